@@ -1,10 +1,8 @@
-"""A page's elements by kind, from one walk of its tree.
+"""A page's elements by kind.
 
 The audit parses with turbohtml, and not with Lexbor as the Markdown does: it takes 60% of the time, walks and
 lays out text without a Python object for each node, and stops nesting at 512 levels as browsers do.
 """
-
-from collections import defaultdict
 
 from turbohtml import Element, Text, parse
 
@@ -20,35 +18,30 @@ _BLOCK = ":is(div, p, li)"
 _DEPTH = 512
 _INLINE = ":not(div, p, li, body, html)"
 _NOT_TEXT = ("script", "style", "noscript", "iframe", "noembed", "noframes", "title", "desc")
-_NAMED = frozenset(
-    (
-        *("body", "base", "meta", "link", "a", "area", "frame", "h1", "div", "main", "nav", "header", "footer"),
-        *("aside", "form", "img", "video", "audio", "source", "embed", "object", "canvas", "template", *_NOT_TEXT),
-    )
-)
 
 
 class Elements:
-    """It is parsed with scripting on, as search engines do, so <noscript> does not end the head."""
+    """It is parsed with scripting on, as search engines do, so <noscript> does not end the head.
+
+    A search for one tag is answered from an index, which any change to the tree discards. So search first.
+    """
 
     def __init__(self, html: str) -> None:
         self._document = parse(html, scripting=True, positions=False, allow_declarative_shadow_roots=False)
         self.root = self._document.root
-        self._by_tag = self._walk()
-        if self._by_tag["template"]:
+        self.named, self.select = self._document.find_all, self._document.select
+        if self.named("template"):
             self._document.remove("template")
-            self._by_tag = self._walk()
-        self.body = next(iter(self._by_tag["body"]), None)
+        self.body = next(iter(self.named("body")), None)
 
-    def named(self, tag: str) -> list[Element]:
-        assert tag in _NAMED
-        return self._by_tag[tag]
+    def all_named(self, tags: tuple[str, ...]) -> list[Element]:
+        """Tag by tag."""
+        return [node for tag in tags for node in self.named(tag)]
 
     def keep_text_only(self) -> None:
         """Make `to_text` give what a reader sees: blocks apart, with no script, bullet or column padding."""
-        for tag in _NOT_TEXT:
-            for node in self._by_tag[tag]:
-                node.clear()
+        for node in self.all_named(_NOT_TEXT):
+            node.clear()
         for node in self._document.iter_elements(_BLOCKS):
             node.tag = "div"
         # It does not always set a block apart inside an inline element, such as a card in a link.
@@ -56,12 +49,6 @@ class Elements:
             for node in self._document.select(f"{_INLINE} {_BLOCK}"):
                 node.insert_before(Text(" "))
                 node.insert_after(Text(" "))
-
-    def _walk(self) -> defaultdict[str, list[Element]]:
-        by_tag = defaultdict(list)
-        for node in self._document.iter_elements(_NAMED):
-            by_tag[node.tag].append(node)
-        return by_tag
 
 
 def flattened_text(node: Element) -> str:

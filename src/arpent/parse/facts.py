@@ -53,10 +53,10 @@ def read_page(reply: Reply, with_links: bool = True, with_external: bool = False
         html = _CLOSED_AT_ONCE.sub(r"<\1\2></\1>", html)
     facts = reply_facts(reply)
     elements = Elements(html)
-    base_tag = next((node for node in elements.named("base") if "href" in node.attrs), None)
+    base_tag = next(iter(elements.select("base[href]")), None)
     base = (base_tag and normalise(attribute(base_tag, "href"), reply.final_url)) or reply.final_url
     metas: dict[str, list[str]] = {"description": [], "robots": [], "googlebot": [], "viewport": []}
-    for meta in elements.named("meta"):
+    for meta in elements.select("meta[name]"):
         contents = metas.get(attribute(meta, "name").strip().lower())
         if contents is not None and (content := _fact(attribute(meta, "content"))):
             contents.append(content)
@@ -73,6 +73,7 @@ def read_page(reply: Reply, with_links: bool = True, with_external: bool = False
         insecure_resources(elements, reply),
         json_ld_fault(elements),
     )
+    h1_count, has_scripts = len(elements.named("h1")), bool(elements.named("script"))
     text = read_text(elements, title)
     if is_own_page:
         is_blank = not text.h1 and text.own_words is not None and text.own_words < _SHELL_WORDS
@@ -80,7 +81,7 @@ def read_page(reply: Reply, with_links: bool = True, with_external: bool = False
             no_viewport=not metas["viewport"],
             opening=_fact(text.opening) or "",
             has_exhibit=text.has_exhibit,
-            is_shell=is_blank and bool(elements.named("script")),
+            is_shell=is_blank and has_scripts,
             nofollow=links.nofollow,
             unnamed_links=links.unnamed,
             external_links=links.external if with_external else (),
@@ -96,7 +97,7 @@ def read_page(reply: Reply, with_links: bool = True, with_external: bool = False
             title=_fact(title),
             meta_description=next(iter(metas["description"]), None),
             h1=_fact(text.h1),
-            h1_count=len(elements.named("h1")),
+            h1_count=h1_count,
             lang=_fact(attribute(root, "lang") or attribute(root, "xml:lang")) if root is not None else None,
             canonical=canonical,
             robots=_fact(", ".join(metas["robots"])),

@@ -22,20 +22,18 @@ class Links(NamedTuple):
 
 
 def read_links(elements: Elements, base: str, page: str) -> Links:
-    anchors = [*elements.named("a"), *elements.named("area")]
-    hrefs = [node.attr("href") for node in anchors]
-    hrefs += [node.attr("src") for node in elements.named("frame")]
+    # A third of a manual's links are to a place in the same page, unless <base> says otherwise.
+    anchors = elements.select('a[href]:not([href^="#"])' if base == page else "a[href]")
+    anchors += elements.select("area[href]")
+    addresses = _addresses(anchors, "href") + _addresses(elements.select("frame[src]"), "src")
     for node in elements.named("noscript"):
         if "href" in (markup := node.text):
-            hrefs += [anchor.attr("href") for anchor in Elements(markup).named("a")]
-    addresses = [None if href is None else href.partition("#")[0].strip() for href in hrefs]
+            addresses += _addresses(Elements(markup).select("a[href]"), "href")
     site, root, folder = site_key(page), f"{origin_of(base)}/", base[: base.partition("?")[0].rfind("/") + 1]
     internal: dict[str, int] = {}
     external: dict[str, None] = {}
-    targets: dict[str | None, str] = {}
+    targets: dict[str, str] = {}
     for address in dict.fromkeys(addresses):
-        if address is None:
-            continue
         # Each is resolved against no more of the base than it depends on, so that pages share their cached links.
         if address.startswith(_FROM_THE_ROOT):
             url, key, link_site = _resolve(address, root)
@@ -51,8 +49,8 @@ def read_links(elements: Elements, base: str, page: str) -> Links:
     # A fault counts only if every link to that page has it, so one link for each address is enough to rule it out.
     suspects = {
         targets[address]
-        for address, at in dict(zip(addresses, range(len(anchors)), strict=False)).items()
-        if address in targets and (anchors[at].attr("rel") or not anchors[at].text.strip())
+        for address, anchor in dict(zip(addresses, anchors, strict=False)).items()
+        if address in targets and (anchor.attr("rel") or not anchor.text.strip())
     }
     followed, named = set(), set()
     for at, address in enumerate(addresses if suspects else ()):
@@ -67,6 +65,10 @@ def read_links(elements: Elements, base: str, page: str) -> Links:
         tuple(internal[url] for url in sorted(suspects - followed)),
         tuple(sorted(suspects - named)[: limits.EXAMPLES]),
     )
+
+
+def _addresses(nodes: list[Element], name: str) -> list[str]:
+    return [(node.attr(name) or "").partition("#")[0].strip() for node in nodes]
 
 
 def _is_named(anchor: Element) -> bool:

@@ -18,14 +18,14 @@ _ADDRESS_LENGTH = 200
 
 
 def images_without_alt(elements: Elements) -> tuple[str, ...]:
-    bare = (node for node in elements.named("img") if node.attr("alt") is None and _needs_alt(node))
+    bare = filter(_needs_alt, elements.select("img:not([alt])"))
     return _examples([attribute(node, "data-src") or attribute(node, "src") or "<img>" for node in bare])
 
 
 def insecure_resources(elements: Elements, reply: Reply) -> tuple[str, ...]:
     if not reply.final_url.startswith("https:"):
         return ()
-    loaded = [node for tag in _LOADED for node in elements.named(tag)]
+    loaded = elements.all_named(_LOADED)
     links = elements.named("link")
     addresses = [attribute(node, name) for node in loaded for name in ("src", "srcset", "poster")]
     addresses += [attribute(node, "href") for node in links if "stylesheet" in attribute(node, "rel").lower()]
@@ -35,7 +35,7 @@ def insecure_resources(elements: Elements, reply: Reply) -> tuple[str, ...]:
 
 
 def json_ld_fault(elements: Elements) -> str:
-    blocks = [node for node in elements.named("script") if "ld+json" in attribute(node, "type").lower()]
+    blocks = elements.select('script[type*="ld+json" i]')
     for number, node in enumerate(blocks, 1):
         text = node.text.strip().removeprefix("\ufeff")
         if not text.startswith(("{", "[")):

@@ -17,6 +17,11 @@ _AROUND = ("nav", "header", "footer", "aside")
 _NAMED_AROUND = re.compile(
     r"(?<!\S)(?:(?:site|main|top|page|nav)[-_]?)?(?:nav(?:bar|igation)?|menu|sidebar|header|footer)(?!\S)"
 )
+_MAY_BE_AROUND = "div:is({})".format(
+    ", ".join(
+        f"[{name}*={part} i]" for name in ("id", "class") for part in ("nav", "menu", "sidebar", "header", "footer")
+    )
+)
 _EXHIBITS = ("form", "video", "audio", "iframe", "embed", "object", "canvas")
 _SCRIPTS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff"  # those written without spaces
 _UNSPACED = re.compile(f"[{_SCRIPTS}]{{4}}")
@@ -40,14 +45,16 @@ def read_text(elements: Elements, title: str) -> Text:
         return Text()
     headings = elements.named("h1")
     main = _main(elements, headings)
+    surroundings = [] if main else _surroundings(elements, headings)
+    exhibits, images = elements.all_named(_EXHIBITS), elements.named("img")
     elements.keep_text_only()
     h1 = (headings[0].to_text() or flattened_text(headings[0])) if headings else ""
-    around = 0 if main else sum(_cut_out(node) for node in _surroundings(elements, headings))
+    around = sum(map(_cut_out, surroundings))
     root = main or body
     own = _line(root)
     own_words = _count(own)
     word_count = own_words + around
-    has_exhibit = own_words <= _SHORT and _has_exhibit(elements, root)
+    has_exhibit = own_words <= _SHORT and (_count_within(exhibits, root) > 0 or _count_within(images, root) >= _GALLERY)
     if main:
         main.clear()
         word_count += _count(_line(body))
@@ -77,16 +84,15 @@ def _count(line: str) -> int:
 
 def _main(elements: Elements, headings: list[Element]) -> Element | None:
     """One that leaves out every H1 is not trusted to hold the content."""
-    marked = (node for node in elements.named("div") if node.attr("role") == "main")
     mains = elements.named("main")
-    main = mains[0] if len(mains) == 1 else next(marked, None)
+    main = mains[0] if len(mains) == 1 else next(iter(elements.select('div[role="main"]')), None)
     return main if main and (not headings or _count_within(headings, main)) else None
 
 
 def _surroundings(elements: Elements, headings: list[Element]) -> list[Element]:
     """The outermost ones."""
-    found = {node for tag in _AROUND for node in elements.named(tag)}
-    for node in elements.named("div"):
+    found = set(elements.all_named(_AROUND))
+    for node in elements.select(_MAY_BE_AROUND):
         if _is_named_around(node.attr("id")) or _is_named_around(node.attr("class")):
             found.add(node)
     if headings:
@@ -99,11 +105,6 @@ def _cut_out(node: Element) -> int:
     words = _count(_line(node))
     node.clear()
     return words
-
-
-def _has_exhibit(elements: Elements, root: Element) -> bool:
-    exhibits = [node for tag in _EXHIBITS for node in elements.named(tag)]
-    return _count_within(exhibits, root) > 0 or _count_within(elements.named("img"), root) >= _GALLERY
 
 
 @lru_cache(maxsize=1024)

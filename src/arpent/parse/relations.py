@@ -40,9 +40,9 @@ def read_relations(reply: Reply, elements: Elements | None = None, base: str = "
 
 
 def _tags(elements: Elements, base: str) -> Iterator[_Link]:
-    for node in elements.named("link"):
+    for node in elements.select('link:is([rel*="canonical" i], [hreflang])'):
         rel, code = attribute(node, "rel").lower(), attribute(node, "hreflang")
-        if ("canonical" in rel or code) and (href := attribute(node, "href").strip()):
+        if href := attribute(node, "href").strip():
             in_head = isinstance(node.parent, Element) and node.parent.tag == "head"
             # A feed may say which language it is in, and is no version of the page for that.
             is_page = "html" in (attribute(node, "type").lower() or "html")
