@@ -179,6 +179,8 @@ class Fetcher:
                     self._on_wait(f"{site} limits the rate: waiting {pacer.pause_left:.0f} s.")
                 continue
             pacer.answered(started)
+            if pacer.has_queue:
+                await asyncio.sleep(0)  # the next request leaves before this reply is worked on
             pause = next(retry_delays, None) if status >= 500 or reply.failure == Failure.CONNECTION else None
             if pause is None or spent >= left:
                 return reply, spent
