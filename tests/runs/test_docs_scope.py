@@ -8,6 +8,12 @@ pytestmark = pytest.mark.usefixtures("quick_retries")
 each_once, editions, in_french = Cases(), Cases(), Cases()
 
 
+@pytest.fixture(autouse=True, params=[1000, 2], ids=["in memory", "on disk"])
+def addresses_held(request, monkeypatch):
+    """A large manual's addresses overflow to disk, and it must give the same pages."""
+    monkeypatch.setattr("arpent.store.scratch._HELD", request.param)
+
+
 def test_each_page_is_saved_once(arpent, proxied, tmp_path):
     check(arpent, proxied, tmp_path, each_once)
     assert not [path for path in proxied.host("docs.leafinabigindex.test").paths if path.startswith("/service")]

@@ -69,7 +69,8 @@ class Manual:
 
 
 @pytest.fixture
-def manual(site, arpent, tmp_path, quick_retries):
+def manual(site, arpent, tmp_path, quick_retries, monkeypatch):
+    monkeypatch.setattr("arpent.store.scratch._HELD", 10)  # so that some of it is on disk, as a large manual is
     return Manual(site, arpent, tmp_path / "out")
 
 

@@ -1,10 +1,10 @@
 """The URLs that a crawl has found: each once, in the order found, up to a cap."""
 
 import re
-from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, MutableMapping
 
 from arpent.model.crawls import Place
+from arpent.model.scratch import IN_MEMORY, Keys, Queue, Scratch
 from arpent.model.urls import url_key
 
 _NUMBERED_WORD = re.compile(r"[^\W_]*\d[^\W_]*")
@@ -20,17 +20,18 @@ class Frontier:
     When nothing else is left to visit, `release` doubles the share.
     """
 
-    def __init__(self, cap: int, wants: Callable[[str], bool] = lambda url: True) -> None:
+    def __init__(self, cap: int, wants: Callable[[str], bool] = lambda url: True, scratch: Scratch = IN_MEMORY) -> None:
         self.cap, self.wants = cap, wants
         self.admitted = 0
         self.truncated = False
-        self.keys: set[int] = set()
+        self.keys: Keys[int] = scratch.keys()
+        self.scratch = scratch
         self._share = max(20, cap // 20)
-        self._pending: deque[Place] = deque()
-        self._held: dict[str, deque[Place]] = {}
+        self._pending: Queue[Place] = scratch.queue()
+        self._held: dict[str, Queue[Place]] = {}
         self._held_count = 0
-        self._shapes: Counter[str] = Counter()
-        self._changed: dict[int, Place] = {}
+        self._shapes: MutableMapping[str, int] = scratch.mapping()
+        self._changed: MutableMapping[int, Place] = scratch.mapping()
 
     @property
     def room(self) -> int:
@@ -45,7 +46,7 @@ class Frontier:
         if not self.room or (hold and self._held_count >= self.cap):
             self.truncated = True
             return
-        place = Place(len(self.keys), url, listed)
+        place = Place(self.admitted + self._held_count, url, listed)
         self.keys.add(key)
         if hold and shape is not None:
             self._hold(place, shape)
@@ -59,7 +60,7 @@ class Frontier:
     def release(self) -> bool:
         """Admit some of what was held back, and say whether there is anything to visit again."""
         # By what is stored, so that a crawl that was resumed releases the same.
-        for shape, held in sorted(self._held.items(), key=lambda entry: entry[1][0].found):
+        for shape, held in sorted(self._held.items(), key=lambda entry: next(iter(entry[1])).found):
             while held and self.room:
                 self._held_count -= 1
                 self._admit(held.popleft(), shape)
@@ -69,10 +70,10 @@ class Frontier:
         self.truncated |= bool(self._held) and not self.room
         return bool(self._pending)
 
-    def changes(self) -> list[Place]:
+    def changes(self) -> Collection[Place]:
         """The places that are new or newly admitted since the last call, to be stored."""
-        changed, self._changed = self._changed, {}
-        return list(changed.values())
+        changed, self._changed = self._changed, self.scratch.mapping()
+        return changed.values()
 
     def restore(self, places: Iterable[Place], visited: int, *, truncated: bool) -> None:
         """Go on from stored places, given in the order found, of which the first `visited` positions are done."""
@@ -84,18 +85,18 @@ class Frontier:
                 continue
             self.admitted += 1
             if not place.listed:
-                self._shapes[_shape(place.url)] += 1
+                self._count(_shape(place.url))
             if place.position >= visited:
                 pending.append(place)
         self._pending.extend(sorted(pending, key=lambda place: place.position or 0))
         self.truncated = truncated
 
     def _has_had_its_share(self, shape: str) -> bool:
-        shares, rest = divmod(self._shapes[shape], self._share)
+        shares, rest = divmod(self._shapes.get(shape, 0), self._share)
         return rest == 0 and shares.bit_count() == 1
 
     def _hold(self, place: Place, shape: str) -> None:
-        self._held.setdefault(shape, deque()).append(place)
+        self._held.setdefault(shape, self.scratch.queue()).append(place)
         self._held_count += 1
 
     def _admit(self, place: Place, shape: str | None) -> None:
@@ -104,7 +105,10 @@ class Frontier:
         self._pending.append(place)
         self._changed[place.found] = place
         if shape is not None:
-            self._shapes[shape] += 1
+            self._count(shape)
+
+    def _count(self, shape: str) -> None:
+        self._shapes[shape] = self._shapes.get(shape, 0) + 1
 
 
 def _shape(url: str) -> str:

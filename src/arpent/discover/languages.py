@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import chain
 
+from arpent.model.scratch import IN_MEMORY, Keys, Scratch, count_shared
 from arpent.model.urls import origin_of, path_of
 
 _REGION = r"[-_](?:[a-z]{2}|han[st](?:-[a-z]{2})?|419)"
@@ -51,10 +53,12 @@ def translations_of(url: str, wanted: str) -> list[str]:
 class Languages:
     """The choice among a root's locales: the one that is wanted, else English, else the site's own."""
 
-    def __init__(self, entry: str, entry_lang: str | None, known: Iterable[str], wanted: str | None) -> None:
+    def __init__(
+        self, entry: str, entry_lang: str | None, known: Iterable[str], wanted: str | None, scratch: Scratch = IN_MEMORY
+    ) -> None:
         own = split_locale(path_of(entry))[0]
-        paths: defaultdict[str, set[str]] = defaultdict(set)
-        for url in (entry, *known):
+        paths: defaultdict[str, Keys[str]] = defaultdict(scratch.keys)
+        for url in chain([entry], known):
             locale, path = split_locale(path_of(url))
             paths[locale].add(path.rstrip("/"))
         self._mirrors = {locale for locale in paths if _mirrors_another(locale, paths)}
@@ -90,11 +94,11 @@ class Languages:
         return locale in self._mirrors or not _IS_AMBIGUOUS.fullmatch(locale)
 
 
-def _mirrors_another(locale: str, paths: dict[str, set[str]]) -> bool:
+def _mirrors_another(locale: str, paths: Mapping[str, Keys[str]]) -> bool:
     own = paths[locale]
     if len(own) == 1:
         return any(other and other != locale and not _IS_AMBIGUOUS.fullmatch(other) for other in paths)
-    return any(other != locale and len(own & found) * 2 > len(own) for other, found in paths.items())
+    return any(other != locale and count_shared(own, found) * 2 > len(own) for other, found in paths.items())
 
 
 def stray_languages(counts: dict[str, int], chosen: str) -> list[str]:

@@ -1,7 +1,8 @@
 """How far the documentation reaches around a page that belongs to it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from arpent.discover.hints import Promise, host_promise, name_promise, names_vendor
 from arpent.discover.languages import split_locale
@@ -67,12 +68,12 @@ def fitted_root(entry: str, widest: str, links: Collection[str], listed: Collect
     if not is_under(root, widest):
         return widest
     is_index = twin_key(root) == twin_key(entry.partition("?")[0])
-    if is_index and _count(root, {*links, *listed}, entry) >= 2:
+    if is_index and _has_pages(root, chain(links, listed), entry):
         return root
     if stated:
         return widest
     while root != widest and is_under(parent := _parent(root), widest) and parent != root:
-        alone = _count(root, {*links, *listed}, entry) < 2
+        alone = not _has_pages(root, chain(links, listed), entry)
         inside = _count(root, links, entry)
         beside = _count(parent, links, entry) - inside
         reaches_host = path_of(parent) == "/" and not host_promise(host_of(entry))
@@ -82,8 +83,20 @@ def fitted_root(entry: str, widest: str, links: Collection[str], listed: Collect
     return root
 
 
-def _count(folder: str, urls: Collection[str], entry: str) -> int:
-    return len({twin_key(url) for url in urls if is_under(url, folder)} - {twin_key(entry), twin_key(folder)})
+def _count(folder: str, urls: Iterable[str], entry: str) -> int:
+    return len(set(_other_pages(folder, urls, entry)))
+
+
+def _has_pages(folder: str, urls: Iterable[str], entry: str) -> bool:
+    """Two or more."""
+    pages = _other_pages(folder, urls, entry)
+    first = next(pages, None)
+    return any(page != first for page in pages)
+
+
+def _other_pages(folder: str, urls: Iterable[str], entry: str) -> Iterator[str]:
+    own = twin_key(entry), twin_key(folder)
+    return (key for url in urls if is_under(url, folder) and (key := twin_key(url)) not in own)
 
 
 def _parent(folder: str) -> str:

@@ -1,7 +1,9 @@
 """Links that never end: a page served again under each relative link, or one empty month after another."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
+
+from arpent.model.scratch import IN_MEMORY, Scratch
 
 _DOUBLES_IN_A_ROW = 2
 _THIN_IN_A_ROW = 8
@@ -9,8 +11,9 @@ _A_LIST = 3  # new links; a thin page with so many is a page of an index
 
 
 class Traps:
-    def __init__(self) -> None:
-        self._in_a_row: dict[str, int] = {}  # for an address: the fruitless pages that led to it
+    def __init__(self, scratch: Scratch = IN_MEMORY) -> None:
+        # For an address: the fruitless pages that led to it.
+        self._in_a_row: MutableMapping[str, int] = scratch.mapping()
 
     def worth_following(self, url: str, links: Sequence[str], *, is_double: bool, is_thin: bool) -> list[str]:
         """Of the links that the page is the first to give."""

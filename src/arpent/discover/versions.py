@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from arpent.discover.hints import Promise, name_promise
 from arpent.discover.languages import split_locale
+from arpent.model.scratch import IN_MEMORY, Keys, Scratch, count_shared
 from arpent.model.urls import path_of, site_key
 
 CURRENT = ("stable", "current", "latest")
@@ -48,9 +49,10 @@ def _folders(url: str) -> Iterator[tuple[str, str, str]]:
 class Versions:
     """One for a whole product. The first addresses seen under a folder settle which of its versions is current."""
 
-    def __init__(self) -> None:
+    def __init__(self, scratch: Scratch = IN_MEMORY) -> None:
+        self._scratch = scratch
         self._current: dict[str, str] = {}  # empty where the current pages have no version in their address
-        self._pages: dict[str, set[str]] = {}
+        self._pages: dict[str, Keys[str]] = {}
         self._old: set[tuple[str, str]] = set()
 
     def pin(self, entry: str) -> None:
@@ -66,8 +68,9 @@ class Versions:
                 self.pin(url)
 
     def learn(self, urls: Iterable[str]) -> None:
-        urls = list(urls)
-        groups: defaultdict[str, defaultdict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        urls = self._scratch.queue(urls)
+        new_keys: Callable[[], Keys[str]] = self._scratch.keys
+        groups: defaultdict[str, defaultdict[str, Keys[str]]] = defaultdict(lambda: defaultdict(new_keys))
         for url in urls:
             for above, name, below in version_folders(url):
                 groups[above][name].add(below)
@@ -76,9 +79,10 @@ class Versions:
                 if above in groups and name not in groups[above]:
                     groups[above][""].add(_INDEX.sub("", f"{name}/{below}", count=1))
         for above, pages in groups.items():
+            pages[""].difference_update([""])
             current = self._current.setdefault(above, _choose(above, pages))
-            known = self._pages.setdefault(above, set())
-            known |= pages[current] - {""}
+            known = self._pages.setdefault(above, new_keys())
+            known.update(filter(None, pages[current]))
             self._old |= {(above, name) for name in pages if name and name != current and _mirrors(pages[name], known)}
 
     def keeps(self, url: str) -> bool:
@@ -97,9 +101,8 @@ class Versions:
         return True
 
 
-def _choose(above: str, pages: dict[str, set[str]]) -> str:
-    named = [name for name in pages if name]
-    plain = pages.get("", set()) - {""}
+def _choose(above: str, pages: Mapping[str, Keys[str]]) -> str:
+    named, plain = [name for name in pages if name], pages[""]
     if any(_mirrors(pages[name], plain) for name in named if name not in CURRENT):
         return ""
     if current := next((name for name in CURRENT if name in named), None):
@@ -119,9 +122,10 @@ def _rank(name: str) -> tuple[bool, list[int]]:
     return is_release, [int(number[:9]) for number in re.findall(r"\d+", name)]
 
 
-def _mirrors(pages: set[str], others: set[str]) -> bool:
-    pages = pages - {""}
-    return len(pages & others) * 2 >= max(min(len(pages), len(others)), 2)
+def _mirrors(pages: Keys[str], others: Keys[str]) -> bool:
+    has_index = "" in pages  # which every folder has, so it proves nothing
+    shared = count_shared(pages, others) - (has_index and "" in others)
+    return shared * 2 >= max(min(len(pages) - has_index, len(others)), 2)
 
 
 def _is_top(above: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 from arpent.model.limits import DEFAULT_CONCURRENCY, DEFAULT_PAGES
 
@@ -24,8 +25,7 @@ class AuditOptions:
     check_external: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(NamedTuple):
     """A URL that a crawl has found."""
 
     found: int  # its rank among those found

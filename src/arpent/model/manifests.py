@@ -17,6 +17,10 @@ class ListedPage:
     markdown: str | None = None
     guessed: bool = False  # the address is a guess, so a 404 is no loss
 
+    def __reduce__(self) -> tuple[type["ListedPage"], tuple[object, ...]]:
+        """A large manual's pages wait on disk, and a dataclass's own way takes five times as long."""
+        return ListedPage, (self.url, self.title, self.sources, self.html, self.markdown, self.guessed)
+
 
 @dataclass(frozen=True, slots=True)
 class Ask:

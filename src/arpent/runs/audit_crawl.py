@@ -76,5 +76,5 @@ class AuditJob:
     async def commit(self) -> None:
         visited, self._visited = self._visited, []
         self.crawl = replace(self.crawl, pages=self.crawl.pages + len(visited), truncated=self._frontier.truncated)
-        await to_the_end(save_batch, self._claim, self.crawl, self._frontier.changes(), visited)
+        await to_the_end(save_batch, self._claim, self.crawl, list(self._frontier.changes()), visited)
         self._on_progress(Progress("crawl", self.crawl.pages, self._frontier.admitted))

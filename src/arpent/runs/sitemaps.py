@@ -14,7 +14,7 @@ from arpent.model.extras import Extras
 from arpent.model.replies import Reply
 from arpent.model.text import counted
 from arpent.model.urls import url_key
-from arpent.runs.tasks import together
+from arpent.runs.tasks import sharing_the_loop, together
 
 _AT_ONCE = 6
 _WARNINGS = 10
@@ -85,7 +85,9 @@ class SitemapWalk:
         def open_sink(final_url: str) -> Sink:
             # The cap, not the room left: the file may repeat pages. One more shows that the cap cuts.
             extras = None if self._extras is None else SitemapExtras(datetime.now(UTC).date())
-            readers.append(SitemapReader(final_url, self._keeps, self._frontier.cap + 1, extras))
+            readers.append(
+                SitemapReader(final_url, self._keeps, self._frontier.cap + 1, extras, self._frontier.scratch)
+            )
             return feed
 
         def feed(part: bytes) -> bool:
@@ -113,7 +115,7 @@ class SitemapWalk:
             self._fault(f"Only part of the sitemap {reply.url} was read: {fault}.", unseen=True)
         if reader.extras and self._extras is not None:
             self._keep_extras(self._extras, reader.extras, reply.url, reader.pages)
-        for url in reader.pages:
+        async for url in sharing_the_loop(reader.pages):
             self._frontier.add(url, listed=True)
         reader.pages.clear()
         children = self._choose_children([url for url in reader.children if url not in self._asked])

@@ -1,7 +1,7 @@
 """Work side by side, where one failure stops the rest and is raised as itself."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import suppress
 from typing import TypeVar, TypeVarTuple
 
@@ -9,6 +9,8 @@ from arpent.store.database import patiently
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
+
+_TURN = 100  # items
 
 
 async def together(work: Iterable[Awaitable[T]]) -> list[T]:
@@ -20,6 +22,14 @@ async def together(work: Iterable[Awaitable[T]]) -> list[T]:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         tasks.clear()  # a task's error leads back to this frame, and that cycle would hold a whole crawl in memory
+
+
+async def sharing_the_loop(items: Iterable[T]) -> AsyncIterator[T]:
+    """For a long list. Were it gone through at once, other runs' requests would time out, and claims go stale."""
+    for number, item in enumerate(items, 1):
+        yield item
+        if number % _TURN == 0:
+            await asyncio.sleep(0)
 
 
 async def to_the_end(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:

@@ -1,7 +1,9 @@
 """A product's folder: one Markdown file a page, `pages.jsonl`, `llms.txt` and `status.json`."""
 
 import ctypes
+import filecmp
 import json
+import os
 import shutil
 import sys
 import tempfile
@@ -14,9 +16,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from arpent.model.errors import InputError, StorageError
 from arpent.model.products import Resolution, SavedPage
+from arpent.model.scratch import Queue
 from arpent.store import llms_files
 from arpent.store.files import expanded, replacing
 from arpent.store.page_paths import PagePaths
+from arpent.store.scratch import DiskScratch
 
 _INDEX, _STATUS, _LIST = "pages.jsonl", "status.json", "listed.jsonl"
 _CONTENTS, _FULL = "llms.txt", "llms-full.txt"
@@ -44,7 +48,7 @@ def count_pages(folder: Path) -> int:
     with _reported(folder):
         if not folder.exists() and _aside(folder, "old").is_dir():  # a run was killed between its two renames
             _aside(folder, "old").rename(folder)
-        return sum(1 for _ in folder.rglob("*.md"))
+        return sum(name.endswith(".md") for _, _, names in os.walk(folder) for name in names)
 
 
 def write_folder(folder: Path, result: Resolution, pages: Iterable[SavedPage], *, llms_full: bool) -> None:
@@ -58,10 +62,12 @@ def write_folder(folder: Path, result: Resolution, pages: Iterable[SavedPage], *
             if llms_full or (folder / _FULL).exists():
                 pages = _through_full_text(draft / _FULL, result, pages)
             has_earlier = folder.exists()
-            for path, content in _files(result, pages):
+            for path, parts in _files(result, pages):
                 (draft / path).parent.mkdir(parents=True, exist_ok=True)
-                if not (has_earlier and _reuse(folder / path, draft / path, content)):
-                    (draft / path).write_bytes(content)
+                with (draft / path).open("wb") as file:
+                    file.writelines(parts)
+                if has_earlier:
+                    _reuse(folder / path, draft / path)
             write_status(draft, result)
             _swap(draft, folder)
     finally:
@@ -71,8 +77,8 @@ def write_folder(folder: Path, result: Resolution, pages: Iterable[SavedPage], *
 def write_archive(file: BinaryIO, name: str, result: Resolution, pages: Iterable[SavedPage]) -> None:
     """The same folder, as a zip file."""
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        for path, content in _files(result, pages):
-            archive.writestr(f"{name}/{path}", content)
+        for path, parts in _files(result, pages):
+            archive.writestr(f"{name}/{path}", b"".join(parts))
         status = asdict(replace(result, folder=None, pages_kept=0))
         archive.writestr(f"{name}/{_STATUS}", json.dumps(status, ensure_ascii=False, indent=2) + "\n")
 
@@ -93,13 +99,16 @@ def write_list(folder: Path, result: Resolution, pages: Iterable[SavedPage]) -> 
         file.writelines(_line({"url": page.url, "title": page.title, "path": None}) for page in pages)
 
 
-def _files(result: Resolution, pages: Iterable[SavedPage]) -> Iterator[tuple[str, bytes]]:
-    paths, index = PagePaths(), []
-    for page in pages:
-        index.append((page.url, page.title, path := paths.path_for(page.url)))
-        yield path, _with_front_matter(page).encode()
-    yield _INDEX, b"".join(_line({"url": url, "title": title, "path": path}) for url, title, path in index)
-    yield _CONTENTS, llms_files.contents(result, index).encode()
+def _files(result: Resolution, pages: Iterable[SavedPage]) -> Iterator[tuple[str, Iterable[bytes]]]:
+    """Each file's path and its parts, which must be read before the next file is asked for."""
+    with DiskScratch() as scratch:
+        paths = PagePaths(scratch)
+        index: Queue[tuple[str, str, str]] = scratch.queue()
+        for page in pages:
+            index.append((page.url, page.title, path := paths.path_for(page.url)))
+            yield path, [_with_front_matter(page).encode()]
+        yield _INDEX, (_line({"url": url, "title": title, "path": path}) for url, title, path in index)
+        yield _CONTENTS, map(str.encode, llms_files.contents(result, index, scratch))
 
 
 def _through_full_text(path: Path, result: Resolution, pages: Iterable[SavedPage]) -> Iterator[SavedPage]:
@@ -110,13 +119,12 @@ def _through_full_text(path: Path, result: Resolution, pages: Iterable[SavedPage
             yield page
 
 
-def _reuse(earlier: Path, path: Path, content: bytes) -> bool:
+def _reuse(earlier: Path, path: Path) -> None:
     """A file that has not changed keeps its date, so that tools which watch the folder pass it over."""
     with suppress(OSError):  # it is new, or the file system has no hard links
-        if not earlier.is_symlink() and earlier.read_bytes() == content:
-            path.hardlink_to(earlier)
-            return True
-    return False
+        if not earlier.is_symlink() and filecmp.cmp(earlier, path, shallow=False):
+            _aside(path, "link").hardlink_to(earlier)
+            _aside(path, "link").replace(path)
 
 
 def _is_ours(folder: Path) -> bool:

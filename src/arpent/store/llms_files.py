@@ -1,12 +1,14 @@
 """`llms.txt` and `llms-full.txt`: a harvest's table of contents, and its whole text, for a language model."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterator
+from itertools import groupby
+from operator import itemgetter
 from os.path import commonprefix
 from urllib.parse import quote
 
 from arpent.model.products import Resolution, SavedPage
+from arpent.model.scratch import Scratch
 from arpent.model.text import one_line
 
 _MARKUP = re.compile(r"[\\\[\]<>]")
@@ -18,18 +20,18 @@ def opening(result: Resolution) -> str:
     return f"# {_text(result.product)}\n\n> The documentation at {roots}, as Markdown.\n"
 
 
-def contents(result: Resolution, pages: Iterable[tuple[str, str, str]]) -> str:
+def contents(result: Resolution, pages: Collection[tuple[str, str, str]], scratch: Scratch) -> Iterator[str]:
     """From each page's URL, title and path. There is a section for each folder at which the paths part."""
-    pages = list(pages)
-    shared = commonprefix([path for _, _, path in pages]).rfind("/") + 1  # noqa: RUF071
-    sections: defaultdict[str, list[str]] = defaultdict(list)
-    for url, title, path in pages:
-        sections[path[shared:].rpartition("/")[0].partition("/")[0]].append(
-            f"- [{_text(title or url)}]({quote(path)}): {url}\n"
-        )
-    return opening(result) + "".join(
-        f"\n## {name or 'Pages'}\n\n{''.join(sections[name])}" for name in sorted(sections)
+    ends = [end((path for _, _, path in pages), default="") for end in (min, max)]
+    shared = commonprefix(ends).rfind("/") + 1  # noqa: RUF071
+    lines = (
+        (path[shared:].rpartition("/")[0].partition("/")[0], f"- [{_text(title or url)}]({quote(path)}): {url}\n")
+        for url, title, path in pages
     )
+    yield opening(result)
+    for name, section in groupby(scratch.in_order(lines), itemgetter(0)):
+        yield f"\n## {name or 'Pages'}\n\n"
+        yield from (line for _, line in section)
 
 
 def whole_page(page: SavedPage) -> str:

@@ -5,6 +5,7 @@ import unicodedata
 from hashlib import sha256
 from urllib.parse import unquote
 
+from arpent.model.scratch import IN_MEMORY, Keys, Scratch
 from arpent.model.urls import site_key
 
 _UNSAFE = re.compile(r"[^\w.-]+")
@@ -14,8 +15,8 @@ _PATH_BYTES = 180
 
 
 class PagePaths:
-    def __init__(self) -> None:
-        self._taken: set[str] = set()
+    def __init__(self, scratch: Scratch = IN_MEMORY) -> None:
+        self._taken: Keys[str] = scratch.keys()
 
     def path_for(self, url: str) -> str:
         address, _, route = url.partition("#")

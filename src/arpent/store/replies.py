@@ -1,7 +1,7 @@
 """The replies that a product's runs have had, so that a refresh can ask whether each has changed."""
 
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from sqlalchemy import delete, select
 
@@ -19,10 +19,10 @@ else:
 Headers = Mapping[str, str]
 
 
-def read_headers(harvest: Harvest) -> dict[str, Headers]:
+def read_headers(harvest: Harvest) -> Iterator[tuple[str, Headers]]:
     query = select(replies.c.key, replies.c.headers).where(replies.c.product_id == harvest.product_id)
     with harvest.claim.database.read() as connection:
-        return dict(connection.execute(query).all())
+        yield from connection.execute(query.execution_options(yield_per=CHUNK))
 
 
 def find_body(harvest: Harvest, key: str) -> bytes | None:
@@ -46,10 +46,11 @@ def save_replies(harvest: Harvest, new: Mapping[str, tuple[Headers, bytes | None
         upsert(connection, replies, rows, ["headers", "body"])
 
 
-def keep_replies(harvest: Harvest, keys: Collection[str]) -> None:
+def keep_replies(harvest: Harvest, is_kept: Callable[[str], bool]) -> None:
     """And drop the product's others."""
     mine = replies.c.product_id == harvest.product_id
     with harvest.claim.write() as connection:
-        others = [key for key in connection.scalars(select(replies.c.key).where(mine)) if key not in keys]
+        keys = connection.scalars(select(replies.c.key).where(mine).execution_options(yield_per=CHUNK))
+        others = [key for key in keys if not is_kept(key)]
         for chunk in chunks(others, CHUNK):
             connection.execute(delete(replies).where(mine, replies.c.key.in_(chunk)))

@@ -3,7 +3,7 @@
 import codecs
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from html import unescape
 
 from w3lib.encoding import html_to_unicode
@@ -11,6 +11,7 @@ from w3lib.encoding import html_to_unicode
 from arpent.discover.manifests.sitemap_extras import SitemapExtras
 from arpent.discover.manifests.sitemap_xml import ROOTS, Addresses
 from arpent.model import limits
+from arpent.model.scratch import IN_MEMORY, Scratch
 from arpent.model.urls import normalise
 
 USUAL_PATHS = (
@@ -41,9 +42,16 @@ class SitemapReader:
     With `extras` it notes what else is said of them, and goes on counting entries once it is full.
     """
 
-    def __init__(self, url: str, keeps: Callable[[str], bool], room: int, extras: SitemapExtras | None = None) -> None:
+    def __init__(
+        self,
+        url: str,
+        keeps: Callable[[str], bool],
+        room: int,
+        extras: SitemapExtras | None = None,
+        scratch: Scratch = IN_MEMORY,
+    ) -> None:
         self.extras = extras
-        self.pages: dict[str, None] = {}
+        self.pages: MutableMapping[str, None] = scratch.mapping()
         self.children: dict[str, None] = {}
         self.is_sitemap = False
         self.fault = ""  # why the rest of the file was not read
@@ -60,7 +68,7 @@ class SitemapReader:
 
     @property
     def is_full(self) -> bool:
-        return len(self.pages) >= self._room
+        return self._room <= 0
 
     @property
     def _wants_more(self) -> bool:
@@ -168,6 +176,7 @@ class SitemapReader:
         if child:
             self.children[url] = None
         elif self._keeps(url) and not self.is_full:
+            self._room -= url not in self.pages
             self.pages[url] = None
             self._entry = url
 

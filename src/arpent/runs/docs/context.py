@@ -14,6 +14,7 @@ from arpent.model.lessons import Lesson, Pattern
 from arpent.model.manifests import Listing
 from arpent.model.products import ResolveOptions, Target
 from arpent.model.replies import Reply
+from arpent.model.scratch import Scratch
 from arpent.model.settings import Settings
 from arpent.runs.docs.access import Access
 from arpent.runs.docs.browsing import is_interstitial
@@ -84,6 +85,7 @@ class Context:
     trail: Trail
     on_pages: Callable[[int, int], None]
     owner: Owner
+    scratch: Scratch
     findings: Findings = field(default_factory=Findings)
     home: Glance | None = None
     lists_elsewhere: dict[str, Listing] = field(default_factory=dict)  # by site: another host's lists of its pages

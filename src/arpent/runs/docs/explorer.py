@@ -30,10 +30,10 @@ _SUBFOLDERS = 8
 class Explorer:
     def __init__(self, context: Context, platform_lessons: Sequence[Lesson]) -> None:
         self.roots: list[RootHarvest] = []
-        self.shelf = Shelf(context.harvest)
+        self.shelf = Shelf(context.harvest, context.scratch)
         self.platform_lessons = platform_lessons
         self._context = context
-        self._versions = Versions()
+        self._versions = Versions(context.scratch)
         self._followed: set[str] = set()
         self._entered: set[str] = set()
         self._small: list[Entry] = []

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from arpent.discover.frontier import Frontier
@@ -12,12 +13,13 @@ from arpent.discover.platforms import twin_key
 from arpent.discover.scope import is_under
 from arpent.model.manifests import Ask, Description, ListedPage, Listing
 from arpent.model.replies import Reply
+from arpent.model.scratch import Queue
 from arpent.model.urls import on_origin, origin_of, path_of, site_key, without_tracking
 from arpent.runs.docs.access import MANIFEST
 from arpent.runs.docs.context import Context
 from arpent.runs.docs.trail import Stage
 from arpent.runs.sitemaps import SitemapWalk
-from arpent.runs.tasks import together
+from arpent.runs.tasks import to_the_end, together
 
 _ASKS = 2000
 _AT_ONCE = 6
@@ -39,10 +41,13 @@ class Source:
 class Catalogue:
     """What a root's manifests name, not yet narrowed to a language and a version."""
 
-    pages: list[tuple[ListedPage, Source]] = field(default_factory=list)
+    pages: Queue[tuple[ListedPage, Source]]
     descriptions: list[Description] = field(default_factory=list)
     roots: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+    def urls(self) -> Iterator[str]:
+        return (page.url for page, _ in self.pages)
 
 
 class Lister:
@@ -53,7 +58,7 @@ class Lister:
         self._asked: set[object] = set()
 
     async def gather(self, listing: Listing, origin: Source, *, host_sitemaps: bool = False) -> Catalogue:
-        catalogue = Catalogue()
+        catalogue = Catalogue(self._context.scratch.queue())
         async with self._context.trail.stage("manifest") as stage:
             asks, sitemaps = list(listing.asks), list(listing.sitemaps)
             self._take(catalogue, listing, origin)
@@ -66,7 +71,7 @@ class Lister:
             if asks:
                 catalogue.warnings.append(f"Only the first {_ASKS:,} manifest files of {self._root} were read.")
             await self._read_sitemaps(stage, catalogue, sitemaps, host_sitemaps)
-            stage.seeds += len({page.url for page, _ in catalogue.pages})
+            stage.seeds += await to_the_end(lambda: len(self._context.scratch.keys(catalogue.urls())))
         return catalogue
 
     def _is_new(self, key: object) -> bool:
@@ -75,7 +80,7 @@ class Lister:
         return is_new
 
     def _take(self, catalogue: Catalogue, listing: Listing, source: Source) -> None:
-        catalogue.pages += [(page, source) for page in listing.pages]
+        catalogue.pages.extend((page, source) for page in listing.pages)
         catalogue.descriptions += listing.descriptions
         catalogue.roots += listing.roots
         catalogue.warnings += filter(None, [listing.warning])
@@ -98,7 +103,9 @@ class Lister:
 
     async def _read_sitemaps(self, stage: Stage, catalogue: Catalogue, guesses: list[str], with_host: bool) -> None:
         fetcher, origin = self._context.access.fetcher, origin_of(self._root)
-        frontier = Frontier(self._context.options.max_pages * _URLS_FOR_EACH_PAGE + 10_000)
+        frontier = Frontier(
+            self._context.options.max_pages * _URLS_FOR_EACH_PAGE + 10_000, scratch=self._context.scratch
+        )
         walk = SitemapWalk(
             fetcher, frontier, lambda url: is_under(on_origin(origin, url), self._root), self._choose_files
         )
@@ -106,17 +113,23 @@ class Lister:
         for url in filter(self._is_new, (*self._choose_files(list(declared)), *guesses)):
             before = len(walk.files)
             misses: list[Reply] = await walk.guess([url])
-            urls = [without_tracking(place.url) for place in frontier.changes()]
-            own = [ListedPage(on_origin(origin, url)) for url in urls if site_key(url) == site_key(self._root)]
-            # A sitemap that was built for localhost or a preview still has the right paths.
-            if not own and len({site_key(url) for url in urls}) == 1 and site_key(url) == site_key(self._root):
-                own = [ListedPage(on_origin(origin, url), guessed=True) for url in urls]
-            catalogue.pages += [(page, Source("sitemap", url)) for page in own]
+            own = await to_the_end(self._take_sitemap, catalogue, url, frontier)
             if misses or len(walk.files) > before:
                 reply = misses[0] if misses else Reply(url, url, 200)
-                stage.saw(reply, "absent" if misses else "found", manifest="sitemap", pages=len(own))
+                stage.saw(reply, "absent" if misses else "found", manifest="sitemap", pages=own)
             stage.manifests += ["sitemap"] * bool(own)
         catalogue.warnings += walk.warnings
+
+    def _take_sitemap(self, catalogue: Catalogue, sitemap: str, frontier: Frontier) -> int:
+        """Gives its number of pages on this site."""
+        origin, site, source = origin_of(self._root), site_key(self._root), Source("sitemap", sitemap)
+        urls = self._context.scratch.queue(without_tracking(place.url) for place in iter(frontier.next, None))
+        sites, before = set(map(site_key, urls)), len(catalogue.pages)
+        # A sitemap that was built for localhost or a preview still has the right paths.
+        guessed = site not in sites and len(sites) == 1 and site_key(sitemap) == site
+        own = (url for url in urls if guessed or site_key(url) == site)
+        catalogue.pages.extend((ListedPage(on_origin(origin, url), guessed=guessed), source) for url in own)
+        return len(catalogue.pages) - before
 
     def _choose_files(self, urls: list[str]) -> list[str]:
         """A large index has a file for each product and language: choose before fetching any."""

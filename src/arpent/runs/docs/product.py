@@ -13,6 +13,7 @@ from arpent.fetch.browser.renderer import Renderer
 from arpent.fetch.fetcher import Fetcher
 from arpent.model.crawls import Progress
 from arpent.model.products import Resolution, ResolveOptions, Target
+from arpent.model.scratch import Scratch
 from arpent.model.settings import Settings
 from arpent.model.urls import normalise, site_key
 from arpent.runs.docs.access import Access
@@ -32,6 +33,7 @@ from arpent.store.database import Database
 from arpent.store.products import product_claim, start_harvest
 from arpent.store.refreshes import find_earlier
 from arpent.store.replies import read_headers
+from arpent.store.scratch import DiskScratch
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,13 @@ class Batch:
 
 
 async def resolve_product(batch: Batch, target: Target, on_progress: Callable[[Progress], None]) -> Resolution:
+    with DiskScratch() as scratch:
+        return await _resolve(batch, target, on_progress, scratch)
+
+
+async def _resolve(
+    batch: Batch, target: Target, on_progress: Callable[[Progress], None], scratch: Scratch
+) -> Resolution:
     settings, options, started = batch.settings, batch.options, time.monotonic()
     async with holding(batch.database, product_claim(batch.organisation, target.key), target.product) as claim:
         harvest = await to_the_end(start_harvest, claim, batch.organisation, target, batch.run)
@@ -60,7 +69,10 @@ async def resolve_product(batch: Batch, target: Target, on_progress: Callable[[P
         wikidata = normalise(settings.wikidata_url) if target.name else None
         manners = manners_from(settings, filter(None, (typed, wikidata and site_key(wikidata))), options.concurrency)
         manners = replace(manners, max_wait=min(manners.max_wait, settings.product_seconds))
-        replies = Revalidation(harvest, await to_the_end(read_headers, harvest) if options.refresh else {})
+        headers = scratch.mapping()
+        if options.refresh:
+            await to_the_end(lambda: headers.update(read_headers(harvest)))
+        replies = Revalidation(harvest, headers, scratch)
         async with (
             Fetcher(manners, through=replies.exchange) as fetcher,
             Renderer(batch.chromium, fetcher, is_interstitial) as renderer,
@@ -77,13 +89,15 @@ async def resolve_product(batch: Batch, target: Target, on_progress: Callable[[P
                 trail,
                 lambda done, total: on_progress(Progress("crawl", done, total)),
                 Owner(vendor_label(target)),
+                scratch,
             )
             steps = Steps(context, memory, batch.tokens, batch.wikidata_turn)
             conclusion = await steps.within_budget()
         result = replace(steps.result(conclusion), seconds=round(time.monotonic() - started, 2))
         await replies.close(is_whole=result.verdict.is_success and not options.list_only)
         if options.refresh and not options.list_only:
-            result = await to_the_end(compare, harvest, earlier, result, Sight(context.findings, replies, steps.unseen))
+            sight = Sight(context.findings, replies, steps.unseen)
+            result = await to_the_end(compare, harvest, earlier, result, sight, scratch)
         await to_the_end(steps.learn, result)
         await trail.conclude(conclusion, context.findings.tally.faults)
         return await to_the_end(deliver, harvest, target.key, options, result)

@@ -1,6 +1,6 @@
 """A refresh is a run with the product's earlier options, whose pages are then compared with the earlier ones."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from pathlib import Path
@@ -11,6 +11,7 @@ from arpent.judge.words import language_code
 from arpent.model import limits
 from arpent.model.findings import Findings
 from arpent.model.products import Resolution, ResolveOptions
+from arpent.model.scratch import Scratch
 from arpent.model.text import counted
 from arpent.runs.docs.revalidation import Revalidation
 from arpent.store.database import Database
@@ -46,13 +47,15 @@ def repeated_options(given: ResolveOptions, earlier: Earlier | None) -> ResolveO
     )
 
 
-def compare(harvest: Harvest, earlier: Earlier | None, result: Resolution, sight: Sight) -> Resolution:
+def compare(
+    harvest: Harvest, earlier: Earlier | None, result: Resolution, sight: Sight, scratch: Scratch
+) -> Resolution:
     """The result, with the pages added, changed and removed. Those that may still exist are carried over."""
     database, result = harvest.claim.database, replace(result, refreshed=True)
-    before = _digests(database, earlier.harvest_id) if earlier and earlier.harvest_id else {}
+    before = _digests(database, earlier.harvest_id, scratch) if earlier and earlier.harvest_id else {}
     if not result.pages or (earlier and _is_something_else(result, earlier.result, len(before))):
         return result  # the earlier harvest stands
-    after = _digests(database, harvest.id)
+    after = _digests(database, harvest.id, scratch)
     absent = [url for url in before if url not in after]
     removed = _removed(absent, result, sight)
     if kept := [url for url in absent if url not in removed]:
@@ -67,8 +70,8 @@ def compare(harvest: Harvest, earlier: Earlier | None, result: Resolution, sight
         result,
         pages=len(after) + len(kept),
         pages_kept=len(kept),
-        added=tuple(sorted(after.keys() - before.keys())),
-        changed=tuple(sorted(url for url in after if before.get(url, after[url]) != after[url])),
+        added=tuple(sorted(url for url in after if url not in before)),
+        changed=tuple(sorted(url for url, digest in after.items() if before.get(url, digest) != digest)),
         removed=tuple(sorted(removed)),
     )
 
@@ -94,9 +97,11 @@ def _removed(absent: list[str], result: Resolution, sight: Sight) -> set[str]:
     return {url for url in absent if not is_blind or (url in sight.replies.gone and url not in sight.unseen)}
 
 
-def _digests(database: Database, harvest_id: int) -> dict[str, bytes]:
-    pages = read_documents(database, harvest_id)
-    return {page.url: blake2b(f"{page.title}\n{page.markdown}".encode(), digest_size=16).digest() for page in pages}
+def _digests(database: Database, harvest_id: int, scratch: Scratch) -> Mapping[str, bytes]:
+    digests = scratch.mapping()
+    for page in read_documents(database, harvest_id):
+        digests[page.url] = blake2b(f"{page.title}\n{page.markdown}".encode(), digest_size=16).digest()
+    return digests
 
 
 def _guessed(earlier: Earlier) -> ResolveOptions:

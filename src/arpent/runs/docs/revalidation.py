@@ -3,6 +3,7 @@
 What reads a reply cannot tell a replayed one, so an unchanged page or manifest still names the pages that it did.
 """
 
+from collections.abc import MutableMapping
 from dataclasses import replace
 from hashlib import blake2b
 
@@ -10,28 +11,30 @@ from arpent.fetch.fetcher import Send
 from arpent.fetch.headers import is_sendable
 from arpent.fetch.transport import Request, Sink
 from arpent.model.replies import Reply
+from arpent.model.scratch import Keys, Scratch
 from arpent.runs.tasks import to_the_end
 from arpent.store.products import Harvest
 from arpent.store.replies import Headers, find_body, keep_replies, save_replies
 
 _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 _UNSAVED_BYTES = 4_000_000
+_ENTRY_BYTES = 1000  # about what its key and headers take
 _PART = 64 * 1024
 
 
 class Revalidation:
-    def __init__(self, harvest: Harvest, earlier: dict[str, Headers]) -> None:
+    def __init__(self, harvest: Harvest, earlier: MutableMapping[str, Headers], scratch: Scratch) -> None:
         """`earlier` is empty for a run that asks for everything again."""
         self.gone: set[str] = set()  # addresses that say they do not exist
         self.failed: dict[str, str] = {}  # by key, those that gave neither a page nor that answer
         self._harvest, self._earlier = harvest, earlier
-        self._answered: set[str] = set()
+        self._answered: Keys[str] = scratch.keys()
         self._unsaved: dict[str, tuple[Headers, bytes | None]] = {}
         self._unsaved_bytes = 0
 
     @property
     def has_lost_an_address(self) -> bool:
-        return not self._earlier.keys().isdisjoint(self.failed)
+        return any(key in self._earlier for key in self.failed)
 
     async def exchange(self, url: str, request: Request, ask: Send) -> tuple[Reply, float]:
         if request.body is not None or request.method or request.is_api:
@@ -53,7 +56,7 @@ class Revalidation:
         """After a whole run, what it did not ask for is no longer part of the product."""
         await self._commit()
         if is_whole and not self._harvest.resumed:
-            await to_the_end(keep_replies, self._harvest, self._answered | self.failed.keys())
+            await to_the_end(keep_replies, self._harvest, lambda key: key in self._answered or key in self.failed)
 
     def _note(self, key: str, url: str, reply: Reply) -> bool:
         """Whether the address has answered."""
@@ -73,7 +76,7 @@ class Revalidation:
         self._unsaved[key] = (headers, body) if can_replay else ({}, None)
         if key in self._earlier:
             self._earlier[key] = {}  # if it is asked for twice, the body that is stored may be either one
-        self._unsaved_bytes += len(body or b"")
+        self._unsaved_bytes += len(body or b"") + _ENTRY_BYTES
         if self._unsaved_bytes > _UNSAVED_BYTES:
             await self._commit()
 

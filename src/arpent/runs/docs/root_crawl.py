@@ -1,6 +1,6 @@
 """The `crawl` stage for one root: which links it follows, and what it makes of each page."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, MutableMapping
 
 from arpent.discover.doubles import MissingPage, print_identity
 from arpent.discover.frontier import Frontier
@@ -14,6 +14,7 @@ from arpent.model.crawls import Place
 from arpent.model.documents import Document
 from arpent.model.findings import Cause, Obstacle, Tally
 from arpent.model.manifests import Description, ListedPage
+from arpent.model.scratch import Keys
 from arpent.runs.crawl import crawl
 from arpent.runs.docs.context import Context
 from arpent.runs.docs.losses import Losses
@@ -28,21 +29,23 @@ _PITCHES = 20  # enough to know a folder of marketing
 
 class RootCrawl:
     def __init__(self, context: Context, shelf: Shelf, scope: Scope, entry: str, *, may_sell: bool) -> None:
+        scratch = context.scratch
         self.tally = Tally()
         self.missing_page: MissingPage | None = None
         self.forbids_missing = False  # it answers 403 for a page that does not exist
-        self._saved = RootPages(shelf, self.tally, context.options.max_pages)
+        self._saved = RootPages(shelf, self.tally, context.options.max_pages, scratch)
         self._losses = Losses(self.tally)
-        self._stand_ins: dict[str, ListedPage] = {}  # a later list's text for pages that were already asked for
+        # A later list's text for pages that were already asked for.
+        self._stand_ins: MutableMapping[str, ListedPage] = scratch.mapping()
         self._may_sell, self._pitches = may_sell, 0
         self._context, self._shelf, self._scope, self._entry = context, shelf, scope, entry
         # Index pages, doubles and dead links are visited too, and do not count towards the cap.
-        self._frontier = Frontier(2 * context.options.max_pages + 100)
-        self._pages: dict[str, ListedPage] = {}
-        self._listed: set[str] = set()
-        self._keys: dict[int, str] = {}
-        self._traps = Traps()
-        self._judged: set[int] = set()
+        self._frontier = Frontier(2 * context.options.max_pages + 100, scratch=scratch)
+        self._pages: MutableMapping[str, ListedPage] = scratch.mapping()
+        self._listed: Keys[str] = scratch.keys()
+        self._keys: MutableMapping[int, str] = scratch.mapping()
+        self._traps = Traps(scratch)
+        self._judged: Keys[int] = scratch.keys()
         self._descriptions: dict[Description, bool] = {}
         self._done = 0
         self._stopped = False
@@ -162,7 +165,7 @@ class RootCrawl:
 
     async def _use_stand_ins(self) -> None:
         """llms-full.txt has the text of a page that was refused, or that is empty without scripts."""
-        stand_ins, self._stand_ins = self._stand_ins, {}
+        stand_ins, self._stand_ins = self._stand_ins, self._context.scratch.mapping()
         for url in (url for url in stand_ins if url in self._losses.unread):
             read, listed = (await visit_page(self._context, stand_ins[url])).read, url in self._listed
             document = read.document

@@ -1,8 +1,9 @@
 """One root from its entry page to its saved pages: the manifests, the scope, the crawl, then second choices."""
 
 import asyncio
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import MutableMapping, Sequence
+from itertools import chain
 
 from arpent.discover import platforms
 from arpent.discover.doubles import MissingPage
@@ -15,6 +16,7 @@ from arpent.discover.scope import Scope, as_page, is_under
 from arpent.discover.versions import Versions
 from arpent.model.lessons import Pattern
 from arpent.model.manifests import ListedPage, Listing
+from arpent.model.scratch import Queue
 from arpent.model.urls import host_of, origin_of, path_of, site_key
 from arpent.runs.docs.context import Context, Entry
 from arpent.runs.docs.examine import MADE_UP
@@ -22,6 +24,7 @@ from arpent.runs.docs.listing import Catalogue, Lister, Source, is_whole_text, m
 from arpent.runs.docs.root_crawl import RootCrawl
 from arpent.runs.docs.shelf import Shelf
 from arpent.runs.docs.visits import visit_page
+from arpent.runs.tasks import sharing_the_loop, to_the_end
 
 
 class RootHarvest:
@@ -52,9 +55,9 @@ class RootHarvest:
         has_no_list = lesson is not None and lesson.manifest is None
         first = await asyncio.to_thread(self._first_listing, patterns)
         catalogue = await self._lister.gather(first, self._origin, host_sitemaps=entry.reply.is_html)
-        scope = self._scope(catalogue, versions, neighbours)
+        scope = await to_the_end(self._scope, catalogue, versions, neighbours)
         crawl = self.crawl = RootCrawl(context, self._shelf, scope, entry.url, may_sell=self._may_sell())
-        self._add(catalogue, scope, crawl)
+        await self._add(catalogue, scope, crawl)
         if context.options.list_only and crawl.tally.listed >= context.settings.min_pages:
             await crawl.list_only()
             return
@@ -71,9 +74,10 @@ class RootHarvest:
             ):
                 break
             catalogue = await self._lister.gather(await asyncio.to_thread(choice, enough), self._origin)
-            catalogue.pages = [each for each in catalogue.pages if not (enough and is_whole_text(each[0]))]
-            versions.learn(page.url for page, _ in catalogue.pages if scope.holds(page.url))
-            self._add(catalogue, scope, crawl)
+            if enough:
+                catalogue.pages = context.scratch.queue(each for each in catalogue.pages if not is_whole_text(each[0]))
+            await to_the_end(versions.learn, filter(scope.holds, catalogue.urls()))
+            await self._add(catalogue, scope, crawl)
             await self._crawl(crawl, check_catch_all=False)
         await crawl.drop_other_languages()
 
@@ -106,13 +110,13 @@ class RootHarvest:
         return Listing() if has_menu else platforms.last_resort_listing(self.entry.reply)
 
     def _scope(self, catalogue: Catalogue, versions: Versions, neighbours: Sequence[platforms.Platform]) -> Scope:
-        entry, platform = self.entry, self.entry.platform
-        listed = [page.url for page, _ in catalogue.pages]
+        entry, platform, scratch = self.entry, self.entry.platform, self._context.scratch
+        listed = scratch.queue(catalogue.urls())
         if not self._sure and entry.reply.is_html:
             stated = bool(platform and platform.root and entry.lead.source == "typed")
             self.root = fitted_root(entry.url, self.root, entry.glance.links, listed, stated=stated)
-        known = [url for url in (*listed, *entry.glance.links) if is_under(url, self.root)]
-        languages = Languages(entry.url, entry.glance.lang, known, self._context.options.lang)
+        known = scratch.queue(url for url in chain(listed, entry.glance.links) if is_under(url, self.root))
+        languages = Languages(entry.url, entry.glance.lang, known, self._context.options.lang, scratch)
         versions.pin(entry.url)
         versions.heed(entry.glance.links)
         versions.learn(url for url in known if languages.keeps(url))
@@ -120,21 +124,28 @@ class RootHarvest:
         is_shared = builds_whole_site and path_of(self.root) == "/" and not host_promise(host_of(self.root))
         return Scope(self.root, platform, neighbours, languages, versions, shares_host=is_shared)
 
-    def _add(self, catalogue: Catalogue, scope: Scope, crawl: RootCrawl) -> None:
-        by_key: defaultdict[str, list[ListedPage]] = defaultdict(list)
-        owners: dict[str, str] = {}
-        listed = {page.url for page, _ in catalogue.pages}
-        for page, source in catalogue.pages:
+    async def _add(self, catalogue: Catalogue, scope: Scope, crawl: RootCrawl) -> None:
+        scratch = self._context.scratch
+        by_key: MutableMapping[str, list[ListedPage]] = scratch.mapping()
+        owners: MutableMapping[str, str] = scratch.mapping()
+        listed = await to_the_end(scratch.keys, catalogue.urls())
+        async for page, source in sharing_the_loop(catalogue.pages):
             if "?" in page.url and (plain := as_page(page.url, self.root)) != page.url and plain in listed:
                 continue  # the same page in another language, version or look
             if scope.keeps(page.url) or (is_whole_text(page) and origin_of(source.url) == origin_of(self.root)):
                 keys = scope.keys(page.url)
-                owner = next((owners[key] for key in keys if key in owners), keys[0])
-                owners.update(dict.fromkeys(keys, owner))
-                by_key[owner].append(page)
+                owner = next((owners[key] for key in keys if key in owners), None)
+                owners.update(dict.fromkeys(keys, owner or keys[0]))
+                by_key[owner or keys[0]] = [*by_key[owner], page] if owner else [page]
                 self.sources[source] += 1
         # Text that is in hand goes first: it is safe even if the site then refuses its pages.
-        for page in sorted(map(merged, by_key.values()), key=lambda page: page.html is None and page.markdown is None):
+        to_fetch: Queue[ListedPage] = scratch.queue()
+        async for page in sharing_the_loop(map(merged, by_key.values())):
+            if page.html is None and page.markdown is None:
+                to_fetch.append(page)
+            else:
+                crawl.add(page, listed=True)
+        async for page in sharing_the_loop(to_fetch):
             crawl.add(page, listed=True)
         crawl.add_descriptions(catalogue.descriptions)
         self.sources.update(Source("openapi", description.url) for description in catalogue.descriptions)

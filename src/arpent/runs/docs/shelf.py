@@ -1,13 +1,14 @@
 """The pages that a product's run has saved: each once, however many addresses and roots lead to it."""
 
 import sys
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass
 
 from arpent.discover.languages import language_of
 from arpent.judge.quality import USEFUL_WORDS
 from arpent.model.documents import Document
 from arpent.model.products import SavedPage
+from arpent.model.scratch import Keys, Scratch
 from arpent.model.text import one_line
 from arpent.runs.docs.journal import Journal
 from arpent.runs.tasks import to_the_end
@@ -26,12 +27,12 @@ class Shelved:
 
 
 class Shelf:
-    def __init__(self, harvest: Harvest) -> None:
+    def __init__(self, harvest: Harvest, scratch: Scratch) -> None:
         self.count = 0
-        self.asked: set[int] = set()  # the keys of the addresses that some root has taken on, as hashes
+        self.asked: Keys[int] = scratch.keys()  # the keys of the addresses that some root has taken on, as hashes
         self.journal = Journal(harvest)
         self._harvest = harvest
-        self._identities: set[int] = set()
+        self._identities: Keys[int] = scratch.keys()
         self._next = 0
         self._unsaved: list[tuple[int, SavedPage]] = []
 
@@ -54,7 +55,7 @@ class Shelf:
         if pages:
             await to_the_end(save_documents, self._harvest, pages)
 
-    async def take_back(self, pages: list[Shelved]) -> None:
+    async def take_back(self, pages: Collection[Shelved]) -> None:
         self.count -= len(pages)
         for page in pages:
             self._identities.difference_update(page.identities)
