@@ -40,11 +40,39 @@ def robots(body):
         ("User-agent: *\nDisallow: /\nAllow: /index.html", "/index.html", "/"),
         ("User-agent: *\rDisallow: /\rAllow: /a/index.html # b\rAllow: /b/", "/b/", "/a/"),
         ("User-agent: *\n# was:\u2028Disallow: /a\nDisallow: /b", "/a", "/b"),
+        ("User-agent: *\nDisallow: /", "/robots.txt", "/a/robots.txt"),
+        ("User-agent: *\nDisallow: /b\nUser-agent: x\nDisallow: /a\nUser-agent: *\nDisallow: /c", "/a", "/b"),
+        ("User-agent: *\nSitemap: /s.xml\nUser-agent: x\nDisallow: /b", "/a", "/b"),
+        ("User-agent: *\nDisallow: /b\nCrawl-delay: 1\nUser-agent: x\nDisallow: /", "/a", "/b"),
+        ("User agent *\nDissalow /b:c", "/b", "/b:c"),
+        ("User-agent: *\nDisallow: /*?\nAllow: /abc", "/abc?x", "/ab?x"),
+        ("User-agent: *\nAllow: /*?\nDisallow: /a\nDisallow: /abc", "/ab?x", "/abc?x"),
+        ("User-agent: *\nDisallow: /\nAllow: /a$", "/a", "/a$b"),
+        ("User-agent: *\nDisallow: /*ab*b$", "/ab", "/abxbb"),
+        ("User-agent: *\nDisallow: /*?", "/a%3Fb", "/a?"),
+        ("User-agent: *\nDisallow: /a/b", "/a%2Fb", "/%61/%62"),
+        ("User-agent: *\nDisallow: /caf%e9", "/caf%E8", "/caf%E9"),
+        ("User-agent: *\nDisallow: /a-%2A", "/a-b", "/a-*"),
+        ("User-agent: *\nDisallow: /a-%24", "/a-", "/a-$"),
+        ("User-agent: *\nDisallow: /go?to=https://b.test", "/go?to=b", "/go?to=https%3A%2F%2Fb.test"),
+        ("User-agent: *\nDisallow: /go?to=https%3A%2F%2Fb.test", "/go?to=b", "/go?to=https://b.test"),
+        ("User-agent: *\nDisallow: /*/cart", "/in?to=%2Fcart", "/in?to=/cart"),
+        ("User-agent: *\nDisallow: /" + "*a" * 30 + "*b", "/" + "a" * 90, "/" + "a" * 30 + "b"),
     ],
 )
 def test_groups_and_rules(body, allowed, forbidden):
     assert robots(body).refusal(f"https://a.test{allowed}") is None
     assert robots(body).refusal(f"https://a.test{forbidden}").failure == "robots"
+
+
+@pytest.mark.parametrize("line", ["Crawl-delay: 1", "Content-Signal: search=yes"])
+def test_a_line_outside_the_rfc_ends_a_group(line):
+    assert robots(f"User-agent: *\n{line}\nUser-agent: x\nDisallow: /").refusal("https://a.test/a") is None
+
+
+def test_our_own_group_replaces_the_common_one_even_when_empty():
+    read = robots("User-agent: *\nDisallow: /\nCrawl-delay: 5\nUser-agent: arpent")
+    assert read.refusal("https://a.test/a") is None and read.delay == 0
 
 
 def test_no_file_makes_the_reader_raise():

@@ -1,29 +1,87 @@
 """What a host's robots.txt allows (RFC 9309)."""
 
+import math
 import re
-from dataclasses import dataclass, replace
-
-from protego import Protego
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from urllib.parse import quote
 
 from arpent.model.replies import Failure, Reply
-from arpent.model.urls import host_of, normalise
+from arpent.model.urls import host_of, normalise, origin_of
 
 TOKEN = "arpent"
 
-_AGENT = re.compile(r"(?<![^\r\n])[ \t]*user[- ]?agent[ \t]*:[ \t]*([a-z_-]+)[^\r\n]*", re.IGNORECASE)
-_ALLOWED_INDEX = re.compile(r"^([ \t]*allow)\b[^\n#]*/index\.html[ \t]*(?=#|$)", re.IGNORECASE | re.MULTILINE)
-_NO_LINE_END = re.compile("[\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")  # though Protego ends a line at each
+_RECORD = re.compile(
+    r"(?:(?P<agent>user[- ]?agent)|(?P<allow>allow)|(?P<disallow>diss?all?ow|diasllow|disallaw)"
+    r"|(?P<delay>crawl[- ]delay)|(?P<sitemap>site-?maps?)|(?P<host>host))(?:\s*:|\s|$)|(?P<unknown>[^:]*):",
+    re.IGNORECASE,
+)
+_OUR_NAME = re.compile(rf"\*?{TOKEN}(?![a-z_-])", re.IGNORECASE)  # `arpent/1.0` is ours, and `arpent-x` is not
+_RESPELLED = re.compile(r"%([0-9A-Fa-f]{2})|[^!-~]|[%*$]")
+_KEPT_ESCAPED = "/?%*$"  # each means something else when it is bare
 _READ_THE_DOCS = (".readthedocs.io", ".readthedocs.org", ".readthedocs-hosted.com")
 _READ_THE_DOCS_SECONDS = 0.26  # it asks crawlers for under 4 requests a second
 
 
 @dataclass(frozen=True, slots=True)
+class _Rule:
+    allows: bool
+    pieces: tuple[str, ...]  # what lies between its wildcards
+    is_anchored: bool
+    has_query: bool
+
+    @property
+    def precedence(self) -> tuple[int, bool]:
+        """The most octets win, and `Allow` wins a tie (2.2.2)."""
+        return len("*".join(self.pieces)) + self.is_anchored, self.allows
+
+    def matches(self, target: str) -> bool:
+        """With no backtracking, so that a rule full of wildcards cannot stall a crawl."""
+        pieces = self.pieces
+        if not target.startswith(pieces[0]):
+            return False
+        end = len(pieces[0])
+        for piece in pieces[1:]:
+            start = target.find(piece, end)
+            if start < 0:
+                return False
+            end = start + len(piece)
+        return not self.is_anchored or (target.endswith(pieces[-1]) if len(pieces) > 1 else end == len(target))
+
+
+@dataclass(slots=True)
+class _Group:
+    """What all the groups for one agent say together (2.2.1)."""
+
+    rules: list[_Rule] = field(default_factory=list)
+    delay: float = 0.0
+
+
+class _Rules:
+    def __init__(self, rules: list[_Rule]) -> None:
+        self._all = sorted(rules, key=lambda rule: rule.precedence, reverse=True)
+        # Most rules are plain prefixes, which one comparison rules out together.
+        self._prefixes = tuple(rule.pieces[0] for rule in rules if len(rule.pieces) == 1 and not rule.has_query)
+        self._others = [rule for rule in self._all if len(rule.pieces) > 1 or rule.has_query]
+
+    def allow(self, url: str) -> bool:
+        target = _spelled(url.removeprefix(origin_of(url)))
+        if target == "/robots.txt":
+            return True
+        with_slashes = _with_query_slashes(target)
+        for rule in self._all if target.startswith(self._prefixes) else self._others:
+            if rule.matches(with_slashes if rule.has_query else target):
+                return rule.allows
+        return True
+
+
+@dataclass(frozen=True, slots=True)
 class Robots:
     reply: Reply  # with a body only if it is a refusal, which may be a firewall's
-    rules: Protego | None = None
+    rules: _Rules | None = None
     delay: float = 0.0
     sitemaps: tuple[str, ...] = ()
-    folder_rules: Protego | None = None  # Protego lets `Allow: /a/index.html` allow `/a/`, and RFC 9309 does not
 
     @property
     def unreachable(self) -> bool:
@@ -34,9 +92,7 @@ class Robots:
     def refusal(self, url: str) -> Reply | None:
         """The reply that stands for a request that must not be made."""
         if not self.unreachable:
-            for_folder = self.folder_rules and url.endswith("/") and "/index.html" not in url
-            rules = self.folder_rules if for_folder else self.rules
-            if rules is None or rules.can_fetch(url, TOKEN):
+            if self.rules is None or self.rules.allow(url):
                 return None
             return Reply(url, url, failure=Failure.ROBOTS, detail="robots.txt forbids it")
         if self.reply.gave_up or (self.reply.failure and not self.reply.redirects):
@@ -52,21 +108,70 @@ def read_robots(reply: Reply) -> Robots:
     least_delay = _READ_THE_DOCS_SECONDS if is_read_the_docs else 0.0
     if not reply.ok:
         return Robots(reply if reply.status in (429, 503) else bare, delay=least_delay)
-    text = _NO_LINE_END.sub(" ", reply.body.decode("utf-8-sig", "replace").replace("\r", "\n"))
+    lines = reply.body.decode("utf-8-sig", "replace").replace("\r", "\n").split("\n")
     # A rule that the size limit cut short would forbid more than its owner meant.
-    text = _AGENT.sub(_whole_token, text.rpartition("\n")[0] if reply.cut else text)
-    rules = Protego.parse(text)
-    without_indexes, indexes = _ALLOWED_INDEX.subn(r"\1:", text)
-    sitemaps = (normalise(line, reply.final_url) for line in rules.sitemaps)
+    records = list(_records(lines[:-1] if reply.cut else lines))
+    group = _our_group(records)
+    sitemaps = (normalise(value, reply.final_url) for kind, value in records if kind == "sitemap" and value)
     return Robots(
         bare,
-        rules,
-        max(least_delay, rules.crawl_delay(TOKEN) or 0.0),
+        _Rules(group.rules) if group.rules else None,
+        max(least_delay, group.delay),
         tuple(dict.fromkeys(url for url in sitemaps if url)),
-        Protego.parse(without_indexes) if indexes else None,
     )
 
 
-def _whole_token(line: re.Match[str]) -> str:
-    """Protego would take a group for `arp` as ours, and one for `arpent/1.0` as another's (2.2.1)."""
-    return f"User-agent: {TOKEN if line[1].lower() == TOKEN else 'other'}"
+def _records(lines: list[str]) -> Iterator[tuple[str, str]]:
+    """Each line's kind and value. Common misspellings and a missing colon are forgiven."""
+    for line in lines:
+        text = line.partition("#")[0].strip()
+        if (record := _RECORD.match(text)) and record.lastgroup:
+            yield record.lastgroup, text[record.end() :].strip()
+
+
+def _our_group(records: list[tuple[str, str]]) -> _Group:
+    groups: dict[str, _Group] = {}
+    current: dict[str, _Group] = {}
+    previous = ""
+    for kind, value in records:
+        if kind in ("sitemap", "host"):  # they belong to no group, and end none (2.2.4)
+            continue
+        if kind == "agent":
+            # Unlike 2.2.4, a delay or an unknown line ends a group, or the next agent's ban would fall on everyone.
+            if previous != "agent":
+                current = {}
+            name = TOKEN if _OUR_NAME.match(value) else value
+            if name in (TOKEN, "*"):
+                current[name] = groups.setdefault(name, _Group())
+        for group in current.values():
+            if kind in ("allow", "disallow") and value:
+                group.rules.append(_rule(value, allows=kind == "allow"))
+            elif kind == "delay":
+                with suppress(ValueError):
+                    if 0 <= float(value) < math.inf:
+                        group.delay = float(value)
+        previous = kind
+    return groups.get(TOKEN) or groups.get("*") or _Group()
+
+
+def _rule(pattern: str, *, allows: bool) -> _Rule:
+    spelled = _with_query_slashes("*".join(map(_spelled, pattern.removesuffix("$").split("*"))))
+    return _Rule(allows, tuple(spelled.split("*")), pattern.endswith("$"), "?" in spelled)
+
+
+def _spelled(text: str) -> str:
+    """One spelling for all the ways to escape the same octets (2.2.2)."""
+    return _RESPELLED.sub(_respell, text)
+
+
+def _respell(match: re.Match[str]) -> str:
+    if match[1] is None:
+        return quote(match[0], safe="")
+    character = chr(int(match[1], 16))
+    return character if "!" <= character <= "~" and character not in _KEPT_ESCAPED else match[0].upper()
+
+
+def _with_query_slashes(target: str) -> str:
+    """A slash parts nothing in a query, so it equals its escape there (figure 4)."""
+    path, mark, query = target.partition("?")
+    return path + mark + query.replace("%2F", "/")
