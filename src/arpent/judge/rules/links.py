@@ -83,7 +83,7 @@ def nofollow_only(page: Facts, site: Survey) -> str | None:
     Severity.NOTICE,
     Scope.LINKS,
     "Too many clicks from the home page",
-    "If it matters, link to it from a category or another page nearer the home page. Search engines judge a page's "
+    "If it matters, link to it from a category or another page nearer the home page. Google may judge a page's "
     "importance partly by the links that it takes to reach it.",
 )
 def page_deep(page: Facts, site: Survey) -> str | None:

@@ -52,7 +52,8 @@ def sitemap_non_canonical(page: Facts, site: Survey) -> str | None:
     Severity.WARNING,
     Scope.LISTED,
     "In the sitemap, but it redirects",
-    "List the final address in its place. An old one belongs in a sitemap only for the first weeks of a site's move.",
+    "List the final address in its place. Google has a use for the old one early in a site's move, but Bing asks "
+    "that it be removed promptly.",
 )
 def sitemap_redirect(page: Facts, site: Survey) -> str | None:
     if page.final_url == page.url or page.is_error:

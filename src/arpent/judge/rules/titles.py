@@ -22,8 +22,8 @@ def title_missing(page: Facts, site: Survey) -> str | None:
     Severity.WARNING,
     Scope.CONTENT,
     "Same title as another page",
-    "Give each page a title of its own; only the pages of one list may share theirs. If the pages are copies, choose "
-    "one and make it the canonical of the others.",
+    "Give each page a title of its own. Google lets the pages of one list share theirs; Bing states no exception. If "
+    "the pages are copies, choose one and make it the canonical of the others.",
 )
 def title_duplicate(page: Facts, site: Survey) -> str | None:
     others = site.copies.sharing(page, "title")
