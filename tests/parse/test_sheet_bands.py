@@ -79,3 +79,8 @@ def test_unnumbered_rows_count_towards_the_limit(loaded, monkeypatch):
     monkeypatch.setattr(workbooks, "IMPORT_ROWS", 300)
     with pytest.raises(InputError, match="more than the limit"):
         read(edited(SHEET, rb' r="\w+"', b""))
+
+
+def test_a_large_workbook_in_an_unknown_encoding_is_refused(loaded):
+    with pytest.raises(InputError, match=r"damaged.*unknown encoding"):
+        read(edited(RELATIONS, rb'encoding="[^"]*"', b'encoding="klingon"'))

@@ -88,7 +88,7 @@ def read_sheets(data: bytes, archive: zipfile.ZipFile, name: str) -> Iterator[Sh
                     yield Sheet(first, partial(_bands, data, part, about.name, skip=1), title, size)
             elif (whole := workbook().get_sheet_by_name(about.name)).height:
                 yield Sheet(whole, tuple, title, whole.height - 1)
-    except (CalamineError, ParseError) as error:
+    except (CalamineError, ParseError, LookupError) as error:  # the last is for an encoding that does not exist
         raise InputError(f"{name} is a damaged workbook ({error}). Save it again.") from error
 
 
