@@ -47,9 +47,8 @@ class AgentStage:
     async def run(self) -> None:
         context, name = self._context, self._context.settings.model
         if not (context.options.agent and name):
-            self._remark = (
-                f"The agent was skipped: {'ARPENT_MODEL is not set' if context.options.agent else '--no-agent'}."
-            )
+            cause = "ARPENT_MODEL is not set" if context.options.agent else "it is off for this run, as with --no-agent"
+            self._remark = f"The agent was skipped: {cause}."
             return
         async with context.trail.stage("agent") as self._stage:
             try:
