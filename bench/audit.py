@@ -8,6 +8,7 @@ from pathlib import Path
 from harness import ARPENT, MANUALS, measure, nginx, peer, side_by_side
 
 PAGES = 5000
+LEAST_RATIO = 5
 COPIES = 3  # the three manuals have 2,400 pages together
 
 
@@ -27,12 +28,13 @@ def main(runs: int) -> None:
         (root / "sitemap.xml").write_text(
             f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{urls}</urlset>'
         )
-        compare(origin, "sitemap", runs)
+        by_sitemap = compare(origin, "sitemap", runs)
         (root / "sitemap.xml").unlink()
-        compare(origin, "links", runs)
+        by_links = compare(origin, "links", runs)
+    sys.exit(f"Missed its target of {LEAST_RATIO} times." if min(by_sitemap, by_links) < LEAST_RATIO else 0)
 
 
-def compare(origin: str, mode: str, runs: int) -> None:
+def compare(origin: str, mode: str, runs: int) -> float:
     ours = [*ARPENT, "audit", origin, "--json", "--max-pages", PAGES, *["--sitemap-only"] * (mode == "sitemap")]
     theirs = [*peer("audit_spider.py"), origin, mode, PAGES]
     arpent, scrapy, ratios = side_by_side(ours, [*theirs, "all"], runs)
@@ -41,6 +43,7 @@ def compare(origin: str, mode: str, runs: int) -> None:
     print(f"  arpent {arpent}  {json.loads(arpent.output)['pages']} pages")
     print(f"  Scrapy {scrapy}  {scrapy.output.strip()} pages")
     print(f"  Scrapy {basic}  basic facts only: {basic.seconds / arpent.seconds:.1f} times", flush=True)
+    return scrapy.seconds / arpent.seconds
 
 
 if __name__ == "__main__":

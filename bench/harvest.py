@@ -5,6 +5,8 @@ import sys
 
 from harness import ARPENT, MANUALS, nginx, peer, side_by_side
 
+LEAST_RATIO = 8
+
 
 def main(runs: int) -> None:
     with nginx(MANUALS["python"]) as origin:
@@ -13,6 +15,7 @@ def main(runs: int) -> None:
     print(f"Python's manual to Markdown: {scrapy.seconds / arpent.seconds:.1f} times the peer's speed ({ratios})")
     print(f"  arpent {arpent}  {json.loads(arpent.output)['pages']} pages")
     print(f"  Scrapy {scrapy}  {scrapy.output.strip()} pages", flush=True)
+    sys.exit(f"Missed its target of {LEAST_RATIO} times." if scrapy.seconds / arpent.seconds < LEAST_RATIO else 0)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,19 @@
-"""Time and memory at a size and at ten times that size: `size.py [audit] [pages] [vendors]`."""
+"""Time and memory at a size and at ten times that size: `size.py [audit] [pages] [linked] [vendors]`."""
 
 import json
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from statistics import mean
 
 from harness import ARPENT, Measure, generated_site, measure
 
 Steps = dict[str, Measure]
+
+MOST_RATIO, MOST_MEBIBYTES = 12, 500
+MOST_GROWTH = 1.1  # of a harvest's memory: SQLite's caches have a fixed size, but a small run does not fill them
 
 
 def audit(pages: int, home: Path) -> Steps:
@@ -22,9 +27,9 @@ def audit(pages: int, home: Path) -> Steps:
     return {"audit": crawl, **exports}
 
 
-def one_vendor(pages: int, home: Path) -> Steps:
+def one_vendor(folder: str, pages: int, home: Path) -> Steps:
     with generated_site(pages) as origin:
-        run = measure([*ARPENT, "docs", "resolve", f"{origin}/docs/", "--json", "--max-pages", pages], home)
+        run = measure([*ARPENT, "docs", "resolve", origin + folder, "--json", "--max-pages", pages], home)
     assert json.loads(run.output)["pages"] == pages
     return {"resolve": run}
 
@@ -39,26 +44,31 @@ def vendors(count: int, home: Path) -> Steps:
     return {"resolve": run}
 
 
-def compare(title: str, work: Callable[[int, Path], Steps], size: int) -> None:
-    seconds, cpu = [], []
-    for count in (size, 10 * size):
-        with tempfile.TemporaryDirectory() as home:
-            steps = work(count, Path(home))
-            stored = sum(file.stat().st_size for file in Path(home).glob("arpent.sqlite3*")) / 2**20
-        print(f"{title}: {count:,}. The database takes {stored / count * 1000:.2f} MiB for each 1,000")
-        print(*(f"  {name:8}{run}" for name, run in steps.items()), sep="\n", flush=True)
-        seconds.append(sum(run.seconds for run in steps.values()))
-        cpu.append(sum(run.cpu_seconds for run in steps.values()))
-    longer = f"{seconds[1] / seconds[0]:.1f} times as long, and {cpu[1] / cpu[0]:.1f} times the CPU"
-    print(f"{title}: ten times as many take {longer}", flush=True)
+def run_at(count: int, title: str, work: Callable[[int, Path], Steps]) -> Steps:
+    with tempfile.TemporaryDirectory() as home:
+        steps = work(count, Path(home))
+        stored = sum(file.stat().st_size for file in Path(home).glob("arpent.sqlite3*")) / 2**20
+    print(f"{title}: {count:,}. The database takes {stored / count * 1000:.2f} MiB for each 1,000")
+    print(*(f"  {name:8}{run}" for name, run in steps.items()), sep="\n", flush=True)
+    return steps
+
+
+def holds(title: str, work: Callable[[int, Path], Steps], size: int, *, flat: bool) -> bool:
+    """A shared machine's speed drifts, so the small size runs before the large one and after it."""
+    before, large, after = (run_at(count, title, work).values() for count in (size, 10 * size, size))
+    ratio = sum(run.seconds for run in large) / mean(sum(run.seconds for run in runs) for runs in (before, after))
+    small_peak, peak = (max(run.mebibytes for run in runs) for runs in ([*before, *after], large))
+    print(f"{title}: ten times as many take {ratio:.1f} times as long, in {peak:.0f} MiB beside {small_peak:.0f}")
+    return ratio <= MOST_RATIO and peak <= (small_peak * MOST_GROWTH if flat else MOST_MEBIBYTES)
 
 
 CASES = {
-    "audit": ("Pages audited", audit, 50_000),
-    "pages": ("One vendor's pages", one_vendor, 5000),
-    "vendors": ("Vendors in a batch", vendors, 100),
+    "audit": partial(holds, "Pages audited", audit, 50_000, flat=False),
+    "pages": partial(holds, "One vendor's pages, by sitemap", partial(one_vendor, "/docs/"), 5000, flat=True),
+    "linked": partial(holds, "One vendor's pages, by links", partial(one_vendor, "/manual/"), 5000, flat=True),
+    "vendors": partial(holds, "Vendors in a batch", vendors, 100, flat=True),
 }
 
 if __name__ == "__main__":
-    for case in sys.argv[1:] or CASES:
-        compare(*CASES[case])
+    missed = [case for case in sys.argv[1:] or CASES if not CASES[case]()]
+    sys.exit(f"Missed its target: {', '.join(missed)}" if missed else 0)
