@@ -1,3 +1,4 @@
+import tracemalloc
 from collections import deque
 
 import pytest
@@ -67,17 +68,24 @@ def test_pairs_come_in_the_order_of_a_stable_sort(pairs):
         assert list(scratch.in_order(pairs)) == sorted(pairs, key=lambda pair: pair[0])
 
 
-def test_a_large_collection_lets_go_of_its_values():
+@pytest.mark.parametrize(("count", "size"), [(20_000, 100), (100, 100_000)], ids=["many", "large"])
+def test_what_is_put_in_does_not_stay_in_memory(count, size, monkeypatch):
+    monkeypatch.setattr("arpent.store.scratch._HELD", 1000)
     with DiskScratch() as scratch:
-        first = ["a page"]
-        queue, mapping = scratch.queue([first] * 10), scratch.mapping()
-        mapping.update(dict.fromkeys(range(10), first))
-        for copy in (queue.popleft(), mapping[0]):
-            assert copy == first and copy is not first
+        queue, mapping = scratch.queue(), scratch.mapping()
+        tracemalloc.start()
+        for number in range(count):
+            queue.append(text := str(number).ljust(size))
+            mapping[number] = text
+        held, _ = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert held < count * size / 4
+        assert queue.popleft() == mapping[0] == "0".ljust(size)
 
 
-def test_a_full_disk_is_named():
+def test_a_full_disk_is_named_each_time():
     with DiskScratch() as scratch:
         scratch.read("PRAGMA max_page_count = 5")
-        with pytest.raises(StorageError, match=r"disk is full.*TMPDIR"):
-            scratch.keys(range(10_000))
+        for _ in range(3):
+            with pytest.raises(StorageError, match=r"disk is full.*TMPDIR"):
+                scratch.keys(range(10_000))

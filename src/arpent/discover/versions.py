@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
+from itertools import groupby
+from operator import itemgetter
 
 from arpent.discover.hints import Promise, name_promise
 from arpent.discover.languages import split_locale
@@ -51,9 +53,12 @@ class Versions:
 
     def __init__(self, scratch: Scratch = IN_MEMORY) -> None:
         self._scratch = scratch
-        self._current: dict[str, str] = {}  # empty where the current pages have no version in their address
-        self._pages: dict[str, Keys[str]] = {}
-        self._old: set[tuple[str, str]] = set()
+        # By folder. The version is empty where the current pages have none in their address.
+        self._current: MutableMapping[str, str] = scratch.mapping()
+        self._sizes: MutableMapping[str, int] = scratch.mapping()
+        # A folder and a space, then a page of its current version, or the name of an old one.
+        self._pages: Keys[str] = scratch.keys()
+        self._old: Keys[str] = scratch.keys()
 
     def pin(self, entry: str) -> None:
         """The version that the user, or the vendor's own link, leads to."""
@@ -68,35 +73,53 @@ class Versions:
                 self.pin(url)
 
     def learn(self, urls: Iterable[str]) -> None:
-        urls = self._scratch.queue(urls)
-        new_keys: Callable[[], Keys[str]] = self._scratch.keys
-        groups: defaultdict[str, defaultdict[str, Keys[str]]] = defaultdict(lambda: defaultdict(new_keys))
+        for above, entries in groupby(self._scratch.in_order(self._in_folders(urls)), itemgetter(0)):
+            pages: defaultdict[str, Keys[str]] = defaultdict(self._no_pages)
+            for _, (name, below, is_version) in entries:
+                if is_version:
+                    pages[name].add(below)
+                elif not (name and name in pages) and (path := _INDEX.sub("", f"{name}/{below}", count=1)):
+                    pages[""].add(path)
+            self._settle(above, pages)
+
+    def _in_folders(self, urls: Iterable[str]) -> Iterator[tuple[str, tuple[str, str, bool]]]:
+        """For each folder that may have versions: the pages in those, and then all its pages."""
+        urls, branching = self._scratch.queue(urls), self._no_pages()
         for url in urls:
             for above, name, below in version_folders(url):
-                groups[above][name].add(below)
-        for url in urls if groups else ():
-            for above, name, below in _folders(url):
-                if above in groups and name not in groups[above]:
-                    groups[above][""].add(_INDEX.sub("", f"{name}/{below}", count=1))
-        for above, pages in groups.items():
-            pages[""].difference_update([""])
-            current = self._current.setdefault(above, _choose(above, pages))
-            known = self._pages.setdefault(above, new_keys())
-            known.update(filter(None, pages[current]))
-            self._old |= {(above, name) for name in pages if name and name != current and _mirrors(pages[name], known)}
+                branching.add(above)
+                yield above, (name, below, True)
+        for url in urls if branching else ():
+            yield from ((above, (name, below, False)) for above, name, below in _folders(url) if above in branching)
+
+    def _no_pages(self) -> Keys[str]:
+        return self._scratch.keys()
+
+    def _settle(self, above: str, pages: defaultdict[str, Keys[str]]) -> None:
+        if above not in self._current:
+            self._current[above] = _choose(above, pages)
+        current, size = self._current[above], self._sizes.get(above, 0)
+        for below in filter(None, pages[current]):
+            size += f"{above} {below}" not in self._pages
+            self._pages.add(f"{above} {below}")
+        self._sizes[above] = size
+        for name in pages.keys() - {"", current}:
+            shared = sum(f"{above} {below}" in self._pages for below in pages[name])
+            if _is_most(shared, pages[name], size):
+                self._old.add(f"{above} {name}")
 
     def keeps(self, url: str) -> bool:
         for above, name, below in version_folders(url):
-            current = self._current.get(above, name)
-            is_own_page = not (below or url.endswith("/") or _is_top(above) or self._pages.get(above))  # `/tls/1.2`
+            current, size = self._current.get(above, name), self._sizes.get(above, 0)
+            is_own_page = not (below or url.endswith("/") or _is_top(above) or size)  # `/tls/1.2`
             if name == current or is_own_page:
                 continue
             beside_a_version = _CERTAIN.fullmatch(current) or (_is_top(above) and (current or _CERTAIN.fullmatch(name)))
-            if beside_a_version and (current or len(self._pages.get(above, ())) >= _SECTION):
+            if beside_a_version and (current or size >= _SECTION):
                 return False
-            if (above, name) in self._old:
+            if f"{above} {name}" in self._old:
                 return False
-            if below in self._pages.get(above, ()) and (name == "next" or _CERTAIN.fullmatch(name)):
+            if f"{above} {below}" in self._pages and (name == "next" or _CERTAIN.fullmatch(name)):
                 return False
         return True
 
@@ -123,9 +146,12 @@ def _rank(name: str) -> tuple[bool, list[int]]:
 
 
 def _mirrors(pages: Keys[str], others: Keys[str]) -> bool:
-    has_index = "" in pages  # which every folder has, so it proves nothing
-    shared = count_shared(pages, others) - (has_index and "" in others)
-    return shared * 2 >= max(min(len(pages) - has_index, len(others)), 2)
+    """Every folder has an index, whose path is empty, so that one proves nothing."""
+    return _is_most(count_shared(pages, others) - ("" in pages and "" in others), pages, len(others))
+
+
+def _is_most(shared: int, pages: Keys[str], others: int) -> bool:
+    return shared * 2 >= max(min(len(pages) - ("" in pages), others), 2)
 
 
 def _is_top(above: str) -> bool:

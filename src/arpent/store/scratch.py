@@ -12,7 +12,9 @@ from arpent.model.errors import StorageError
 from arpent.model.paging import chunks
 from arpent.model.scratch import K, Keys, Queue, Scratch, T
 
-_HELD = 1000  # entries that one collection keeps in memory
+# What one collection keeps in memory. A value is pickled at once, to know its size: it may be a page's whole text.
+_HELD = 1000
+_HELD_BYTES = 500_000
 
 
 class DiskScratch(Scratch):
@@ -20,6 +22,7 @@ class DiskScratch(Scratch):
 
     def __init__(self) -> None:
         self._numbers, self._lock = count(), threading.Lock()
+        self._fault = ""
         # SQLite makes the file only when its cache of 2 MB overflows.
         self._connection = sqlite3.connect("", isolation_level=None, check_same_thread=False)
         self._connection.executescript("PRAGMA journal_mode = OFF; BEGIN")
@@ -68,22 +71,28 @@ class DiskScratch(Scratch):
         try:
             with self._lock:
                 return self._connection.execute(query, values).fetchall()
-        except sqlite3.OperationalError as error:
-            raise _explained(error) from None
+        except sqlite3.DatabaseError as error:
+            raise self._explained(error) from None
 
     def write(self, statement: str, rows: Sequence[Sequence[object]]) -> None:
         try:
             with self._lock:
                 self._connection.executemany(statement, rows)
-        except sqlite3.OperationalError as error:
-            raise _explained(error) from None
+        except sqlite3.DatabaseError as error:
+            raise self._explained(error) from None
+
+    def _explained(self, error: sqlite3.DatabaseError) -> StorageError:
+        self._fault = self._fault or str(error)  # with no journal, the later ones only say that the file is damaged
+        return StorageError(
+            f"A temporary file cannot be written: {self._fault}. Free some space, or name another folder in TMPDIR."
+        )
 
 
 class _Mapping(MutableMapping[Any, Any]):
     def __init__(self, scratch: DiskScratch) -> None:
         self._scratch = scratch
-        self._newest: dict[Any, Any] = {}  # not yet in the table, which may have older values of the same keys
-        self._table, self._rows = "", 0
+        self._newest: dict[Any, bytes] = {}  # not yet in the table, which may have older values of the same keys
+        self._table, self._rows, self._bytes = "", 0, 0
 
     def __len__(self) -> int:
         if not self._table:
@@ -97,11 +106,12 @@ class _Mapping(MutableMapping[Any, Any]):
     def __getitem__(self, key: Any) -> Any:
         if self._table and key not in self._newest and (rows := self._find(key)):
             return pickle.loads(rows[0][0])
-        return self._newest[key]
+        return pickle.loads(self._newest[key])
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        self._newest[key] = value
-        if len(self._newest) > _HELD:
+        self._newest[key] = pickled = pickle.dumps(value)
+        self._bytes += len(pickled)
+        if len(self._newest) > _HELD or self._bytes > _HELD_BYTES:
             self._write_newest()
 
     def __delitem__(self, key: Any) -> None:
@@ -132,12 +142,12 @@ class _Mapping(MutableMapping[Any, Any]):
         if not self._newest:
             return
         self._table = self._table or self._scratch.new_table("key UNIQUE, value")
-        rows = [(_stored(key), pickle.dumps(value)) for key, value in self._newest.items()]
+        rows = [(_stored(key), value) for key, value in self._newest.items()]
         upsert = f"INSERT INTO {self._table} VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value"
         before = self._last_row()
         self._scratch.write(upsert, rows)
         self._rows += self._last_row() - before  # counting would read the whole table
-        self._newest = {}
+        self._newest, self._bytes = {}, 0
 
     def _last_row(self) -> int:
         return self._scratch.read(f"SELECT max(rowid) FROM {self._table}")[0][0] or 0
@@ -187,28 +197,30 @@ class _Queue(Generic[T]):
 
     def __init__(self, scratch: DiskScratch) -> None:
         self._scratch, self._table, self._length = scratch, "", 0
-        self._head: deque[T] = deque()
+        self._head: deque[bytes] = deque()
         self._middle = range(0)
-        self._tail: list[T] = []
+        self._tail: list[bytes] = []
+        self._tail_bytes = 0
 
     def __len__(self) -> int:
         return self._length
 
     def __iter__(self) -> Iterator[T]:
-        return chain(self._head, chain.from_iterable(map(self._row, self._middle)), self._tail)
+        return map(pickle.loads, chain(self._head, chain.from_iterable(map(self._row, self._middle)), self._tail))
 
     def __contains__(self, item: object) -> bool:
         return any(each == item for each in self)
 
     def append(self, item: T, /) -> None:
-        self._tail.append(item)
+        self._tail.append(pickle.dumps(item))
+        self._tail_bytes += len(self._tail[-1])
         self._length += 1
-        if len(self._tail) > _HELD:
+        if len(self._tail) > _HELD or self._tail_bytes > _HELD_BYTES:
             self._table = self._table or self._scratch.new_table("rank INTEGER PRIMARY KEY, items")
             self._scratch.write(
                 f"INSERT INTO {self._table} VALUES (?, ?)", [[self._middle.stop, pickle.dumps(self._tail)]]
             )
-            self._middle, self._tail = range(self._middle.start, self._middle.stop + 1), []
+            self._middle, self._tail, self._tail_bytes = range(self._middle.start, self._middle.stop + 1), [], 0
 
     def extend(self, items: Iterable[T], /) -> None:
         for item in items:
@@ -218,22 +230,18 @@ class _Queue(Generic[T]):
         if not self._head and self._middle:
             self._head, self._middle = deque(self._row(self._middle[0])), self._middle[1:]
         elif not self._head:
-            self._head, self._tail = deque(self._tail), []
-        item = self._head.popleft()
+            self._head, self._tail, self._tail_bytes = deque(self._tail), [], 0
+        item: T = pickle.loads(self._head.popleft())
         self._length -= 1
         return item
 
-    def _row(self, rank: int) -> list[T]:
-        items: list[T] = pickle.loads(self._scratch.read(f"SELECT items FROM {self._table} WHERE rank = ?", rank)[0][0])
+    def _row(self, rank: int) -> list[bytes]:
+        items: list[bytes] = pickle.loads(
+            self._scratch.read(f"SELECT items FROM {self._table} WHERE rank = ?", rank)[0][0]
+        )
         return items
 
 
 def _stored(key: int | str) -> int | bytes:
     """Text as UTF-8, which sorts as its characters do. SQLite's own text takes no lone surrogate."""
     return key if isinstance(key, int) else key.encode(errors="surrogatepass")
-
-
-def _explained(error: sqlite3.OperationalError) -> StorageError:
-    return StorageError(
-        f"A temporary file cannot be written: {error}. Free some space, or name another folder in TMPDIR."
-    )

@@ -14,6 +14,7 @@ from pydantic import ConfigDict, TypeAdapter
 
 from arpent.model.errors import ArpentError
 from arpent.model.manifests import ListedPage
+from arpent.model.scratch import Keys, Scratch
 from arpent.runs.docs.visits import Visit
 from arpent.runs.tasks import to_the_end
 from arpent.store.batches import find_visit, save_visits
@@ -23,8 +24,8 @@ _KEEP_SECONDS = 0.5
 
 
 class Journal:
-    def __init__(self, harvest: Harvest) -> None:
-        self.unseen: set[str] = set()  # pages whose visit met an obstacle
+    def __init__(self, harvest: Harvest, scratch: Scratch) -> None:
+        self.unseen: Keys[str] = scratch.keys()  # pages whose visit met an obstacle
         self._harvest = harvest
         self._unsaved: dict[str, Visit] = {}
         self._saving = asyncio.Lock()

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from arpent.discover.frontier import Frontier
 from arpent.discover.languages import language_of, split_locale
@@ -29,8 +30,7 @@ _SITEMAP_FILES = 300
 _OTHER_CONTENT = re.compile(r"blog|news|forum|communit|career|\b(?:posts?|tags?|authors?|images?|videos?)\b")
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(NamedTuple):
     """A manifest: its kind, and where it is."""
 
     name: str

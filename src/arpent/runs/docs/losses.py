@@ -1,20 +1,23 @@
 """The pages of a root that could not be read: which of them count against it, and when to stop asking."""
 
 from collections import Counter
+from collections.abc import MutableMapping
 
 from arpent.judge.verdicts import describe
 from arpent.model import limits
 from arpent.model.findings import Cause, Obstacle, Tally
+from arpent.model.scratch import Scratch
 
 _CLOSED_IN_A_ROW = 25  # after so many, the rest would only be refused or time out one by one
 _STOPPING = (Cause.CHALLENGED, Cause.REFUSED, Cause.RATE_LIMITED, Cause.NO_ANSWER)
 
 
 class Losses:
-    def __init__(self, tally: Tally) -> None:
-        self.unread: dict[str, Obstacle | None] = {}  # with no obstacle, the page does not exist
+    def __init__(self, tally: Tally, scratch: Scratch) -> None:
+        self.unread: MutableMapping[str, Obstacle | None] = scratch.mapping()  # with no obstacle, it does not exist
         self._tally = tally
-        self._forbidden: list[Obstacle] = []
+        self._forbidden: Obstacle | None = None  # the first
+        self._doubts = 0
         self._closed_in_a_row = 0
 
     def gone(self, url: str, *, listed: bool) -> None:
@@ -32,12 +35,13 @@ class Losses:
 
     def doubt(self, obstacle: Obstacle) -> None:
         """A 403 from a site that also answers so for a page that does not exist."""
-        self._forbidden.append(obstacle)
+        self._forbidden = self._forbidden or obstacle
+        self._doubts += 1
 
     def settle_doubts(self) -> None:
-        if len(self._forbidden) > self._tally.saved:  # too many for dead links
-            self._tally.miss(self._forbidden[0], len(self._forbidden))
-        self._forbidden.clear()
+        if self._forbidden and self._doubts > self._tally.saved:  # too many for dead links
+            self._tally.miss(self._forbidden, self._doubts)
+        self._forbidden, self._doubts = None, 0
 
     def cancel(self, url: str, *, listed: bool) -> None:
         """The page was no loss after all."""
@@ -50,7 +54,7 @@ class Losses:
         tally.unseen -= Counter([cause])
         if not tally.unseen[cause]:
             tally.examples.pop(cause, None)
-        elif tally.examples[cause] is obstacle:
+        elif tally.examples[cause] == obstacle:
             others = (each for each in self.unread.values() if each and each.cause == cause)
             tally.examples[cause] = next(others, obstacle)
 

@@ -25,8 +25,9 @@ _PART = 64 * 1024
 class Revalidation:
     def __init__(self, harvest: Harvest, earlier: MutableMapping[str, Headers], scratch: Scratch) -> None:
         """`earlier` is empty for a run that asks for everything again."""
-        self.gone: set[str] = set()  # addresses that say they do not exist
-        self.failed: dict[str, str] = {}  # by key, those that gave neither a page nor that answer
+        self.gone: Keys[str] = scratch.keys()  # addresses that say they do not exist
+        # By key, those that gave neither a page nor that answer.
+        self.failed: MutableMapping[str, str] = scratch.mapping()
         self._harvest, self._earlier = harvest, earlier
         self._answered: Keys[str] = scratch.keys()
         self._unsaved: dict[str, tuple[Headers, bytes | None]] = {}

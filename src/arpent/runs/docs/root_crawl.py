@@ -34,7 +34,7 @@ class RootCrawl:
         self.missing_page: MissingPage | None = None
         self.forbids_missing = False  # it answers 403 for a page that does not exist
         self._saved = RootPages(shelf, self.tally, context.options.max_pages, scratch)
-        self._losses = Losses(self.tally)
+        self._losses = Losses(self.tally, scratch)
         # A later list's text for pages that were already asked for.
         self._stand_ins: MutableMapping[str, ListedPage] = scratch.mapping()
         self._may_sell, self._pitches = may_sell, 0

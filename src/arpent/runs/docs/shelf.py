@@ -30,7 +30,7 @@ class Shelf:
     def __init__(self, harvest: Harvest, scratch: Scratch) -> None:
         self.count = 0
         self.asked: Keys[int] = scratch.keys()  # the keys of the addresses that some root has taken on, as hashes
-        self.journal = Journal(harvest)
+        self.journal = Journal(harvest, scratch)
         self._harvest = harvest
         self._identities: Keys[int] = scratch.keys()
         self._next = 0

@@ -1,6 +1,7 @@
 """The resolver's steps for one product, and what they teach. Each runs only if those before it were not enough."""
 
 import asyncio
+from collections.abc import Collection
 from dataclasses import replace
 
 from arpent.agent.budget import BatchTokens
@@ -32,7 +33,7 @@ class Steps:
         self._domain = typed_domain(context.target) or (memory.vendor.domain if memory.vendor else None)
 
     @property
-    def unseen(self) -> set[str]:
+    def unseen(self) -> Collection[str]:
         return self._explorer.shelf.journal.unseen
 
     async def within_budget(self) -> Conclusion:
