@@ -204,6 +204,7 @@ def _sqlite(home: Path) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(sqlite_file(home))),
         max_overflow=-1,
+        pool_use_lifo=True,  # taken in turn, every connection would fill its own cache
         connect_args={"timeout": _LOCK_SECONDS, "isolation_level": None},
     )
     event.listen(engine, "connect", _prepare_sqlite)

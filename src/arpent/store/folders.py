@@ -48,7 +48,7 @@ def count_pages(folder: Path) -> int:
     with _reported(folder):
         if not folder.exists() and _aside(folder, "old").is_dir():  # a run was killed between its two renames
             _aside(folder, "old").rename(folder)
-        return sum(name.endswith(".md") for _, _, names in os.walk(folder) for name in names)
+        return sum(entry.name.endswith(".md") for entry in _files_in(folder))
 
 
 def write_folder(folder: Path, result: Resolution, pages: Iterable[SavedPage], *, llms_full: bool) -> None:
@@ -57,7 +57,7 @@ def write_folder(folder: Path, result: Resolution, pages: Iterable[SavedPage], *
     draft = _aside(folder, "new")
     try:
         with _reported(folder):
-            shutil.rmtree(draft, ignore_errors=True)
+            _remove(draft)
             draft.mkdir(parents=True)
             if llms_full or (folder / _FULL).exists():
                 pages = _through_full_text(draft / _FULL, result, pages)
@@ -71,7 +71,7 @@ def write_folder(folder: Path, result: Resolution, pages: Iterable[SavedPage], *
             write_status(draft, result)
             _swap(draft, folder)
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        _remove(draft)
 
 
 def write_archive(file: BinaryIO, name: str, result: Resolution, pages: Iterable[SavedPage]) -> None:
@@ -150,11 +150,25 @@ def _swap(draft: Path, folder: Path) -> None:
     if exchange and exchange(_AT_FDCWD, bytes(draft), _AT_FDCWD, bytes(folder), _RENAME_EXCHANGE) == 0:
         return
     old = _aside(folder, "old")
-    shutil.rmtree(old, ignore_errors=True)
+    _remove(old)
     if folder.exists():
         folder.rename(old)
     draft.rename(folder)
-    shutil.rmtree(old, ignore_errors=True)
+    _remove(old)
+
+
+def _files_in(folder: Path | str) -> Iterator[os.DirEntry[str]]:
+    """One at a time, and through no link. `os.walk` and `rmtree` first list a folder, which may hold every page."""
+    with suppress(FileNotFoundError, NotADirectoryError, PermissionError), os.scandir(folder) as entries:
+        for entry in entries:
+            yield from _files_in(entry.path) if entry.is_dir(follow_symlinks=False) else [entry]
+
+
+def _remove(folder: Path) -> None:
+    with suppress(OSError):
+        for entry in () if folder.is_symlink() else _files_in(folder):
+            Path(entry).unlink()
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
