@@ -5,6 +5,7 @@ can still call in.
 """
 
 import asyncio
+import atexit
 import concurrent.futures
 import sys
 import threading
@@ -52,5 +53,14 @@ def _loop() -> asyncio.AbstractEventLoop:
 
         loop = uvloop.new_event_loop()
     loop.set_default_executor(concurrent.futures.ThreadPoolExecutor(_THREADS))
-    threading.Thread(target=loop.run_forever, name="arpent", daemon=True).start()
+    thread = threading.Thread(target=loop.run_forever, name="arpent", daemon=True)
+    thread.start()
+    atexit.register(_stop, loop, thread)
     return loop
+
+
+def _stop(loop: asyncio.AbstractEventLoop, thread: threading.Thread) -> None:
+    """uvloop crashes the process if a timer or a socket wakes it once the interpreter is gone."""
+    _loop.cache_clear()  # a later exit handler would wait for ever on a loop that has stopped
+    loop.call_soon_threadsafe(loop.stop)
+    thread.join(_TIDY_SECONDS)
