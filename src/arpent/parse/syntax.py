@@ -8,6 +8,7 @@ CODE_SPAN = r"(?<!`)(?P<ticks>`++)[^\n]{1,2000}?(?<!`)(?P=ticks)(?!`)"
 
 _TICKS = re.compile("`+")
 _LINK = re.compile(r"\[(?:[^\[\]\n]++|\[[^\[\]\n]*+\](?:\([^()\s]*+\))?)*+\]\((?:[^()\n]++|\([^()\n]*+\))*+\)")
+_TARGET = re.compile(r"\]\(((?:[^()\s]++|\([^()\s]*+\))++)\)")
 _PUNCTUATION = string.punctuation.encode()
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")  # Thai, Japanese and Chinese
 _UNSPACED_LEADS = b"\xe0\xe3\xe4\xe5\xe6\xe7\xe8\xe9"  # their first bytes in UTF-8, which are quick to rule out
@@ -44,6 +45,10 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 def _cell(markdown: str) -> str:
     return "<br>".join(filter(None, (line.strip() for line in markdown.split("\n")))).replace("|", "\\|")
+
+
+def link_targets(markdown: str) -> set[str]:
+    return set(_TARGET.findall(markdown))
 
 
 def count_words(markdown: str) -> int:

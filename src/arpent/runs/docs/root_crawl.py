@@ -15,6 +15,7 @@ from arpent.model.documents import Document
 from arpent.model.findings import Cause, Obstacle, Tally
 from arpent.model.manifests import Description, ListedPage
 from arpent.model.scratch import Keys
+from arpent.parse.syntax import link_targets
 from arpent.runs.crawl import crawl
 from arpent.runs.docs.context import Context
 from arpent.runs.docs.losses import Losses
@@ -184,7 +185,7 @@ class RootCrawl:
     def _chooses_version(self, document: Document) -> bool:
         if document.words >= USEFUL_WORDS or document.code_blocks:
             return False
-        shown = (link for link in document.links if self._scope.holds(link) and f"]({link})" in document.markdown)
+        shown = filter(self._scope.holds, link_targets(document.markdown).intersection(document.links))
         kept = [self._scope.versions.keeps(link) for link in shown]
         return any(kept) and 2 * sum(kept) <= len(kept)
 
