@@ -1,12 +1,28 @@
 """A run that falls short says why, and never takes a closed door for an empty room."""
 
 import threading
+from dataclasses import replace
 
 import pytest
 from support.clocks import HeldClock
 from support.jobs import until
-from support.manuals import CHALLENGE, PASSWORD_FORM, SHELL, Cases, Vendor, as_json, chapters, check, page, resolve
+from support.manuals import (
+    CHALLENGE,
+    PASSWORD_FORM,
+    SHELL,
+    Cases,
+    Vendor,
+    as_json,
+    chapters,
+    check,
+    how_to,
+    page,
+    resolve,
+    saved,
+)
 from support.web import HANG_UP, Answer, redirect, text
+
+from arpent.runs.docs import access, listing
 
 pytestmark = pytest.mark.usefixtures("quick_retries")
 doors = Cases()
@@ -158,6 +174,22 @@ def test_a_stalled_host_costs_only_itself(arpent, proxied, tmp_path, monkeypatch
     )
     assert (results["beside.test"]["verdict"], results["beside.test"]["pages"]) == ("ok", 7)
     assert any("learn.beside.test" in warning for warning in results["beside.test"]["warnings"])
+
+
+@pytest.mark.parametrize("typed", ["/docs/", "/llms-full.txt"])
+def test_a_manifest_past_the_size_limit_is_partial_and_saves_no_half_page(arpent, site, tmp_path, monkeypatch, typed):
+    urls = [f"{site.url}/docs/{number}" for number in range(9)]
+    whole = "".join(f"# Chapter\nSource: {url}\n\n{how_to(url)}\n\nThe end.\n\n" for url in urls)
+    site["/docs/"], site["/llms-full.txt"] = SHELL, text(whole)
+    # A page's limit is the lower one, and a manifest that is typed is first opened as a page.
+    monkeypatch.setattr(access.Access.get, "__defaults__", (replace(access.PAGE, max_bytes=2000),))
+    [first] = resolve(arpent, tmp_path, site.url + typed)
+    assert (first["verdict"], list(saved(first))) == ("ok", urls)
+
+    monkeypatch.setattr(listing, "MANIFEST", replace(listing.MANIFEST, max_bytes=whole.index(urls[7]) + 200))
+    [cut] = resolve(arpent, tmp_path / "cut", site.url + typed)
+    assert (cut["verdict"], cut["verdict_reason"], cut["pages"]) == ("partial", "manifest_cut", 7)
+    assert f"{site.url}/llms-full.txt" in cut["message"] and cut["quality"] < first["quality"]
 
 
 def entity(label, description, website):

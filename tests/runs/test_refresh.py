@@ -131,6 +131,13 @@ def test_while_one_page_fails_only_a_404_removes_and_a_partial_refresh_still_upd
     assert len(saved(manual.last)) == 21 and "Now quicker." in saved(manual.last)[f"{manual.url}setup"]
 
 
+def test_a_list_that_ends_early_removes_no_page(manual):
+    pages, whole = saved(manual.harvest().first), manual.site["/sitemap.xml"]
+    manual.site["/sitemap.xml"] = Answer(whole.body[: whole.body.index(LISTED)], type=whole.type)
+    for _ in range(2):
+        assert manual.refresh() == {} and saved(manual.last) == pages
+
+
 def test_a_page_that_never_worked_does_not_hold_up_removals(manual):
     manual.site["/docs/keys"] = Answer(status=500)
     manual.harvest().list()

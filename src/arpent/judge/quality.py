@@ -12,7 +12,9 @@ def grade(findings: Findings, min_pages: int) -> tuple[int, tuple[str, ...]]:
     tally = findings.tally
     if not tally.saved:
         return 0, ("no page",)
-    whole = not (findings.capped or findings.out_of_time or findings.closed_roots or tally.cut_pages)
+    whole = not (
+        findings.capped or findings.out_of_time or findings.closed_roots or tally.cut_pages or tally.cut_manifest
+    )
     checks = (
         (50, tally.coverage, f"coverage: {int(tally.coverage * 100)}% of the known pages were read"),
         (30, tally.useful / tally.saved, f"thin: {counted(tally.saved - tally.useful, 'page')} with little text"),

@@ -1,5 +1,6 @@
 """From what a run found to its verdict. What could not be seen is never reported as absent."""
 
+from arpent.model import limits
 from arpent.model.findings import Cause, Conclusion, Findings, Obstacle
 from arpent.model.products import Verdict
 from arpent.model.text import counted
@@ -54,6 +55,9 @@ def _with_pages(findings: Findings, min_pages: int) -> Conclusion:
         return Conclusion(Verdict.PARTIAL, "time_budget", f"{pages} when {_time_ran_out(findings)}")
     if findings.capped:
         return Conclusion(Verdict.PARTIAL, "page_cap", f"Cut at {pages}, and there are more. Raise --max-pages.")
+    if tally.cut_manifest:
+        cut = f"only the first {limits.MANIFEST_BYTES // limits.MIB} MiB of {tally.cut_manifest} were read"
+        return Conclusion(Verdict.PARTIAL, "manifest_cut", f"{pages}, and {cut}. Give the address of each section.")
     if tally.coverage < ENOUGH_COVERAGE and tally.unseen:
         cause, count = tally.unseen.most_common(1)[0]
         message = f"{pages}, and {count:,} more could not be read: {describe(tally.examples[cause])}"

@@ -65,6 +65,7 @@ class Tally:
     unseen: Counter[Cause] = field(default_factory=Counter)
     examples: dict[Cause, Obstacle] = field(default_factory=dict)
     cut_pages: int = 0
+    cut_manifest: str = ""  # one that gave pages, and has more past the size limit
     faults: dict[str, str] = field(default_factory=dict)  # the first pages that were lost or cut, with the cause
 
     def note(self, url: str, cause: str) -> None:
@@ -79,6 +80,7 @@ class Tally:
         for name in ("saved", "useful", "listed", "listed_gone", "listed_seen", "cut_pages"):
             setattr(self, name, getattr(self, name) + getattr(other, name))
         self.unseen += other.unseen
+        self.cut_manifest = self.cut_manifest or other.cut_manifest
         for url, cause in other.faults.items():
             self.note(url, cause)
         self.examples = other.examples | self.examples
@@ -101,6 +103,7 @@ class Findings:
     is_place: bool = False
     checked: int = 0  # addresses
     capped: bool = False
+    has_half_list: bool = False  # a manifest breaks off or omits pages, so what it does not name may still exist
     out_of_time: float | None = None  # the budget in seconds, once it is spent
     recovered: bool = False  # by the agent
     warnings: list[str] = field(default_factory=list)

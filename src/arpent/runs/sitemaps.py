@@ -36,6 +36,7 @@ class SitemapWalk:
         """`extras` is filled with what else the sitemaps say of the pages, as JSON by key."""
         self.files: list[str] = []  # those that were sitemaps
         self.whole = True  # no file that may exist was left unread
+        self.broke_off = False  # a file was read only in part
         self.gave_up: Reply | None = None
         self._fetcher, self._frontier, self._keeps, self._choose_children = fetcher, frontier, keeps, choose_children
         self._extras = extras
@@ -112,6 +113,7 @@ class SitemapWalk:
         self.files.append(reply.url)
         self._asked.add(reply.final_url)
         if fault := (reader.fault if reply.ok else reply.outcome):
+            self.broke_off = True
             self._fault(f"Only part of the sitemap {reply.url} was read: {fault}.", unseen=True)
         if reader.extras and self._extras is not None:
             self._keep_extras(self._extras, reader.extras, reply.url, reader.pages)

@@ -42,7 +42,9 @@ def _read(continued: bool, reply: Reply) -> Listing:
         pages = tuple(_headed_pages(text, here, "# "))
         if len(pages) < 2 and not (continued or asks):
             pages = tuple(_headed_pages(text, here, "## ")) or pages
-    return Listing(pages, asks, warning=f"{here} is cut short." if reply.cut else "")
+    if reply.cut:  # its last page is only half there
+        return Listing(pages[:-1], warning=f"{here} is cut short.")
+    return Listing(pages, asks)
 
 
 def _body(text: str) -> str:

@@ -45,6 +45,7 @@ class Catalogue:
     descriptions: list[Description] = field(default_factory=list)
     roots: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    cut: set[Source] = field(default_factory=set)  # at the size limit
 
     def urls(self) -> Iterator[str]:
         return (page.url for page, _ in self.pages)
@@ -64,11 +65,13 @@ class Lister:
             self._take(catalogue, listing, origin)
             while asks and len(self._asked) < _ASKS:
                 wave, asks = [ask for ask in asks[:_AT_ONCE] if self._is_new((ask.url, ask.body))], asks[_AT_ONCE:]
-                for ask, found in zip(wave, await together(self._ask(stage, ask) for ask in wave), strict=True):
+                listings = await together(self._ask(stage, catalogue, ask) for ask in wave)
+                for ask, found in zip(wave, listings, strict=True):
                     self._take(catalogue, found, Source(ask.manifest, ask.url))
                     asks += found.asks
                     sitemaps += found.sitemaps
             if asks:
+                self._context.findings.has_half_list = True
                 catalogue.warnings.append(f"Only the first {_ASKS:,} manifest files of {self._root} were read.")
             await self._read_sitemaps(stage, catalogue, sitemaps, host_sitemaps)
             stage.seeds += await to_the_end(lambda: len(self._context.scratch.keys(catalogue.urls())))
@@ -85,11 +88,13 @@ class Lister:
         catalogue.roots += listing.roots
         catalogue.warnings += filter(None, [listing.warning])
 
-    async def _ask(self, stage: Stage, ask: Ask) -> Listing:
+    async def _ask(self, stage: Stage, catalogue: Catalogue, ask: Ask) -> Listing:
         request = replace(
             MANIFEST, headers={**MANIFEST.headers, **ask.headers}, body=ask.body, is_api=ask.body is not None
         )
-        reply = self._context.opened(ask.url) or await self._context.access.get(ask.url, request)
+        reply = self._context.opened(ask.url)
+        if reply is None or reply.cut:  # it was opened as a page, whose size limit is lower
+            reply = await self._context.access.get(ask.url, request)
         obstacle = await self._context.access.obstacle_in(reply)
         if obstacle and obstacle.is_block and not self._context.findings.doubts:
             self._context.findings.doubts.append(obstacle)
@@ -97,6 +102,9 @@ class Lister:
         named = len(found.pages) + len(found.descriptions)
         stage.saw(reply, "found" if named or found.asks else "absent", manifest=ask.manifest, pages=named)
         stage.manifests += [ask.manifest] * bool(named)
+        self._context.findings.has_half_list |= bool(found.warning) or reply.cut
+        if reply.cut:
+            catalogue.cut.add(Source(ask.manifest, ask.url))
         if reply.status >= 500 or reply.cut:
             return replace(found, warning=f"The manifest {ask.url} could not be read whole ({reply.outcome}).")
         return found
@@ -119,6 +127,7 @@ class Lister:
                 stage.saw(reply, "absent" if misses else "found", manifest="sitemap", pages=own)
             stage.manifests += ["sitemap"] * bool(own)
         catalogue.warnings += walk.warnings
+        self._context.findings.has_half_list |= walk.broke_off
 
     def _take_sitemap(self, catalogue: Catalogue, sitemap: str, frontier: Frontier) -> int:
         """Gives its number of pages on this site."""

@@ -90,6 +90,7 @@ def _removed(absent: list[str], result: Resolution, sight: Sight) -> set[str]:
         return set()
     is_blind = (
         not result.verdict.is_success
+        or sight.findings.has_half_list
         or sight.replies.has_lost_an_address
         or any(doubt.is_block for doubt in sight.findings.doubts)
         or not {*sight.unseen, *sight.replies.failed.values()}.isdisjoint(absent)

@@ -138,6 +138,8 @@ class RootHarvest:
                 owners.update(dict.fromkeys(keys, owner or keys[0]))
                 by_key[owner or keys[0]] = [*by_key[owner], page] if owner else [page]
                 self.sources[source] += 1
+                if source in catalogue.cut:
+                    crawl.tally.cut_manifest = source.url
         # Text that is in hand goes first: it is safe even if the site then refuses its pages.
         to_fetch: Queue[ListedPage] = scratch.queue()
         async for page in sharing_the_loop(map(merged, by_key.values())):
