@@ -4,7 +4,7 @@ import re
 import string
 from collections.abc import Sequence
 
-CODE_SPAN = r"(?<!`)(?P<ticks>`++)[^\n]{1,2000}?(?<!`)(?P=ticks)(?!`)"
+CODE_SPAN = r"`(?<!``)(?P<ticks>`*+)[^\n]{1,2000}?`(?<!``)(?P=ticks)(?!`)"
 
 _TICKS = re.compile("`+")
 _LINK = re.compile(r"\[(?:[^\[\]\n]++|\[[^\[\]\n]*+\](?:\([^()\s]*+\))?)*+\]\((?:[^()\n]++|\([^()\n]*+\))*+\)")

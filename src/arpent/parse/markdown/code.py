@@ -10,9 +10,9 @@ from arpent.parse.markdown.nodes import ancestors, attribute, below, drop, follo
 from arpent.parse.syntax import fenced
 
 _HOLDERS = (
-    "pre, xmp, listing, textarea, div.fragment:has(> div.line), div.mermaid, div.cm-content, div.CodeMirror-code, "
-    "td.code > div.container, table.js-file-line-container, table.hljs-ln, "
-    'div[style*="white-space: pre;"][style*=mono i]'
+    "pre, xmp, listing, textarea, td.code > div.container, table:is(.js-file-line-container, .hljs-ln), "
+    "div:is(.fragment:has(> div.line), .mermaid, .cm-content, .CodeMirror-code, "
+    '[style*="white-space: pre;"][style*=mono i])'
 )
 _LINES_IN_CODE = "code > br, code > div, code > span.line, code > span.token-line"
 _STYLED_AS_BLOCK = (

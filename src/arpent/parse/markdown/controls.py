@@ -12,7 +12,7 @@ _UNSPOKEN = (
     "span:is(.sr-only, .visually-hidden, .screen-reader-text, .out-of-band), summary.hideme, "
     '.material-icons, .material-symbols-outlined, div[class*="language-"] > span.lang, rustdoc-toolbar, '
     "clipboard-copy, select, dialog, input:not([type=checkbox]), label[for^=__], canvas, "
-    ':is(object, embed):not([type="text/html"])'
+    'object:not([type="text/html"]), embed:not([type="text/html"])'
 )
 _PERMALINK = re.compile("anchor|headerlink|permalink|hash-link", re.I)
 _LONGEST_LABEL = 40

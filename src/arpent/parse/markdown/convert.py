@@ -9,14 +9,18 @@ from arpent.parse.markdown.nesting import flatten
 from arpent.parse.syntax import CODE_SPAN
 
 _SPANS = re.compile(r"</?span\b[^>]*>")
-_IDLE_ATTRIBUTES = re.compile(r' (?!href=|src=|alt=|start=|type=|checked=)[\w:-]++="[^"<>]*+"(?=>| [^<>]{0,9000}+>)')
+_IDLE_ATTRIBUTES = re.compile(
+    r' [\w:-]++="(?<! href=")(?<! src=")(?<! alt=")(?<! start=")(?<! type=")(?<! checked=")'
+    r'[^"<>]*+"(?=>| [^<>]{0,9000}+>)'
+)
 _BEFORE_A_QUOTE = re.compile(r"^ *+(?!(?:[-*+] |\d+\. )*>).++\n(?= *>)", re.M)
 _EMPTY_QUOTED_LINES = re.compile(r"^( *+>[> ]*+\n)\1+", re.M)
 _QUOTE_THEN_QUOTE = re.compile(r"</blockquote>(?=(?: |</?(?:div|section|aside|p)>){0,40}+<blockquote>)")
 _APART_LINE = re.compile(rf"^[> ]*+{APART}\n(?:[> ]*+\n)?", re.M)
+# Each branch opens with a plain character and only then looks behind, which lets the search skip other text quickly.
 _MENDABLE = re.compile(
-    r"(?=[\\`<\]\[_ ])(?:"  # lets the search skip plain text quickly
-    rf"(?<=\S) \\\*(?= )|\\.|{CODE_SPAN}|(?<!!)\[\]\([^\s()]*\)|\]\([^\s)]*|<(?=[A-Za-z/!?])|(?<!\w)_\w*_(?!\w))"
+    rf"\\(?:(?<=\S \\)(?P<lone>\*)(?= )|.)|{CODE_SPAN}|\[(?<!!\[)\]\([^\s()]*\)|\]\([^\s)]*|<(?=[A-Za-z/!?])"
+    r"|_(?<!\w_)\w*_(?!\w)"
 )
 
 
@@ -62,8 +66,8 @@ def _mended(found: re.Match[str]) -> str:
             return "\\<"
         case "_":
             return text.replace("_", "\\_")
-        case " ":
-            return " *"
+        case "\\":
+            return found["lone"] or text
         case "[":
             return ""
     return text

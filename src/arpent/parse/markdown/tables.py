@@ -36,7 +36,7 @@ def hold_tables(root: Node, base: str, marks: Marks) -> None:
 
 def _restate_roles(root: Node) -> None:
     """A table that is made of `div`s says what it is by its roles."""
-    for node in reversed(below(root, ":is([role=table], [role=grid]):not(table)")):
+    for node in reversed(below(root, "[role=table]:not(table), [role=grid]:not(table)")):
         rows = [
             element(node, "tr", *(rename(cell, _CELLS[attribute(cell, "role")]) for cell in cells))
             for row in below(node, "[role=row]")

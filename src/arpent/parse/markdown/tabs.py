@@ -18,8 +18,8 @@ from arpent.parse.markdown.nodes import (
 )
 
 _STRIPS = (
-    "[role=tablist], ul.nav-tabs, div.tabbed-labels, .vp-code-group > .tabs, ul.tabs, div.tablist, div.tab-labels, "
-    "div.tab-buttons, ul.tabs-menu"
+    "[role=tablist], .vp-code-group > .tabs, ul:is(.nav-tabs, .tabs, .tabs-menu), "
+    "div:is(.tabbed-labels, .tablist, .tab-labels, .tab-buttons)"
 )
 _PANELS = "[role=tabpanel], .tab-pane, .tabpanel, .tab-panel, .tabs-pane, .tabbed-block, .vp-code-group > .blocks > *"
 _LOOSE_LABELS = "input[type=radio] + label"
