@@ -63,7 +63,7 @@ def _read(root: str | None, depth: int, reply: Reply) -> Listing:
     asks: list[Ask] = []
     roots: list[str] = []
     sitemaps: list[str] = []
-    warning = f"{here} is cut short." if reply.cut else ""
+    warning = ""
     for section, title, url in _entries(markdown_in(reply), here):
         path = path_of(url)
         on_site = site_key(url) in (site_key(here), site_key(reply.url))

@@ -43,7 +43,7 @@ def _read(continued: bool, reply: Reply) -> Listing:
         if len(pages) < 2 and not (continued or asks):
             pages = tuple(_headed_pages(text, here, "## ")) or pages
     if reply.cut:  # its last page is only half there
-        return Listing(pages[:-1], warning=f"{here} is cut short.")
+        return Listing(pages[:-1])
     return Listing(pages, asks)
 
 
