@@ -5,10 +5,11 @@ import string
 from collections.abc import Sequence
 
 CODE_SPAN = r"`(?<!``)(?P<ticks>`*+)[^\n]{1,2000}?`(?<!``)(?P=ticks)(?!`)"
+LINK_TARGET = r"(?:[^\s()]++|\([^\s()]*+\))++"
 
 _TICKS = re.compile("`+")
 _LINK = re.compile(r"\[(?:[^\[\]\n]++|\[[^\[\]\n]*+\](?:\([^()\s]*+\))?)*+\]\((?:[^()\n]++|\([^()\n]*+\))*+\)")
-_TARGET = re.compile(r"\]\(((?:[^()\s]++|\([^()\s]*+\))++)\)")
+_TARGET = re.compile(rf"\]\(({LINK_TARGET})\)")
 _PUNCTUATION = string.punctuation.encode()
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")  # Thai, Japanese and Chinese
 _UNSPACED_LEADS = b"\xe0\xe3\xe4\xe5\xe6\xe7\xe8\xe9"  # their first bytes in UTF-8, which are quick to rule out

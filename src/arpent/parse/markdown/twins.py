@@ -9,7 +9,7 @@ import yaml
 from arpent.model.limits import FACT_LENGTH, LINKS_PER_PAGE
 from arpent.model.urls import normalise
 from arpent.parse.markdown.blocks import followable
-from arpent.parse.syntax import CODE_SPAN
+from arpent.parse.syntax import CODE_SPAN, LINK_TARGET
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[\w\"'#-])((?:.*\n){0,500}?)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
 _KEY = re.compile(r"^[\w\"'-]+\s*[:=]", re.M)
@@ -19,7 +19,7 @@ _ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)]|!!!|\?\?\?\+?|===)\s|<|:")
 _HEADING = re.compile(r"^# +(\S.*)|\A(\S.*)\n=+$", re.M)
 _ADDRESS = re.compile(
     rf"\\.|{CODE_SPAN}"
-    r"|(?P<image>!\[[^\[\]\n]*+\]\( *)(?P<source>(?:[^\s()]++|\([^\s()]*+\))++)"
+    rf"|(?P<image>!\[[^\[\]\n]*+\]\( *)(?P<source>{LINK_TARGET})"
     r"|(?P<before>\]\( *<|\]\( *|^ {0,3}\[(?!\^)[^\]\n]++\]: +(?=\S+(?: +[\"'(].*)?$)<?|(?<=\s)(?:href|src)=\")"
     r"(?P<address>(?<=[<\"])[^<>\"\n]++|(?:[^\s()<>\"]++|\([^\s()]*+\))++)"
     r"|(?P<bare>https?://[^\s<>()\"\]]++)",
