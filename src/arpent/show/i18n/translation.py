@@ -26,7 +26,8 @@ class Translator:
         self.lang = lang
         self.catalogue: Catalogue = {text: found for area in areas.values() for text, found in area.items()}
         self.evidence = EvidenceTranslator(areas.get("evidence", {}), self.number)
-        self.message = EvidenceTranslator(areas.get("messages", {}), self.number)
+        messages = {text: found for name in areas if name.endswith("messages") for text, found in areas[name].items()}
+        self.message = EvidenceTranslator(messages, self.number)
         self._locale = Locale.parse(lang)
 
     def __call__(self, text: str, /, **values: object) -> str:
