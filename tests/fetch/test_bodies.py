@@ -48,6 +48,36 @@ def test_a_bomb_is_cut_without_being_unpacked(site, name):
     assert peak < 30_000_000
 
 
+LONG = b"".join(b"<p>Line %d" % (number * 7919 % 100_003) for number in range(60_000))
+
+
+@pytest.mark.parametrize("name", PACKERS)
+def test_a_stream_that_stops_early_in_a_whole_answer_is_a_failure(site, name):
+    packed = PACKERS[name](LONG)
+    for length in (len(packed), len(packed) - 1, len(packed) // 2, 3):
+        site[f"/{length}"] = Answer(packed[:length], headers={"Content-Encoding": name})
+    whole, *short = fetch_all(site, list(site))
+    assert whole.body == LONG
+    assert [(reply.status, reply.body, "cut short" in reply.detail) for reply in short] == [(0, b"", True)] * 3
+
+
+def test_a_stream_that_stops_early_is_asked_for_again_uncompressed(site):
+    short = Answer(gzip.compress(LONG)[:3000], headers={"Content-Encoding": "gzip"})
+    site["/"] = lambda request: short if "gzip" in request.headers["Accept-Encoding"] else Answer(LONG)
+    assert fetch(site).body == LONG
+
+
+def test_streams_in_several_members_or_with_no_header_or_no_bytes_are_whole(site):
+    bodies = [
+        ("gzip", gzip.compress(b"te") + gzip.compress(b"") + gzip.compress(b"a")),
+        ("zstd", zstd.compress(b"te") + zstd.compress(b"a")),
+        ("deflate", zlib.compress(b"tea")[2:-4]),
+        ("GZIP", b""),
+    ]
+    site.update({f"/{name}": Answer(body, headers={"Content-Encoding": name}) for name, body in bodies})
+    assert [(reply.ok, reply.body) for reply in fetch_all(site, list(site))] == [(True, b"tea")] * 3 + [(True, b"")]
+
+
 def test_a_body_is_cut_only_past_the_limit(site):
     site.update({"/fits": "x" * 1000, "/over": "x" * 1001, "/endless": Answer(itertools.repeat(b"x" * 999))})
     replies = fetch_all(site, list(site), Request(max_bytes=1000))

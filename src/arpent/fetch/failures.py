@@ -4,6 +4,7 @@ import os
 
 import aiohttp
 
+from arpent.fetch.decoding import DamagedBody
 from arpent.fetch.guard import RefusedAddress
 from arpent.model import limits
 from arpent.model.replies import Failure
@@ -16,9 +17,7 @@ _OVERSIZED = ("Got more than", "Too many headers")  # aiohttp keeps its parser's
 
 def is_malformed(error: Exception) -> bool:
     """Whether an answer came, with a fault in its head or its compression."""
-    if isinstance(error, aiohttp.ClientPayloadError):
-        return "content-encoding" in str(error)
-    return isinstance(error, aiohttp.ClientResponseError | aiohttp.http.HttpProcessingError)
+    return isinstance(error, DamagedBody | aiohttp.ClientResponseError | aiohttp.http.HttpProcessingError)
 
 
 def explain(error: Exception, host: str, seconds: float) -> tuple[Failure, str]:

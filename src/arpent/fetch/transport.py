@@ -7,6 +7,7 @@ import socket
 import ssl
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import aclosing
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from urllib.parse import unquote
@@ -16,6 +17,7 @@ import aiohttp
 from aiohttp.abc import AbstractCookieJar
 from yarl import URL
 
+from arpent.fetch.decoding import DamagedBody, decoded
 from arpent.fetch.failures import REQUEST_ERRORS, explain, is_malformed
 from arpent.fetch.guard import Guard, GuardedResolver
 from arpent.fetch.mending import mend_answers
@@ -28,7 +30,7 @@ Sink = Callable[[bytes], bool]  # takes the next part of a body, and says whethe
 
 _DRAINED_BYTES = 64 * 1024  # reading this much of an unwanted body is cheaper than a new connection
 _MALFORMED_ANSWERS = 3  # after which all of an origin's are mended, at the cost of a connection each
-_UNDECODED = re.compile(r"x-gzip|[,\n]", re.IGNORECASE)  # aiohttp passes such a body on as it came
+_UNDECODED = re.compile(r"x-gzip|[,\n]", re.IGNORECASE)  # such a header is read once it is mended
 _RAW_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -76,6 +78,7 @@ class Transport:
             connector=connector,
             headers={"Accept-Encoding": "identity"} if mends else None,
             cookie_jar=jar,
+            auto_decompress=False,
             timeout=aiohttp.ClientTimeout(total=None),
             max_line_size=limits.HEADER_BYTES,
             max_field_size=limits.HEADER_BYTES,
@@ -140,7 +143,7 @@ class Transport:
                     return Reply(url, url, failure=Failure.DNS, detail=detail)
                 head = Reply(url, url, response.status, _headers(response))
                 if _UNDECODED.search(head.headers.get("content-encoding", "")):
-                    raise aiohttp.ClientPayloadError("content-encoding")
+                    raise DamagedBody(head.headers["content-encoding"])
                 body, cut = await _read_body(response, head, request)
                 return Reply(url, url, head.status, head.headers, body, cut=cut)
         except REQUEST_ERRORS as error:
@@ -190,12 +193,13 @@ async def _read_body(response: aiohttp.ClientResponse, head: Reply, request: Req
     parts: list[bytes] = []
     sink = request.open_sink(head.url) if request.open_sink and response.status < 300 else None
     room = request.max_bytes
-    while part := await response.content.readany():
-        if sink is None:
-            parts.append(part[:room])
-        elif not sink(part[:room]):
-            break
-        room -= len(part)
-        if room < 0:
-            return b"".join(parts), True
+    async with aclosing(decoded(response.content, head.headers.get("content-encoding", ""))) as body:
+        async for part in body:
+            if sink is None:
+                parts.append(part[:room])
+            elif not sink(part[:room]):
+                break
+            room -= len(part)
+            if room < 0:
+                return b"".join(parts), True
     return b"".join(parts), False
