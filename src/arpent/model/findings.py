@@ -106,4 +106,5 @@ class Findings:
     has_half_list: bool = False  # a manifest breaks off or omits pages, so what it does not name may still exist
     out_of_time: float | None = None  # the budget in seconds, once it is spent
     recovered: bool = False  # by the agent
+    is_guess: bool = False  # Wikidata did not answer, so the domain is a guess
     warnings: list[str] = field(default_factory=list)

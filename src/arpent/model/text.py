@@ -4,6 +4,12 @@ import re
 
 # PostgreSQL refuses NUL, UTF-8 has no lone surrogates, and a terminal obeys the other control characters.
 _UNSAFE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_LINE_BREAK = re.compile("\r\n?|[\v\f]")
+
+
+def without_controls(text: str) -> str:
+    """Tabs and line feeds stay. Another control character leaves a mark, or its neighbours could join into markup."""
+    return _UNSAFE.sub("\ufffd", _LINE_BREAK.sub("\n", text))
 
 
 def one_line(text: str) -> str:

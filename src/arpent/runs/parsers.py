@@ -5,13 +5,15 @@ and it imports the user's script again.
 """
 
 import asyncio
+import logging
 import os
 import pickle
 import sys
+import tempfile
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, Self, TypeVar, TypeVarTuple
+from typing import IO, Any, Self, TypeVar, TypeVarTuple
 
 from arpent.model import limits
 from arpent.runs import parser_process
@@ -20,6 +22,9 @@ from arpent.runs.parser_process import LENGTH
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
+_log = logging.getLogger(__name__)
+
+_LOGGED_BYTES = 8000  # of what a dying process wrote
 _MOST_PROCESSES = 4  # one event loop cannot fetch for more
 _CALLS_EACH = 10  # sent ahead, so that a process never waits for the event loop
 # By default glibc gives each page's memory back to the system, and the next page faults it in again.
@@ -28,6 +33,10 @@ _KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(16 * 2**20), "MALLOC_MMAP_THRESHOL
 
 class ParseFailed(Exception):
     """The call raised, ran too long, or killed its process."""
+
+    def __init__(self, cause: str, traceback: str = "") -> None:
+        super().__init__(cause)
+        self.traceback = traceback
 
 
 class Parsers:
@@ -48,7 +57,12 @@ class Parsers:
 
     async def call(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         process = min(self._processes, key=lambda process: len(process.calls))
-        result: T = await process.send(pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL))
+        try:
+            result: T = await process.send(pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL))
+        except ParseFailed as error:
+            url = next((each.url for each in arguments if hasattr(each, "url")), "its input")
+            _log.error("%s failed on %s: %s\n%s", function.__name__, url, error, error.traceback)
+            raise
         return result
 
 
@@ -60,6 +74,7 @@ class _Process:
         self._modules, self._seconds = modules, seconds
         self._input: asyncio.StreamWriter | None = None
         self._called = asyncio.Event()
+        self._stderr = ""  # the end of what the last process wrote there
 
     def send(self, call: bytes) -> asyncio.Future[Any]:
         future = asyncio.get_running_loop().create_future()
@@ -72,7 +87,8 @@ class _Process:
     async def serve(self) -> None:
         while True:
             try:
-                await self._run_process()
+                with tempfile.TemporaryFile() as stderr:
+                    await self._run_process(stderr)
                 continue
             except TimeoutError:
                 cause = f"parsing it took over {self._seconds:g} s"
@@ -81,15 +97,15 @@ class _Process:
             except OSError as error:
                 cause = f"the parser's process failed ({error.strerror})"
             await self._until_called()
-            self._settle(None, cause)
+            self._settle(None, cause, self._stderr)
 
-    async def _run_process(self) -> None:
+    async def _run_process(self, stderr: IO[bytes]) -> None:
         pipe = asyncio.subprocess.PIPE
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", parser_process.__name__, *self._modules),
             stdin=pipe,
             stdout=pipe,
-            stderr=asyncio.subprocess.DEVNULL,
+            stderr=stderr,
             env=os.environ | _KEEP_MEMORY | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
             start_new_session=True,  # Ctrl-C is for the parent alone
         )
@@ -111,13 +127,15 @@ class _Process:
             with suppress(ProcessLookupError):
                 process.kill()
             await process.communicate()
+            stderr.seek(max(stderr.seek(0, os.SEEK_END) - _LOGGED_BYTES, 0))
+            self._stderr = stderr.read().decode(errors="replace")
 
     async def _until_called(self) -> None:
         while not self.calls:
             self._called.clear()
             await self._called.wait()
 
-    def _settle(self, result: object, cause: str | None) -> None:
+    def _settle(self, result: object, cause: str | None, traceback: str) -> None:
         _, future = self.calls.popleft()
         if not future.done():
-            future.set_exception(ParseFailed(cause)) if cause else future.set_result(result)
+            future.set_exception(ParseFailed(cause, traceback)) if cause else future.set_result(result)

@@ -1,6 +1,5 @@
 """What the parser processes do for the documentation job."""
 
-import re
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 
@@ -9,9 +8,8 @@ from arpent.judge.soft_404 import says_not_found
 from arpent.model.documents import Document, without_link_targets
 from arpent.model.manifests import Description, ListedPage
 from arpent.model.replies import Reply
+from arpent.model.text import without_controls
 from arpent.parse.markdown.documents import document_from_html, document_from_markdown, read_document
-
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +49,6 @@ def read_operations(url: str, text: str) -> list[Read]:
 
 
 def finished(document: Document) -> Read:
-    markdown = _UNSTORABLE.sub("\ufffd", document.markdown)
+    markdown = without_controls(document.markdown)
     digest = blake2b(without_link_targets(markdown).encode(), digest_size=12).digest()
     return Read(replace(document, markdown=markdown), digest)

@@ -26,8 +26,8 @@ def resolution_of(context: Context, roots: Sequence[RootHarvest], conclusion: Co
     levels = [context.access.levels[site_key(root.root)] for root in roots] or list(context.access.levels.values())
     quality, faults = grade(findings, context.settings.min_pages)
     warnings = [
-        *(text for root in roots for text in root.warnings),
         *findings.warnings,
+        *(text for root in roots for text in root.warnings),
         *_unsaid(findings, conclusion),
     ]
     return Resolution(

@@ -116,7 +116,7 @@ class Steps:
         )
 
     def learn(self, result: Resolution) -> None:
-        if self._context.options.list_only:
+        if self._context.options.list_only or self._context.findings.is_guess:
             return
         enough = self._context.settings.min_pages
         if self._lesson_held is not None:
