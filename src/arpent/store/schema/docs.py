@@ -13,6 +13,10 @@ products = Table(
     Column("target", JSON, nullable=False),
     Column("harvest_id", Integer),  # the run whose pages stand; a later one that failed does not replace it
     Column("options", JSON(none_as_null=True)),  # of the last `resolve` that counted, which a refresh repeats
+    Column("place", Text),  # with `lang`, what the product is; null until its name has led somewhere
+    Column("lang", Text, nullable=False, server_default=""),  # empty for the default
+    Column("name", Text),  # what leads to it: a name as typed with its domain, or the key of one that was looked up
+    Column("lesson", Text, nullable=False, server_default=""),  # the key of its own lesson
     UniqueConstraint("organisation_id", "key"),
     sqlite_autoincrement=True,
 )
@@ -38,6 +42,7 @@ documents = Table(
     Column("title", Text, nullable=False),
     Column("lang", Text),
     Column("markdown", Text, nullable=False),
+    Column("sources", JSON(none_as_null=True)),  # where the text was read; empty if a list held it; null if unknown
 )
 
 # Each address that answered a product's runs. The body is kept, compressed, if the headers hold a validator.
