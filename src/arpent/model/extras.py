@@ -23,6 +23,11 @@ class Extras(NamedTuple):
     json_ld_fault: str = ""
     lastmod: str = ""  # when it is not plainly a past date
     oversized_sitemap: str = ""  # on one of the pages that it lists
+    googlebot_blocked: bool = False  # by robots.txt
+    wall: str = ""  # a `Wall` that the body showed, and that the status alone does not tell
+    read_at: str = ""  # when the page was last read, if the crawl was kept out and its content dates from then
+    links_unknown: bool = False  # no whole crawl has looked for the links to it
+    listing_unknown: bool = False  # no crawl has looked for it in the whole sitemap
 
     def to_json(self) -> str | None:
         given = {name: value for name, value in zip(self._fields, self, strict=True) if value}

@@ -65,7 +65,15 @@ class Facts(NamedTuple):
 
     @property
     def indexable(self) -> bool:
-        return self.has_content and self.canonical in (None, self.final_url) and self.noindex() is None
+        is_allowed = not self.extras.googlebot_blocked and self.noindex() is None
+        return self.has_content and self.canonical in (None, self.final_url) and is_allowed
+
+    @property
+    def known(self) -> "Facts":
+        """The page as it was last read, if the crawl was kept out of it since. Otherwise these same facts."""
+        if not self.extras.read_at:
+            return self
+        return self._replace(final_url=self.url, status=200, failure=None, detail="", redirects=())
 
     def noindex(self) -> str | None:
         """The directive that keeps the page out of Google's index, as it is written."""

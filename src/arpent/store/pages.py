@@ -12,7 +12,7 @@ from arpent.model.pages import Page, PageFilter, page_id
 from arpent.store.database import Database
 from arpent.store.facts import CHUNK, FACT_COLUMNS, from_row
 from arpent.store.ignores import HEEDED, OF_PAGE
-from arpent.store.schema.audit import facts, ignores, issues, pages
+from arpent.store.schema.audit import crawls, facts, ignores, issues, pages
 from arpent.store.schema.keywords import ranking_pages, targets
 
 WITH_FACTS = pages.join(facts, and_(facts.c.crawl_id == pages.c.crawl_id, facts.c.position == pages.c.position))
@@ -68,6 +68,12 @@ def pages_at(database: Database, site_id: int, spots: Sequence[Spot], rule_order
                 spot, found = own[at], {rule: evidence[at][rule] for rule in rule_order if rule in evidence[at]}
                 read[spot] = _page((spot.key, at, spot.seen, *values, *by_key[spot.key]), found, ignored[at])
     return [read[spot] for spot in spots if spot in read]
+
+
+def inventory_state(connection: Connection, site_id: int) -> str:
+    """A text that changes whenever the site's pages do."""
+    last = select(crawls.c.id, crawls.c.pages, crawls.c.state).where(crawls.c.site_id == site_id, crawls.c.pages > 0)
+    return " ".join(map(str, connection.execute(last.order_by(crawls.c.id.desc()).limit(1)).first() or ["no crawl"]))
 
 
 def count_not_seen(database: Database, site_id: int) -> int:
