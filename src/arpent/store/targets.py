@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, and_, case, func, select
@@ -18,6 +19,7 @@ from arpent.store.schema.audit import facts, issues, pages
 from arpent.store.schema.keywords import ranking_pages, targets
 
 _NAMES = [field.name for field in fields(MappedKeyword)]
+_PAGE_VALUES = attrgetter(*(field.name for field in fields(RankingPage)))
 _VIEWS: dict[View, ColumnElement[bool]] = {
     View.GAPS: targets.c.target_url.is_(None),
     View.WRONG_PAGES: targets.c.target_url != targets.c.ranking_url,  # never true when either is null
@@ -32,7 +34,7 @@ def target_row(site_id: int, keyword: MappedKeyword, cannibalised: bool) -> dict
         site_id=site_id,
         key=keyword_key(keyword.keyword),
         source=keyword.source and keyword.source.value,
-        pages=[(p.url, p.in_inventory, p.clicks, p.impressions, p.position) for p in keyword.pages],
+        pages=[_PAGE_VALUES(page) for page in keyword.pages],
         page_key=url_key(keyword.target_url) if keyword.target_url else None,
         cannibalised=cannibalised,
     )
