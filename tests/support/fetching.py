@@ -6,6 +6,7 @@ import itertools
 from arpent.fetch.fetcher import Fetcher, Manners
 from arpent.fetch.transport import Request
 from arpent.model.replies import Reply
+from arpent.model.sites import read_site
 
 PAGE = Request()
 
@@ -15,6 +16,7 @@ def fetch_all(site, paths, request=PAGE, *, together=True, **manners):
 
     async def ask():
         async with Fetcher(Manners(allowed_hosts=(site.name,), own_site=site.name, **manners)) as fetcher:
+            fetcher.credentials.add(read_site(site.url))
             if together:
                 return await asyncio.gather(*(fetcher.get(site.url + path, request) for path in paths))
             return [await fetcher.get(site.url + path, request) for path in paths]

@@ -7,10 +7,14 @@ from arpent.actions.workspace import Workspace
 from arpent.model.crawls import AuditOptions
 from arpent.model.jobs import Job, Schedule
 from arpent.model.sites import Site
+from arpent.store.sites import was_typed_http
 
 
 def queue_crawl(workspace: Workspace, site: Site, options: AuditOptions) -> Job:
-    return queue_audit(workspace, _address(workspace, site), options, allow_private=workspace.settings.allow_private)
+    address = _address(workspace, site)
+    if options.headers and not was_typed_http(workspace.database, site):
+        address = address.removeprefix("http://")  # it only answered there, which is no leave to send secrets
+    return queue_audit(workspace, address, options, allow_private=workspace.settings.allow_private)
 
 
 def schedule_crawl(workspace: Workspace, site: Site, cron: str, timezone: str, options: AuditOptions) -> Schedule:

@@ -20,7 +20,8 @@ def schedule_audit(
     from arpent.actions.audit import prepare_audit
 
     cron = checked_cron(cron, timezone)
-    if read_site(site).login or options.headers:
+    typed = read_site(site)
+    if typed.login or typed.tokens or options.headers:
         raise InputError("A schedule cannot hold a password or a header, since it would stay in the database.")
     known, _ = prepare_audit(workspace, site, options)
     order = audit_order(known, site, replace(options, allow_private=allow_private))

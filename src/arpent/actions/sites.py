@@ -19,7 +19,10 @@ def add_site(workspace: Workspace, typed_url: str) -> Site:
         raise InputError("A site's URL cannot hold a password, since it would stay in the database.")
     if not workspace.settings.allow_private:
         refuse_private(workspace, typed_url)
-    return stored.ensure_site(workspace.database, workspace.organisation, typed.key, f"{typed.origins[0]}/")
+    site = stored.ensure_site(workspace.database, workspace.organisation, typed.key, f"{typed.origins[0]}/")
+    if typed.typed_http:
+        stored.note_typed_http(workspace.database, site)
+    return site
 
 
 def refuse_private(workspace: Workspace, site: str) -> None:

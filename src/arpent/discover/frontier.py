@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, MutableMapping
 
 from arpent.model.crawls import Place
 from arpent.model.scratch import IN_MEMORY, Keys, Queue, Scratch
-from arpent.model.urls import url_key
+from arpent.model.urls import belongs_to_cdn, url_key
 
 _NUMBERED_WORD = re.compile(r"[^\W_]*\d[^\W_]*")
 _DIGIT = re.compile(r"\d")
@@ -39,7 +39,7 @@ class Frontier:
 
     def add(self, url: str, *, listed: bool = False, always: bool = False) -> None:
         key = url_key(url)
-        if key in self.keys or not (always or self.wants(url)):
+        if key in self.keys or belongs_to_cdn(url) or not (always or self.wants(url)):
             return
         shape = None if listed or not self.room else _shape(url)
         hold = shape is not None and self._has_had_its_share(shape)

@@ -11,8 +11,9 @@ from typing import Self
 
 from yarl import URL
 
+from arpent.fetch.credentials import Credentials
 from arpent.fetch.guard import Guard
-from arpent.fetch.headers import ORDINARY, is_sendable
+from arpent.fetch.headers import API, ORDINARY, is_sendable
 from arpent.fetch.pacing import Pacer, pacer_of, retry_after
 from arpent.fetch.redirects import redirect_target
 from arpent.fetch.robots import Robots, read_robots
@@ -53,12 +54,13 @@ class Fetcher:
         """`through` stands round each hop of `get`, where a cache can."""
         self.manners = manners
         self.statuses: Counter[int] = Counter()  # of every request sent; 0 for no answer
-        self._on_wait, self._through = on_wait, through
+        self.credentials = Credentials(manners.own_site, manners.own_headers)
+        self.notify, self._through = on_wait, through
         self._transport = Transport(Guard(manners.allowed_hosts), manners.proxy, manners.example_proxy)
         self._robots: dict[str, asyncio.Task[Robots]] = {}
         self._pacers: dict[str, Pacer] = {}
         self._held = ExitStack()
-        self._own_site_is_secure = False
+        self._has_withheld = False
         self._gentle: dict[str, tuple[Mapping[str, str], float]] = {}
         self.on_stubborn: Callable[[str], None] = lambda _: None  # a site where a pause did not help
 
@@ -87,11 +89,15 @@ class Fetcher:
         pacer = self._pacers.get(site_key(url))
         return pacer is not None and pacer.has_queue
 
+    def has_bad_certificate(self, url: str) -> bool:
+        return origin_of(url) in self._transport.untrusted
+
     def keep_cookie(self, name: str, value: str, domain: str, path: str, *, secure: bool) -> None:
         """A cookie as a browser holds it: a domain that opens with a dot covers its subdomains."""
         line = f"{name}={value}; Path={path}" + f"; Domain={domain}" * domain.startswith(".") + "; Secure" * secure
         if is_sendable("Cookie", line):
-            self._transport.cookies.update_cookies_from_headers([line], URL(f"https://{domain.lstrip('.')}/"))
+            source = URL(f"http{'s' * secure}://{domain.lstrip('.')}/")
+            self._transport.cookies.update_cookies_from_headers([line], source)
 
     def go_gently(self, site: str, headers: Mapping[str, str], delay: float) -> None:
         """From now on, ask this site with these headers and this many seconds apart."""
@@ -113,6 +119,7 @@ class Fetcher:
 
     async def get_once(self, url: str, request: Request) -> Reply:
         """With no redirect followed: the browser follows them itself, and comes back for each."""
+        url = self.credentials.hide_tokens(url)
         return (await self._ask(url, request, request.seconds or self.manners.page_seconds, obey_robots=True))[0]
 
     async def _follow(self, url: str, request: Request, *, obey_robots: bool) -> Reply:
@@ -124,6 +131,7 @@ class Fetcher:
             target = redirect_target(reply)
             if target is None or (reply.ok and not obey_robots):
                 return replace(reply, url=url, redirects=tuple(hops)) if hops else reply
+            target = self.credentials.hide_tokens(target)
             # An address may come round twice, since a site can set a cookie and send the visitor back.
             endless = sum(hop.url == current for hop in hops) >= 2
             if endless or len(hops) == limits.REDIRECTS:
@@ -152,7 +160,8 @@ class Fetcher:
         retry_delays, throttles, status = iter(limits.QUICK_RETRY_DELAYS), 0, 429
         while True:
             if site in self._gentle:
-                request = replace(request, headers={**self._gentle[site][0], **request.headers})
+                if not request.is_api:
+                    request = replace(request, headers={**self._gentle[site][0], **request.headers})
                 delay = max(delay, self._gentle[site][1])
             started = await pacer.enter(manners.concurrency, delay, manners.max_wait)
             if started is None and pacer.hopeless:
@@ -160,13 +169,13 @@ class Fetcher:
             if started is None:
                 return _gave_up(url, status, f"limits the rate, and asks for a wait of {pacer.pause_left:,.0f} s"), 0.0
             try:
-                headers = self._headers(url, request, own)
-                reply = await self._transport.send(url, request, headers, request.seconds or manners.page_seconds, left)
+                headers, seconds = self._headers(url, request), request.seconds or manners.page_seconds
+                sent_url = self.credentials.with_tokens(url)
+                reply = await self._transport.send(url, sent_url, request, headers, seconds, left)
             finally:
                 pacer.leave()
             spent, status = time.monotonic() - started, reply.status
             self.statuses[status] += 1
-            self._own_site_is_secure |= own and status > 0 and url.startswith("https:")
             if _is_throttled(reply):
                 throttles += 1
                 wait = retry_after(reply.headers.get("retry-after"), reply.headers.get("date"))
@@ -176,7 +185,7 @@ class Fetcher:
                 if throttles == limits.THROTTLED_ATTEMPTS:
                     return reply, spent
                 if 5 <= pacer.pause_left <= manners.max_wait:
-                    self._on_wait(f"{site} limits the rate: waiting {pacer.pause_left:.0f} s.")
+                    self.notify(f"{site} limits the rate: waiting {pacer.pause_left:.0f} s.")
                 continue
             pacer.answered(started)
             if pacer.has_queue:
@@ -187,10 +196,14 @@ class Fetcher:
             left -= spent
             await asyncio.sleep(pause)
 
-    def _headers(self, url: str, request: Request, own: bool) -> dict[str, str]:
-        # A stray http:// link on a secure site must not make us send its password in the clear.
-        private = own and (url.startswith("https:") or not self._own_site_is_secure)
-        return {**ORDINARY, **request.headers, **(self.manners.own_headers if private else {})}
+    def _headers(self, url: str, request: Request) -> dict[str, str]:
+        headers = {**(API if request.is_api else ORDINARY), **request.headers, **self.credentials.headers_for(url)}
+        if self.credentials.are_withheld(url):
+            headers.pop("Cookie", None)  # a browser's, which the page's scripts may have set
+            if not self._has_withheld:
+                self._has_withheld = True
+                self.notify(f"Your headers, password and tokens are not sent to {origin_of(url)}: it is plain HTTP.")
+        return headers
 
 
 def _is_throttled(reply: Reply) -> bool:

@@ -11,6 +11,8 @@ USER_AGENT = (
 )
 # No Accept-Language: a site would pick its language by it, and search engines send none.
 ORDINARY = {"User-Agent": USER_AGENT, "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
+# A service that is published for programs asks for no browser's name.
+API = {"User-Agent": "arpent/0.1", "Accept": "application/json"}
 # What Chrome itself sends. The User-Agent keeps its token: arpent does not hide.
 BROWSER = {
     "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,image/avif,image/webp,image/apng,*/*;q=0.8",
@@ -36,8 +38,10 @@ def is_sendable(name: str, value: str) -> bool:
 def checked(headers: Mapping[str, str]) -> dict[str, str]:
     """A user's headers, named as ours are so that they replace them."""
     for name, value in headers.items():
-        if not _NAME.fullmatch(name):
-            raise InputError(f"{name!r} cannot be a header's name. Write a header as 'Name: value'.")
+        if not _NAME.fullmatch(name):  # it is not repeated, since it may be the secret itself
+            raise InputError(
+                "A header's name holds a space or another sign that it cannot have. Write it as 'Name: value'."
+            )
         if _NOT_IN_A_VALUE.search(value):
             raise InputError(f"The header {name} holds a line break or a control character. Write it on one line.")
         if name.lower() in ("content-length", "transfer-encoding"):

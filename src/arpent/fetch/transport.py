@@ -17,6 +17,7 @@ import aiohttp
 from aiohttp.abc import AbstractCookieJar
 from yarl import URL
 
+from arpent.fetch.credentials import SecureCookieJar
 from arpent.fetch.decoding import DamagedBody, decoded
 from arpent.fetch.failures import REQUEST_ERRORS, explain, is_malformed
 from arpent.fetch.guard import Guard, GuardedResolver
@@ -53,7 +54,8 @@ class Transport:
         self._proxy, self._example_proxy = proxy, example_proxy
         self._proxies = getproxies()
         self._route = lru_cache(maxsize=4096)(self._find_route)
-        self.cookies = aiohttp.CookieJar(unsafe=True, quote_cookie=False)
+        self.cookies = SecureCookieJar(unsafe=True, quote_cookie=False)
+        self.untrusted: set[str] = set()  # the origins whose certificate was refused
         self._sessions: dict[tuple[bool, bool, bool], aiohttp.ClientSession] = {}
         self._malformed: Counter[str] = Counter()  # answers, by address and by origin
         self._trust = _trust(os.environ.get("SSL_CERT_FILE"))
@@ -119,7 +121,10 @@ class Transport:
         if url not in self._malformed:
             self._malformed.update((url, origin_of(url)))
 
-    async def send(self, url: str, request: Request, headers: Mapping[str, str], seconds: float, left: float) -> Reply:
+    async def send(
+        self, url: str, sent_url: str, request: Request, headers: Mapping[str, str], seconds: float, left: float
+    ) -> Reply:
+        """Asks for `sent_url`, which is `url` with any tokens, and gives the answer as that of `url`."""
         try:
             origin, malformed = origin_of(url), self._malformed
             proxy = self._route(origin)
@@ -130,7 +135,7 @@ class Transport:
                 asyncio.timeout(left),
                 session.request(
                     method,
-                    _target(url),
+                    _target(sent_url),
                     headers=headers,
                     data=request.body,
                     proxy=proxy,
@@ -149,6 +154,8 @@ class Transport:
         except REQUEST_ERRORS as error:
             if is_malformed(error):
                 self._note_malformed(url)
+            if isinstance(error, aiohttp.ClientConnectorCertificateError):
+                self.untrusted.add(origin_of(url))
             failure, detail = explain(error, host_of(url), seconds)
             return Reply(url, url, failure=failure, detail=detail)
 

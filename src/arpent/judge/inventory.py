@@ -6,7 +6,7 @@ from functools import cached_property
 
 from arpent.model.keywords import MappablePage
 from arpent.model.limits import REDIRECTS
-from arpent.model.urls import loose_key, normalise
+from arpent.model.urls import fold_escapes, loose_key, normalise
 
 
 class Inventory(Mapping[str, MappablePage]):
@@ -14,15 +14,17 @@ class Inventory(Mapping[str, MappablePage]):
 
     def __init__(self, pages: Iterable[MappablePage]) -> None:
         self._packed = {page.url: _packed(page) for page in pages}
+        self._unfolded = {folded: url for url in self._packed if (folded := fold_escapes(url)) != url}
 
     def __getitem__(self, url: str) -> MappablePage:
+        url = self._as_stored(url)
         final_url, canonical, *rest = marshal.loads(self._packed[url])
         return MappablePage(
             url, url if final_url is True else final_url, url if canonical is True else canonical, *rest
         )
 
     def __contains__(self, url: object) -> bool:
-        return url in self._packed
+        return isinstance(url, str) and self._as_stored(url) in self._packed
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._packed)
@@ -50,6 +52,12 @@ class Inventory(Mapping[str, MappablePage]):
                 return page if page.indexable else None
             page = following
         return None
+
+    def _as_stored(self, url: str) -> str:
+        if url in self._packed:
+            return url
+        folded = fold_escapes(url)
+        return self._unfolded.get(folded, folded)
 
     def _best_spelling(self, url: str) -> MappablePage | None:
         return self.get(self._by_loose_key.get(hash(loose_key(url)), ""))

@@ -1,8 +1,13 @@
 """What a user can do wrong. What the web does wrong is a `Failure`, never an exception."""
 
+from arpent.model.redaction import redact
+
 
 class ArpentError(Exception):
-    """Its message names the cause and the way out, and is shown as it stands."""
+    """Its message names the cause and the way out, and is shown as it stands, less the secrets of any URL."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(redact(message))
 
 
 class InputError(ArpentError):

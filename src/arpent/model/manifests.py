@@ -31,6 +31,7 @@ class Ask:
     read: Callable[[Reply], "Listing"]  # called for a 2xx reply only; it gives an empty listing for a foreign body
     headers: Mapping[str, str] = field(default_factory=dict)
     body: bytes | None = None  # makes it a POST
+    continues: bool = False  # a list said that it goes on here, so with no good answer that list has broken off
 
 
 @dataclass(frozen=True, slots=True)

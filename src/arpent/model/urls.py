@@ -22,10 +22,11 @@ _TRACKING = re.compile(
     r"|igshid|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok|icmpid|mtm_\w+|pk_(?:campaign|kwd|source|medium))(?:=|$)",
     re.IGNORECASE,
 )
+_ESCAPE = re.compile("%(?:[a-f][0-9a-fA-F]|[0-9A-F][a-f])")
 
 
 def normalise(url: str, base: str = "about:blank") -> str | None:
-    """A page's identity: the WHATWG form, with no fragment and no credentials. None if it is no web address."""
+    """A page's address: the WHATWG form, with no fragment and no credentials. None if it is no web address."""
     try:
         href = join_url(base, url)
     except ValueError:
@@ -39,9 +40,27 @@ def normalise(url: str, base: str = "about:blank") -> str | None:
     return href if len(href) <= URL_LENGTH else None
 
 
+def fold_escapes(url: str) -> str:
+    """Puts percent-escapes in capitals: their case makes no other page (RFC 3986, 6.2.2.1).
+
+    It is for comparing. A URL is requested and shown as its site spells it.
+    """
+    return _ESCAPE.sub(lambda escape: escape[0].upper(), url) if "%" in url else url
+
+
+def respell(url: str, page: str) -> str:
+    """Gives `page` if `url` is another spelling of it, and otherwise `url`."""
+    return page if "%" in url and fold_escapes(url) == fold_escapes(page) else url
+
+
 def url_key(url: str) -> int:
-    """A URL in 64 bits, which is how links are held and stored. Stored keys depend on it: it must never change."""
-    return int.from_bytes(blake2b(url.encode(), digest_size=8).digest(), signed=True)
+    """A page's identity in 64 bits, which is how links are held and stored. Changing it takes a migration."""
+    return int.from_bytes(blake2b(fold_escapes(url).encode(), digest_size=8).digest(), signed=True)
+
+
+def belongs_to_cdn(url: str) -> bool:
+    """Says whether the URL is under `/cdn-cgi/`, where Cloudflare puts its scripts and its traps for robots."""
+    return "/cdn-cgi/" in url and "/cdn-cgi/" in path_of(url)
 
 
 def origin_of(url: str) -> str:

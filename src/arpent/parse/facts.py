@@ -1,6 +1,7 @@
 """A reply's facts and links, for the audit."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from turbohtml import Namespace
@@ -10,7 +11,7 @@ from arpent.model.fingerprints import fingerprint
 from arpent.model.pages import Facts, pack_keys
 from arpent.model.replies import Reply
 from arpent.model.text import one_line
-from arpent.model.urls import normalise
+from arpent.model.urls import fold_escapes, normalise, respell
 from arpent.parse.elements import Elements, attribute
 from arpent.parse.links import Links, read_links
 from arpent.parse.markup_faults import images_without_alt, insecure_resources, json_ld_fault
@@ -30,6 +31,7 @@ class Reading(NamedTuple):
 
 def reply_facts(reply: Reply) -> Facts:
     """What is known without reading the body."""
+    reply = _without_respelling(reply)
     header = reply.headers.get("x-robots-tag")
     canonical, extras = read_relations(reply)
     return Facts(
@@ -48,6 +50,7 @@ def reply_facts(reply: Reply) -> Facts:
 
 
 def read_page(reply: Reply, with_links: bool = True, with_external: bool = False) -> Reading:
+    reply = _without_respelling(reply)
     html = reply.text()
     if reply.media_type == "application/xhtml+xml":
         html = _CLOSED_AT_ONCE.sub(r"<\1\2></\1>", html)
@@ -110,6 +113,16 @@ def read_page(reply: Reply, with_links: bool = True, with_external: bool = False
         "\n".join(internal),
         pack_keys(internal.values()),
     )
+
+
+def _without_respelling(reply: Reply) -> Reply:
+    """Leaves out the redirects that only change the case of escapes, since they lead to no other page."""
+    if not reply.redirects:
+        return reply
+    targets = [*(hop.url for hop in reply.redirects[1:]), reply.final_url]
+    hops = zip(reply.redirects, targets, strict=True)
+    moves = tuple(hop for hop, to in hops if hop.url == to or fold_escapes(hop.url) != fold_escapes(to))
+    return replace(reply, final_url=respell(reply.final_url, reply.url), redirects=moves)
 
 
 def _fact(text: str) -> str | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from turbohtml import Element
 
 from arpent.model import limits
-from arpent.model.urls import normalise, origin_of, site_key, url_key
+from arpent.model.urls import belongs_to_cdn, normalise, origin_of, site_key, url_key
 from arpent.parse.elements import Elements, attribute, flattened_text
 
 _NOT_FOLLOWED = frozenset(("nofollow", "ugc", "sponsored"))
@@ -33,6 +33,7 @@ def read_links(elements: Elements, base: str, page: str) -> Links:
     internal: dict[str, int] = {}
     external: dict[str, None] = {}
     targets: dict[str, str] = {}
+    spellings = {url_key(page): page}  # the first of each page
     for address in dict.fromkeys(addresses):
         # Each is resolved against no more of the base than it depends on, so that pages share their cached links.
         if address.startswith(_FROM_THE_ROOT):
@@ -40,6 +41,7 @@ def read_links(elements: Elements, base: str, page: str) -> Links:
         else:
             may_have_no_path = address < "!" or address[0] == "?" or ":" in address
             url, key, link_site = _resolve(address, base if may_have_no_path else folder)
+        url = spellings.setdefault(key, url) if "%" in url else url
         if link_site == site and url != page:
             internal[url], targets[address] = key, url
             if len(internal) == limits.LINKS_PER_PAGE:
@@ -80,7 +82,6 @@ def _is_named(anchor: Element) -> bool:
 @lru_cache(maxsize=16_384)
 def _resolve(href: str, base: str) -> tuple[str, int, str | None]:
     url = normalise(href, base)
-    # Cloudflare rewrites e-mail addresses as links to a path of its own, which answers 404 to all but its script.
-    if url is None or "/cdn-cgi/l/email-protection" in url:
+    if url is None or belongs_to_cdn(url):
         return "", 0, None
     return url, url_key(url), site_key(url)

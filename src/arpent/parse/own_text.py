@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from turbohtml import Element
 
+from arpent.model.text import one_line
 from arpent.parse.elements import Elements, flattened_text
 
 _SHORT = 400  # words; the most that ARPENT_WORDS_MIN can ask for
@@ -43,12 +44,13 @@ def read_text(elements: Elements, title: str) -> Text:
     body = elements.body
     if body is None:
         return Text()
-    headings = elements.named("h1")
+    headings = sorted(elements.named("h1"), key=lambda heading: not heading.text.strip())  # a menu's may be empty
     main = _main(elements, headings)
     surroundings = [] if main else _surroundings(elements, headings)
     exhibits, images = elements.all_named(_EXHIBITS), elements.named("img")
     elements.keep_text_only()
-    h1 = (headings[0].to_text() or flattened_text(headings[0])) if headings else ""
+    texts = (one_line(heading.to_text()) or one_line(flattened_text(heading)) for heading in headings)
+    h1 = next(filter(None, texts), "")
     around = sum(map(_cut_out, surroundings))
     root = main or body
     own = _line(root)

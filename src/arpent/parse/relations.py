@@ -10,7 +10,7 @@ from arpent.model import limits
 from arpent.model.extras import NO_EXTRAS, Extras
 from arpent.model.replies import Reply
 from arpent.model.text import one_line
-from arpent.model.urls import normalise
+from arpent.model.urls import fold_escapes, normalise
 from arpent.parse.elements import Elements, attribute
 
 _LINK_HEADER = re.compile(r"<([^<>]*)>([^<]*)")
@@ -28,6 +28,8 @@ def read_relations(reply: Reply, elements: Elements | None = None, base: str = "
     links = [*(_tags(elements, base) if elements else ()), *_headers(reply)]
     if not links:
         return None, NO_EXTRAS
+    spellings = {fold_escapes(reply.final_url): reply.final_url}  # the first of each page
+    links = [_Link(spellings.setdefault(fold_escapes(url), url), code, counts) for url, code, counts in links]
     canonicals = tuple(dict.fromkeys(url for url, code, counts in links if code is None and counts))
     alternates = dict.fromkeys((code, url) for url, code, counts in links if code is not None and counts)
     strays = [(code, url) for url, code, counts in links if not counts]

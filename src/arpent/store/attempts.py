@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, func, select, update
 
 from arpent.model.crawls import Progress, now
 from arpent.model.jobs import JobKind, JobState, Order
+from arpent.model.redaction import redact
 from arpent.store.database import Database
 from arpent.store.jobs import ending
 from arpent.store.schema.jobs import jobs, workers
@@ -56,22 +57,29 @@ def note_progress(database: Database, attempt: Attempt, progress: Progress) -> b
 def end_attempt(
     database: Database, attempt: Attempt, progress: Progress, result: Mapping[str, Any] | None, error: str | None
 ) -> None:
-    ended = ending(JobState.FAILED if error else JobState.DONE) | {"result": result, "error": error}
+    ended = ending(JobState.FAILED if error else JobState.DONE) | {"result": result, "error": error and redact(error)}
     with database.write_briefly() as connection:
         connection.execute(update(jobs).where(_is(attempt), _HELD).values(ended | _columns(progress)))
+    database.wipe_log()
 
 
 def hand_back(database: Database, attempt: Attempt, crash: str | None) -> None:
-    with database.write_briefly() as connection:
-        _hand_back(connection, _is(attempt), crash)
+    _hand_back(database, _is(attempt), crash)
 
 
 def hand_back_all(database: Database, worker: str, crash: str | None) -> int:
+    return _hand_back(database, jobs.c.worker == worker, crash)
+
+
+def _hand_back(database: Database, chosen: ColumnElement[bool], crash: str | None) -> int:
     with database.write_briefly() as connection:
-        return _hand_back(connection, jobs.c.worker == worker, crash)
+        count = _requeue_or_end(connection, chosen, crash)
+    if count:
+        database.wipe_log()
+    return count
 
 
-def _hand_back(connection: Connection, chosen: ColumnElement[bool], crash: str | None) -> int:
+def _requeue_or_end(connection: Connection, chosen: ColumnElement[bool], crash: str | None) -> int:
     rows = connection.execute(select(jobs).where(chosen, _HELD).order_by(jobs.c.id).with_for_update()).all()
     for row in rows:
         change: dict[str, Any] = {"state": JobState.QUEUED, "worker": None}

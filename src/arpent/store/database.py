@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple
@@ -15,6 +15,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, Operationa
 from arpent.model.errors import InputError, StorageError
 from arpent.model.text import one_line
 from arpent.store.files import expanded
+from arpent.store.home import create_private, make_private
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -25,6 +26,8 @@ _MANY = 50  # rows, from which compiling a statement afresh pays
 _LOCK_SECONDS = 60
 _RESTART_SECONDS = 60
 _IDLE_SECONDS = 20
+_WIPE_SECONDS = 0.25  # that writers are held up while readers leave the write-ahead log
+_WIPE_AGAIN_SECONDS = 2
 _PASSING_STATES = ("08", "57P", "40", "25P03")  # connection lost; server stopping or starting; deadlock; idle too long
 _KEEP_ALIVE = {"keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 3}  # the system waits for hours
 
@@ -36,13 +39,16 @@ class DatabaseAway(StorageError):
 class Database:
     def __init__(self, home: Path, url: str | None = None) -> None:
         self._writer: AbstractContextManager[object]
+        self._home = expanded(home)
+        self._wipe_at: float | None = None  # when to try again to empty the write-ahead log
+        make_private(self._home)
         if url:
             self._engine = _postgresql(url)
             shown = self._engine.url.set(drivername="postgresql", query={})
             self.name, self.setting = f"The database {shown.render_as_string()}", "ARPENT_DATABASE_URL"
             self._writer = nullcontext()
         else:
-            self._engine = _sqlite(expanded(home))
+            self._engine = _sqlite(self._home)
             self.name, self.setting = f"The database {self._engine.url.database}", "ARPENT_HOME"
             self._writer = threading.Lock()  # SQLite has one writer, and its own waiting is by polling
 
@@ -51,11 +57,27 @@ class Database:
         """Where DBOS keeps its tables: a schema of this database or, since it does not use WAL, a file of its own."""
         url = self._engine.url
         if self._engine.dialect.name == "sqlite":
-            url = url.set(database=str(Path(url.database or "").with_name(_QUEUE_FILE)))
+            file = Path(url.database or "").with_name(_QUEUE_FILE)
+            create_private(file)
+            url = url.set(database=str(file))
         return url.render_as_string(hide_password=False)
 
     def close(self) -> None:
+        if self._wipe_at is not None:
+            self.wipe_log()
         self._engine.dispose()
+        make_private(self._home)  # the demo's folders are written as any harvest's are
+
+    def wipe_log(self) -> None:
+        """Empties SQLite's write-ahead log, which keeps what was erased. If it is in use, a later write tries again."""
+        if self._engine.dialect.name != "sqlite":
+            return
+        self._wipe_at = time.monotonic() + _WIPE_AGAIN_SECONDS
+        file = self._engine.url.database or ""
+        with suppress(sqlite3.Error), self._writer, closing(sqlite3.connect(file, _WIPE_SECONDS)) as connection:
+            is_busy = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            if not is_busy:
+                self._wipe_at = None
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -67,6 +89,8 @@ class Database:
         # IMMEDIATE, because SQLite does not wait for a lock that it takes in the middle of a transaction.
         with self._writer, self._transaction("BEGIN IMMEDIATE") as connection:
             yield connection
+        if self._wipe_at is not None and time.monotonic() > self._wipe_at:
+            self.wipe_log()
 
     @contextmanager
     def write_briefly(self) -> Iterator[Connection]:
@@ -177,12 +201,13 @@ def _postgresql(text: str) -> Engine:
     except (ArgumentError, ValueError):
         url = None
     if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
-        raise InputError(
-            "ARPENT_DATABASE_URL must look like postgresql://user:password@host/name. Unset it for SQLite."
-        )
+        raise InputError("ARPENT_DATABASE_URL must look like postgresql://host/name. Unset it for SQLite.")
+    if "@" in f"{url.host}{url.database}":  # the rest of the password would be shown as the name of a host
+        raise InputError("ARPENT_DATABASE_URL has a second @. In a password, write that sign as %40.")
     try:
         return create_engine(
             url.set(drivername="postgresql+psycopg"),
+            hide_parameters=True,
             pool_pre_ping=True,
             max_overflow=-1,
             connect_args={"connect_timeout": 10, "client_encoding": "utf8", **_KEEP_ALIVE},
@@ -195,14 +220,16 @@ def _postgresql(text: str) -> Engine:
 
 def _sqlite(home: Path) -> Engine:
     try:
-        home.mkdir(parents=True, exist_ok=True)
+        home.mkdir(0o700, parents=True, exist_ok=True)
     except OSError as error:
         cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
         raise StorageError(
             f"The data folder {home} cannot be made: {cause}. Set ARPENT_HOME to a folder that you can write to."
         ) from None
+    create_private(sqlite_file(home))
     engine = create_engine(
         URL.create("sqlite", database=str(sqlite_file(home))),
+        hide_parameters=True,  # an error would repeat a job's secrets
         max_overflow=-1,
         pool_use_lifo=True,  # taken in turn, every connection would fill its own cache
         connect_args={"timeout": _LOCK_SECONDS, "isolation_level": None},
@@ -223,7 +250,7 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
             time.sleep(0.05)
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute("PRAGMA secure_delete = FAST")  # a job's secrets must not linger in free space
+    connection.execute("PRAGMA secure_delete = ON")  # a job's secrets must not linger in free space
     connection.execute("PRAGMA cache_size = -8000")  # KiB, for each connection of the pool
     # SQLite's own lower() knows only ASCII.
     connection.create_function("lower", 1, lambda text: text and text.lower(), deterministic=True)

@@ -88,10 +88,11 @@ def ask_to_cancel(database: Database, job_id: int) -> None:
             is_held = row.state != JobState.QUEUED and row.worker in {each.name for each in living(connection)}
             change = {"state": JobState.CANCELLING} if is_held else ending(JobState.CANCELLED)
             connection.execute(update(jobs).where(jobs.c.id == job_id).values(change))
+    database.wipe_log()
 
 
 def ending(state: JobState) -> dict[str, Any]:
-    """The columns of a job that ends: it frees its site, and forgets its secrets."""
+    """The columns of a job that ends: it frees its site, and forgets its secrets. Call `wipe_log` afterwards."""
     return {"state": state, "finished_at": now(), "claim": None, "request": None, "error": None}
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import select
 
 from arpent.model.products import LogLine
+from arpent.model.redaction import redact_all
 from arpent.store.database import Database, upsert
 from arpent.store.products import Harvest
 from arpent.store.schema.docs import harvests, log_lines, products
@@ -18,7 +19,7 @@ def save_log(harvest: Harvest, lines: Iterable[LogLine]) -> None:
             "stage": line["stage"],
             "started_at": line["time"],
             "verdict_reason": line["verdict_reason"],
-            "line": line,
+            "line": redact_all(line),
         }
         for line in lines
     ]

@@ -5,6 +5,7 @@ from sqlalchemy import ColumnElement, delete, func, select, true, update
 from arpent.model.sites import Site
 from arpent.store.claims import Claim
 from arpent.store.database import Database, upsert
+from arpent.store.schema.addresses import plain_sites
 from arpent.store.schema.audit import crawls, pages, sites
 from arpent.store.schema.jobs import schedules
 
@@ -22,6 +23,16 @@ def ensure_site(database: Database, organisation: int, key: str, url: str) -> Si
         upsert(connection, sites, [{"organisation_id": organisation, "key": key, "url": url}], ())
         row = connection.execute(select(sites).where(sites.c.organisation_id == organisation, sites.c.key == key)).one()
     return Site(row.id, row.key, row.url)
+
+
+def note_typed_http(database: Database, site: Site) -> None:
+    with database.write() as connection:
+        upsert(connection, plain_sites, [{"site_id": site.id}], ())
+
+
+def was_typed_http(database: Database, site: Site) -> bool:
+    with database.read() as connection:
+        return connection.execute(select(plain_sites).where(plain_sites.c.site_id == site.id)).first() is not None
 
 
 def note_answer(claim: Claim, site: Site, url: str | None) -> None:

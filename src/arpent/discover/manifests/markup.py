@@ -86,7 +86,7 @@ class Markup:
 
     @cached_property
     def visible_text(self) -> str:
-        tree = self.tree.clone()
+        tree = LexborHTMLParser(within_depth(self.html))
         tree.strip_tags(["script", "style", "noscript", "template"])
         return " ".join(tree.body.text(separator=" ").split()) if tree.body else ""
 

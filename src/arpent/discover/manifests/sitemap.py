@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Callable, MutableMapping
 from html import unescape
+from html.entities import html5
 
 from w3lib.encoding import html_to_unicode
 
@@ -12,7 +13,7 @@ from arpent.discover.manifests.sitemap_extras import SitemapExtras
 from arpent.discover.manifests.sitemap_xml import ROOTS, Addresses
 from arpent.model import limits
 from arpent.model.scratch import IN_MEMORY, Scratch
-from arpent.model.urls import normalise
+from arpent.model.urls import belongs_to_cdn, normalise, respell
 
 USUAL_PATHS = (
     "/sitemap.xml",
@@ -30,7 +31,7 @@ _ROOT = re.compile(rf"<(?:[\w.-]+:)?(?:{'|'.join(ROOTS)})[\s/>]", re.IGNORECASE)
 _HTML = re.compile(r"<!doctype\s+html|<html[\s>]", re.IGNORECASE)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _AMPERSAND = re.compile(r"&(?:amp;)+")
-_REFERENCE = re.compile(r"&(?:lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
+_REFERENCE = re.compile(r"&(?:(\w{2,31};)|#\d{1,7};|#x[0-9a-fA-F]{1,6};)")  # with its `;`, so `&copy=1` is none
 _LISTED_LINE = re.compile(r"https?://|/[^\s/*]*(?:/\S*)?$", re.IGNORECASE)
 _END_OF_ADDRESS = "</loc>"
 _INFLATED_PART = 256 * 1024
@@ -164,12 +165,12 @@ class SitemapReader:
                 self._found(line, child=False)
 
     def _address(self, text: str) -> str | None:
-        text = _REFERENCE.sub(lambda reference: unescape(reference[0]), _AMPERSAND.sub("&", text))
+        text = _REFERENCE.sub(_character, _AMPERSAND.sub("&", text))
         return normalise(text.strip(), self._url) if text.strip() else None
 
     def _found(self, text: str, child: bool) -> None:
         url = self._address(text)
-        if url is None:
+        if url is None or belongs_to_cdn(url):
             return
         if self.extras and not child:
             self.extras.entries += 1
@@ -182,7 +183,7 @@ class SitemapReader:
 
     def _described(self, lastmod: str, alternates: list[tuple[str, str]]) -> None:
         if self.extras and self._entry and (lastmod or alternates):
-            named = [(code, url) for code, text in alternates if (url := self._address(text))]
+            named = [(code, respell(url, self._entry)) for code, text in alternates if (url := self._address(text))]
             self.extras.note(self._entry, lastmod, named)
         self._entry = None
 
@@ -190,3 +191,7 @@ class SitemapReader:
         if self._start is not None:
             self._begin()
         self._stopped, self.fault = True, fault
+
+
+def _character(reference: re.Match[str]) -> str:
+    return html5.get(reference[1], reference[0]) if reference[1] else unescape(reference[0])

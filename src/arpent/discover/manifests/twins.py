@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 from arpent.model.manifests import ListedPage
-from arpent.model.urls import path_of, site_key, without_tracking
+from arpent.model.urls import fold_escapes, path_of, site_key, without_tracking
 
 _TWIN = re.compile(r"(?:(?<=/)index(?:\.html?)?)?\.mdx?$")
 _ENDING = re.compile(r"(?:/index)?(?:\.html?)?(?:\.mdx?)?/?$")
@@ -25,6 +25,6 @@ def page_behind(url: str, title: str = "") -> ListedPage:
 def twin_key(url: str) -> str:
     """One key for `a`, `a/`, `a.html`, `a/index.html` and their Markdown twins. A hash route stays in it."""
     address, _, route = url.partition("#")
-    query = without_tracking(address).partition("?")[2]
+    query = fold_escapes(without_tracking(address)).partition("?")[2]
     key = site_key(address) + _ENDING.sub("", unquote(path_of(address)), count=1)
-    return key + (f"?{query}" if query else "") + (f"#{route}" if route.strip("/") else "")
+    return key + (f"?{query}" if query else "") + (f"#{fold_escapes(route)}" if route.strip("/") else "")

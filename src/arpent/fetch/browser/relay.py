@@ -15,6 +15,7 @@ from typing import Any
 from playwright.async_api import CDPSession, Error
 
 from arpent.fetch.browser.assets import Assets
+from arpent.fetch.credentials import secured
 from arpent.fetch.fetcher import Fetcher
 from arpent.fetch.headers import BROWSER, is_sendable
 from arpent.fetch.transport import Request
@@ -140,8 +141,9 @@ def _request(event: Event) -> Request:
 
 
 def _response(reply: Reply) -> Event:
+    is_secure = reply.final_url.startswith("https:")
     headers = [
-        {"name": name, "value": line}
+        {"name": name, "value": secured(line) if is_secure and name == "set-cookie" else line}
         for name, lines in reply.headers.items()
         for line in lines.split("\n")
         if name not in _OF_THE_WIRE and is_sendable(name, line)

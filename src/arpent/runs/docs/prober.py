@@ -112,9 +112,17 @@ def _above_dead_links(context: Context, links: list[Lead]) -> list[Lead]:
 
 
 def _without_tls(context: Context, guesses: list[Lead]) -> list[Lead]:
-    named = (lead for lead in guesses if lead.probe in ("docs.", "doc.", "help.", "wiki."))
-    silent = (lead for lead in named if (reply := context.opened(lead.url)) and not reply.status)
-    return [replace(lead, url=lead.url.replace("https:", "http:", 1), promise=Promise.NONE) for lead in silent]
+    """Gives the likeliest hosts again over plain HTTP, if they have no HTTPS. A bad certificate is noted instead."""
+    leads = []
+    for lead in guesses:
+        reply = context.opened(lead.url)
+        if lead.probe not in ("docs.", "doc.", "help.", "wiki.") or reply is None or reply.status:
+            continue
+        if context.access.fetcher.has_bad_certificate(reply.final_url):
+            context.findings.doubts.append(Obstacle(Cause.NO_ANSWER, lead.url, reply.detail))
+        else:
+            leads.append(replace(lead, url=lead.url.replace("https:", "http:", 1), promise=Promise.NONE))
+    return leads
 
 
 async def _from_inner_pages(context: Context, home: str) -> list[Lead]:

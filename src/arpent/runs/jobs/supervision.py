@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from arpent.model.crawls import Progress
 from arpent.model.errors import ArpentError, BusyError, StorageError
+from arpent.model.redaction import redact
 from arpent.model.text import one_line
 from arpent.runs.holding import current_job
 from arpent.runs.jobs.kinds import Kinds, Outcome
@@ -16,7 +17,7 @@ _WATCH_SECONDS = 0.5
 
 
 def described(fault: BaseException) -> str:
-    bug = f"arpent met a bug of its own ({type(fault).__name__}: {str(fault)[:300]})."
+    bug = f"arpent met a bug of its own ({type(fault).__name__}: {redact(str(fault))[:300]})."
     return one_line(str(fault) if isinstance(fault, ArpentError) else bug)
 
 
