@@ -1,5 +1,6 @@
 """Survey websites. The names in `__all__` are the whole public API; everything below them may change."""
 
+import logging
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -7,6 +8,8 @@ if TYPE_CHECKING:
     from arpent.show.library import ArpentError, AuditSummary, Page, Resolution, audit, pages, resolve
 
 __all__ = ["ArpentError", "AuditSummary", "Page", "Resolution", "audit", "pages", "resolve"]
+
+logging.getLogger(__name__).addHandler(logging.NullHandler())  # a library prints nothing unasked
 
 
 def __getattr__(name: str) -> object:

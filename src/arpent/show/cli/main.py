@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import logging
 import os
 import signal
 import sys
@@ -31,6 +32,7 @@ from arpent.show.cli import (
     sites,
     storage,
 )
+from arpent.show.cli.logs import logging_for_command
 from arpent.show.cli.output import remark
 
 _INTERRUPTED = 130
@@ -74,6 +76,7 @@ def _show_version(asked: bool) -> None:
 def arpent(
     context: typer.Context,
     org: Annotated[str | None, typer.Option(metavar="NAME", help="Act for this organisation (ARPENT_ORG).")] = None,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Log each request and fault to standard error.")] = False,
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     """Survey websites: audit a site for SEO, or save vendors' documentation as Markdown."""
@@ -83,15 +86,21 @@ def arpent(
         context.with_resource(acting_for(org))
 
 
-def _org_first(arguments: list[str]) -> list[str]:
-    """It is an option of every command, so it may stand anywhere."""
-    for at, argument in enumerate(arguments):
+def _shared_options(arguments: list[str]) -> tuple[list[str], list[str]]:
+    """Parts the options of every command, which may stand anywhere, from the command's own arguments."""
+    shared: list[str] = []
+    own: list[str] = []
+    rest = iter(arguments)
+    for argument in rest:
         if argument == "--":
-            break
-        end = at + (2 if argument == "--org" else 1)
-        if argument.partition("=")[0] == "--org" and end <= len(arguments):
-            return [*arguments[at:end], *arguments[:at], *arguments[end:]]
-    return arguments
+            own += [argument, *rest]
+        elif argument == "--verbose" or argument.startswith("--org="):
+            shared.append(argument)
+        elif argument == "--org" and (name := next(rest, None)) is not None:
+            shared += [argument, name]
+        else:
+            own.append(argument)
+    return shared, own
 
 
 def main() -> None:
@@ -100,8 +109,14 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    shared, own = _shared_options(sys.argv[1:])
+    with logging_for_command(verbose="--verbose" in shared):
+        _run([*shared, *own])
+
+
+def _run(arguments: list[str]) -> None:
     try:
-        app(_org_first(sys.argv[1:]), prog_name="arpent")
+        app(arguments, prog_name="arpent")
     except SystemExit as ending:
         if ending.code != _INTERRUPTED:
             raise
@@ -116,5 +131,6 @@ def main() -> None:
         if isinstance(error, OSError):
             remark(f"arpent: the system refused: {error}")
             os._exit(2)  # output that could not be written would be tried again at exit
+        logging.getLogger(__name__).exception("The command met a bug")
         remark(f"arpent: this is a bug in arpent ({type(error).__name__}: {error}). ARPENT_DEBUG=1 shows where it is.")
         sys.exit(2)

@@ -12,6 +12,7 @@ from typing import Annotated, BinaryIO
 import typer
 
 from arpent.model.errors import InputError
+from arpent.model.redaction import redact
 from arpent.model.text import one_line
 from arpent.show.formats.csv import csv_lines, write_csv
 from arpent.show.formats.json import json_list
@@ -46,7 +47,7 @@ class Listing:
 
 
 def remark(text: str) -> None:
-    print(one_line(text), file=sys.stderr, flush=True)
+    print(one_line(redact(text)), file=sys.stderr, flush=True)
 
 
 def emit(listing: Listing, format: Format | None, output: Path | None) -> None:

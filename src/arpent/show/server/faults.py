@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from arpent.model import errors, limits
 from arpent.model.crawls import AuditOptions
+from arpent.model.redaction import redact
 from arpent.model.text import one_line
 from arpent.show.hints import with_names, without_commands
 from arpent.show.server.caller import StrangerError
@@ -42,7 +43,7 @@ def answer_fault(request: Request, fault: Exception) -> Response:
             message = "The database cannot be used. The server's output says why."
     elif in_api and isinstance(fault, errors.ArpentError) and not isinstance(fault, StrangerError):
         message = with_names(without_commands(message), _FIELDS)
-    message = one_line(message)[:_MESSAGE_LENGTH]
+    message = redact(one_line(message)[:_MESSAGE_LENGTH])
     response = JSONResponse({"detail": message}, status) if in_api else error_page(request, status, message)
     response.headers.update(headers)
     if status == 500:  # this answer is sent from outside the gate
