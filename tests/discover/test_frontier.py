@@ -4,6 +4,7 @@ import random
 import pytest
 
 from arpent.discover.frontier import Frontier
+from arpent.model.urls import url_key
 
 SITE = "https://a.test"
 WORDS = ["".join(letters) for letters in itertools.product("abcdefgh", repeat=2)]
@@ -13,8 +14,8 @@ def walk(frontier, links_of, stop_after=None):
     visited = []
     while len(visited) != stop_after and (place := frontier.next() or (frontier.release() and frontier.next())):
         visited.append(place.url.removeprefix(SITE))
-        for path in links_of(visited[-1]):
-            frontier.add(SITE + path)
+        urls = (SITE + path for path in links_of(visited[-1]))
+        frontier.add_links(url for url in urls if url_key(url) not in frontier.keys)
     return visited
 
 
@@ -60,6 +61,36 @@ def test_an_endless_space_does_not_crowd_out_real_pages(trap):
     frontier = seeded(200)
     visited = walk(frontier, links_of)
     assert set(real) <= set(visited) and len(visited) == 200 and frontier.truncated
+
+
+FLOOD = [f"/tag/{''.join(letters)}" for letters in itertools.product("abcdefg", repeat=4)]
+
+
+def flooded(path):
+    """A chain of real pages, the last of which the flood names too."""
+    chain = ["/", *(f"/{word}" for word in WORDS), *(f"/item/{n}" for n in range(30))]
+    if path == "/tags":
+        return [*FLOOD, chain[-1], "/only-from-here"]
+    return ["/tags", *chain[chain.index(path) + 1 :][:2]] if path in chain else []
+
+
+def test_a_flood_of_links_takes_only_the_places_that_are_left():
+    frontier = seeded(100)
+    visited = walk(frontier, flooded)
+    assert visited[95:] == ["/item/29", FLOOD[0], "/only-from-here", *FLOOD[1:3]] and frontier.truncated
+
+
+def test_a_flood_is_visited_whole_if_it_fits():
+    frontier = seeded(2498)
+    assert (len(set(walk(frontier, flooded))), frontier.truncated) == (2498, False)
+
+
+@pytest.mark.parametrize("stop", [2, 50, 96, 97, 130])
+def test_a_flooded_frontier_is_restored(stop):
+    first, second = seeded(200), Frontier(200)
+    before = walk(first, flooded, stop_after=stop)
+    second.restore(sorted(first.changes(), key=lambda place: place.found), stop, truncated=first.truncated)
+    assert before + walk(second, flooded) == walk(seeded(200), flooded)
 
 
 def test_a_restored_frontier_goes_on_as_the_first_would_have():

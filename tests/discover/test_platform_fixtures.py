@@ -104,7 +104,8 @@ def test_a_catch_all_page_is_no_manifest(folder):
     home = b"<!doctype html><title>Acme</title><main>\n# Hi\n[Plans](/plans)\n<a href='plans'>Plans</a></main>"
     for first in site.stages(platforms.recognise(site.start)).values():
         for ask in site.follow(first).asks:
-            assert ask.read(Reply(ask.url, ask.url, 200, {"content-type": "text/html"}, home)) == Listing(), ask.url
+            found = ask.read(Reply(ask.url, ask.url, 200, {"content-type": "text/html"}, home))
+            assert (replace(found, warning=""), bool(found.warning)) == (Listing(), ask.continues), ask.url
 
 
 ODD_VALUES = [

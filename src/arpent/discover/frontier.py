@@ -1,7 +1,8 @@
 """The URLs that a crawl has found: each once, in the order found, up to a cap."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, MutableMapping
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, MutableMapping, Sequence
 
 from arpent.model.crawls import Place
 from arpent.model.scratch import IN_MEMORY, Keys, Queue, Scratch
@@ -11,6 +12,8 @@ _NUMBERED_WORD = re.compile(r"[^\W_]*\d[^\W_]*")
 _DIGIT = re.compile(r"\d")
 _QUERY_VALUE = re.compile(r"=[^&;]*")
 _DEEP_PATH = 8
+_FLOOD_LEAST, _FLOOD_MOST = 1000, 10_000  # new links on one page; between the two, a flood is what would fill the cap
+_FIRST_ASIDE = -(2**30)  # links that are set aside are stored with ranks below zero
 
 
 class Frontier:
@@ -18,9 +21,19 @@ class Frontier:
 
     So that they cannot use up the cap, the linked URLs of a shape are held back once it has had its share.
     When nothing else is left to visit, `release` doubles the share.
+
+    One page may also flood the crawl with links of any shape. These are set aside until all else has been visited,
+    unless another page links to them too.
     """
 
-    def __init__(self, cap: int, wants: Callable[[str], bool] = lambda url: True, scratch: Scratch = IN_MEMORY) -> None:
+    def __init__(
+        self,
+        cap: int,
+        wants: Callable[[str], bool] = lambda url: True,
+        scratch: Scratch = IN_MEMORY,
+        follow: Callable[[str], None] | None = None,
+    ) -> None:
+        """`follow` takes the place of `add` for a link that was set aside, when its turn comes."""
         self.cap, self.wants = cap, wants
         self.admitted = 0
         self.truncated = False
@@ -30,6 +43,9 @@ class Frontier:
         self._pending: Queue[Place] = scratch.queue()
         self._held: dict[str, Queue[Place]] = {}
         self._held_count = 0
+        self._aside: Queue[str] = scratch.queue()
+        self._aside_keys: Keys[int] = scratch.keys()  # of all that ever were
+        self._follow = follow
         self._shapes: MutableMapping[str, int] = scratch.mapping()
         self._changed: MutableMapping[int, Place] = scratch.mapping()
 
@@ -54,6 +70,28 @@ class Frontier:
         else:
             self._admit(place, shape)
 
+    def add_links(self, urls: Iterable[str]) -> None:
+        """Adds all the new links of one page."""
+        wanted = list(filter(self.wants, urls))
+        if not self.set_aside_flood(wanted):
+            for url in wanted:
+                self.add(url, always=True)
+
+    def set_aside_flood(self, urls: Sequence[str]) -> bool:
+        """Sets aside the new links of one page if they are a flood, and says whether they are."""
+        if len(urls) <= min(max(self.room, _FLOOD_LEAST), _FLOOD_MOST):
+            return False
+        for url in _rarest_first(urls):
+            if url_key(url) in self._aside_keys:
+                continue
+            if len(self._aside_keys) >= self.cap:
+                self.truncated = True
+                break
+            place = Place(_FIRST_ASIDE + len(self._aside_keys), url, listed=False)
+            self._set_aside(url)
+            self._changed[place.found] = place
+        return True
+
     def next(self) -> Place | None:
         return self._pending.popleft() if self._pending else None
 
@@ -68,6 +106,8 @@ class Frontier:
                     break
         self._held = {shape: held for shape, held in self._held.items() if held}
         self.truncated |= bool(self._held) and not self.room
+        if not self._pending:
+            self._release_aside()
         return bool(self._pending)
 
     def changes(self) -> Collection[Place]:
@@ -79,6 +119,9 @@ class Frontier:
         """Go on from stored places, given in the order found, of which the first `visited` positions are done."""
         pending = []
         for place in places:
+            if place.found < 0:
+                self._set_aside(place.url)
+                continue
             self.keys.add(url_key(place.url))
             if place.position is None:
                 self._hold(place, _shape(place.url))
@@ -90,6 +133,16 @@ class Frontier:
                 pending.append(place)
         self._pending.extend(sorted(pending, key=lambda place: place.position or 0))
         self.truncated = truncated
+
+    def _set_aside(self, url: str) -> None:
+        self._aside.append(url)
+        self._aside_keys.add(url_key(url))
+
+    def _release_aside(self) -> None:
+        """Admits one share of them, so that the pages which those lead to come before the next."""
+        enough, follow = self.admitted + self._share, self._follow or self.add
+        while self._aside and self.admitted < enough and not (self.truncated and not self.room):
+            follow(self._aside.popleft())
 
     def _has_had_its_share(self, shape: str) -> bool:
         shares, rest = divmod(self._shapes.get(shape, 0), self._share)
@@ -109,6 +162,19 @@ class Frontier:
 
     def _count(self, shape: str) -> None:
         self._shapes[shape] = self._shapes.get(shape, 0) + 1
+
+
+def _rarest_first(urls: Sequence[str]) -> list[str]:
+    """Takes the shapes and the folders in turn, so that a flooded page's own menu comes early."""
+    shapes, folders = Counter[str](), Counter[str]()
+    ranks = {}
+    for url in urls:
+        shape = _shape(url)
+        folder = shape.rpartition("/")[0]
+        shapes[shape] += 1
+        folders[folder] += shapes[shape] == 1
+        ranks[url] = shapes[shape], folders[folder]
+    return sorted(ranks, key=ranks.__getitem__)
 
 
 def _shape(url: str) -> str:

@@ -13,6 +13,7 @@ _CLEAR = "en|fr|de|es|pt|ja|jp|ko|kr|zh|cn|ru|nl|tr|sv|uk|vi|fi|nb|hu"
 # Also IT, identity, human resources, C#, Perl and so on, unless they mirror other pages.
 _AMBIGUOUS = (
     "it|id|hr|cs|pl|no|ca|da|sk|sl|et|ms|hi|el|fa|ar|he|th|ro|bg|lt|lv|sr|bn|tw|br|sw|ka|hy|az|kk|uz|ur|ta|sq|mk|af|tl"
+    "|fil"
 )
 _SEGMENT = re.compile(rf"((?:/[^/]+){{0,3}}?)/((?:{_CLEAR}|{_AMBIGUOUS})(?:{_REGION})?)(?=/|$)", re.IGNORECASE)
 _SUFFIX = re.compile(

@@ -1,6 +1,7 @@
 """The only way to a site: robots.txt, pacing, retries and redirects around each request."""
 
 import asyncio
+import logging
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
@@ -24,6 +25,8 @@ from arpent.model.urls import authority_of, origin_of, site_key
 
 Send = Callable[[Request], Awaitable[tuple[Reply, float]]]  # gives the reply, and the time that it took
 Exchange = Callable[[str, Request, Send], Awaitable[tuple[Reply, float]]]
+
+_logger = logging.getLogger(__name__)
 
 _PAGE = Request()
 _ROBOTS = Request(max_bytes=limits.ROBOTS_BYTES)
@@ -176,6 +179,8 @@ class Fetcher:
                 pacer.leave()
             spent, status = time.monotonic() - started, reply.status
             self.statuses[status] += 1
+            if _logger.isEnabledFor(logging.DEBUG):
+                _logger.debug("%s %s in %.2f s", reply.outcome, url, spent)
             if _is_throttled(reply):
                 throttles += 1
                 wait = retry_after(reply.headers.get("retry-after"), reply.headers.get("date"))

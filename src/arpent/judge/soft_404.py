@@ -2,6 +2,8 @@
 
 import re
 
+from arpent.model.replies import Reply
+
 SHORT_PAGE = 120  # words
 ONE_MESSAGE = 40  # words
 WITH_SUGGESTIONS = 400  # words
@@ -53,6 +55,17 @@ def says_not_found(title: str, text: str) -> bool:
     if _MESSAGE.search(opening):
         return is_headed or not explains
     return is_headed and len(words) <= SHORT_PAGE and not explains
+
+
+def is_missing_twin(reply: Reply) -> bool:
+    """Says whether Markdown is headed "not found" and kept from search engines, as GitBook answers for no page.
+
+    That answer goes on with advice and code, for which `says_not_found` would take it for a page about the error.
+    """
+    if reply.is_html or "noindex" not in reply.headers.get("x-robots-tag", "").lower():
+        return False
+    heading = re.search(rb"^# (.{1,300})", reply.body[:4000], re.MULTILINE)
+    return heading is not None and _plain(heading[1].decode(errors="replace")) == "page not found"
 
 
 def _plain(text: str) -> str:

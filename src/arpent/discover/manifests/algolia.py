@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from arpent.discover.manifests import vitepress
 from arpent.discover.manifests.markup import Markup
 from arpent.discover.manifests.places import pages_at
-from arpent.discover.manifests.values import dig, json_in, list_in, text_in, unreadable
+from arpent.discover.manifests.values import continued, dig, json_in, list_in, text_in, unreadable
 from arpent.model.manifests import Ask, Listing
 from arpent.model.replies import Reply
 from arpent.model.urls import origin_of, path_of
@@ -78,6 +78,10 @@ def _read_script(reply: Reply) -> Listing:
     return Listing(asks=_query(reply.text()))
 
 
+def _has_hits(reply: Reply) -> bool:
+    return any(isinstance(dig(result, "hits"), list) for result in list_in(json_in(reply.body), "results"))
+
+
 def _read(index: _Index, number: int, titles_only: bool, reply: Reply) -> Listing:
     results = list_in(json_in(reply.body), "results")
     if not results:
@@ -88,7 +92,7 @@ def _read(index: _Index, number: int, titles_only: bool, reply: Reply) -> Listin
     )
     pages = pages_at("about:blank", entries)
     if hits and isinstance(parts, int) and number + 1 < min(parts, REQUESTS):
-        return Listing(pages, (index.ask(number + 1, titles_only),))
+        return Listing(pages, (continued(index.ask(number + 1, titles_only), _has_hits),))
     size = dig(results[0], "hitsPerPage")
     seen = number * (size if isinstance(size, int) else HITS) + len(hits)
     if not isinstance(total, int) or total <= seen:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from arpent.discover.manifests.markup import Markup
 from arpent.discover.manifests.places import as_folder, folder_of, link, pages_at
 from arpent.discover.manifests.platform import LOCALE, Platform, at
-from arpent.discover.manifests.values import dig, json_in, nodes_in, unreadable
+from arpent.discover.manifests.values import continued, dig, has_list, json_in, nodes_in, unreadable
 from arpent.model.manifests import Ask, Listing
 from arpent.model.replies import Reply
 from arpent.model.urls import origin_of, path_of
@@ -45,10 +45,13 @@ def _read(guide: str, reply: Reply) -> Listing:
     if contents is None:
         return unreadable(reply)
     nodes = list(nodes_in(contents, "contents"))
+    has_contents = has_list("contents")
     included = (link(node.get("include_contents") or None, guide) for node in nodes)
     return Listing(
         pages_at(guide, ((node.get("href") or None, node.get("title")) for node in nodes)),
-        tuple(ask(url, guide) for url in included if url and origin_of(url) == origin_of(guide)),
+        tuple(
+            continued(ask(url, guide), has_contents) for url in included if url and origin_of(url) == origin_of(guide)
+        ),
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from urllib.parse import quote, unquote
 
@@ -9,8 +10,8 @@ from arpent.discover.manifests.articles import article
 from arpent.discover.manifests.markup import Markup
 from arpent.discover.manifests.places import link
 from arpent.discover.manifests.platform import Platform, at
-from arpent.discover.manifests.values import dig, json_in, list_in, text_in, unreadable
-from arpent.model.manifests import Ask, Listing
+from arpent.discover.manifests.values import continued, dig, has_list, json_in, list_in, text_in, unreadable
+from arpent.model.manifests import Ask, ListedPage, Listing
 from arpent.model.replies import Reply
 from arpent.model.urls import host_of, origin_of, path_of
 
@@ -18,9 +19,11 @@ NAME = "confluence"
 
 _CONTEXT = re.compile(r"(.*?)/(?:(?:display|spaces|pages)/|[\w-]+\.action|$)")
 _SPACE = re.compile(r"/(?:display|spaces)/([^/?.]+)(?:[/?]|$)|[?&](?:spaceKey|key)=([^&]+)")
+_API_PATH = re.compile(r"/(?:rest|api/v2)/.*")
+_AS_HTML = "?body-format=view"
 _NOT_PAGES = (
     r"(?!pages/viewpage\.action)[^?]*\.action",
-    r"(?:label|download|plugins|rest|people|users|exportword|s|x)/|(?:display|spaces)/(?:~|%7[Ee])",
+    r"(?:label|download|plugins|rest|api|people|users|exportword|s|x)/|(?:display|spaces)/(?:~|%7[Ee])",
     r"spaces/[^/]+/(?:blog|history|pages/edit)|display/[^/]+/\d{4}/\d\d/",
     r".*[?&](?:pageVersion|focusedCommentId|showComments|preview)=",
 )
@@ -38,13 +41,10 @@ def recognise(page: Markup) -> Platform | None:
     if space:
         key = re.escape(quote(space))
         skipped += [rf"(?:display|spaces)/(?!(?i:{key})(?:[/?]|$))", rf".*[?&]spaceKey=(?!(?i:{key})(?:&|$))"]
-        first = _ask_pages(base, space)
-    else:
-        first = Ask(NAME, f"{base}/rest/api/space?type=global&limit=100", partial(_read_spaces, base))
     return Platform(
         NAME,
         base + "/",
-        Listing(asks=(first,)),
+        Listing(asks=_first_asks(base, space, is_cloud=is_cloud)),
         skipped=tuple(at(base + "/", pattern) for pattern in skipped),
         indexes=(at(base, r"/?$|/(?:display|spaces)/[^/]+(?:/pages)?/?(?:\?|$)"),),
         article_ids=(r"/spaces/[^/]+/pages/(\d+)", r"[?&]pageId=(\d+)"),
@@ -62,9 +62,32 @@ def _context_path(page: Markup) -> str:
     return found[1] if found else page.path
 
 
-def _ask_pages(base: str, space: str) -> Ask:
-    url = f"{base}/rest/api/content?spaceKey={quote(space, safe='')}&type=page&limit=50&expand=body.view"
-    return Ask(NAME, url, partial(_read_pages, base))
+def _first_asks(base: str, space: str | None, *, is_cloud: bool) -> tuple[Ask, ...]:
+    """Cloud has only version 2 of the API, and Data Center only version 1. Another domain's /wiki may be either."""
+    asks = []
+    if base.endswith("/wiki"):
+        chosen = f"keys={quote(space, safe='')}" if space else "status=current"
+        asks.append(Ask(NAME, f"{base}/api/v2/spaces?{chosen}&limit=250", partial(_read_spaces, base, _cloud_pages)))
+    if space and not is_cloud:
+        asks.append(Ask(NAME, _server_pages(base, {"key": space}), partial(_read_pages, base)))
+    elif not is_cloud:
+        url = f"{base}/rest/api/space?type=global&limit=100"
+        asks.append(Ask(NAME, url, partial(_read_spaces, base, _server_pages)))
+    return tuple(asks)
+
+
+def _server_pages(base: str, space: object) -> str:
+    key = quote(text_in(space, "key"), safe="")
+    return f"{base}/rest/api/content?spaceKey={key}&type=page&limit=50&expand=body.view"
+
+
+def _cloud_pages(base: str, space: object) -> str:
+    return f"{base}/api/v2/spaces/{_id(space)}/pages?status=current&limit=250"
+
+
+def _id(row: object) -> str:
+    found = dig(row, "id")
+    return quote(str(found) if isinstance(found, int) else text_in(found), safe="")
 
 
 def _under(base: str, path: str) -> str | None:
@@ -73,24 +96,50 @@ def _under(base: str, path: str) -> str | None:
     return url if url and origin_of(url) == origin_of(base + "/") else None
 
 
-def _next(base: str, answer: object, read: Callable[[str, Reply], Listing]) -> tuple[Ask, ...]:
+def _later(url: str | None, read: Callable[[Reply], Listing]) -> tuple[Ask, ...]:
+    return (continued(Ask(NAME, url, read), has_list("results")),) if url else ()
+
+
+def _rest(base: str, reply: Reply, answer: object, read: Callable[[Reply], Listing]) -> Listing:
+    """Gives the request for the list's next part, if it has one."""
     path = text_in(answer, "_links", "next")
-    url = _under(base, path[path.index("/rest/") :] if "/rest/" in path else path)
-    return (Ask(NAME, url, partial(read, base)),) if url else ()
+    url = _under(base, found[0] if (found := _API_PATH.search(path)) else path)
+    lost = f"{reply.final_url} has more results, but no way to them on this host."
+    return Listing(asks=_later(url, read), warning=lost if path and not url else "")
 
 
-def _read_spaces(base: str, reply: Reply) -> Listing:
+def _read_spaces(base: str, pages_of: Callable[[str, object], str], reply: Reply) -> Listing:
     answer = json_in(reply.body)
-    keys = (text_in(row, "key") for row in list_in(answer, "results") if dig(row, "status") != "archived")
-    asks = tuple(_ask_pages(base, key) for key in keys if key and not key.startswith("~"))
-    return Listing(asks=asks + _next(base, answer, _read_spaces)) if answer else unreadable(reply)
+    if not answer:
+        return unreadable(reply)
+    rest = _rest(base, reply, answer, partial(_read_spaces, base, pages_of))
+    spaces = [row for row in list_in(answer, "results") if text_in(row, "key") and dig(row, "status") != "archived"]
+    shared = [row for row in spaces if not text_in(row, "key").startswith("~") or "?keys=" in reply.url]
+    asks = (ask for row in shared for ask in _later(link(pages_of(base, row), base), partial(_read_pages, base)))
+    return replace(rest, asks=(*asks, *rest.asks))
 
 
 def _read_pages(base: str, reply: Reply) -> Listing:
     answer = json_in(reply.body)
-    pages = tuple(
-        article(url, text_in(row, "title"), text_in(row, "body", "view", "value"))
-        for row in list_in(answer, "results")
-        if (url := _under(base, text_in(row, "_links", "webui")))
-    )
-    return Listing(pages, _next(base, answer, _read_pages)) if answer else unreadable(reply)
+    if not answer:
+        return unreadable(reply)
+    pages = []
+    for row in list_in(answer, "results"):
+        if url := _under(base, text_in(row, "_links", "webui")):
+            page = _article(url, row)
+            # Version 2 gives a page's HTML only to a request for that page.
+            source = "/api/v2/" in reply.url and link(f"{base}/api/v2/pages/{_id(row)}{_AS_HTML}", base)
+            pages.append(replace(page, sources=(source, url)) if source and _id(row) else page)
+    return replace(_rest(base, reply, answer, partial(_read_pages, base)), pages=tuple(pages))
+
+
+def _article(url: str, row: object) -> ListedPage:
+    return article(url, text_in(row, "title"), text_in(row, "body", "view", "value"))
+
+
+def cloud_page(reply: Reply, url: str) -> ListedPage | None:
+    """Gives the page at `url` with its text, if the reply is Confluence Cloud's answer for one page."""
+    if not reply.url.endswith(_AS_HTML):
+        return None
+    page = _article(url, json_in(reply.body))
+    return page if page.html else None

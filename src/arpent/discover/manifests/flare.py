@@ -8,7 +8,7 @@ from arpent.discover.manifests.literals import literal_after
 from arpent.discover.manifests.markup import Markup
 from arpent.discover.manifests.places import link, pages_at
 from arpent.discover.manifests.platform import Platform, at
-from arpent.discover.manifests.values import dict_in, dig, list_in, text_in
+from arpent.discover.manifests.values import continued, dict_in, dig, list_in, text_in
 from arpent.model.manifests import Ask, Listing
 from arpent.model.replies import Reply
 
@@ -56,9 +56,13 @@ def _read_contents(root: str, reply: Reply) -> Listing:
         return Listing()
     urls = (link(f"./{prefix}{number}.js", reply.final_url) for number in range(min(count, CHUNKS)))
     return Listing(
-        asks=tuple(Ask(NAME, url, partial(_read_chunk, root)) for url in urls if url),
+        asks=tuple(continued(Ask(NAME, url, partial(_read_chunk, root)), _is_chunk) for url in urls if url),
         warning=f"{reply.final_url} has more than {CHUNKS} parts, and the rest were not read." * (count > CHUNKS),
     )
+
+
+def _is_chunk(reply: Reply) -> bool:
+    return isinstance(literal_after(_DEFINE, reply.text()), dict)
 
 
 def _read_chunk(root: str, reply: Reply) -> Listing:

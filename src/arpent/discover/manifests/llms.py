@@ -10,6 +10,7 @@ from arpent.discover.manifests.markup import Markup
 from arpent.discover.manifests.places import folder_of, link
 from arpent.discover.manifests.platform import union
 from arpent.discover.manifests.twins import page_behind, twin_key
+from arpent.discover.manifests.values import continued
 from arpent.model.manifests import Ask, ListedPage, Listing
 from arpent.model.replies import Reply
 from arpent.model.urls import host_of, path_of, registrable_domain, site_key
@@ -84,7 +85,7 @@ def _read(root: str | None, depth: int, reply: Reply) -> Listing:
         elif depth >= DEPTH:
             warning = f"{here} leads to lists nested more than {DEPTH} deep, which were not read."
         elif _concerns(url, root):
-            asks.append(ask(url, root, depth + 1))
+            asks.append(continued(ask(url, root, depth + 1), markdown_in))
     # Other domains are mentions, unless they are all there is: some sites keep their Markdown elsewhere.
     listed = pages if pages or asks else elsewhere
     return union(Listing(tuple(listed.values()), tuple(asks), tuple(sitemaps), roots=tuple(roots), warning=warning))

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from arpent.discover.manifests.markdown_lists import lines_in, markdown_in
 from arpent.discover.manifests.places import link
 from arpent.discover.manifests.twins import page_behind
+from arpent.discover.manifests.values import continued
 from arpent.model.manifests import Ask, ListedPage, Listing
 from arpent.model.replies import Reply
 from arpent.model.urls import origin_of
@@ -24,27 +25,30 @@ _PAGE_STARTS = (
 _TITLE = re.compile(r"^(?:title:|#) ++([^\n]++)", re.MULTILINE)
 
 
-def ask(url: str, continued: bool = False) -> Ask:
-    return Ask("llms-full.txt", url, partial(_read, continued))
+def ask(url: str, is_later: bool = False) -> Ask:
+    return Ask("llms-full.txt", url, partial(_read, is_later))
 
 
-def _read(continued: bool, reply: Reply) -> Listing:
+def _read(is_later: bool, reply: Reply) -> Listing:
     here = reply.final_url
     text = markdown_in(reply)
     before, _, last_line = text.rpartition("\n")
     asks: tuple[Ask, ...] = ()
+    warning = ""
     if found := _NEXT_PART.fullmatch(last_line.strip()):
         text, following = before, link(found[1], here)
         if following and origin_of(following) == origin_of(here):
-            asks = (ask(following, continued=True),)
+            asks = (continued(ask(following, is_later=True), markdown_in),)
+        else:
+            warning = f"{here} has more parts, but no way to them on this host."
     pages = tuple(_sourced_pages(text, here))
     if not pages:
         pages = tuple(_headed_pages(text, here, "# "))
-        if len(pages) < 2 and not (continued or asks):
+        if len(pages) < 2 and not (is_later or asks):
             pages = tuple(_headed_pages(text, here, "## ")) or pages
     if reply.cut:  # its last page is only half there
         return Listing(pages[:-1])
-    return Listing(pages, asks)
+    return Listing(pages, asks, warning=warning)
 
 
 def _body(text: str) -> str:

@@ -1,9 +1,10 @@
 """Values from a site's JSON, where anything may be missing or of the wrong type."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-from arpent.model.manifests import Listing
+from arpent.model.manifests import Ask, Listing
 from arpent.model.replies import Reply
 
 
@@ -46,6 +47,22 @@ def nodes_in(value: object, *branches: str) -> Iterator[dict[str, object]]:
         elif isinstance(node, dict):
             yield node
             waiting.extend(node.get(branch) for branch in reversed(branches))
+
+
+def continued(ask: Ask, is_part: Callable[[Reply], object]) -> Ask:
+    """Marks a request for a later part of a list, whose loss breaks that list off. `is_part` checks its format."""
+
+    def read(reply: Reply) -> Listing:
+        if is_part(reply):
+            return ask.read(reply)
+        return Listing(warning=f"A list goes on at {reply.url}, which cannot be read.")
+
+    return replace(ask, read=read, continues=True)
+
+
+def has_list(key: str) -> Callable[[Reply], bool]:
+    """Gives a test of whether a reply is a JSON object with a list under that key."""
+    return lambda reply: isinstance(dig(json_in(reply.body), key), list)
 
 
 def unreadable(reply: Reply) -> Listing:

@@ -5,14 +5,16 @@ import re
 from arpent.discover.manifests.articles import article
 from arpent.discover.manifests.markup import Markup
 from arpent.discover.manifests.places import link
-from arpent.discover.manifests.platform import LOCALE, Platform, at
-from arpent.discover.manifests.values import dig, json_in, list_in, text_in, unreadable
+from arpent.discover.manifests.platform import Platform, at
+from arpent.discover.manifests.values import continued, dig, has_list, json_in, list_in, text_in, unreadable
 from arpent.model.manifests import Ask, Listing
 from arpent.model.replies import Reply
 from arpent.model.urls import host_of, on_origin, origin_of
 
 NAME = "zendesk"
 
+LOCALE = r"[a-z]{2,3}(?:[-_](?:[A-Za-z]{2}|[A-Za-z]{4}|\d{3}))?"  # also `fil`, `en-001`, `az-latn`
+_SURE_PATH = re.compile(rf"/hc/(?:(?:[a-z]{{2}}|fil)(?:[-_/]|$)|{LOCALE}/(?:articles|sections|categories)/\d)")
 _HOME = re.compile(rf"/hc/({LOCALE})(?:/|$)")
 _NOT_PAGES = rf"/(?!hc/?$|$|hc/{LOCALE}(?:/?(?:\?|$)|/(?:articles|sections|categories|p)/))"
 
@@ -20,7 +22,8 @@ _NOT_PAGES = rf"/(?!hc/?$|$|hc/{LOCALE}(?:/?(?:\?|$)|/(?:articles|sections|categ
 def recognise(page: Markup) -> Platform | None:
     found = _HOME.match(page.path)
     has_session = "_help_center_session=" in page.headers.get("set-cookie", "")
-    if not (found or has_session or (_is_zendesk(page.url) and page.path.rstrip("/") in ("", "/hc"))):
+    is_hosted = _is_zendesk(page.url) and (found or page.path.rstrip("/") in ("", "/hc"))
+    if not ((found and _SURE_PATH.match(page.path)) or has_session or is_hosted):  # /hc/faq may be anyone's
         return None
     return Platform(
         NAME,
@@ -63,7 +66,7 @@ def _read(reply: Reply) -> Listing:
     has_more = dig(answer, "meta", "has_more")
     named = None if has_more is False else dig(answer, "links", "next") or dig(answer, "next_page")
     if following := _on_this_host(named, here):
-        return Listing(pages, (Ask(NAME, following, _read),))
+        return Listing(pages, (continued(Ask(NAME, following, _read), has_list("articles")),))
     return Listing(
         pages, warning=f"{here} has more articles, but no way to them on this host." * bool(named or has_more)
     )
