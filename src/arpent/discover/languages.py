@@ -87,7 +87,7 @@ class Languages:
 
     def keeps(self, url: str) -> bool:
         locale, path = split_locale(path_of(url))
-        if not locale or not self._is_locale(locale):
+        if not locale or not (locale == self.locale or self._is_locale(locale)):
             return self.language == "en" or path.rstrip("/") not in self._translated
         return locale == self.locale or (self._has_only_landing and language_of(locale) == self.language)
 

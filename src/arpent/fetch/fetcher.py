@@ -159,6 +159,8 @@ class Fetcher:
             if delay > manners.max_wait:
                 refusal = _gave_up(url, 0, f"asks in robots.txt for {delay:,.0f} s between requests")
                 return replace(refusal, failure=Failure.ROBOTS), 0.0
+        if self.credentials.are_withheld(url):
+            request = self._without_cookies(url, request)
         pacer = self._pacers.get(site) or self._pacers.setdefault(site, self._held.enter_context(pacer_of(site)))
         retry_delays, throttles, status = iter(limits.QUICK_RETRY_DELAYS), 0, 429
         while True:
@@ -202,13 +204,15 @@ class Fetcher:
             await asyncio.sleep(pause)
 
     def _headers(self, url: str, request: Request) -> dict[str, str]:
-        headers = {**(API if request.is_api else ORDINARY), **request.headers, **self.credentials.headers_for(url)}
-        if self.credentials.are_withheld(url):
-            headers.pop("Cookie", None)  # a browser's, which the page's scripts may have set
-            if not self._has_withheld:
-                self._has_withheld = True
-                self.notify(f"Your headers, password and tokens are not sent to {origin_of(url)}: it is plain HTTP.")
-        return headers
+        return {**(API if request.is_api else ORDINARY), **request.headers, **self.credentials.headers_for(url)}
+
+    def _without_cookies(self, url: str, request: Request) -> Request:
+        """A page's scripts may have put a secret in any cookie, so none goes where secrets are withheld."""
+        if not self._has_withheld:
+            self._has_withheld = True
+            self.notify(f"Your headers, password and tokens are not sent to {origin_of(url)}: it is plain HTTP.")
+        headers = {name: value for name, value in request.headers.items() if name != "Cookie"}
+        return replace(request, headers=headers, uses_jar=False)
 
 
 def _is_throttled(reply: Reply) -> bool:
