@@ -34,3 +34,15 @@ def test_a_quiet_run_writes_no_log(arpent, site, home):
     site.page("/")
     assert "DEBUG" not in arpent("audit", site.url).err
     assert not (home / "arpent.log").exists()
+
+
+def test_verbose_shows_each_request_wherever_it_stands(arpent, site):
+    site.page("/", ["/gone"])
+    for arguments in (["--verbose", "audit", site.url], ["audit", site.url, "--verbose"]):
+        result = arpent(*arguments, "--json")
+        assert f"404 {site.url}/gone" in result.err and result.json["pages"] == 2
+
+
+def test_a_usage_error_repeats_no_secret(arpent):
+    result = arpent("audit", "shop.test", SECRET_URL)
+    assert result.code == 2 and "shop.test" in result.err and "sesame" not in result.err

@@ -32,13 +32,16 @@ from arpent.show.cli import (
     sites,
     storage,
 )
+from arpent.show.cli.groups import Redacting
 from arpent.show.cli.logs import logging_for_command
 from arpent.show.cli.output import remark
 
 _INTERRUPTED = 130
 _NEW_OBJECTS = 20_000  # between collections; at the default of 700, they take a tenth of the start
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+app = typer.Typer(
+    cls=Redacting, add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+)
 for command in (
     audit.audit,
     pages.pages,
