@@ -32,7 +32,7 @@ def test_a_second_run_starts_from_the_lesson(either_database, arpent, acme, run)
     home.requests.clear()
     second = run()
     assert (first["learned"], second["learned"], set(saved(second))) == (False, True, acme.pages)
-    assert home.paths == []
+    assert home.paths == ["/robots.txt", "/"]
     learned = lessons(arpent)
     assert (learned["vendor:acme"]["doc_root"], learned["vendor:acme"]["hits"]) == (["https://docs.acme.test/"], 1)
     assert learned["platform:quillpress"]["pattern"]["path"] == "sitemap.xml"

@@ -12,6 +12,7 @@ from arpent.actions.workspace import Workspace
 from arpent.demo import tearoom, tearoom_keywords, vendors
 from arpent.demo.server import serving
 from arpent.model.crawls import AuditOptions, AuditSummary, OnProgress
+from arpent.model.demo import DEMO_VENDORS
 from arpent.model.products import Resolution, ResolveOptions
 from arpent.parse.keyword_files import read_content, read_keywords
 
@@ -31,7 +32,7 @@ def resolve_demo(workspace: Workspace) -> list[Resolution]:
     """The folders go beside the database, and not into the current one."""
     options = ResolveOptions(out=workspace.settings.home / "demo", max_escalation=1, agent=False)
     with serving(vendors.answers()) as proxy:
-        return resolve(_through(proxy, workspace), [(domain, None) for domain in vendors.VENDORS], options)
+        return resolve(_through(proxy, workspace), [(domain, None) for domain in DEMO_VENDORS], options)
 
 
 @contextmanager

@@ -9,13 +9,17 @@ from pathlib import Path
 from arpent.actions.workspace import Workspace
 from arpent.model import limits
 from arpent.model.crawls import Progress
+from arpent.model.demo import DEMO_VENDORS
 from arpent.model.errors import InputError, NotFoundError, check_between
 from arpent.model.products import LogLine, Resolution, ResolveOptions, Target
 from arpent.model.text import one_line
-from arpent.store.files import read_given
+from arpent.store.files import expanded, read_given
 from arpent.store.folders import prepare_output
+from arpent.store.identities import Product, known_products
 from arpent.store.log import read_log
-from arpent.store.products import known_products, latest_results
+from arpent.store.products import latest_results
+
+_CHOICES = 10
 
 
 def resolve(
@@ -27,12 +31,21 @@ def resolve(
     on_result: Callable[[Resolution], None] = lambda result: None,
 ) -> list[Resolution]:
     """`vendors` pairs a name, a domain or a URL with an optional domain. Bad input is refused before any request."""
-    return run_products(workspace, checked_targets(vendors, options), options, on_start, on_progress, on_result)
+    from arpent.runs.docs.identity import register
+
+    def check_folders(products: Sequence[Target]) -> None:
+        if options.out is not None:
+            prepare_output(options.out, products)
+
+    asked = checked_targets(vendors, options)
+    products = register(workspace.database, workspace.organisation, asked, options, check_folders)
+    return run_products(workspace, asked, products, options, on_start, on_progress, on_result)
 
 
 def run_products(
     workspace: Workspace,
-    targets: Sequence[Target],
+    asked: Sequence[Target],
+    products: Sequence[Target],
     options: ResolveOptions,
     on_start: Callable[[int], None],
     on_progress: Callable[[str, Progress], None],
@@ -42,11 +55,10 @@ def run_products(
     from arpent.runs import background
     from arpent.runs.docs.batch import resolve_batch
 
-    if options.out is not None:
-        options = replace(options, out=prepare_output(options.out, (target.key for target in targets)))
-    on_start(len(targets))
+    options = replace(options, out=options.out and expanded(options.out).absolute())
+    on_start(len(products))
     where = workspace.database, workspace.organisation, workspace.settings
-    return background.run(resolve_batch(*where, targets, options, on_progress, on_result))
+    return background.run(resolve_batch(*where, asked, products, options, on_progress, on_result))
 
 
 def checked_targets(vendors: Iterable[tuple[str, str | None]], options: ResolveOptions) -> list[Target]:
@@ -71,21 +83,58 @@ def product_statuses(workspace: Workspace) -> list[Resolution]:
 
 def log_lines(workspace: Workspace, product: str | None, reason: str | None) -> Iterator[LogLine]:
     """`reason` is a `verdict_reason` or a verdict."""
-    keys = None if product is None else product_keys(workspace, product)
+    keys = None if product is None else [product_key(workspace, product)]
     return read_log(workspace.database, workspace.organisation, keys, reason and one_line(reason).lower())
 
 
-def product_keys(workspace: Workspace, product: str) -> list[str]:
-    from arpent.discover.targets import read_targets
+def named_products(workspace: Workspace, words: Iterable[str], *, by_key_first: bool = True) -> list[Target]:
+    """The product that each word names, once. A word that fits several is refused.
 
+    With `by_key_first`, a word that is one product's key names it, whatever else it fits. `KEY/` always does.
+    """
     known = known_products(workspace.database, workspace.organisation)
-    wanted = read_targets([(product, None)])[0].key
-    keys = [key for key, name in known.items() if wanted == key or product.casefold() in (key, name.casefold())]
-    if keys := keys or [key for key in known if key.startswith(f"{wanted}.")]:
-        return keys
-    near = get_close_matches(product, known.values(), n=1)
+    by_key = {product.target.key: product.target for product in known}
+    found = (
+        by_key.get(word.removesuffix("/") if by_key_first or word.endswith("/") else "") or _fitting(known, word)
+        for word in words
+    )
+    return list(dict.fromkeys(found))
+
+
+def product_key(workspace: Workspace, word: str) -> str:
+    return named_products(workspace, [word])[0].key
+
+
+def _fitting(stored: Sequence[Product], word: str) -> Target:
+    """By the name as it was typed; else by place or by any spelling of the name; else by the start of a domain."""
+    from arpent.discover.targets import read_target
+
+    wanted, folded = read_target(word), word.casefold()
+    known = [product.target for product in stored]
+    named = {product.target.key for product in stored if product.name in (wanted.key, folded)}
+    tests: list[Callable[[Target], bool]] = [
+        lambda each: not wanted.place and each.product.casefold() == folded,
+        lambda each: (
+            each.key in (wanted.key, folded, *named)
+            or (each.place == wanted.place if wanted.place else read_target(each.product).key == wanted.key)
+        ),
+        lambda each: (each.place or each.key).startswith(f"{wanted.key}."),
+    ]
+    for test in tests:
+        fitting = list(filter(test, known))
+        fitting = [each for each in fitting if each.key not in DEMO_VENDORS] or fitting
+        if len(fitting) == 1:
+            return fitting[0]
+        if fitting:
+            choices = ", ".join(map(_choice, fitting[:_CHOICES]))
+            raise InputError(f"{word!r} fits several products. Give one of these: {choices}")
+    near = get_close_matches(word, [each.product for each in known], n=1)
     hint = f"Did you mean {near[0]}? " if near else ""
-    raise NotFoundError(f"No product named {product!r} has been resolved. {hint}`arpent docs status` lists them.")
+    raise NotFoundError(f"No product named {word!r} has been resolved. {hint}`arpent docs status` lists them.")
+
+
+def _choice(product: Target) -> str:
+    return f"{product.key}/ ({', '.join(filter(None, (product.place or product.product, product.lang)))})"
 
 
 def _check(options: ResolveOptions) -> None:

@@ -46,8 +46,10 @@ def queue_resolve(
 ) -> Queued:
     """One job a product; `BusyError` if all are already queued or running. With no `out`, no folder is written."""
     from arpent.actions.docs import checked_targets
+    from arpent.runs.docs.identity import register
 
-    return queue_products(workspace, checked_targets(vendors, options), options, allow_private=allow_private)
+    products = register(workspace.database, workspace.organisation, checked_targets(vendors, options), options)
+    return queue_products(workspace, products, options, allow_private=allow_private)
 
 
 def queue_products(

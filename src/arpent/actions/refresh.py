@@ -6,7 +6,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from arpent.actions.docs import product_keys, run_products
+from arpent.actions.docs import named_products, run_products
 from arpent.actions.jobs import queue_products
 from arpent.actions.schedules import checked_cron
 from arpent.actions.workspace import Workspace
@@ -16,7 +16,10 @@ from arpent.model.jobs import JobKind, Queued, Schedule
 from arpent.model.limits import MAX_ID
 from arpent.model.products import Resolution, ResolveOptions, Target
 from arpent.runs.jobs.orders import resolve_order, sweep_order
-from arpent.store.refreshes import find_last_refresh, product_targets
+from arpent.store.folders import prepare_output
+from arpent.store.identities import harvested_products
+from arpent.store.products import folders_of
+from arpent.store.refreshes import find_last_refresh
 from arpent.store.schedules import save_schedule
 
 NIGHTLY = "0 3 * * *"
@@ -33,7 +36,11 @@ def refresh(
 ) -> list[Resolution]:
     """Each product repeats the options of its harvest. With no `out`, its folder is where that left it."""
     targets, options = _targets(workspace, products), replace(options, refresh=True)
-    return run_products(workspace, targets, options, on_start, on_progress, on_result)
+    for target in targets:
+        earlier = folders_of(workspace.database, workspace.organisation, target.key)
+        if out := options.out or next((folder.parent for folder in earlier), None):
+            prepare_output(out, [target])
+    return run_products(workspace, targets, targets, options, on_start, on_progress, on_result)
 
 
 def queue_refresh(
@@ -71,8 +78,7 @@ def last_refresh(workspace: Workspace, product_id: int) -> Resolution | None:
 
 
 def _targets(workspace: Workspace, products: Sequence[str]) -> list[Target]:
-    keys = {key for product in products for key in product_keys(workspace, product)}
-    targets = product_targets(workspace.database, workspace.organisation, harvested=not products)
-    if not targets:
-        raise NotFoundError("No product has pages to refresh. Start with: arpent docs resolve example.com")
-    return [target for target in targets if target.key in keys or not products]
+    where = workspace.database, workspace.organisation
+    if targets := named_products(workspace, products) if products else harvested_products(*where):
+        return targets
+    raise NotFoundError("No product has pages to refresh. Start with: arpent docs resolve example.com")

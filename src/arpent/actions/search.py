@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from arpent.actions.docs import product_keys
+from arpent.actions.docs import product_key
 from arpent.actions.workspace import Workspace
 from arpent.model import limits
 from arpent.model.docs_views import DocumentRow
@@ -25,12 +25,12 @@ def search_docs(
     from arpent.runs.searching import search
 
     check_between("The limit", limit, 1, limits.SEARCH_HITS)
-    keys = product_keys(workspace, product) if product else None
+    keys = [product_key(workspace, product)] if product else None
     return search(workspace.database, workspace.organisation, keys, query, limit, on_indexing)
 
 
 def saved_pages(workspace: Workspace, product: str, window: Window) -> Paged[DocumentRow]:
-    return list_documents(workspace.database, workspace.organisation, product_keys(workspace, product), window)
+    return list_documents(workspace.database, workspace.organisation, [product_key(workspace, product)], window)
 
 
 def saved_page(workspace: Workspace, url: str) -> SavedPage:

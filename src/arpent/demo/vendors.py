@@ -4,8 +4,6 @@ import json
 
 from arpent.demo.server import Answer
 
-VENDORS = ("kettle.example", "infuser.example", "samovar.example", "strainer.example", "saucer.example")
-
 _TOPICS = {
     "install": "pip install kettle",
     "quickstart": "kettle boil --litres 1.5",

@@ -11,31 +11,46 @@ from arpent.discover.languages import split_locale
 from arpent.discover.vendors import vendor_key
 from arpent.model.errors import InputError
 from arpent.model.products import Target
-from arpent.model.sites import read_site, without_login
+from arpent.model.redaction import redact, without_secrets
+from arpent.model.sites import read_site
 from arpent.model.text import one_line
-from arpent.model.urls import host_of, is_address, path_of, registrable_domain
+from arpent.model.urls import host_of, is_address, path_of, registrable_domain, site_key
 
 NAME_LENGTH = 200
 _KEY_LENGTH = 60
 _ADDRESS = re.compile(
-    r"\w+:/|(?:localhost|\[[\da-f:]+\]|[^\s/,]+\.(?:[a-z]{2,}|xn--[\w-]+|\d+)\.?)(?::\d+)?(?:/\S*)?$", re.I
+    r"\w+:/|(?:localhost|\[[\da-f:]+\]|[^\s/,]+\.(?:[a-z]{2,}|xn--[\w-]+|\d+)\.?)(?::\d+)?(?:[/?]\S*)?$", re.I
 )
 _NOT_A_DOMAIN = re.compile(r"[\w-]+\.(?i:js|ts)|[A-Z][\w-]*\.NET")  # Node.js, ASP.NET
 
 
 def read_targets(entries: Iterable[tuple[str, str | None]]) -> list[Target]:
-    """From (name or address, domain) pairs; each product once, in order."""
-    targets: dict[str, Target] = {}
-    for text, domain in entries:
-        target = _read(one_line(text), domain)
-        earlier = targets.get(target.key)
-        if earlier and earlier.address and target.address and target.name:
-            if read_site(earlier.address).key != read_site(target.address).key:
-                target = replace(target, key=_key(f"{target.key} {read_site(target.address).key}"))
-        elif earlier and target.address and not earlier.address:
-            targets[target.key] = target
-        targets.setdefault(target.key, target)
-    return list(targets.values())
+    """From (name or address, domain) pairs, in order. A name that also comes with a domain is not looked up."""
+    targets = [read_target(text, domain) for text, domain in entries]
+    placed = {target.key: target for target in reversed(targets) if target.address}
+    found: dict[tuple[str, str | None], Target] = {}
+    for target in targets:
+        whole = target if target.address else placed.get(target.key, target)
+        found.setdefault((whole.key, whole.place), whole)
+    return list(found.values())
+
+
+def read_target(text: str, domain: str | None = None) -> Target:
+    """With the key and the lesson that it has unless another product has taken them."""
+    target = _read(one_line(text), domain)
+    place = target.address and place_of(read_site(target.address).url)
+    lesson = target.key
+    if place and target.is_place:
+        lesson = safe_key(place)
+    elif place and not target.name and registrable_domain(host_of(f"http://{place}/")) == place:
+        lesson = vendor_label(target) or place
+    return replace(target, place=place, lesson=f"vendor:{lesson}")
+
+
+def place_of(url: str) -> str:
+    """What all spellings of a product's address share: `acme.com` for a home page, `acme.com/guide` for a manual."""
+    path = url.split("/", 3)[3].strip("/") if _is_place(url) else ""
+    return one_line(f"{site_key(url)}/{unquote(path)}") if path else site_key(url)
 
 
 def vendor_label(target: Target) -> str:
@@ -47,20 +62,17 @@ def vendor_label(target: Target) -> str:
 
 
 def _read(text: str, domain: str | None) -> Target:
-    if domain in (None, text) and _ADDRESS.match(text) and not _NOT_A_DOMAIN.fullmatch(text):
-        site = read_site(text)
-        path = site.url.split("/", 3)[3].strip("/") if _is_place(site.url) else ""
-        product = without_login(text)
-        return Target(
-            product, _key(f"{site.key}/{unquote(path)}" if path else site.key), None, text, _is_place(site.url)
-        )
+    is_address_alone = domain in (None, text) and _ADDRESS.match(text) and not _NOT_A_DOMAIN.fullmatch(text)
+    if is_address_alone or redact(text) != text:  # a secret must not be stored as a name, nor sent to Wikidata
+        url = read_site(text).url
+        return Target(without_secrets(text), safe_key(place_of(url)), None, text, _is_place(url))
     key = vendor_key(text.replace("+", " plus ").replace("#", " sharp "))
     if not key or len(text) > NAME_LENGTH:
         shown = text if len(text) <= NAME_LENGTH else f"{text[:40]}…"
         raise InputError(
             f"{shown!r} is not a vendor's name, a domain or a URL. A name has 1 to {NAME_LENGTH} characters."
         )
-    return Target(text, _key(key), text, domain, bool(domain) and _is_place(read_site(domain or "").url))
+    return Target(text, safe_key(key), text, domain, bool(domain) and _is_place(read_site(domain or "").url))
 
 
 def _is_place(url: str) -> bool:
@@ -68,7 +80,7 @@ def _is_place(url: str) -> bool:
     return path != "/" or host_promise(host_of(url)) > 0
 
 
-def _key(text: str) -> str:
+def safe_key(text: str) -> str:
     """Safe as a folder's name. Where that loses something, a digest keeps two products apart."""
     key = re.sub(r"[^\w.-]+", "-", text.lower()).strip("-.")[:_KEY_LENGTH].rstrip("-.")
     if key == text or key == text.replace(":", "-"):

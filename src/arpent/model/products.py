@@ -11,10 +11,13 @@ from arpent.model.limits import DEFAULT_CONCURRENCY, DEFAULT_JOBS, DEFAULT_PAGES
 @dataclass(frozen=True, slots=True)
 class Target:
     product: str  # as the user wrote it
-    key: str  # names its folder, and is the same for all spellings
+    key: str  # names its folder; its words give it, unless another product has that key
     name: str | None = None
     address: str | None = None  # a domain or a URL
     is_place: bool = False  # the address is the documentation itself, rather than its vendor's home
+    place: str | None = None  # its site's key, and any path; None for a name that has led nowhere yet
+    lang: str = ""  # empty for the default
+    lesson: str = ""  # the key of its own lesson
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,13 +84,22 @@ class Resolution:
     quality: int = 0
     audit: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
-    pages_kept: int = 0  # of an earlier harvest, which this run left in the folder
+    pages_kept: int = 0  # that this run did not read, and that keep their earlier text
     resolved_at: str = ""
     seconds: float = 0.0
-    refreshed: bool = False  # only then do the next three hold the URLs of pages
-    added: tuple[str, ...] = ()
+    refreshed: bool = False
+    added: tuple[str, ...] = ()  # the next three hold URLs, when there was an earlier harvest to compare with
     changed: tuple[str, ...] = ()
     removed: tuple[str, ...] = ()
+    key: str = ""
+    place: str | None = None
+    lang: str | None = None  # None for the default
+
+    @property
+    def distinction(self) -> list[str]:
+        """What tells it from a namesake, and its name does not say: its place and its language."""
+        place = self.place if self.place and self.place.lower() not in self.product.lower() else None
+        return [each for each in (place, self.lang) if each]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,6 @@
-"""A product's folder: one Markdown file a page, `pages.jsonl`, `llms.txt` and `status.json`."""
+"""A product's folder: one Markdown file a page, `pages.jsonl`, `llms.txt` and `status.json`, beside its user's own."""
 
-import ctypes
-import filecmp
 import json
-import os
-import shutil
-import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -15,100 +10,137 @@ from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from arpent.model.errors import InputError, StorageError
-from arpent.model.products import Resolution, SavedPage
+from arpent.model.products import Resolution, SavedPage, Target
 from arpent.model.scratch import Queue
 from arpent.store import llms_files
+from arpent.store.drafts import drafting, index_line
 from arpent.store.files import expanded, replacing
+from arpent.store.own_files import (
+    CONTENTS,
+    FULL,
+    INDEX,
+    LIST,
+    STATUS,
+    is_harvest,
+    is_taken,
+    may_write,
+    pages_in,
+    read_status,
+)
 from arpent.store.page_paths import PagePaths
 from arpent.store.scratch import DiskScratch
 
-_INDEX, _STATUS, _LIST = "pages.jsonl", "status.json", "listed.jsonl"
-_CONTENTS, _FULL = "llms.txt", "llms-full.txt"
-_AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 
-
-def prepare_output(out: Path, keys: Iterable[str]) -> Path:
-    """Check, before any request, that each product's folder can be written and holds nothing of anyone else's."""
+def prepare_output(out: Path, products: Iterable[Target]) -> Path:
+    """Check, before any request, that each product's folder can be written and is that product's."""
     out = expanded(out).absolute()
     try:
         out.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=out).close()
-        folders = [out / key for key in keys]
-        foreign = next((folder for folder in folders if folder.exists() and not _is_ours(folder)), None)
+        for product in products:
+            _check(out / product.key, product)
     except OSError as error:
         cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
         raise StorageError(f"The folder {out} cannot be written: {cause}. Give another with --out.") from None
-    if foreign:
-        raise InputError(f"{foreign} exists, is not a harvest, and would be replaced. Move it, or give another --out.")
     return out
+
+
+def holds_another(folder: Path, product: Target) -> bool:
+    """Whether its status names another place or language, as it may when two databases share one `--out`."""
+    try:
+        status = read_status(folder) or {}
+    except OSError:
+        return False
+    place, lang = status.get("place"), status.get("lang") or ""
+    return bool(place) and (product.place not in (None, place) or product.lang != lang)
 
 
 def count_pages(folder: Path) -> int:
     """How many pages an earlier harvest left there."""
     with _reported(folder):
-        if not folder.exists() and _aside(folder, "old").is_dir():  # a run was killed between its two renames
-            _aside(folder, "old").rename(folder)
-        return sum(entry.name.endswith(".md") for entry in _files_in(folder))
+        return sum((folder / path).is_file() for _, path in pages_in(folder / INDEX))
 
 
-def write_folder(folder: Path, result: Resolution, pages: Iterable[SavedPage], *, llms_full: bool) -> None:
-    """Build it beside its place, then swap it in: a reader sees the old harvest or the new, never a mix."""
-    folder = folder.resolve()
-    draft = _aside(folder, "new")
-    try:
-        with _reported(folder):
-            _remove(draft)
-            draft.mkdir(parents=True)
-            if llms_full or (folder / _FULL).exists():
-                pages = _through_full_text(draft / _FULL, result, pages)
-            has_earlier = folder.exists()
-            for path, parts in _files(result, pages):
-                (draft / path).parent.mkdir(parents=True, exist_ok=True)
-                with (draft / path).open("wb") as file:
-                    file.writelines(parts)
-                if has_earlier:
-                    _reuse(folder / path, draft / path)
-            write_status(draft, result)
-            _swap(draft, folder)
-    finally:
-        _remove(draft)
+def write_folder(folder: Path, result: Resolution, pages: Iterable[SavedPage], *, llms_full: bool) -> Resolution:
+    """A reader of the index sees the old harvest or the new, never a mix. Gives the result that it wrote."""
+    with _reported(folder), _made(folder), drafting(folder) as draft, DiskScratch() as scratch:
+        wanted = [CONTENTS, FULL] if llms_full or (is_taken(folder / FULL) and may_write(folder / FULL)) else [CONTENTS]
+        users = [name for name in wanted if not may_write(folder / name)]
+        warnings = (f"{folder / name} was not written by arpent, so it is left as it is." for name in users)
+        result = replace(result, warnings=tuple(dict.fromkeys((*result.warnings, *warnings))))
+        draft.new_file(STATUS).write_bytes(_status(result))
+        if FULL in wanted and FULL not in users:
+            pages = _through_full_text(draft.new_file(FULL), result, pages)
+        paths = PagePaths(scratch)
+        for page in pages:
+            draft.add_page(page.url, page.title, paths.path_for(page.url), _with_front_matter(page))
+        if CONTENTS not in users:
+            with draft.new_file(CONTENTS).open("wb") as file:
+                file.writelines(map(str.encode, llms_files.contents(result, draft.pages, scratch)))
+        draft.commit()
+        _delete_own(folder, LIST)
+    return result
 
 
 def write_archive(file: BinaryIO, name: str, result: Resolution, pages: Iterable[SavedPage]) -> None:
     """The same folder, as a zip file."""
-    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        for path, parts in _files(result, pages):
-            archive.writestr(f"{name}/{path}", b"".join(parts))
-        status = asdict(replace(result, folder=None, pages_kept=0))
-        archive.writestr(f"{name}/{_STATUS}", json.dumps(status, ensure_ascii=False, indent=2) + "\n")
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive, DiskScratch() as scratch:
+        paths = PagePaths(scratch)
+        index: Queue[tuple[str, str, str]] = scratch.queue()
+        for page in pages:
+            index.append((page.url, page.title, path := paths.path_for(page.url)))
+            archive.writestr(f"{name}/{path}", _with_front_matter(page))
+        archive.writestr(f"{name}/{INDEX}", b"".join(index_line(*page) for page in index))
+        archive.writestr(f"{name}/{CONTENTS}", "".join(llms_files.contents(result, index, scratch)))
+        archive.writestr(f"{name}/{STATUS}", _status(replace(result, folder=None)))
 
 
 def write_status(folder: Path, result: Resolution) -> None:
     with _reported(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        with replacing(folder / _STATUS) as file:
-            file.write(json.dumps(asdict(result), ensure_ascii=False, indent=2).encode() + b"\n")
-        (folder / _INDEX).open("ab").close()
+        with replacing(folder / STATUS) as file:
+            file.write(_status(result))
+        (folder / INDEX).open("ab").close()
 
 
 def write_list(folder: Path, result: Resolution, pages: Iterable[SavedPage]) -> None:
     """The pages' addresses alone. Beside an earlier harvest they get a file of their own, and nothing else changes."""
-    if not result.pages_kept:
+    path = folder / (LIST if count_pages(folder) else INDEX)
+    if not may_write(path):
+        raise InputError(f"{path} was not written by arpent, and would be replaced. Move it, or give another --out.")
+    if path.name == INDEX:
         write_status(folder, result)
-    with replacing(folder / (_LIST if result.pages_kept else _INDEX)) as file:
-        file.writelines(_line({"url": page.url, "title": page.title, "path": None}) for page in pages)
+    with replacing(path) as file:
+        file.writelines(index_line(page.url, page.title, None) for page in pages)
 
 
-def _files(result: Resolution, pages: Iterable[SavedPage]) -> Iterator[tuple[str, Iterable[bytes]]]:
-    """Each file's path and its parts, which must be read before the next file is asked for."""
-    with DiskScratch() as scratch:
-        paths = PagePaths(scratch)
-        index: Queue[tuple[str, str, str]] = scratch.queue()
-        for page in pages:
-            index.append((page.url, page.title, path := paths.path_for(page.url)))
-            yield path, [_with_front_matter(page).encode()]
-        yield _INDEX, (_line({"url": url, "title": title, "path": path}) for url, title, path in index)
-        yield _CONTENTS, map(str.encode, llms_files.contents(result, index, scratch))
+def clear_folder(folder: Path, product: Target) -> None:
+    """Delete the files that arpent wrote for this product, and the folder if that empties it."""
+    try:
+        if not is_harvest(folder) or holds_another(folder, product):
+            return
+        with drafting(folder):
+            _delete_own(folder, INDEX)
+        for name in (LIST, CONTENTS, FULL, STATUS):
+            _delete_own(folder, name)
+    except OSError as error:
+        raise StorageError(
+            f"The files in {folder} cannot be deleted: {error.strerror}. Make it writable, or move it, then try again."
+        ) from None
+    with suppress(OSError):
+        folder.rmdir()
+
+
+def _check(folder: Path, product: Target) -> None:
+    if is_taken(folder) and not is_harvest(folder):
+        raise InputError(f"{folder} exists, and is not a harvest that arpent made. Move it, or give another --out.")
+    if holds_another(folder, product):
+        raise InputError(f"{folder} holds the harvest of another product. Move it, or give another --out.")
+
+
+def _delete_own(folder: Path, name: str) -> None:
+    if may_write(folder / name):
+        (folder / name).unlink(missing_ok=True)
 
 
 def _through_full_text(path: Path, result: Resolution, pages: Iterable[SavedPage]) -> Iterator[SavedPage]:
@@ -119,56 +151,27 @@ def _through_full_text(path: Path, result: Resolution, pages: Iterable[SavedPage
             yield page
 
 
-def _reuse(earlier: Path, path: Path) -> None:
-    """A file that has not changed keeps its date, so that tools which watch the folder pass it over."""
-    with suppress(OSError):  # it is new, or the file system has no hard links
-        if not earlier.is_symlink() and filecmp.cmp(earlier, path, shallow=False):
-            _aside(path, "link").hardlink_to(earlier)
-            _aside(path, "link").replace(path)
+def _status(result: Resolution) -> bytes:
+    return json.dumps(asdict(result), ensure_ascii=False, indent=2).encode() + b"\n"
 
 
-def _is_ours(folder: Path) -> bool:
-    return folder.is_dir() and ((folder / _INDEX).is_file() or all(path.name == _STATUS for path in folder.iterdir()))
-
-
-def _aside(folder: Path, which: str) -> Path:
-    return folder.with_name(f".{folder.name}.{which}")
-
-
-def _line(record: dict[str, str | None]) -> bytes:
-    return json.dumps(record, ensure_ascii=False).encode() + b"\n"
-
-
-def _with_front_matter(page: SavedPage) -> str:
+def _with_front_matter(page: SavedPage) -> bytes:
     # A JSON string is a YAML string too, whatever it holds.
     url, title = (json.dumps(text, ensure_ascii=False) for text in (page.url, page.title))
-    return f"---\nurl: {url}\ntitle: {title}\n---\n\n{page.markdown}"
+    return f"---\nurl: {url}\ntitle: {title}\n---\n\n{page.markdown}".encode()
 
 
-def _swap(draft: Path, folder: Path) -> None:
-    exchange = getattr(ctypes.CDLL(None), "renameat2", None) if sys.platform == "linux" else None
-    if exchange and exchange(_AT_FDCWD, bytes(draft), _AT_FDCWD, bytes(folder), _RENAME_EXCHANGE) == 0:
-        return
-    old = _aside(folder, "old")
-    _remove(old)
-    if folder.exists():
-        folder.rename(old)
-    draft.rename(folder)
-    _remove(old)
-
-
-def _files_in(folder: Path | str) -> Iterator[os.DirEntry[str]]:
-    """One at a time, and through no link. `os.walk` and `rmtree` first list a folder, which may hold every page."""
-    with suppress(FileNotFoundError, NotADirectoryError, PermissionError), os.scandir(folder) as entries:
-        for entry in entries:
-            yield from _files_in(entry.path) if entry.is_dir(follow_symlinks=False) else [entry]
-
-
-def _remove(folder: Path) -> None:
-    with suppress(OSError):
-        for entry in () if folder.is_symlink() else _files_in(folder):
-            Path(entry).unlink()
-    shutil.rmtree(folder, ignore_errors=True)
+@contextmanager
+def _made(folder: Path) -> Iterator[None]:
+    """Makes the folder, and takes it away again if the block leaves it empty."""
+    is_new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        yield
+    finally:
+        if is_new:
+            with suppress(OSError):
+                folder.rmdir()
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """`llms.txt` and `llms-full.txt`: a harvest's table of contents, and its whole text, for a language model."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 from os.path import commonprefix
@@ -12,12 +12,17 @@ from arpent.model.scratch import Scratch
 from arpent.model.text import one_line
 
 _MARKUP = re.compile(r"[\\\[\]<>]")
+_OPENING = re.compile(r"# .*\n\n> The documentation at .*, as Markdown\.\n")
 
 
 def opening(result: Resolution) -> str:
     """With no date, so that the files of an unchanged manual stay as they are."""
     roots = ", ".join(result.doc_roots[:10])
     return f"# {_text(result.product)}\n\n> The documentation at {roots}, as Markdown.\n"
+
+
+def is_opening(lines: Iterable[str]) -> bool:
+    return _OPENING.fullmatch("".join(lines)) is not None
 
 
 def contents(result: Resolution, pages: Collection[tuple[str, str, str]], scratch: Scratch) -> Iterator[str]:

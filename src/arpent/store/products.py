@@ -1,15 +1,17 @@
 """Products, and the result of each run on one."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, case, delete, func, insert, select, update
 
 from arpent.model.crawls import now
 from arpent.model.products import Resolution, ResolveOptions, Target, Verdict
-from arpent.model.sites import without_login
+from arpent.model.redaction import without_secrets
 from arpent.store.claims import Claim
 from arpent.store.database import Database, upsert
+from arpent.store.demo import counted_products
 from arpent.store.schema.docs import documents, harvests, log_lines, products
 from arpent.store.schema.jobs import visits
 
@@ -19,6 +21,7 @@ LAST_ENDED = (
     .correlate(products)
     .scalar_subquery()
 )
+RESULT_COLUMNS = products.c.key, products.c.place, products.c.lang, harvests.c.result
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +46,16 @@ def product_claim(organisation: int, key: str) -> str:
     return f"product:{organisation}:{key}"
 
 
+def stored_target(target: Target) -> dict[str, object]:
+    """What was typed, less any password or token. The rest has columns of its own."""
+    typed = {name: getattr(target, name) for name in ("product", "key", "name", "is_place")}
+    return typed | {"address": target.address and without_secrets(target.address)}
+
+
 def start_harvest(claim: Claim, organisation: int, target: Target, run: str) -> Harvest:
     """An unfinished harvest of the same run starts again with its visits, and with nothing else."""
-    kept = asdict(target) | {"address": target.address and without_login(target.address)}
     with claim.write() as connection:
-        row = {"organisation_id": organisation, "key": target.key, "target": kept}
+        row = {"organisation_id": organisation, "key": target.key, "target": stored_target(target)}
         upsert(connection, products, [row], ["target"], unique=["organisation_id", "key"])
         mine = select(products.c.id).where(products.c.organisation_id == organisation, products.c.key == target.key)
         product_id = connection.execute(mine).scalar_one()
@@ -61,9 +69,14 @@ def start_harvest(claim: Claim, organisation: int, target: Target, run: str) -> 
         return Harvest(connection.execute(started).scalar_one(), product_id, claim)
 
 
+def replaces_earlier(result: Resolution, options: ResolveOptions, earlier_pages: int) -> bool:
+    """Whether a run's pages take the place of earlier ones. If it fell short, it must account for as many."""
+    is_enough = result.verdict.is_success or result.pages + len(result.removed) >= earlier_pages
+    return not options.list_only and bool(result.pages or result.removed) and is_enough
+
+
 def finish_harvest(harvest: Harvest, result: Resolution, options: ResolveOptions) -> None:
-    """Its pages replace the product's earlier ones if it succeeded, or if it has at least as many."""
-    has_pages = result.pages > 0 and not options.list_only
+    """Stores the result, and makes its pages the product's if they replace the earlier ones."""
     this_product = products.c.id == harvest.product_id
     with harvest.claim.write() as connection:
         ended = {"verdict": result.verdict.value, "result": asdict(result)}
@@ -72,11 +85,14 @@ def finish_harvest(harvest: Harvest, result: Resolution, options: ResolveOptions
             return  # it was committed just as the connection broke
         connection.execute(delete(visits).where(visits.c.harvest_id == harvest.id))
         standing = connection.execute(select(products.c.harvest_id).where(this_product)).scalar_one()
-        dropped = harvest.id
-        if has_pages and (result.verdict.is_success or result.pages >= _count(connection, standing)):
+        dropped, earlier_pages = harvest.id, _count(connection, standing)
+        replaces = replaces_earlier(result, options, earlier_pages)
+        # One run with a low cap must not cap every later refresh.
+        has_read_enough = result.verdict.is_success or result.pages - result.pages_kept >= earlier_pages
+        if replaces:
             connection.execute(update(products).where(this_product).values(harvest_id=harvest.id))
             dropped = standing
-        if not options.refresh and (dropped != harvest.id or standing is None):
+        if not options.refresh and ((replaces and has_read_enough) or standing is None):
             connection.execute(update(products).where(this_product).values(options=options.written()))
         connection.execute(delete(documents).where(documents.c.harvest_id == dropped))
 
@@ -90,33 +106,43 @@ def results_of_run(database: Database, run: str) -> dict[str, Resolution]:
 
 
 def standing_harvests(database: Database, organisation: int, key: str | None = None) -> dict[str, Standing]:
+    """By key: the one that is named, or all that count."""
+    named = (products.c.organisation_id == organisation) & (products.c.key == key)
     query = (
-        select(products.c.key, products.c.harvest_id, harvests.c.result)
+        select(products.c.harvest_id, *RESULT_COLUMNS)
         .select_from(products.join(harvests, harvests.c.id == func.coalesce(products.c.harvest_id, LAST_ENDED)))
-        .where(products.c.organisation_id == organisation)
+        .where(counted_products(organisation) if key is None else named)
         .order_by(products.c.key)
     )
     with database.read() as connection:
-        rows = connection.execute(query if key is None else query.where(products.c.key == key))
-        return {row.key: Standing(row.harvest_id, read_resolution(row.result)) for row in rows}
+        return {row.key: Standing(row.harvest_id, result_in(row)) for row in connection.execute(query)}
 
 
 def latest_results(database: Database, organisation: int) -> list[Resolution]:
     query = (
-        select(harvests.c.result)
+        select(*RESULT_COLUMNS)
         .select_from(products.join(harvests, harvests.c.id == LAST_ENDED))
-        .where(products.c.organisation_id == organisation)
+        .where(counted_products(organisation))
         .order_by(products.c.key)
     )
     with database.read() as connection:
-        return [read_resolution(result) for result in connection.scalars(query)]
+        return [result_in(row) for row in connection.execute(query)]
 
 
-def known_products(database: Database, organisation: int) -> dict[str, str]:
-    """From each key to the product's name."""
-    query = select(products.c.key, products.c.target).where(products.c.organisation_id == organisation)
+def folders_of(database: Database, organisation: int, key: str) -> list[Path]:
+    """Where a product's runs have written. The one that a refresh writes to comes first."""
+    folder = harvests.c.result["folder"].as_string()
+    query = select(folder).select_from(products.join(harvests))
+    query = query.where(products.c.organisation_id == organisation, products.c.key == key, folder.is_not(None))
+    standing_first = case((harvests.c.id == products.c.harvest_id, 0), else_=1)
     with database.read() as connection:
-        return {key: target["product"] for key, target in connection.execute(query)}
+        found = connection.scalars(query.order_by(standing_first, harvests.c.id.desc()))
+        return [Path(each) for each in dict.fromkeys(found)]
+
+
+def result_in(row: Row[*tuple[Any, ...]]) -> Resolution:
+    """From `RESULT_COLUMNS`."""
+    return replace(read_resolution(row.result), key=row.key, place=row.place, lang=row.lang or None)
 
 
 def _count(connection: Connection, harvest_id: int | None) -> int:

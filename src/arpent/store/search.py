@@ -4,13 +4,16 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import JSON, Connection, TextClause, bindparam, text
+from sqlalchemy import JSON, Connection, TextClause, bindparam, select, text
 
 from arpent.model.search import Phrase
 from arpent.store.database import Database
+from arpent.store.demo import counted_products
+from arpent.store.schema.docs import products
 
 _CANDIDATES = 1000
-_STANDING = "SELECT harvest_id FROM products WHERE organisation_id = :organisation AND (:everywhere OR key IN :keys)"
+# `keys` are the products to search, or with `everywhere` those to leave out.
+_STANDING = "SELECT harvest_id FROM products WHERE organisation_id = :organisation AND (key IN :keys) <> :everywhere"
 _FTS5 = f"""
     SELECT s.id, s.harvest_id, s.position, -bm25(search_terms, 2.0, 4.0, 1.0) * s.weight AS score
     FROM search_terms CROSS JOIN search_sections s ON s.id = search_terms.rowid
@@ -47,8 +50,10 @@ def best_sections(
     database: Database, organisation: int, keys: Sequence[str] | None, phrases: Sequence[Phrase], limit: int
 ) -> list[Match]:
     """Terms are only ever letters, digits and underscores, so none can be read as an operator."""
-    values: dict[str, object] = {"organisation": organisation, "everywhere": keys is None, "keys": keys or [""]}
+    values: dict[str, object] = {"organisation": organisation, "everywhere": keys is None}
+    left_out = select(products.c.key).where(products.c.organisation_id == organisation, ~counted_products(organisation))
     with database.read() as connection:
+        values["keys"] = keys or list(connection.scalars(left_out)) or [""]
         if connection.dialect.name == "sqlite":
             scored = _FTS5
             values["any"] = " OR ".join(f'"{" ".join(phrase)}"' for phrase in phrases)

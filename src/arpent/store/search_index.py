@@ -11,6 +11,7 @@ from sqlalchemy import Boolean, column, delete, insert, select, table, text, upd
 
 from arpent.model.search import IndexedSection
 from arpent.store.database import Database
+from arpent.store.demo import counted_products
 from arpent.store.schema.docs import harvests, products
 
 _indexed = table(
@@ -33,13 +34,12 @@ class Indexing:
 def read_indexing(database: Database, organisation: int, keys: Sequence[str] | None) -> list[Indexing]:
     query = select(products.c.id, products.c.harvest_id, *list(_indexed.c)[1:]).order_by(products.c.id)
     query = query.outerjoin(_indexed, _indexed.c.harvest_id == products.c.harvest_id)
-    query = query.where(products.c.organisation_id == organisation, products.c.harvest_id.is_not(None))
+    named = (products.c.organisation_id == organisation) & products.c.key.in_(keys or ())
+    query = query.where(counted_products(organisation) if keys is None else named, products.c.harvest_id.is_not(None))
     with database.read() as connection:
         return [
             Indexing(id, harvest, -1 if last is None else last, frozenset((languages or "").split()), bool(is_whole))
-            for id, harvest, last, languages, is_whole in connection.execute(
-                query if keys is None else query.where(products.c.key.in_(keys))
-            )
+            for id, harvest, last, languages, is_whole in connection.execute(query)
         ]
 
 

@@ -54,7 +54,8 @@ def hit_rates(workspace: Workspace) -> HitRates:
 
 def browse_products(workspace: Workspace, query: ProductQuery, window: Window) -> Paged[ProductRow]:
     query = replace(query, search=one_line(query.search).lower(), status=one_line(query.status or ""))
-    return stored.read_products(workspace.database, workspace.organisation, query, window)
+    with_demo = workspace.settings.example_proxy is not None  # `demo --serve` is there to show it
+    return stored.read_products(workspace.database, workspace.organisation, query, window, with_demo=with_demo)
 
 
 def product_detail(workspace: Workspace, product_id: int) -> ProductDetail:

@@ -45,6 +45,8 @@ class Access:
         return BROWSER_LEVEL if self.browsing.renderer.has_started else max(self.levels.values(), default=0)
 
     async def get(self, url: str, request: Request = PAGE) -> Reply:
+        if request.is_api:
+            return await self.fetcher.get(url, request)  # a service for programs is never asked as a browser would
         browsing = self.browsing
         while True:
             passes = browsing.passes.copy()

@@ -1,8 +1,9 @@
 """Products side by side. One that fails or stalls costs only itself."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
@@ -11,10 +12,11 @@ from hashlib import sha256
 from arpent.fetch.browser.chromium import Chromium
 from arpent.model import limits
 from arpent.model.crawls import Progress
-from arpent.model.errors import BusyError
+from arpent.model.errors import BusyError, NotFoundError
 from arpent.model.products import Resolution, ResolveOptions, Target, Verdict
 from arpent.model.settings import Settings
 from arpent.model.text import counted
+from arpent.runs.docs.identity import OtherProductError, current
 from arpent.runs.docs.product import Batch, resolve_product
 from arpent.runs.docs.reading import read_reply
 from arpent.runs.holding import holding
@@ -26,18 +28,24 @@ from arpent.store.products import results_of_run
 
 _WIKIDATA_AT_ONCE = 3  # its own limit
 
+ProductRun = Callable[[Batch, Target], Awaitable[Resolution]]
+
 
 async def resolve_batch(
     database: Database,
     organisation: int,
     settings: Settings,
+    asked: Sequence[Target],
     targets: Sequence[Target],
     options: ResolveOptions,
     on_progress: Callable[[str, Progress], None],
     on_result: Callable[[Resolution], None],
 ) -> list[Resolution]:
-    """`on_result` is called as each product ends; the list is in the order of the targets."""
-    key = _key(targets, options)
+    """`on_result` is called as each product ends; the list is in the order of the targets.
+
+    `asked` is what was typed, which stays the same when a name has since turned out to be another product.
+    """
+    key = _key(asked, options)
     subject = targets[0].product if len(targets) == 1 else "the same products"
     since = datetime.now(UTC) - limits.RESUMABLE
     async with holding(database, f"batch:{organisation}:{key}", subject) as claim:
@@ -49,26 +57,52 @@ async def resolve_batch(
         for target in targets:
             if target.key in results:
                 on_result(results[target.key])
-        waiting = (target for target in targets if target.key not in results)
+        waiting, turns = iter(targets), defaultdict[str, asyncio.Lock](asyncio.Lock)
+        keys: dict[Target, str] = {}  # a name may turn out to be another of the batch's products
+
+        async def run_once(asked: Target, batch: Batch, target: Target) -> Resolution:
+            keys[asked] = target.key
+            async with turns[target.key]:
+                if target.key not in results:
+                    try:
+                        result = await resolve_product(batch, target, partial(on_progress, target.product))
+                    except BusyError as error:
+                        if len(targets) == 1:
+                            if not resumed:  # nothing began, so there is nothing to resume
+                                await to_the_end(end_batch, claim, run)
+                            raise
+                        result = already_running(target, error)
+                    results[target.key] = result
+                    on_result(result)
+            return results[target.key]
 
         async def work(batch: Batch) -> None:
             for target in waiting:
-                try:
-                    result = await resolve_product(batch, target, partial(on_progress, target.product))
-                except BusyError as error:
-                    if len(targets) == 1:
-                        if not resumed:  # nothing began, so there is nothing to resume
-                            await to_the_end(end_batch, claim, run)
-                        raise
-                    result = Resolution(target.product, Verdict.INCONCLUSIVE, "already_running", str(error))
-                results[target.key] = result
-                on_result(result)
+                with suppress(NotFoundError):  # it was removed while its refresh waited
+                    await on_its_product(batch, target, partial(run_once, target))
 
         async with shared_by_products(database, organisation, settings, options, run) as batch:
             batch.tokens.spent = sum(result.tokens for result in results.values())
             await together(work(batch) for _ in range(min(options.jobs, len(targets))))
         await to_the_end(end_batch, claim, run)
-    return [results[target.key] for target in targets]
+    return [results[key] for key in dict.fromkeys(keys.get(target) for target in targets) if key in results]
+
+
+async def on_its_product(batch: Batch, target: Target, run: ProductRun) -> Resolution:
+    """Runs on the target's product, and again on another if its name turns out to lead there."""
+    while True:
+        target = await to_the_end(current, batch.database, batch.organisation, target, batch.options)
+        try:
+            return await run(batch, target)
+        except OtherProductError as other:
+            # The other product's lesson would hide that the way to it was a guess.
+            options = replace(batch.options, fresh=batch.options.fresh or other.is_guess)
+            batch, target = replace(batch, options=options), other.target
+
+
+def already_running(target: Target, error: BusyError) -> Resolution:
+    result = Resolution(target.product, Verdict.INCONCLUSIVE, "already_running", str(error))
+    return replace(result, key=target.key, place=target.place, lang=target.lang or None)
 
 
 @asynccontextmanager
@@ -84,4 +118,6 @@ async def shared_by_products(
 def _key(targets: Sequence[Target], options: ResolveOptions) -> str:
     """The same for two commands that must give the same files, however fast each is told to go."""
     deciding = replace(options, concurrency=0, jobs=0, fresh=False)
-    return sha256(repr((sorted(target.key for target in targets), deciding)).encode()).hexdigest()[:32]
+    return sha256(
+        repr((sorted((target.key, target.place or "") for target in targets), deciding)).encode()
+    ).hexdigest()[:32]

@@ -2,10 +2,12 @@
 
 import asyncio
 from dataclasses import replace
+from functools import partial
 
 from arpent.discover import wikidata
 from arpent.discover.hints import Promise
-from arpent.discover.vendors import confirms, domain_guesses
+from arpent.discover.targets import place_of
+from arpent.discover.vendors import confirms, domain_guesses, vendor_key
 from arpent.fetch.transport import Request
 from arpent.model import limits
 from arpent.model.findings import Conclusion
@@ -15,12 +17,14 @@ from arpent.model.sites import read_site
 from arpent.model.text import one_line
 from arpent.model.urls import on_origin
 from arpent.runs.docs.context import Context, Lead
+from arpent.runs.docs.identity import locate, namesake_places
 from arpent.runs.docs.trail import Stage
 from arpent.runs.opening import open_site
-from arpent.runs.tasks import together
+from arpent.runs.tasks import to_the_end, together
 
 _CANDIDATES = 3
 _GUESSES_AT_ONCE = 4
+_WIKIDATA_SHARE = 1 / 3  # of a product's time
 
 
 async def settle(context: Context, address: str) -> str:
@@ -32,18 +36,44 @@ async def settle(context: Context, address: str) -> str:
 
 async def find_home(context: Context, stage: Stage, wikidata_turn: asyncio.Semaphore) -> tuple[str | None, list[Lead]]:
     """The home page's address, and any manual that Wikidata names. With none, the findings say why."""
-    name = context.target.name or ""
+    name, known = context.target.name or "", context.target.place
     if context.target.address:
         url = await settle(context, context.target.address)
         stage.saw((await context.open(url))[0], "typed")
         return url, []
-    async with wikidata_turn:
-        finding = await _ask_wikidata(context, stage, name)
-    if finding.tied:
+    finding = await _ask_wikidata(context, stage, name, wikidata_turn)
+    context.findings.is_guess = bool(finding.error)
+    if finding.tied and not known:
         named = "; ".join(f"{each.website} ({each.description or each.label})" for each in finding.tied[:5])
         message = f"Several vendors have that name: {named}. Give the domain of the one that you mean."
         context.findings.no_domain = Conclusion(Verdict.UNRESOLVED, "ambiguous_name", one_line(message))
         return None, []
+    home, leads = (None, []) if finding.tied else await _listed_home(context, stage, name, finding)
+    if home is None:
+        home = await settle(context, known) if known else await _guess(context, stage, name, finding)
+        if home and finding.error:
+            context.findings.warnings.append(
+                f"{finding.error}. So {place_of(home)} is a guess from the name, and leaves no lesson. Set "
+                "ARPENT_CONTACT, for which Wikidata allows more requests, or give the vendor's domain."
+            )
+        elif home and not known and all(each.website != home for each in finding.candidates):
+            context.findings.warnings.append(
+                f"Wikidata does not name {place_of(home)}, which is a guess from the name. If it is another "
+                "vendor's, give the domain."
+            )
+    if home and not await _is_its_place(context, name, home):
+        context.findings.warnings.append(
+            f"Wikidata now gives {place_of(home)} for that name. A refresh stays at {known}; resolve the name to "
+            "harvest the other."
+        )
+        context.findings.is_guess = True  # a lesson would keep the name at the earlier place
+        return await settle(context, known or ""), []
+    return home, leads
+
+
+async def _listed_home(
+    context: Context, stage: Stage, name: str, finding: wikidata.Finding
+) -> tuple[str | None, list[Lead]]:
     # A far weaker namesake is no stand-in for a vendor whose site is down.
     for candidate in finding.candidates[:_CANDIDATES]:
         if candidate.score < finding.candidates[0].score - 1:
@@ -55,10 +85,37 @@ async def find_home(context: Context, stage: Stage, wikidata_turn: asyncio.Semap
         stage.saw(reply, "wikidata" if holds else "not confirmed")
         if holds or len(glance.links) > 15:
             return url, [Lead(candidate.manual, "link", Promise.WEAK)] if candidate.manual else []
-    return await _guess(context, stage, name, finding), []
+    return None, []
 
 
-async def _ask_wikidata(context: Context, stage: Stage, name: str) -> wikidata.Finding:
+async def _is_its_place(context: Context, name: str, home: str) -> bool:
+    """Records where the name has led, which ends the run if that is another product. A refresh goes to no other."""
+    known, places = context.target.place, [place_of(home)]
+    reply = (await context.open(home))[0]
+    final = place_of(reply.final_url)
+    is_moved_site = final != places[0] and "/" not in final + places[0]
+    if is_moved_site and await asyncio.to_thread(confirms, name, reply):
+        places.insert(0, final)
+    if known and (known in places or place_of((await _home_of(context, known)).final_url) in places):
+        return True
+    if known and context.options.refresh:
+        return False
+    is_guess = context.findings.is_guess
+    await to_the_end(partial(locate, context.harvest, context.target, places, context.options.out, is_guess=is_guess))
+    return True
+
+
+async def _ask_wikidata(context: Context, stage: Stage, name: str, turn: asyncio.Semaphore) -> wikidata.Finding:
+    """Gives up in time for the guesses and the harvest to have most of the product's budget."""
+    seconds = context.settings.product_seconds * _WIKIDATA_SHARE
+    try:
+        async with asyncio.timeout(seconds), turn:
+            return await _look_up(context, stage, name)
+    except TimeoutError:
+        return wikidata.Finding(error=f"Wikidata did not answer within {seconds:,.0f} s")
+
+
+async def _look_up(context: Context, stage: Stage, name: str) -> wikidata.Finding:
     endpoint = context.settings.wikidata_url
     agent = f"arpent/0.1 ({context.settings.contact or 'documentation resolver'})"  # it asks for no browser's name
     request = Request(limits.DOCUMENT_BYTES, headers={"User-Agent": agent, "Accept": "application/json"}, is_api=True)
@@ -74,7 +131,8 @@ async def _ask_wikidata(context: Context, stage: Stage, name: str) -> wikidata.F
 
 
 async def _guess(context: Context, stage: Stage, name: str, finding: wikidata.Finding) -> str | None:
-    guesses, unseen = domain_guesses(name), []
+    stored = await to_the_end(namesake_places, context.harvest, vendor_key(name))
+    guesses, unseen = list(dict.fromkeys((*stored, *domain_guesses(name)))), []
     for start in range(0, len(guesses), _GUESSES_AT_ONCE):
         for reply in await together(_home_of(context, guess) for guess in guesses[start : start + _GUESSES_AT_ONCE]):
             obstacle = await context.access.obstacle_in(reply)
@@ -89,7 +147,8 @@ async def _guess(context: Context, stage: Stage, name: str, finding: wikidata.Fi
     tried = f"none of {len(guesses)} guessed domains has a home page that names it. Give the vendor's domain."
     conclusion = Conclusion(Verdict.UNRESOLVED, "no_domain", f"Wikidata has no website for that name, and {tried}")
     if finding.error:
-        conclusion = Conclusion(Verdict.INCONCLUSIVE, "wikidata_unavailable", one_line(f"{finding.error}; and {tried}"))
+        message = f"{finding.error}; and {tried} Or set ARPENT_CONTACT, for which Wikidata allows more requests."
+        conclusion = Conclusion(Verdict.INCONCLUSIVE, "wikidata_unavailable", one_line(message))
     elif unseen:
         message = f"{unseen[0]} may be the vendor's, but its home page cannot be read. Give the vendor's domain."
         conclusion = replace(conclusion, verdict=Verdict.INCONCLUSIVE, reason="domain_unconfirmed", message=message)

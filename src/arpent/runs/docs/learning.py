@@ -8,11 +8,10 @@ from hashlib import sha256
 from arpent.discover.glance import Glance
 from arpent.discover.hints import names_vendor
 from arpent.discover.patterns import LEARNED, LINKS, relative
-from arpent.discover.targets import vendor_label
 from arpent.model.lessons import Lesson, Pattern
 from arpent.model.products import Target
 from arpent.model.sites import read_site
-from arpent.model.urls import host_of, normalise, origin_of, registrable_domain
+from arpent.model.urls import normalise, origin_of
 from arpent.runs.docs.context import Lead
 from arpent.runs.docs.explorer import marks_of
 from arpent.runs.docs.root_harvest import RootHarvest
@@ -119,20 +118,11 @@ class Memory:
 
 
 def recall(database: Database, organisation: int, target: Target) -> Memory:
-    """`vendor:acme` serves the name and the domain alike, unless it belongs to a namesake."""
-    key, domain = f"vendor:{target.key}", typed_domain(target)
-    if (
-        not target.name
-        and domain
-        and not target.is_place
-        and registrable_domain(host_of(f"http://{domain}/")) == domain
-    ):
-        key = f"vendor:{vendor_label(target) or domain}"
-    lesson = find_lesson(database, organisation, key)
+    """The product's own lesson, unless an import has put a namesake's under its key."""
+    lesson, domain = find_lesson(database, organisation, target.lesson), typed_domain(target)
     if lesson and domain and lesson.domain not in (None, domain):
-        key = f"vendor:{domain}"
-        lesson = find_lesson(database, organisation, key)
-    return Memory(database, organisation, key, lesson, read_lessons(database, organisation, "platform:"))
+        lesson = None
+    return Memory(database, organisation, target.lesson, lesson, read_lessons(database, organisation, "platform:"))
 
 
 def typed_domain(target: Target) -> str | None:

@@ -9,13 +9,13 @@ from pydantic import TypeAdapter
 
 from arpent.agent.budget import BatchTokens
 from arpent.model.crawls import AuditOptions, OnProgress, Progress
-from arpent.model.errors import NotFoundError
+from arpent.model.errors import BusyError, NotFoundError
 from arpent.model.jobs import JobKind
-from arpent.model.products import ResolveOptions, Target
+from arpent.model.products import Resolution, ResolveOptions, Target
 from arpent.model.settings import Settings
 from arpent.model.sites import read_site
 from arpent.runs.audit import audit_site
-from arpent.runs.docs.batch import shared_by_products
+from arpent.runs.docs.batch import already_running, on_its_product, shared_by_products
 from arpent.runs.docs.product import Batch, resolve_product
 from arpent.runs.tasks import to_the_end
 from arpent.store.attempts import Attempt
@@ -65,7 +65,16 @@ class Kinds:
         target, options = Target(**request["target"]), _RESOLVE_OPTIONS.validate_python(request["options"])
         if product_claim(attempt.organisation, target.key) != attempt.order.claim:
             raise _foreign(attempt)
-        result = (await to_the_end(results_of_run, self._database, run)).get(target.key)
+
+        async def resolve(batch: Batch, product: Target) -> Resolution:
+            try:
+                return await resolve_product(batch, product, on_progress)
+            except BusyError as error:
+                if product.key == target.key:
+                    raise
+                return already_running(product, error)  # to wait could keep that product's own job from starting
+
+        result = next(iter((await to_the_end(results_of_run, self._database, run)).values()), None)
         if result is None:
             async with self._opening:  # starting parser processes for each product would cost more than most products
                 self._batch = self._batch or await self._shared.enter_async_context(
@@ -74,7 +83,7 @@ class Kinds:
             batch = replace(
                 self._batch, organisation=attempt.organisation, options=options, run=run, tokens=BatchTokens()
             )
-            result = await resolve_product(batch, target, on_progress)
+            result = await on_its_product(batch, target, resolve)
         on_progress(Progress("crawl", result.pages, result.pages))
         return Outcome(asdict(result))
 

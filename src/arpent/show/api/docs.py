@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Response
 from pydantic import computed_field
 
-from arpent.actions import lessons
+from arpent.actions import harvests, lessons
 from arpent.actions.views import docs
 from arpent.model.docs_views import AgentDay, DocsTotals, DocumentRow, HitRates, ProductDetail, ProductQuery, ProductRow
 from arpent.model.lessons import Lesson
@@ -53,6 +53,12 @@ def list_products(
 def get_product(workspace: CurrentWorkspace, product_id: int) -> ProductDetail:
     """Its result, and its trail stage by stage."""
     return docs.product_detail(workspace, product_id)
+
+
+@router.delete("/products/{product_id}", status_code=204)
+def remove_product(workspace: CurrentWorkspace, product_id: int) -> None:
+    """With all that is stored of it, and arpent's own files in its folder. Refused while it is being harvested."""
+    harvests.remove_product(workspace, docs.product_detail(workspace, product_id).key)
 
 
 @router.get("/products/{product_id}/pages")

@@ -1,5 +1,6 @@
 """`arpent docs`."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from arpent.model.errors import InputError
 from arpent.model.limits import DEFAULT_CONCURRENCY, DEFAULT_JOBS, DEFAULT_PAGES
 from arpent.show.cli import export, learned
 from arpent.show.cli.docs_options import FreshOption, JsonLinesOption, LlmsFullOption, NoAgentOption, OutOption
@@ -113,6 +115,29 @@ def status(format: FormatOption = None, output: OutputOption = None, as_json: Js
     emit(listing, Format.JSON if as_json else format, output)
     if results and not (as_json or output) and format in (None, Format.TABLE):
         typer.echo(f"\n{totals(results)}\n{agent_share(results)}")
+
+
+@app.command()
+def remove(
+    product: Annotated[str, typer.Argument(metavar="PRODUCT", help="Its name, its domain or its folder's name.")],
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Delete a product: all that is stored of it, and the files that arpent wrote in its folder."""
+    from arpent.actions.harvests import product_to_remove, remove_product
+    from arpent.actions.workspace import open_workspace
+
+    with open_workspace() as workspace:
+        found = product_to_remove(workspace, product)
+        name = found.product if found.product == found.key else f"{found.product} ({found.key})"
+        if not (yes or sys.stdin.isatty()):
+            raise InputError(f"This would delete {name}, with its pages, for good. Add --yes to go on.")
+        if not (yes or typer.confirm(f"Delete {name}, with its pages, for good?", err=True)):
+            remark("Nothing was deleted.")
+            raise typer.Exit(1)
+        remaining = remove_product(workspace, found.key)
+    typer.echo(f"Removed {name}")
+    for folder in remaining:
+        typer.echo(f"  {folder} stays, with the files that arpent did not write")
 
 
 @app.command()

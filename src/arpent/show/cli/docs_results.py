@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import typer
 
@@ -24,6 +25,7 @@ _COLUMNS = (
         "folder",
         "resolved_at",
     ),
+    *("doc_roots", "pages_kept", "key", "place", "lang"),
 )
 
 
@@ -37,11 +39,11 @@ def show_result(result: Resolution, *, as_json: bool) -> None:
         )
         if result.pages:
             typer.echo(f"  from {', '.join(result.doc_roots[:3])}{' and more' * (len(result.doc_roots) > 3)}")
-        if result.pages_kept:
-            typer.echo(f"  the earlier {counted(result.pages_kept, 'page')} stay in {result.folder or 'the database'}")
-        elif result.pages and result.folder:
+        if (result.pages or result.pages_kept) and result.folder:
             typer.echo(f"  in {result.folder}")
-        if result.refreshed:
+        if result.pages_kept:
+            typer.echo(f"  {counted(result.pages_kept, 'page')} not read, whose earlier text stays")
+        if result.refreshed or result.added or result.changed or result.removed:
             _show_changes(result)
     for warning in result.warnings:
         remark(f"Warning: {result.product}: {warning}")
@@ -68,13 +70,20 @@ def agent_share(results: Sequence[Resolution]) -> str:
 
 
 def status_table(results: Sequence[Resolution]) -> Table:
-    rows = ([*(getattr(result, name) for name in _COLUMNS), " ".join(result.doc_roots)] for result in results)
-    return Table("Products", [*_COLUMNS, "doc_roots"], rows)
+    return Table("Products", list(_COLUMNS), ([_cell(getattr(each, name)) for name in _COLUMNS] for each in results))
+
+
+def _cell(value: Any) -> Any:
+    return " ".join(value) if isinstance(value, tuple) else value
 
 
 def status_screen(results: Sequence[Resolution]) -> Table:
     rows = (
-        (each.product, each.verdict, each.pages, f"{int(each.coverage * 100)}%", each.quality, each.verdict_reason)
+        (_label(each), each.verdict, each.pages, f"{int(each.coverage * 100)}%", each.quality, each.verdict_reason)
         for each in results
     )
     return Table("Products", ["Product", "Verdict", "Pages", "Coverage", "Quality", "Reason"], rows)
+
+
+def _label(result: Resolution) -> str:
+    return f"{result.product} ({', '.join(result.distinction)})" if result.distinction else result.product

@@ -16,9 +16,9 @@ from arpent.model.products import Resolution, ResolveOptions
 from arpent.show.mcp.replies import ROWS, Offset, listing, short, stretch
 from arpent.show.mcp.waiting import WAIT_SECONDS, Runs, WaitSeconds
 
-_Product = Annotated[str, Field(description="As `list_products` names it.")]
+_Product = Annotated[str, Field(description="Its name or its `key`, from `list_products`.")]
 _EXAMPLES = 20
-_BRIEF = ("product", "verdict", "message", "pages", "resolved_at")
+_BRIEF = ("product", "key", "verdict", "message", "pages", "resolved_at")
 
 
 class DocsTools:

@@ -20,8 +20,9 @@ from arpent.model.limits import MAX_ID
 from arpent.model.paging import Paged, Window
 from arpent.model.products import SavedPage, Verdict
 from arpent.store.database import Database
+from arpent.store.demo import counted_products
 from arpent.store.documents import page_in
-from arpent.store.products import LAST_ENDED, read_resolution
+from arpent.store.products import LAST_ENDED, RESULT_COLUMNS, read_resolution, result_in
 from arpent.store.schema.docs import documents, harvests, log_lines, products
 
 _RESULT = harvests.c.result
@@ -39,7 +40,7 @@ _SORTS: dict[ProductSort, ColumnElement[Any]] = {
 
 
 def read_totals(database: Database, organisation: int) -> DocsTotals:
-    ours = products.c.organisation_id == organisation
+    ours = counted_products(organisation)
     quality = case((_RESULT["pages"].as_integer() > 0, _RESULT["quality"].as_integer()))
     figures = select(func.avg(quality), _AGENT_RUNS, _TOKENS).select_from(_LATEST).where(ours)
     spread = select(harvests.c.verdict, func.min(_RESULT["status"].as_string()), func.count()).select_from(_LATEST)
@@ -59,7 +60,7 @@ def read_totals(database: Database, organisation: int) -> DocsTotals:
 def read_agent_days(database: Database, organisation: int, days: int) -> list[AgentDay]:
     day = func.substr(harvests.c.started_at, literal_column("1"), literal_column("10"))
     query = select(day, func.count(), _AGENT_RUNS, _TOKENS).select_from(products.join(harvests))
-    query = query.where(products.c.organisation_id == organisation, harvests.c.verdict.is_not(None))
+    query = query.where(counted_products(organisation), harvests.c.verdict.is_not(None))
     with database.read() as connection:
         return [AgentDay(*row) for row in connection.execute(query.group_by(day).order_by(day.desc()).limit(days))][
             ::-1
@@ -68,9 +69,7 @@ def read_agent_days(database: Database, organisation: int, days: int) -> list[Ag
 
 def read_tries(database: Database, organisation: int, runs: int) -> Iterator[tuple[int, list[Mapping[str, Any]]]]:
     """For each of the latest runs, its product and the addresses that it tested."""
-    latest = (
-        select(harvests.c.id, harvests.c.product_id).join(products).where(products.c.organisation_id == organisation)
-    )
+    latest = select(harvests.c.id, harvests.c.product_id).join(products).where(counted_products(organisation))
     chosen = latest.order_by(harvests.c.id.desc()).limit(runs).subquery()
     query = select(chosen.c.product_id, chosen.c.id, log_lines.c.line).join(
         chosen, chosen.c.id == log_lines.c.harvest_id
@@ -81,22 +80,24 @@ def read_tries(database: Database, organisation: int, runs: int) -> Iterator[tup
             yield product, [tested for row in lines for tested in row.line["domain_tested"]]
 
 
-def read_products(database: Database, organisation: int, wanted: ProductQuery, window: Window) -> Paged[ProductRow]:
-    conditions = [products.c.organisation_id == organisation]
+def read_products(
+    database: Database, organisation: int, wanted: ProductQuery, window: Window, *, with_demo: bool
+) -> Paged[ProductRow]:
+    conditions = [products.c.organisation_id == organisation if with_demo else counted_products(organisation)]
     if wanted.search:
-        names = products.c.key, func.lower(_RESULT["product"].as_string())
+        names = products.c.key, products.c.place, func.lower(_RESULT["product"].as_string())
         conditions.append(or_(*(name.contains(wanted.search, autoescape=True) for name in names)))
     if wanted.status:
         conditions.append(_RESULT["status"].as_string() == wanted.status)
     if wanted.verdict:
         conditions.append(harvests.c.verdict == wanted.verdict.value)
     order = _SORTS[wanted.sort]
-    query = select(products.c.id, products.c.key, _RESULT).select_from(_LATEST).where(*conditions)
+    query = select(products.c.id, *RESULT_COLUMNS).select_from(_LATEST).where(*conditions)
     query = query.order_by(order.desc() if wanted.descending else order, products.c.key)
     with database.read() as connection:
         total = connection.execute(select(func.count()).select_from(_LATEST).where(*conditions)).scalar_one()
         rows = connection.execute(query.limit(window.limit).offset(window.offset))
-        return Paged([ProductRow(id, key, read_resolution(result)) for id, key, result in rows], total)
+        return Paged([ProductRow(row.id, row.key, result_in(row)) for row in rows], total)
 
 
 def find_product(database: Database, organisation: int, product_id: int) -> ProductDetail | None:

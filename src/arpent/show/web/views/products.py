@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Response
 
+from arpent.actions.harvests import remove_product
 from arpent.actions.refresh import queue_refresh
 from arpent.actions.views.docs import product_detail, product_page, product_pages
 from arpent.show.server.caller import CurrentWorkspace
@@ -38,3 +39,10 @@ def refresh_product(view: CurrentView, workspace: CurrentWorkspace, product_id: 
     key = product_detail(workspace, product_id).key
     queued = queue_refresh(workspace, [key], allow_private=workspace.settings.allow_private)
     return view.redirect(f"/products/{product_id}", view.words.queued(queued))
+
+
+@router.post("/remove")
+def delete_product(view: CurrentView, workspace: CurrentWorkspace, product_id: int) -> Response:
+    _, detail = view.translator, product_detail(workspace, product_id)
+    remove_product(workspace, detail.key)
+    return view.redirect("/docs", _("{name} was deleted.", name=detail.name))

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 import sqlalchemy as sa
 from alembic import op
 
+from arpent.model.redaction import split_tokens, without_secrets
 from arpent.model.urls import host_of, is_address, normalise, registrable_domain, site_key
 
 revision = "0010"
@@ -38,8 +39,12 @@ def upgrade() -> None:
     for row in connection.execute(sa.select(_products)).all():
         lang = ((row.options or {}).get("lang") or "").lower().replace("_", "-")
         identity = _typed(row, domains) if row.target["address"] else _looked_up(connection, row, domains)
+        target = dict(row.target)
+        if target["address"]:
+            target["address"] = without_secrets(target["address"])
+            target["product"] = target["product"] if target["name"] else without_secrets(target["product"])
         change = sa.update(_products).where(_products.c.id == row.id)
-        connection.execute(change.values(lang="" if lang == "en" else lang, **identity))
+        connection.execute(change.values(target=target, lang="" if lang == "en" else lang, **identity))
 
 
 def _typed(row: sa.Row[Any], domains: Mapping[tuple[int, str], str | None]) -> dict[str, str | None]:
@@ -73,5 +78,5 @@ def _looked_up(
 
 
 def _place(url: str) -> str:
-    path = url.split("/", 3)[3].strip("/")
+    path = split_tokens(url)[0].split("/", 3)[3].strip("/")
     return f"{site_key(url)}/{unquote(path)}" if path else site_key(url)

@@ -1,0 +1,39 @@
+"""Deletes one product, with all that is stored of it."""
+
+from sqlalchemy import delete, exists, or_, select
+
+from arpent.model.jobs import JobState
+from arpent.model.paging import chunks
+from arpent.model.products import Target
+from arpent.store.claims import Claim, take_claim
+from arpent.store.database import Database
+from arpent.store.products import product_claim
+from arpent.store.schema.docs import harvests, lessons, products
+from arpent.store.schema.jobs import jobs, schedules
+
+_CHUNK = 500
+
+
+def claim_for_removal(database: Database, organisation: int, product: Target) -> Claim:
+    """`BusyError` if a run is working on it. A job that only waits does not stand in the way."""
+    name = product_claim(organisation, product.key)
+    with database.read() as connection:
+        waiting = connection.scalar(select(jobs.c.id).where(jobs.c.claim == name, jobs.c.state == JobState.QUEUED))
+    return take_claim(database, name, product.product, waiting)
+
+
+def delete_product(claim: Claim, organisation: int, product: Target) -> None:
+    """Its runs go with its row, and with them its pages, its log and its search index."""
+    ours = products.c.organisation_id == organisation
+    this = ours, products.c.key == product.key
+    with claim.write() as connection:
+        runs = connection.scalars(select(harvests.c.run).join(products).where(*this, harvests.c.run.like("job:%")))
+        for ids in chunks([int(run.removeprefix("job:")) for run in runs], _CHUNK):
+            ended_or_its_own = or_(jobs.c.claim.is_(None), jobs.c.claim == claim.name)
+            connection.execute(delete(jobs).where(jobs.c.id.in_(ids), ended_or_its_own))
+        connection.execute(delete(jobs).where(jobs.c.claim == claim.name))
+        connection.execute(delete(schedules).where(schedules.c.claim == claim.name))
+        connection.execute(delete(products).where(*this))
+        is_shared = exists().where(ours, products.c.lesson == product.lesson)
+        own_lesson = lessons.c.organisation_id == organisation, lessons.c.key == product.lesson, ~is_shared
+        connection.execute(delete(lessons).where(*own_lesson))
