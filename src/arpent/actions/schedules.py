@@ -10,6 +10,7 @@ from arpent.model.errors import InputError, NotFoundError
 from arpent.model.jobs import Schedule
 from arpent.model.sites import read_site
 from arpent.runs.jobs.orders import audit_order
+from arpent.store.identities import known_products
 from arpent.store.schedules import delete_schedule, read_schedules, save_schedule
 
 
@@ -46,6 +47,11 @@ def remove_schedules(workspace: Workspace, which: str) -> list[Schedule]:
     if not found:
         name = wanted if which.isdigit() else f"for {wanted}"
         raise NotFoundError(f"There is no schedule {name}. `arpent schedule list` lists them.")
+    products = known_products(workspace.database, workspace.organisation)
+    if not which.isdigit() and sum(each.target.product == wanted for each in products) > 1:
+        raise InputError(
+            f"{which!r} fits several products. Give the id of the schedule, which `arpent schedule list` shows."
+        )
     for schedule in found:
         delete_schedule(workspace.database, schedule.id)
     return found

@@ -34,7 +34,8 @@ def refuse_private(workspace: Workspace, site: str) -> None:
 
 def list_sites(workspace: Workspace, *, silent_too: bool = False) -> list[Site]:
     """`silent_too` adds those that were asked and never answered."""
-    return stored.list_sites(workspace.database, workspace.organisation, silent_too=silent_too)
+    with_demo = workspace.settings.example_proxy is not None
+    return stored.list_sites(workspace.database, workspace.organisation, silent_too=silent_too, with_demo=with_demo)
 
 
 def site_by_id(workspace: Workspace, id: int) -> Site:

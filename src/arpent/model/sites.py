@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from ada_url import URL
 
 from arpent.model.errors import InputError
-from arpent.model.redaction import MASK, split_tokens, without_secrets
+from arpent.model.redaction import MASK, split_tokens
 from arpent.model.urls import authority_of, host_of, is_address, normalise, origin_of, site_key
 
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*)://", re.IGNORECASE)
@@ -62,11 +62,6 @@ def read_site(text: str) -> TypedSite:
     login = (unquote(parts.username), unquote(parts.password)) if parts.username or parts.password else None
     url, tokens = split_tokens(urls[0])
     return TypedSite(url, tuple(origins), login, tokens, typed_http=bool(scheme) and schemes == ["http"])
-
-
-def without_login(typed: str) -> str:
-    """An address as it was typed, less its user and password."""
-    return without_secrets(typed)
 
 
 def www_twin(url: str) -> str:

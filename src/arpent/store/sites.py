@@ -5,6 +5,7 @@ from sqlalchemy import ColumnElement, delete, func, select, true, update
 from arpent.model.sites import Site
 from arpent.store.claims import Claim
 from arpent.store.database import Database, upsert
+from arpent.store.demo import counted_sites
 from arpent.store.schema.addresses import plain_sites
 from arpent.store.schema.audit import crawls, pages, sites
 from arpent.store.schema.jobs import schedules
@@ -45,13 +46,16 @@ def note_answer(claim: Claim, site: Site, url: str | None) -> None:
             connection.execute(change.where(sites.c.answered.is_(None)).values(answered=False))
 
 
-def list_sites(database: Database, organisation: int, *, silent_too: bool = False) -> list[Site]:
+def list_sites(
+    database: Database, organisation: int, *, silent_too: bool = False, with_demo: bool = False
+) -> list[Site]:
     """A site that was asked and never answered is most likely a typing slip, and is left out."""
     seen = select(func.count()).where(pages.c.site_id == sites.c.id, pages.c.seen).scalar_subquery()
     last = select(func.max(crawls.c.started_at)).where(crawls.c.site_id == sites.c.id).scalar_subquery()
+    own = sites.c.organisation_id == organisation if with_demo else counted_sites(organisation)
     query = (
         select(sites.c.id, sites.c.key, sites.c.url, seen, last)
-        .where(sites.c.organisation_id == organisation, true() if silent_too else sites.c.answered.is_not(False))
+        .where(own, true() if silent_too else sites.c.answered.is_not(False))
         .order_by(sites.c.key)
     )
     with database.read() as connection:
