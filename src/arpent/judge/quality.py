@@ -12,11 +12,10 @@ def grade(findings: Findings, min_pages: int) -> tuple[int, tuple[str, ...]]:
     tally = findings.tally
     if not tally.saved:
         return 0, ("no page",)
-    whole = not (
-        findings.capped or findings.out_of_time or findings.closed_roots or tally.cut_pages or tally.cut_manifest
-    )
+    is_cut = tally.cut_pages or tally.cut_manifest or tally.broken_list
+    whole = not (findings.capped or findings.out_of_time or findings.closed_roots or is_cut)
     checks = (
-        (50, tally.coverage, f"coverage: {int(tally.coverage * 100)}% of the known pages were read"),
+        (50, findings.coverage, f"coverage: {int(findings.coverage * 100)}% of the known pages were read"),
         (30, tally.useful / tally.saved, f"thin: {counted(tally.saved - tally.useful, 'page')} with little text"),
         (10, min(tally.saved / min_pages, 1), f"size: only {counted(tally.saved, 'page')}"),
         (10, float(whole), "cut: a root, a budget or a size limit kept part of it out"),

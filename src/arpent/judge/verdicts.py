@@ -1,7 +1,7 @@
 """From what a run found to its verdict. What could not be seen is never reported as absent."""
 
 from arpent.model import limits
-from arpent.model.findings import Cause, Conclusion, Findings, Obstacle
+from arpent.model.findings import Cause, Conclusion, Findings, Obstacle, Tally
 from arpent.model.products import Verdict
 from arpent.model.text import counted
 
@@ -25,6 +25,12 @@ _CAUSES = {
     Cause.NO_ANSWER: (Verdict.UNREACHABLE, "gives no answer", "Check the address, or run again later."),
     Cause.UNREADABLE: (Verdict.INCONCLUSIVE, "could not be read", "That is arpent's own fault."),
     Cause.NOT_A_PAGE: (Verdict.INCONCLUSIVE, "is a file, not a web page", "Convert it with another tool."),
+    Cause.CUT_SHORT: (Verdict.INCONCLUSIVE, "is too long to be read whole", ""),
+    Cause.EMPTY: (Verdict.UNREACHABLE, "answers with nothing", "Run again later."),
+    Cause.SAME_TEXT: (Verdict.UNREACHABLE, "answers with the same text as other pages", "Run again later."),
+    Cause.REDIRECTED: (Verdict.UNREACHABLE, "redirects, with no sign that it has moved", "Run again later."),
+    Cause.LIST_UNREAD: (Verdict.UNREACHABLE, "came from a list that could not be read", "Run again later."),
+    Cause.NOT_ASKED: (Verdict.INCONCLUSIVE, "was not reached before the run stopped", ""),
 }
 _CLOSED_BY_ITS_OWNER = (Cause.LOGIN, Cause.ROBOTS)
 
@@ -34,7 +40,8 @@ def conclude(findings: Findings, min_pages: int) -> Conclusion:
         return _with_pages(findings, min_pages)
     if findings.no_domain:
         return findings.no_domain
-    for obstacles in ([*findings.closed_roots, *findings.tally.examples.values()], findings.doubts):
+    kept = [each for each in findings.kept.examples.values() if each.cause != Cause.NOT_ASKED]
+    for obstacles in ([*findings.closed_roots, *findings.tally.examples.values(), *kept], findings.doubts):
         if obstacles:
             obstacle = min(obstacles, key=lambda each: list(Cause).index(each.cause))
             verdict, _, way_out = _CAUSES[obstacle.cause]
@@ -58,14 +65,20 @@ def _with_pages(findings: Findings, min_pages: int) -> Conclusion:
     if tally.cut_manifest:
         cut = f"only the first {limits.MANIFEST_BYTES // limits.MIB} MiB of {tally.cut_manifest} were read"
         return Conclusion(Verdict.PARTIAL, "manifest_cut", f"{pages}, and {cut}. Give the address of each section.")
-    if tally.coverage < ENOUGH_COVERAGE and tally.unseen:
-        cause, count = tally.unseen.most_common(1)[0]
-        message = f"{pages}, and {count:,} more could not be read: {describe(tally.examples[cause])}"
+    if tally.broken_list:
+        return Conclusion(Verdict.PARTIAL, "manifest_broken", f"{pages}, and a list breaks off: {tally.broken_list}")
+    lost = max(tally, findings.kept, key=lambda each: each.unseen.total())
+    if findings.coverage < ENOUGH_COVERAGE and lost.unseen:
+        cause, count = lost.unseen.most_common(1)[0][0], lost.unseen.total()
+        message = f"{pages}, and {count:,} more could not be read: {describe(lost.examples[cause])}"
         return Conclusion(Verdict.PARTIAL, f"pages_{cause}", message)
     closed = [each for each in findings.closed_roots if each.cause not in _CLOSED_BY_ITS_OWNER]
     if closed:
         message = f"{pages}, and another part could not be read: {describe(closed[0])}"
         return Conclusion(Verdict.PARTIAL, f"root_{closed[0].cause}", message)
+    if tally.cut_pages:
+        message = f"{pages}, and the text of {tally.cut_pages:,} of them was too long to be saved whole."
+        return Conclusion(Verdict.PARTIAL, "pages_cut_short", message)
     if tally.saved < min_pages:
         return Conclusion(
             Verdict.PARTIAL, "too_few_pages", f"Only {pages}, where {min_pages} are expected of a manual."
@@ -75,6 +88,14 @@ def _with_pages(findings: Findings, min_pages: int) -> Conclusion:
     if tally.listed_seen * 2 >= tally.saved:
         return Conclusion(Verdict.OK, "listed_pages_read", f"{pages}, from the site's own lists and links.")
     return Conclusion(Verdict.OK, "linked_pages_read", f"{pages}, by following links.")
+
+
+def describe_kept(kept: Tally) -> list[str]:
+    """A sentence for each cause that left stored pages unread."""
+    return [
+        f"The earlier text of {counted(count, 'page')} is kept: {describe(kept.examples[cause])}"
+        for cause, count in kept.unseen.most_common()
+    ]
 
 
 def describe(obstacle: Obstacle) -> str:

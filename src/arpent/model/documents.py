@@ -3,6 +3,9 @@
 import re
 from dataclasses import dataclass
 
+# Where a page's text was read, best first. Empty if a list held it, and None if that was not recorded.
+Sources = tuple[str, ...] | None
+
 _LINK_TARGET = re.compile(r"\]\([^)\s]*\)")
 
 
@@ -18,6 +21,7 @@ class Document:
     links: tuple[str, ...] = ()  # of the whole page, menus included, normalised, each once
     frames: tuple[str, ...] = ()  # frames of the same site that the main content shows, each marked in `markdown`
     needs_scripts: bool = False  # the page is an empty shell that a script would fill
+    cut: bool = False  # its text was too long, and stops early
 
 
 def without_link_targets(markdown: str) -> str:

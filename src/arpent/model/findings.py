@@ -23,6 +23,12 @@ class Cause(StrEnum):
     NO_ANSWER = "no_answer"
     UNREADABLE = "unreadable"
     NOT_A_PAGE = "not_a_page"
+    CUT_SHORT = "cut_short"
+    EMPTY = "empty"
+    SAME_TEXT = "same_text"
+    REDIRECTED = "redirected"
+    LIST_UNREAD = "list_unread"
+    NOT_ASKED = "not_asked"
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +72,7 @@ class Tally:
     examples: dict[Cause, Obstacle] = field(default_factory=dict)
     cut_pages: int = 0
     cut_manifest: str = ""  # one that gave pages, and has more past the size limit
+    broken_list: str = ""  # why a manifest that began could not be read to its end
     faults: dict[str, str] = field(default_factory=dict)  # the first pages that were lost or cut, with the cause
 
     def note(self, url: str, cause: str) -> None:
@@ -81,6 +88,7 @@ class Tally:
             setattr(self, name, getattr(self, name) + getattr(other, name))
         self.unseen += other.unseen
         self.cut_manifest = self.cut_manifest or other.cut_manifest
+        self.broken_list = self.broken_list or other.broken_list
         for url, cause in other.faults.items():
             self.note(url, cause)
         self.examples = other.examples | self.examples
@@ -97,14 +105,21 @@ class Findings:
     """All that a verdict rests on."""
 
     tally: Tally = field(default_factory=Tally)
+    kept: Tally = field(default_factory=Tally)  # the stored pages that were not read, as its `unseen`
     closed_roots: list[Obstacle] = field(default_factory=list)  # places that a link or the user named
     doubts: list[Obstacle] = field(default_factory=list)  # the home page, and guesses that looked right
     no_domain: Conclusion | None = None
     is_place: bool = False
     checked: int = 0  # addresses
     capped: bool = False
-    has_half_list: bool = False  # a manifest breaks off or omits pages, so what it does not name may still exist
+    has_unread_list: bool = False  # a manifest fails or breaks off, so what it does not name may still exist
     out_of_time: float | None = None  # the budget in seconds, once it is spent
     recovered: bool = False  # by the agent
     is_guess: bool = False  # Wikidata did not answer, so the domain is a guess
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def coverage(self) -> float:
+        """The tally's own, unless more of the stored pages were left unread."""
+        saved = self.tally.saved
+        return min(self.tally.coverage, saved / (saved + self.kept.unseen.total()) if saved else 0.0)

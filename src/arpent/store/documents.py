@@ -1,14 +1,17 @@
 """A harvest's pages. They live in the database, so that any machine can write the product's folder."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
+from types import MappingProxyType
 from typing import Any
 
 from sqlalchemy import Row, delete, func, select
 
 from arpent.model.docs_views import DocumentRow
+from arpent.model.documents import Sources
 from arpent.model.paging import Paged, Window, chunks
 from arpent.model.products import SavedPage
+from arpent.model.text import without_controls
 from arpent.store.database import Database, upsert
 from arpent.store.facts import CHUNK
 from arpent.store.products import Harvest
@@ -17,11 +20,23 @@ from arpent.store.schema.docs import documents, products
 _PAGES_AT_ONCE = 50  # a page may have 20 MB
 
 
-def save_documents(harvest: Harvest, pages: Sequence[tuple[int, SavedPage]]) -> None:
-    """Each with its position in the harvest."""
-    rows = [{"harvest_id": harvest.id, "position": at, **asdict(page)} for at, page in pages]
+def save_documents(
+    harvest: Harvest, pages: Sequence[tuple[int, SavedPage]], sources: Mapping[int, Sources] = MappingProxyType({})
+) -> None:
+    """Each with its position in the harvest, by which `sources` goes too."""
+    rows = [
+        {"harvest_id": harvest.id, "position": at, "sources": sources.get(at), **asdict(page)} for at, page in pages
+    ]
     with harvest.claim.write() as connection:
         upsert(connection, documents, rows, ())
+
+
+def copy_documents(harvest: Harvest, earlier_id: int, urls: Container[str], start: int) -> None:
+    """Copy these pages of the earlier harvest to this one, from that position on."""
+    chosen = (each for each in read_sourced(harvest.claim.database, earlier_id) if each[0].url in urls)
+    for chunk in chunks(enumerate(chosen, start), _PAGES_AT_ONCE):
+        pages = [(at, replace(page, markdown=without_controls(page.markdown))) for at, (page, _) in chunk]
+        save_documents(harvest, pages, {at: sources for at, (_, sources) in chunk})
 
 
 def drop_documents(harvest: Harvest, positions: Sequence[int]) -> None:
@@ -32,18 +47,25 @@ def drop_documents(harvest: Harvest, positions: Sequence[int]) -> None:
 
 
 def read_documents(database: Database, harvest_id: int) -> Iterator[SavedPage]:
+    return (page for page, _ in read_sourced(database, harvest_id))
+
+
+def read_sourced(database: Database, harvest_id: int) -> Iterator[tuple[SavedPage, Sources]]:
     after = -1
-    while pages := documents_after(database, harvest_id, after):
-        yield from pages.values()
-        after = max(pages)
+    while rows := _rows_after(database, harvest_id, after):
+        yield from ((page_in(row), None if row.sources is None else tuple(row.sources)) for row in rows)
+        after = rows[-1].position
 
 
 def documents_after(database: Database, harvest_id: int, position: int) -> dict[int, SavedPage]:
     """The next few, by position."""
+    return {row.position: page_in(row) for row in _rows_after(database, harvest_id, position)}
+
+
+def _rows_after(database: Database, harvest_id: int, position: int) -> Sequence[Row[Any]]:
     query = select(documents).where(documents.c.harvest_id == harvest_id, documents.c.position > position)
     with database.read() as connection:
-        rows = connection.execute(query.order_by(documents.c.position).limit(_PAGES_AT_ONCE))
-        return {row.position: page_in(row) for row in rows}
+        return connection.execute(query.order_by(documents.c.position).limit(_PAGES_AT_ONCE)).all()
 
 
 def list_documents(database: Database, organisation: int, keys: Sequence[str], window: Window) -> Paged[DocumentRow]:

@@ -1,17 +1,15 @@
-"""What a refresh starts from, the pages that it carries over, and what the last one did."""
+"""What a run on a stored product starts from, and what its last refresh did."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, func, insert, literal, select
+from sqlalchemy import Connection, func, select
 
 from arpent.model.products import Resolution, Target
 from arpent.store.database import Database
 from arpent.store.products import LAST_ENDED, Harvest, read_resolution
 from arpent.store.schema.docs import documents, harvests, products
 
-_CHUNK = 1000
 _FOLDER = harvests.c.result["folder"].as_string()
 
 
@@ -57,19 +55,6 @@ def targets_to_retry(connection: Connection, organisation: int) -> list[Target]:
 def _targets(connection: Connection, organisation: int, *conditions: Any) -> list[Target]:
     query = select(products.c.target).where(products.c.organisation_id == organisation, *conditions)
     return [Target(**target) for target in connection.scalars(query.order_by(products.c.key))]
-
-
-def carry_over(harvest: Harvest, earlier_id: int, urls: Sequence[str]) -> None:
-    """Copy these pages of the earlier harvest to the end of this one."""
-    with harvest.claim.write() as connection:
-        last = connection.scalar(select(func.max(documents.c.position)).where(documents.c.harvest_id == harvest.id))
-        for start in range(0, len(urls), _CHUNK):
-            place = func.row_number().over(order_by=documents.c.position) + (last or 0) + start
-            text = [documents.c[name] for name in ("url", "title", "lang", "markdown")]
-            chosen = select(literal(harvest.id), place, *text).where(
-                documents.c.harvest_id == earlier_id, documents.c.url.in_(urls[start : start + _CHUNK])
-            )
-            connection.execute(insert(documents).from_select(["harvest_id", "position", *text], chosen))
 
 
 def find_last_refresh(database: Database, organisation: int, product_id: int) -> Resolution | None:

@@ -46,18 +46,19 @@ def read_description(url: str, text: str) -> list[Document]:
 
 
 def _page(url: str, title: str, blocks: Iterable[str], budget: Budget) -> Document:
-    written = []
+    written, cut = [], False
     room = 2 * budget.left  # a schema that spends the whole budget still fits, with its indentation
     for block in blocks:
         if len(block) > room:
             written.append(_CUT)
+            cut = True
             break
         room -= len(block) + 2
         written.append(block)
     budget.left = min(budget.left, room)
     body = "\n\n".join(filter(None, written))
     title = title[:FACT_LENGTH]
-    return replace(document_from_markdown(url, "", f"# {escaped(title)}\n\n{body}"), title=title)
+    return replace(document_from_markdown(url, "", f"# {escaped(title)}\n\n{body}"), title=title, cut=cut)
 
 
 def _slugs(operations: list[Operation]) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from arpent.discover.glance import Glance, glance_at
 from arpent.discover.hints import Promise
@@ -18,6 +18,7 @@ from arpent.model.scratch import Scratch
 from arpent.model.settings import Settings
 from arpent.runs.docs.access import Access
 from arpent.runs.docs.browsing import is_interstitial
+from arpent.runs.docs.faults import try_reading
 from arpent.runs.docs.trail import Trail
 from arpent.runs.parsers import Parsers
 from arpent.store.products import Harvest
@@ -99,7 +100,7 @@ class Context:
 
     def opened(self, url: str) -> Reply | None:
         task = self._opened.get(url)
-        return task.result()[0] if task and task.done() else None
+        return task.result()[0] if task and task.done() and not task.cancelled() else None
 
     def browse_everywhere(self) -> None:
         """From now on, `open` renders any page that is empty without scripts, if there is a browser."""
@@ -129,9 +130,13 @@ class Context:
         self.findings.checked += 1
         if reply.ok:
             self._opened.setdefault(reply.final_url, self._opened[url])
-        glance = await asyncio.to_thread(glance_at, reply)
+        glance = await self._glance(reply)
         if reply.ok and self._is_for_browser(reply, glance):
             rendered = await self.access.browsing.render(url, reply)
             if rendered.status:
-                return rendered, await asyncio.to_thread(glance_at, rendered)
+                return rendered, await self._glance(rendered)
         return reply, glance
+
+    async def _glance(self, reply: Reply) -> Glance:
+        glance = await try_reading(self.findings, reply.final_url, glance_at, reply)
+        return glance or glance_at(replace(reply, body=b""))

@@ -15,10 +15,13 @@ from arpent.model.urls import host_of, path_of, site_key
 from arpent.runs.docs.context import A_MANUAL, Context, Entry, Lead
 from arpent.runs.docs.escalation import entry_in_browser
 from arpent.runs.docs.examine import examine, note_obstacle
+from arpent.runs.docs.faults import unreadable
 from arpent.runs.docs.leads import leads_behind, linked_leads
+from arpent.runs.docs.ledger import Ledger
 from arpent.runs.docs.overlap import is_covered
 from arpent.runs.docs.root_harvest import RootHarvest
 from arpent.runs.docs.shelf import Shelf
+from arpent.runs.docs.trail import Stage
 from arpent.runs.tasks import together
 
 _DEPTH = 3
@@ -28,12 +31,12 @@ _SUBFOLDERS = 8
 
 
 class Explorer:
-    def __init__(self, context: Context, platform_lessons: Sequence[Lesson]) -> None:
+    def __init__(self, context: Context, ledger: Ledger, platform_lessons: Sequence[Lesson]) -> None:
         self.roots: list[RootHarvest] = []
-        self.shelf = Shelf(context.harvest, context.scratch)
+        self.shelf = Shelf(context.harvest, ledger, context.scratch)
         self.platform_lessons = platform_lessons
         self._context = context
-        self._versions = Versions(context.scratch)
+        self.versions = Versions(context.scratch)
         self._followed: set[str] = set()
         self._entered: set[str] = set()
         self._small: list[Entry] = []
@@ -44,7 +47,7 @@ class Explorer:
         try:
             while ((waiting := self._new(waiting)) or opening) and not self._context.findings.capped:
                 async with self._context.trail.stage(stage_name) as stage:
-                    opening |= {asyncio.create_task(examine(self._context, stage, lead)): lead for lead in waiting}
+                    opening |= {asyncio.create_task(self._examine(stage, lead)): lead for lead in waiting}
                     entries = await self._answered(opening)
                     if self.roots and not (waiting or entries) and all(lead.is_guess for lead in opening.values()):
                         self._context.findings.doubts += [
@@ -52,7 +55,7 @@ class Explorer:
                         ]
                         return
                     inner = [] if known else self._new(lead for entry in entries for lead in self._subfolders(entry))
-                    found = await together(examine(self._context, stage, lead) for lead in inner)
+                    found = await together(self._examine(stage, lead) for lead in inner)
                     entries += [entry for entry in found if entry and entry.platform and entry.platform.root]
                     stage.seeds += len(entries)
                 waiting = [lead for lead in await self._harvest_all(entries, known=known) if lead.depth <= _DEPTH]
@@ -60,6 +63,13 @@ class Explorer:
             for task in opening:
                 task.cancel()
             await asyncio.gather(*opening, return_exceptions=True)
+
+    async def _examine(self, stage: Stage, lead: Lead) -> Entry | None:
+        try:
+            return await examine(self._context, stage, lead)
+        except Exception as error:  # noqa: BLE001
+            note_obstacle(self._context, lead, unreadable(lead.url, error))
+            return None
 
     async def _answered(self, opening: dict[asyncio.Task[Entry | None], Lead]) -> list[Entry]:
         """Takes out those that answer soon. A host that stalls must not spend the others' budget."""
@@ -123,10 +133,10 @@ class Explorer:
         inside = (url for url in entry.glance.links if url.startswith(folder) and "/" in url[len(folder) :])
         firsts = {url[len(folder) :].partition("/")[0]: url for url in reversed(list(inside))}
         chosen = list(firsts.values())[::-1] if len(firsts) <= _SUBFOLDERS else []
-        self._versions.pin(entry.url)
-        self._versions.heed(entry.glance.links)
-        self._versions.learn(entry.glance.links)
-        return [Lead(url, "landing", Promise.NONE, entry.lead.depth + 1) for url in chosen if self._versions.keeps(url)]
+        self.versions.pin(entry.url)
+        self.versions.heed(entry.glance.links)
+        self.versions.learn(entry.glance.links)
+        return [Lead(url, "landing", Promise.NONE, entry.lead.depth + 1) for url in chosen if self.versions.keeps(url)]
 
     def _is_covered(self, entry: Entry) -> bool:
         return any(is_covered(entry, done) for done in self.roots)
@@ -136,7 +146,7 @@ class Explorer:
         is_done = key in self._entered or (self._is_covered(entry) and not entry.lead.is_agents)
         if is_done or self._context.findings.capped:
             return False
-        if entry.lead.source != "typed" and not self._versions.keeps(entry.url):
+        if entry.lead.source != "typed" and not self.versions.keeps(entry.url):
             return False
         is_proven = (
             entry.platform or entry.glance.is_manual or entry.glance.has_code or host_promise(host_of(entry.url))
@@ -151,7 +161,7 @@ class Explorer:
         context, entry, findings = self._context, harvest.entry, self._context.findings
         neighbours = [done.entry.platform for done in self.roots if done.entry.platform and done.entry.platform.root]
         self.roots.append(harvest)  # now, so that its pages count if the budget ends in the middle
-        await harvest.run(self._versions, neighbours, self._patterns(entry))
+        await harvest.run(self.versions, neighbours, self._patterns(entry))
         assert harvest.crawl is not None
         tally, lead = harvest.crawl.tally, entry.lead
         if not harvest.crawl.capped and (seen := await entry_in_browser(context, entry, tally)):

@@ -14,7 +14,6 @@ from pydantic import ConfigDict, TypeAdapter
 
 from arpent.model.errors import ArpentError
 from arpent.model.manifests import ListedPage
-from arpent.model.scratch import Keys, Scratch
 from arpent.runs.docs.visits import Visit
 from arpent.runs.tasks import to_the_end
 from arpent.store.batches import find_visit, save_visits
@@ -24,8 +23,7 @@ _KEEP_SECONDS = 0.5
 
 
 class Journal:
-    def __init__(self, harvest: Harvest, scratch: Scratch) -> None:
-        self.unseen: Keys[str] = scratch.keys()  # pages whose visit met an obstacle
+    def __init__(self, harvest: Harvest) -> None:
         self._harvest = harvest
         self._unsaved: dict[str, Visit] = {}
         self._saving = asyncio.Lock()
@@ -42,8 +40,6 @@ class Journal:
             self._unsaved[key] = visit
             # The crawl commits nothing while one slow page holds up those behind it.
             self._timer = self._timer or asyncio.create_task(self._commit_soon())
-        else:
-            self.unseen.add(page.url)
         return visit
 
     async def commit(self) -> None:

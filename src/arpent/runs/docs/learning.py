@@ -44,6 +44,9 @@ class Memory:
             for root in lesson.doc_root
         ]
 
+    def knows(self, roots: Sequence[RootHarvest]) -> bool:
+        return self.vendor is not None and set(map(_remembered, roots)) <= set(self.vendor.doc_root)
+
     def note(self, key: str, *, held: bool) -> None:
         change_lesson(self.database, self.organisation, key, Lesson.hit if held else Lesson.missed)
 

@@ -1,6 +1,5 @@
 """The `manifest` stage: fetches what the readers ask for, and takes the union of the pages that they name."""
 
-import asyncio
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -18,6 +17,7 @@ from arpent.model.scratch import Queue
 from arpent.model.urls import on_origin, origin_of, path_of, site_key, without_tracking
 from arpent.runs.docs.access import MANIFEST
 from arpent.runs.docs.context import Context
+from arpent.runs.docs.faults import try_reading
 from arpent.runs.docs.trail import Stage
 from arpent.runs.sitemaps import SitemapWalk
 from arpent.runs.tasks import to_the_end, together
@@ -46,6 +46,7 @@ class Catalogue:
     roots: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     cut: set[Source] = field(default_factory=set)  # at the size limit
+    broken: str = ""  # why the first list that breaks off does so
 
     def urls(self) -> Iterator[str]:
         return (page.url for page, _ in self.pages)
@@ -71,8 +72,7 @@ class Lister:
                     asks += found.asks
                     sitemaps += found.sitemaps
             if asks:
-                self._context.findings.has_half_list = True
-                catalogue.warnings.append(f"Only the first {_ASKS:,} manifest files of {self._root} were read.")
+                self._break_off(catalogue, f"Only the first {_ASKS:,} manifest files of {self._root} were read.")
             await self._read_sitemaps(stage, catalogue, sitemaps, host_sitemaps)
             stage.seeds += await to_the_end(lambda: len(self._context.scratch.keys(catalogue.urls())))
         return catalogue
@@ -81,6 +81,11 @@ class Lister:
         is_new = key not in self._asked
         self._asked.add(key)
         return is_new
+
+    def _break_off(self, catalogue: Catalogue, cause: str) -> None:
+        self._context.findings.has_unread_list = True
+        catalogue.broken = catalogue.broken or cause
+        catalogue.warnings.append(cause)
 
     def _take(self, catalogue: Catalogue, listing: Listing, source: Source) -> None:
         catalogue.pages.extend((page, source) for page in listing.pages)
@@ -98,15 +103,21 @@ class Lister:
         obstacle = await self._context.access.obstacle_in(reply)
         if obstacle and obstacle.is_block and not self._context.findings.doubts:
             self._context.findings.doubts.append(obstacle)
-        found = await asyncio.to_thread(ask.read, reply) if reply.ok and not obstacle else Listing()
+        findings, is_answer = self._context.findings, reply.ok and not obstacle
+        read = await try_reading(findings, ask.url, ask.read, reply) if is_answer else None
+        found = read or Listing()
         named = len(found.pages) + len(found.descriptions)
         stage.saw(reply, "found" if named or found.asks else "absent", manifest=ask.manifest, pages=named)
         stage.manifests += [ask.manifest] * bool(named)
-        self._context.findings.has_half_list |= bool(found.warning) or reply.cut
+        is_unread = read is None or reply.cut or not reply.body.strip()
+        findings.has_unread_list |= bool(found.warning) or (is_unread and (ask.continues or not _is_absent(reply)))
         if reply.cut:
             catalogue.cut.add(Source(ask.manifest, ask.url))
-        if reply.status >= 500 or reply.cut:
-            return replace(found, warning=f"The manifest {ask.url} could not be read whole ({reply.outcome}).")
+        if (ask.continues and is_unread) or reply.status >= 500 or reply.cut:
+            cause = (obstacle and obstacle.detail) or reply.outcome
+            found = replace(found, warning=f"The manifest {ask.url} could not be read whole ({cause}).")
+        if found.warning and (ask.continues or (named and not reply.cut)):
+            self._break_off(catalogue, found.warning)
         return found
 
     async def _read_sitemaps(self, stage: Stage, catalogue: Catalogue, guesses: list[str], with_host: bool) -> None:
@@ -119,15 +130,21 @@ class Lister:
         )
         declared = (await fetcher.robots(origin)).sitemaps if with_host else ()
         for url in filter(self._is_new, (*self._choose_files(list(declared)), *guesses)):
-            before = len(walk.files)
+            before, faults = len(walk.files), len(walk.warnings)
             misses: list[Reply] = await walk.guess([url])
             own = await to_the_end(self._take_sitemap, catalogue, url, frontier)
             if misses or len(walk.files) > before:
                 reply = misses[0] if misses else Reply(url, url, 200)
                 stage.saw(reply, "absent" if misses else "found", manifest="sitemap", pages=own)
             stage.manifests += ["sitemap"] * bool(own)
+            if misses and url in declared and not (misses[0].ok or _is_absent(misses[0])):
+                catalogue.warnings.append(f"The sitemap {url} cannot be read: {misses[0].outcome}.")
+            # A file that an index names and that does not exist matters only if that index lists this root.
+            if not misses and len(walk.warnings) > faults and (own or not walk.whole):
+                self._break_off(catalogue, walk.warnings[faults])
+            elif len(walk.files) > before and walk.gave_up:
+                self._break_off(catalogue, f"The sitemap {walk.gave_up.url} cannot be read: {walk.gave_up.outcome}.")
         catalogue.warnings += walk.warnings
-        self._context.findings.has_half_list |= walk.broke_off
 
     def _take_sitemap(self, catalogue: Catalogue, sitemap: str, frontier: Frontier) -> int:
         """Gives its number of pages on this site."""
@@ -155,6 +172,10 @@ class Lister:
             if not inside and path_of(self._root) != "/":
                 urls = around
         return (inside or [url for url in urls if not _OTHER_CONTENT.search(path_of(url))])[:_SITEMAP_FILES]
+
+
+def _is_absent(reply: Reply) -> bool:
+    return reply.status in (404, 410)
 
 
 def merged(pages: list[ListedPage]) -> ListedPage:

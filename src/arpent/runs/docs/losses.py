@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import MutableMapping
 
 from arpent.judge.verdicts import describe
-from arpent.model import limits
 from arpent.model.findings import Cause, Obstacle, Tally
 from arpent.model.scratch import Scratch
 
-_CLOSED_IN_A_ROW = 25  # after so many, the rest would only be refused or time out one by one
-_STOPPING = (Cause.CHALLENGED, Cause.REFUSED, Cause.RATE_LIMITED, Cause.NO_ANSWER)
+CLOSED_IN_A_ROW = 25  # after so many, the rest would only be refused or time out one by one
+STOPPING = (Cause.CHALLENGED, Cause.REFUSED, Cause.RATE_LIMITED, Cause.NO_ANSWER)
 
 
 class Losses:
@@ -31,7 +30,7 @@ class Losses:
 
     def cut(self, url: str) -> None:
         self._tally.cut_pages += 1
-        self._tally.note(url, f"Only the first {limits.DOCUMENT_BYTES // 1_000_000} MB of {url} were read.")
+        self._tally.note(url, describe(Obstacle(Cause.CUT_SHORT, url)))
 
     def doubt(self, obstacle: Obstacle) -> None:
         """A 403 from a site that also answers so for a page that does not exist."""
@@ -60,8 +59,8 @@ class Losses:
 
     def is_shut_out(self, obstacle: Obstacle | None) -> bool:
         """To be told of each answer in turn."""
-        self._closed_in_a_row = self._closed_in_a_row + 1 if obstacle and obstacle.cause in _STOPPING else 0
-        return self._closed_in_a_row >= _CLOSED_IN_A_ROW
+        self._closed_in_a_row = self._closed_in_a_row + 1 if obstacle and obstacle.cause in STOPPING else 0
+        return self._closed_in_a_row >= CLOSED_IN_A_ROW
 
     def give_up(self, obstacle: Obstacle, waiting: int) -> None:
         """What is left of the list is lost too or, with no list, the links that were waiting."""

@@ -21,7 +21,8 @@ from arpent.runs.docs.browsing import is_interstitial
 from arpent.runs.docs.context import Context
 from arpent.runs.docs.delivery import deliver
 from arpent.runs.docs.learning import recall, typed_domain
-from arpent.runs.docs.refreshing import Sight, compare, repeated_options
+from arpent.runs.docs.ledger import Ledger
+from arpent.runs.docs.refreshing import repeated_options
 from arpent.runs.docs.revalidation import Revalidation
 from arpent.runs.docs.steps import Steps
 from arpent.runs.docs.trail import Trail
@@ -30,6 +31,7 @@ from arpent.runs.manners import manners_from
 from arpent.runs.parsers import Parsers
 from arpent.runs.tasks import to_the_end
 from arpent.store.database import Database
+from arpent.store.documents import read_sourced
 from arpent.store.products import product_claim, start_harvest
 from arpent.store.refreshes import find_earlier
 from arpent.store.replies import read_headers
@@ -62,9 +64,12 @@ async def _resolve(
     settings, options, started = batch.settings, batch.options, time.monotonic()
     async with holding(batch.database, product_claim(batch.organisation, target.key), target.product) as claim:
         harvest = await to_the_end(start_harvest, claim, batch.organisation, target, batch.run)
+        earlier = await to_the_end(find_earlier, harvest)
+        options = repeated_options(options, earlier) if options.refresh else options
         memory = await to_the_end(recall, batch.database, batch.organisation, target)
-        earlier = await to_the_end(find_earlier, harvest) if options.refresh else None
-        options = repeated_options(options, earlier)
+        memory = replace(memory, vendor=None) if options.fresh else memory
+        stored = earlier.harvest_id if earlier and not options.list_only else None
+        ledger = await to_the_end(lambda: Ledger(read_sourced(batch.database, stored) if stored else (), scratch))
         typed = typed_domain(target) if options.allow_private else None
         wikidata = normalise(settings.wikidata_url) if target.name else None
         manners = manners_from(settings, filter(None, (typed, wikidata and site_key(wikidata))), options.concurrency)
@@ -91,13 +96,10 @@ async def _resolve(
                 Owner(vendor_label(target)),
                 scratch,
             )
-            steps = Steps(context, memory, batch.tokens, batch.wikidata_turn)
+            steps = Steps(context, memory, earlier, ledger, batch.tokens, batch.wikidata_turn)
             conclusion = await steps.within_budget()
-        result = replace(steps.result(conclusion), seconds=round(time.monotonic() - started, 2))
+        result = replace(await to_the_end(steps.result, conclusion), seconds=round(time.monotonic() - started, 2))
         await replies.close(is_whole=result.verdict.is_success and not options.list_only)
-        if options.refresh and not options.list_only:
-            sight = Sight(context.findings, replies, steps.unseen)
-            result = await to_the_end(compare, harvest, earlier, result, sight, scratch)
         await to_the_end(steps.learn, result)
         await trail.conclude(conclusion, context.findings.tally.faults)
         return await to_the_end(deliver, harvest, target.key, options, result)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from arpent.judge.quality import grade, status_of
-from arpent.judge.verdicts import describe
+from arpent.judge.verdicts import describe, describe_kept
 from arpent.model.crawls import now
 from arpent.model.findings import Conclusion, Findings
 from arpent.model.products import Resolution
@@ -27,6 +27,7 @@ def resolution_of(context: Context, roots: Sequence[RootHarvest], conclusion: Co
     quality, faults = grade(findings, context.settings.min_pages)
     warnings = [
         *findings.warnings,
+        *describe_kept(findings.kept),
         *(text for root in roots for text in root.warnings),
         *_unsaid(findings, conclusion),
     ]
@@ -43,7 +44,7 @@ def resolution_of(context: Context, roots: Sequence[RootHarvest], conclusion: Co
         requests=context.access.fetcher.statuses.total(),
         escalation_level=BROWSER_LEVEL if context.access.level == BROWSER_LEVEL else max(levels, default=0),
         status=status_of(conclusion.verdict),
-        coverage=round(findings.tally.coverage, 4),
+        coverage=round(findings.coverage, 4),
         useful=findings.tally.useful,
         quality=quality,
         audit=faults,
@@ -55,4 +56,5 @@ def resolution_of(context: Context, roots: Sequence[RootHarvest], conclusion: Co
 def _unsaid(findings: Findings, conclusion: Conclusion) -> list[str]:
     """What could not be seen, and is not what the message is about."""
     obstacles = (*findings.closed_roots, *findings.tally.examples.values(), *findings.doubts)
-    return [text for text in map(describe, obstacles) if text not in conclusion.message]
+    said = " ".join((conclusion.message, *describe_kept(findings.kept)))
+    return [text for text in map(describe, obstacles) if text not in said]

@@ -25,17 +25,10 @@ _PART = 64 * 1024
 class Revalidation:
     def __init__(self, harvest: Harvest, earlier: MutableMapping[str, Headers], scratch: Scratch) -> None:
         """`earlier` is empty for a run that asks for everything again."""
-        self.gone: Keys[str] = scratch.keys()  # addresses that say they do not exist
-        # By key, those that gave neither a page nor that answer.
-        self.failed: MutableMapping[str, str] = scratch.mapping()
         self._harvest, self._earlier = harvest, earlier
-        self._answered: Keys[str] = scratch.keys()
+        self._asked: Keys[str] = scratch.keys()  # without those that say they do not exist
         self._unsaved: dict[str, tuple[Headers, bytes | None]] = {}
         self._unsaved_bytes = 0
-
-    @property
-    def has_lost_an_address(self) -> bool:
-        return any(key in self._earlier for key in self.failed)
 
     async def exchange(self, url: str, request: Request, ask: Send) -> tuple[Reply, float]:
         if request.body is not None or request.method or request.is_api:
@@ -46,10 +39,12 @@ class Revalidation:
         reply, spent = await ask(replace(tap.request, headers={**request.headers, **conditions}))
         if reply.status == 304 and conditions:
             if (body := await to_the_end(find_body, self._harvest, key)) is not None:
-                self._note(key, url, reply)
+                self._asked.add(key)
                 return _replayed(reply, request, earlier, body), spent
             reply, spent = await ask(tap.request)
-        if self._note(key, url, reply):
+        if reply.status not in (404, 410):
+            self._asked.add(key)
+        if 200 <= reply.status < 400:
             await self._keep(key, reply, tap.body_of(reply))
         return reply, spent
 
@@ -57,22 +52,11 @@ class Revalidation:
         """After a whole run, what it did not ask for is no longer part of the product."""
         await self._commit()
         if is_whole and not self._harvest.resumed:
-            await to_the_end(keep_replies, self._harvest, lambda key: key in self._answered or key in self.failed)
-
-    def _note(self, key: str, url: str, reply: Reply) -> bool:
-        """Whether the address has answered."""
-        self.failed.pop(key, None)
-        if 200 <= reply.status < 400:
-            self._answered.add(key)
-            return True
-        if reply.status in (404, 410):
-            self.gone.add(url)
-        else:
-            self.failed[key] = url
-        return False
+            await to_the_end(keep_replies, self._harvest, lambda key: key in self._asked)
 
     async def _keep(self, key: str, reply: Reply, body: bytes | None) -> None:
-        can_replay = body is not None and reply.status == 200 and _conditions(reply.headers)
+        # A broken server may send nothing under the page's own validator, and a 304 would replay that for ever.
+        can_replay = body and reply.status == 200 and _conditions(reply.headers)
         headers = {name: value for name, value in reply.headers.items() if name != "set-cookie"}
         self._unsaved[key] = (headers, body) if can_replay else ({}, None)
         if key in self._earlier:

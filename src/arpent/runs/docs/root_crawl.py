@@ -11,13 +11,14 @@ from arpent.discover.traps import Traps
 from arpent.judge.pitch import is_pitch
 from arpent.judge.quality import USEFUL_WORDS
 from arpent.model.crawls import Place
-from arpent.model.documents import Document
+from arpent.model.documents import Document, Sources
 from arpent.model.findings import Cause, Obstacle, Tally
 from arpent.model.manifests import Description, ListedPage
 from arpent.model.scratch import Keys
 from arpent.parse.syntax import link_targets
 from arpent.runs.crawl import crawl
 from arpent.runs.docs.context import Context
+from arpent.runs.docs.faults import unreadable
 from arpent.runs.docs.losses import Losses
 from arpent.runs.docs.reading import Read
 from arpent.runs.docs.root_pages import RootPages
@@ -34,12 +35,13 @@ class RootCrawl:
         self.tally = Tally()
         self.missing_page: MissingPage | None = None
         self.forbids_missing = False  # it answers 403 for a page that does not exist
+        self.empties_missing = False  # it answers an empty 200
         self._saved = RootPages(shelf, self.tally, context.options.max_pages, scratch)
         self._losses = Losses(self.tally, scratch)
         # A later list's text for pages that were already asked for.
         self._stand_ins: MutableMapping[str, ListedPage] = scratch.mapping()
         self._may_sell, self._pitches = may_sell, 0
-        self._context, self._shelf, self._scope, self._entry = context, shelf, scope, entry
+        self._context, self._shelf, self.scope, self._entry = context, shelf, scope, entry
         # Index pages, doubles and dead links are visited too, and do not count towards the cap.
         self._frontier = Frontier(2 * context.options.max_pages + 100, scratch=scratch)
         self._pages: MutableMapping[str, ListedPage] = scratch.mapping()
@@ -60,8 +62,8 @@ class RootCrawl:
         return self._may_sell and self._pitches > self.tally.useful
 
     def add(self, page: ListedPage, *, listed: bool) -> None:
-        keys = [hash(key) for key in self._scope.keys(page.url)]
-        counts = listed and not page.guessed and not self._scope.lists_only(page.url)
+        keys = [hash(key) for key in self.scope.keys(page.url)]
+        counts = listed and not page.guessed and not self.scope.lists_only(page.url)
         if not self._shelf.asked.isdisjoint(keys):
             if page.html is not None or page.markdown is not None:
                 self._stand_ins.update({self._keys[key]: page for key in keys if key in self._keys})
@@ -98,6 +100,8 @@ class RootCrawl:
                 if read.document and not self._saved.is_full() and self._save(read, read.document, [read.document.url]):
                     self.tally.listed += 1
                     self.tally.listed_seen += 1
+                    if read.document.cut:
+                        self._losses.cut(read.document.url)
             await self.commit()
 
     async def list_only(self) -> None:
@@ -110,7 +114,7 @@ class RootCrawl:
         await self.commit()
 
     async def drop_other_languages(self) -> None:
-        await self._saved.keep_language(self._scope.languages.language)
+        await self._saved.keep_language(self.scope.languages.language)
 
     async def abandon(self) -> None:
         """Give back its pages and addresses, so that another root may have them."""
@@ -123,6 +127,23 @@ class RootCrawl:
 
     def take(self, place: Place, result: Visit) -> bool:
         self._done += 1
+        try:
+            return self._take(place, result)
+        except Exception as error:  # noqa: BLE001
+            self._losses.lose(place.url, unreadable(place.url, error))
+            return True
+        finally:
+            self._note(place.url, result)
+
+    def _note(self, url: str, visit: Visit) -> None:
+        """Leave the merge what it needs, so that it asks for no page twice."""
+        ledger, document = self._shelf.ledger, visit.read.document
+        if ledger.size and url not in ledger.read:
+            ledger.note_visit(url, visit)
+        if ledger.size and document and (visit.cut or visit.lost_frame):
+            ledger.note_visit(document.url, visit)
+
+    def _take(self, place: Place, result: Visit) -> bool:
         document, obstacle, listed = result.read.document, result.obstacle, place.url in self._listed
         gives_up = self._losses.is_shut_out(obstacle) or result.gave_up
         if obstacle:
@@ -132,25 +153,25 @@ class RootCrawl:
             return not gives_up
         if (
             not document
-            or self._is_missing(document)
-            or not (document.url == place.url or self._scope.keeps(document.url))
+            or self.is_missing(document)
+            or not (document.url == place.url or self.scope.keeps(document.url))
         ):
             self._losses.gone(place.url, listed=listed)
             return True
         for frame in result.frames:
-            self._shelf.asked.update(map(hash, self._scope.keys(frame)))
+            self._shelf.asked.update(map(hash, self.scope.keys(frame)))
         linked, is_double = self._new_pages(document.links), False
         self.add_descriptions(result.read.descriptions)
-        if result.cut:
-            self._losses.cut(place.url)
         is_bare = "\n" not in document.markdown.strip() and document.words < 10 and not (listed and document.markdown)
         is_bare = is_bare or self._chooses_version(document)
-        sells = (self._may_sell or self._scope.shares_host) and not document.code_blocks and is_pitch(document.markdown)
+        sells = (self._may_sell or self.scope.shares_host) and not document.code_blocks and is_pitch(document.markdown)
         self._pitches += sells
-        if not (is_bare or sells or self._scope.lists_only(document.url)) and self._scope.languages.keeps(document.url):
+        if not (is_bare or sells or self.scope.lists_only(document.url)) and self.scope.languages.keeps(document.url):
             if self._saved.is_full():
                 return False
-            is_double = not self._save(result.read, document, self._identities(document))
+            is_double = not self._save(result.read, document, self.identities(document), result.sources)
+            if result.cut and not is_double:
+                self._losses.cut(place.url)
         is_thin = document.words < USEFUL_WORDS and not document.code_blocks
         followed = self._traps.worth_following(place.url, list(linked), is_double=is_double, is_thin=is_thin)
         for url in followed:
@@ -170,7 +191,7 @@ class RootCrawl:
         for url in (url for url in stand_ins if url in self._losses.unread):
             read, listed = (await visit_page(self._context, stand_ins[url])).read, url in self._listed
             document = read.document
-            if document and not self._saved.is_full() and self._save(read, document, self._identities(document)):
+            if document and not self._saved.is_full() and self._save(read, document, self.identities(document)):
                 self.tally.listed_seen += listed
                 self._losses.cancel(url, listed=listed)
         await self.commit()
@@ -185,42 +206,44 @@ class RootCrawl:
     def _chooses_version(self, document: Document) -> bool:
         if document.words >= USEFUL_WORDS or document.code_blocks:
             return False
-        shown = filter(self._scope.holds, link_targets(document.markdown).intersection(document.links))
-        kept = [self._scope.versions.keeps(link) for link in shown]
+        shown = filter(self.scope.holds, link_targets(document.markdown).intersection(document.links))
+        kept = [self.scope.versions.keeps(link) for link in shown]
         return any(kept) and 2 * sum(kept) <= len(kept)
 
-    def _is_missing(self, document: Document) -> bool:
+    def is_missing(self, document: Document) -> bool:
         # What is served for any address is often the first page.
-        is_first = twin_key(document.url) in (twin_key(self._entry), twin_key(self._scope.root))
+        is_first = twin_key(document.url) in (twin_key(self._entry), twin_key(self.scope.root))
         return self.missing_page is not None and not is_first and self.missing_page.is_like(document)
 
     def _take_obstacle(self, place: Place, obstacle: Obstacle) -> None:
         # A link to a private page is no loss, nor is a guess that a bucket refuses.
         is_private = obstacle.cause in (Cause.LOGIN, Cause.ROBOTS) and self.tally.saved
         listed = place.url in self._listed
+        if not listed and obstacle.cause == Cause.EMPTY and (self.empties_missing or not self.tally.saved):
+            return
         if not listed and self.forbids_missing and obstacle.is_bare_refusal:
             self._losses.doubt(obstacle)
-        elif listed or not (is_private or place.listed or self._scope.lists_only(place.url)):
+        elif listed or not (is_private or place.listed or self.scope.lists_only(place.url)):
             self._losses.lose(place.url, obstacle)
 
     def _new_pages(self, links: Iterable[str]) -> dict[str, ListedPage]:
         new = [link for link in links if hash(link) not in self._judged]
         self._judged.update(map(hash, new))
-        pages = [page_behind(as_page(link, self._scope.root)) for link in new if self._scope.holds(link)]
-        self._scope.versions.learn(page.url for page in pages)
+        pages = [page_behind(as_page(link, self.scope.root)) for link in new if self.scope.holds(link)]
+        self.scope.versions.learn(page.url for page in pages)
         kept: dict[str, ListedPage] = {}
         for page in pages:
-            if self._scope.keeps(page.url):
+            if self.scope.keeps(page.url):
                 kept.setdefault(page.url, page)
         return kept
 
-    def _identities(self, document: Document) -> Iterator[Hashable]:
-        yield from self._scope.keys(document.url)
+    def identities(self, document: Document) -> Iterator[Hashable]:
+        yield from self.scope.keys(document.url)
         yield print_identity(document)
         # Many sites give every page the same canonical, so it joins only pages of the same title.
         canonical = twin_key(document.canonical or document.url)
-        if canonical not in (twin_key(self._scope.root), twin_key(self._entry)):
+        if canonical not in (twin_key(self.scope.root), twin_key(self._entry)):
             yield canonical, document.title
 
-    def _save(self, read: Read, document: Document, identities: Iterable[Hashable]) -> bool:
-        return self._saved.save(document, [read.digest, *identities])
+    def _save(self, read: Read, document: Document, identities: Iterable[Hashable], sources: Sources = ()) -> bool:
+        return self._saved.save(document, [read.digest, *identities], sources)

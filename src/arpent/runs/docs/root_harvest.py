@@ -1,6 +1,5 @@
 """One root from its entry page to its saved pages: the manifests, the scope, the crawl, then second choices."""
 
-import asyncio
 from collections import Counter
 from collections.abc import MutableMapping, Sequence
 from itertools import chain
@@ -14,12 +13,14 @@ from arpent.discover.patterns import pattern_listing
 from arpent.discover.roots import SITE_BUILDERS, fitted_root, widest_root
 from arpent.discover.scope import Scope, as_page, is_under
 from arpent.discover.versions import Versions
+from arpent.model.findings import Cause
 from arpent.model.lessons import Pattern
 from arpent.model.manifests import ListedPage, Listing
 from arpent.model.scratch import Queue
 from arpent.model.urls import host_of, origin_of, path_of, site_key
 from arpent.runs.docs.context import Context, Entry
 from arpent.runs.docs.examine import MADE_UP
+from arpent.runs.docs.faults import try_reading
 from arpent.runs.docs.listing import Catalogue, Lister, Source, is_whole_text, merged
 from arpent.runs.docs.root_crawl import RootCrawl
 from arpent.runs.docs.shelf import Shelf
@@ -53,7 +54,7 @@ class RootHarvest:
     ) -> None:
         context, entry, lesson = self._context, self.entry, self.entry.lead.lesson
         has_no_list = lesson is not None and lesson.manifest is None
-        first = await asyncio.to_thread(self._first_listing, patterns)
+        first = await try_reading(context.findings, entry.url, self._first_listing, patterns) or Listing()
         catalogue = await self._lister.gather(first, self._origin, host_sitemaps=entry.reply.is_html)
         scope = await to_the_end(self._scope, catalogue, versions, neighbours)
         crawl = self.crawl = RootCrawl(context, self._shelf, scope, entry.url, may_sell=self._may_sell())
@@ -73,7 +74,8 @@ class RootHarvest:
                 or (enough and (has_no_list or crawl.tally.listed >= context.settings.min_pages))
             ):
                 break
-            catalogue = await self._lister.gather(await asyncio.to_thread(choice, enough), self._origin)
+            listing = await try_reading(context.findings, entry.url, choice, enough)
+            catalogue = await self._lister.gather(listing or Listing(), self._origin)
             if enough:
                 catalogue.pages = context.scratch.queue(each for each in catalogue.pages if not is_whole_text(each[0]))
             await to_the_end(versions.learn, filter(scope.holds, catalogue.urls()))
@@ -153,6 +155,7 @@ class RootHarvest:
         self.sources.update(Source("openapi", description.url) for description in catalogue.descriptions)
         self.further_roots += catalogue.roots
         self.warnings += catalogue.warnings
+        crawl.tally.broken_list = crawl.tally.broken_list or catalogue.broken
 
     async def _crawl(self, crawl: RootCrawl, *, check_catch_all: bool) -> None:
         async with self._context.trail.stage("crawl") as stage:
@@ -162,7 +165,8 @@ class RootHarvest:
                 if made_up.read.document and not made_up.obstacle and made_up.read.document.url.endswith(MADE_UP):
                     crawl.missing_page = MissingPage(made_up.read.document)
                 crawl.forbids_missing = made_up.obstacle is not None and made_up.obstacle.is_bare_refusal
-                self.catch_all = crawl.forbids_missing or crawl.missing_page is not None
+                crawl.empties_missing = made_up.obstacle is not None and made_up.obstacle.cause == Cause.EMPTY
+                self.catch_all = crawl.forbids_missing or crawl.empties_missing or crawl.missing_page is not None
             before = crawl.tally.saved
             try:
                 await crawl.run()

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 
 from arpent.discover.languages import stray_languages
-from arpent.model.documents import Document
+from arpent.model.documents import Document, Sources
 from arpent.model.findings import Tally
 from arpent.model.scratch import Queue, Scratch
 from arpent.runs.docs.shelf import Shelf, Shelved
@@ -20,8 +20,8 @@ class RootPages:
         self.capped |= self._shelf.count >= self._most
         return self.capped
 
-    def save(self, document: Document, identities: Iterable[Hashable]) -> bool:
-        if shelved := self._shelf.put(document, identities):
+    def save(self, document: Document, identities: Iterable[Hashable], sources: Sources) -> bool:
+        if shelved := self._shelf.put(document, identities, sources):
             self._saved.append(shelved)
             self._tally.saved += 1
             self._tally.useful += shelved.useful

@@ -1,0 +1,53 @@
+"""What a vendor's home page links to now, which its lesson may not know."""
+
+from collections.abc import Sequence
+
+from arpent.discover.glance import Glance
+from arpent.discover.scope import is_under
+from arpent.discover.versions import Versions
+from arpent.runs.docs.context import Context, Entry, Lead
+from arpent.runs.docs.editions import wanted_edition
+from arpent.runs.docs.explorer import Explorer
+from arpent.runs.docs.home import settle
+from arpent.runs.docs.leads import linked_leads, owner_of, signposts
+
+
+async def read_home(context: Context, address: str) -> Glance | None:
+    """The home page, whose domains become the vendor's. If it cannot be read, the findings say why."""
+    home = await settle(context, address)
+    reply, glance = await context.open(home)
+    if obstacle := await context.access.obstacle_or_login(reply, home):
+        context.findings.doubts.append(obstacle)
+    if obstacle or not reply.ok:
+        return None
+    context.owner = owner_of(context.owner.label, home, reply.final_url)
+    return glance
+
+
+async def links_to_another_version(context: Context, home: Glance, lesson: Sequence[Lead]) -> bool:
+    """Whether the home page has left one of the lesson's places for another version of that manual."""
+    links = linked_leads(home, context.owner, 0)
+    left = [lead.url for lead in lesson if not any(is_under(link.url, lead.root or lead.url) for link in links)]
+    for link in (link for link in links if _replaces(link.url, left)):
+        reply, glance = await context.open(link.url)
+        # The link may as well be an old one, which leads on to the lesson's own version.
+        if reply.ok and _replaces((await wanted_edition(context, Entry(link, reply, glance, None))).url, left):
+            return True
+    return False
+
+
+async def follow_home_links(context: Context, explorer: Explorer, home: Glance, *, found_by_agent: bool) -> None:
+    findings, context.home = context.findings, home
+    closed = len(findings.closed_roots)
+    leads = (*linked_leads(home, context.owner, 0), *signposts(home, context.owner))
+    await explorer.explore(leads, "learned")
+    await explorer.settle_for_small()
+    if found_by_agent:  # its place stands in for the ones that were closed
+        findings.doubts += findings.closed_roots[closed:]
+        del findings.closed_roots[closed:]
+
+
+def _replaces(url: str, others: Sequence[str]) -> bool:
+    versions = Versions()
+    versions.pin(url)
+    return not all(map(versions.keeps, others))

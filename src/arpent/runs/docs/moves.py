@@ -1,0 +1,46 @@
+"""Tells a manual that has moved from one that is down."""
+
+from collections.abc import Iterable, Sequence
+
+from arpent.discover.scope import is_under
+from arpent.model.replies import Failure
+from arpent.runs.docs.context import Context
+from arpent.runs.docs.ledger import Ledger
+from arpent.runs.docs.visits import is_permanent
+
+
+async def moved_roots(context: Context, ledger: Ledger, earlier: Iterable[str], current: Sequence[str]) -> list[str]:
+    """Of the earlier roots, those whose manual this run has read at a new place."""
+    left = [root for root in earlier if root not in current]
+    new = [root for root in current if left and not any(is_under(url, root) for url in ledger.stored)]
+    return [root for root in left if new and await _has_moved(context, ledger, root, new)]
+
+
+async def _has_moved(context: Context, ledger: Ledger, root: str, new: Sequence[str]) -> bool:
+    """A new manual beside one that is down proves nothing, so two signs must agree, unless the root says it itself."""
+    reply = (await context.open(root))[0]
+    target = next((each for each in new if reply.redirects and is_under(reply.final_url, each)), None)
+    if target and is_permanent(reply) and not is_under(target, root):
+        return True
+    is_unlinked = context.home is not None and not _is_linked(context, context.home.links, root)
+    has_no_host = reply.failure == Failure.DNS
+    if has_no_host and is_unlinked:
+        return True
+    is_left = target is not None or is_unlinked or has_no_host or reply.status in (404, 410)
+    return is_left and _titles_reappear(context, ledger, root)
+
+
+def _is_linked(context: Context, links: Iterable[str], root: str) -> bool:
+    ends = (reply.final_url if (reply := context.opened(url)) else url for url in links)
+    return any(is_under(url, root) for url in ends)
+
+
+def _titles_reappear(context: Context, ledger: Ledger, root: str) -> bool:
+    """Whether the new pages have most of the titles that the root had."""
+    titles = context.scratch.keys(ledger.read[url].title for url in ledger.added())
+    found = total = 0
+    for url in ledger.stored:
+        if is_under(url, root):
+            found += ledger.stored[url].title in titles
+            total += 1
+    return 2 * found > total
