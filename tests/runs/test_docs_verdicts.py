@@ -188,7 +188,8 @@ def test_a_manifest_past_the_size_limit_is_partial_and_saves_no_half_page(arpent
 
     monkeypatch.setattr(listing, "MANIFEST", replace(listing.MANIFEST, max_bytes=whole.index(urls[7]) + 200))
     [cut] = resolve(arpent, tmp_path / "cut", site.url + typed)
-    assert (cut["verdict"], cut["verdict_reason"], cut["pages"]) == ("partial", "manifest_cut", 7)
+    assert (cut["verdict"], cut["verdict_reason"], cut["pages_kept"]) == ("partial", "manifest_cut", 2)
+    assert saved(cut) == saved(first)
     assert f"{site.url}/llms-full.txt" in cut["message"] and cut["quality"] < first["quality"]
 
 

@@ -1,5 +1,7 @@
 import asyncio
+import json
 import os
+import resource
 import signal
 import time
 
@@ -32,6 +34,18 @@ def test_a_call_that_dies_hangs_or_raises_costs_that_call_only(call, cause):
     before, failure, after = asyncio.run(three_calls())
     assert isinstance(failure, ParseFailed) and cause in str(failure)
     assert not psutil.pid_exists(before) and not psutil.pid_exists(after)
+
+
+@pytest.mark.parametrize(("call", "frame"), [((json.loads, "{"), "decoder.py"), ((os.abort,), "parser_process.py")])
+def test_a_crash_reaches_the_log_with_its_traceback(call, frame, caplog):
+    async def crash():
+        async with Parsers() as parsers:
+            await parsers.call(resource.setrlimit, resource.RLIMIT_CORE, (0, 0))
+            await parsers.call(*call)
+
+    with pytest.raises(ParseFailed):
+        asyncio.run(crash())
+    assert "most recent call" in caplog.text and frame in caplog.text
 
 
 def test_a_process_that_dies_while_idle_costs_nothing():

@@ -1,71 +1,18 @@
 import json
-from hashlib import sha256
-from pathlib import Path
 
 import pytest
 from sqlalchemy import text
 from support.audits import assert_refused
+from support.changing_manual import BEHIND_HUB, HUB, LISTED, Manual
 from support.jobs import ended
 from support.manuals import CHALLENGE, Vendor, chapters, how_to, page, resolve, saved
-from support.web import Answer, Seen, urlset
+from support.web import Answer
 
 from arpent.actions.jobs import cancel_job, list_jobs, queue_resolve, run_worker
 from arpent.actions.refresh import last_refresh, queue_refresh
 from arpent.actions.workspace import open_workspace
 from arpent.model.products import ResolveOptions
 from arpent.store.schedules import fire_due
-
-DATE = "Mon, 01 Jan 2024 00:00:00 GMT"
-HUB, BEHIND_HUB, LISTED = "/docs/hub", "/docs/behind-hub", "/docs/listed"
-
-
-class Manual:
-    """It honours If-None-Match. One page is named only by the sitemap, and one only by the hub."""
-
-    def __init__(self, site, arpent, out):
-        self.site, self.arpent, self.out, self.url = site, arpent, out, f"{site.url}/docs/"
-        self.sent = []
-        self.menu = [*chapters("/docs/"), *chapters("/docs/more-"), *chapters("/docs/last-"), HUB]
-        for path in (*self.menu, BEHIND_HUB, LISTED):
-            self.write(path)
-        self.write("/docs/", links=self.menu)
-        self.write(HUB, links=[BEHIND_HUB])
-        self.list(LISTED)
-        site.gate = self._conditional
-
-    def write(self, path, more="", links=()):
-        self.site[path] = page(f"Chapter {path}", how_to(path) + more, links)
-
-    def list(self, *paths):
-        self.site["/sitemap.xml"] = urlset(self.site.url + path for path in (*self.menu, *paths))
-
-    def harvest(self, *flags):
-        [self.first] = resolve(self.arpent, self.out, self.url, *flags)
-        self.folder = Path(self.first["folder"])
-        return self
-
-    def refresh(self, *flags):
-        self.sent.clear()
-        [self.last] = self.arpent("docs", "refresh", "--json", *flags).json_lines
-        return {name: self.paths(self.last[name]) for name in ("added", "changed", "removed") if self.last[name]}
-
-    def paths(self, urls):
-        return [url.removeprefix(self.site.url) for url in urls]
-
-    def stamps(self):
-        files = (path for path in self.folder.rglob("*") if path.is_file() and path.name != "status.json")
-        return {path.name: (path.stat().st_ino, path.stat().st_mtime_ns) for path in files}
-
-    def _conditional(self, request: Seen):
-        answer = self.site.get(request.path)
-        answer = Answer(answer) if isinstance(answer, str) else answer
-        if answer is None or answer.status != 200:
-            return answer
-        tag = f'"{sha256(answer.body.encode()).hexdigest()[:12]}"'
-        if (request.headers["If-None-Match"], request.headers["If-Modified-Since"]) == (tag, DATE):
-            return Answer(status=304, type="text/plain")
-        self.sent.append(request.path)
-        return Answer(answer.body, type=answer.type, headers={"ETag": tag, "Last-Modified": DATE})
 
 
 @pytest.fixture
@@ -99,22 +46,22 @@ def test_only_what_changed_is_sent_rewritten_and_listed(manual, either_database)
 
 def test_a_refresh_that_cannot_see_removes_no_page(manual, monkeypatch):
     site, pages = manual.site, saved(manual.harvest().first)
-    faults = [(HUB, Answer(status=503)), (HUB, CHALLENGE), ("/sitemap.xml", Answer(status=403))]
-    for path, fault in faults:
+    faults = [(HUB, Answer(status=503), 1), (HUB, CHALLENGE, 1), ("/sitemap.xml", Answer(status=403), 0)]
+    for path, fault, kept in faults:
         healthy, site[path] = site[path], fault
         with monkeypatch.context() as patched:
             patched.setattr("arpent.runs.docs.access._GENTLE_SECONDS", 0)
             for _ in range(2):  # the second has only the first to go by
                 assert manual.refresh() == {} and saved(manual.last) == pages
-                assert manual.last["pages_kept"] and "is kept" in manual.last["warnings"][-1]
+                assert manual.last["pages_kept"] == kept == sum("is kept" in each for each in manual.last["warnings"])
         site[path] = healthy
 
     site["/robots.txt"] = Answer("User-agent: *\nDisallow: /", type="text/plain")
     assert manual.refresh() == {} and manual.last["verdict"] == "robots_disallowed"
-    assert saved(manual.last | {"pages": 22}) == pages
+    assert saved(manual.last) == pages
     del site["/robots.txt"]
     gate, site.gate = site.gate, lambda request: page("Back soon", how_to("maintenance"))
-    assert manual.refresh() == {} and saved(manual.last | {"pages": 22}) == pages
+    assert manual.refresh() == {} and saved(manual.last) == pages
     site.gate = gate
     assert manual.refresh() == {} and (manual.last["pages"], manual.last["pages_kept"]) == (22, 0)
 
@@ -127,8 +74,9 @@ def test_while_one_page_fails_only_a_404_removes_and_a_partial_refresh_still_upd
     manual.site.update(dict.fromkeys(chapters("/docs/more-"), Answer(status=500)))
     manual.write("/docs/setup", "<p>Now quicker.</p>")
     del manual.site["/docs/quotas"]
-    assert manual.refresh() == {"changed": ["/docs/setup"]} and manual.last["verdict"] == "partial"
-    assert len(saved(manual.last)) == 21 and "Now quicker." in saved(manual.last)[f"{manual.url}setup"]
+    assert manual.refresh() == {"changed": ["/docs/setup"], "removed": ["/docs/quotas"]}
+    assert manual.last["verdict"] == "partial"
+    assert len(saved(manual.last)) == 20 and "Now quicker." in saved(manual.last)[f"{manual.url}setup"]
 
 
 def test_a_list_that_ends_early_removes_no_page(manual):
@@ -138,9 +86,12 @@ def test_a_list_that_ends_early_removes_no_page(manual):
         assert manual.refresh() == {} and saved(manual.last) == pages
 
 
-def test_a_page_that_never_worked_does_not_hold_up_removals(manual):
-    manual.site["/docs/keys"] = Answer(status=500)
+def test_a_page_that_no_list_names_any_more_is_read_until_it_is_gone(manual):
     manual.harvest().list()
+    manual.write(LISTED, "<p>Still here.</p>")
+    assert manual.refresh() == {"changed": [LISTED]}
+    assert manual.refresh() == {} and manual.sent == []
+    del manual.site[LISTED]
     assert manual.refresh() == {"removed": [LISTED]}
 
 

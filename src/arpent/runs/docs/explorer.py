@@ -41,11 +41,16 @@ class Explorer:
         self._entered: set[str] = set()
         self._small: list[Entry] = []
 
+    @property
+    def _is_full(self) -> bool:
+        """A root with more links than it may follow is capped too, and leaves the others their room."""
+        return self._context.findings.capped and self.shelf.count >= self._context.options.max_pages
+
     async def explore(self, leads: Iterable[Lead], stage_name: str, *, known: bool = False) -> None:
         """`known` is for a lesson's roots, which are harvested and not looked beyond."""
         waiting, opening = list(leads), dict[asyncio.Task[Entry | None], Lead]()
         try:
-            while ((waiting := self._new(waiting)) or opening) and not self._context.findings.capped:
+            while ((waiting := self._new(waiting)) or opening) and not self._is_full:
                 async with self._context.trail.stage(stage_name) as stage:
                     opening |= {asyncio.create_task(self._examine(stage, lead)): lead for lead in waiting}
                     entries = await self._answered(opening)
@@ -144,7 +149,7 @@ class Explorer:
     def _is_worth_harvesting(self, entry: Entry) -> bool:
         key = f"{twin_key(entry.url)} {entry.lead.source in ('learned', 'agent')} {entry.lead.patterns}"
         is_done = key in self._entered or (self._is_covered(entry) and not entry.lead.is_agents)
-        if is_done or self._context.findings.capped:
+        if is_done or self._is_full:
             return False
         if entry.lead.source != "typed" and not self.versions.keeps(entry.url):
             return False

@@ -44,9 +44,7 @@ class Merge:
         self._kept: Keys[str] = context.scratch.keys()
         self._moved: list[str] = []
         self._is_ok = False
-        self._alike: MutableMapping[str, set[Hashable]] = (
-            context.scratch.mapping()
-        )  # the pages, by their answer
+        self._alike: MutableMapping[str, set[Hashable]] = context.scratch.mapping()  # the pages, by their answer
         self._answering: Counter[str] = Counter()  # by site: listed texts whose address answers, less those that 404
 
     async def ask_again(self, *, is_ok: bool) -> None:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 
+from arpent.discover.manifests.confluence import cloud_page
 from arpent.judge.blocks import asks_login
-from arpent.judge.soft_404 import says_not_found
+from arpent.judge.soft_404 import is_missing_twin, says_not_found
 from arpent.model.documents import Document, without_link_targets
 from arpent.model.manifests import Description, ListedPage
 from arpent.model.replies import Reply
@@ -22,6 +23,10 @@ class Read:
 
 
 def read_reply(reply: Reply, url: str) -> Read:
+    if is_missing_twin(reply):
+        return Read(says_missing=True)
+    if page := cloud_page(reply, url):
+        return read_listed(page)
     if asks_login(reply):
         return Read(asks_login=True)
     document = read_document(reply, url)

@@ -43,7 +43,11 @@ class RootCrawl:
         self._may_sell, self._pitches = may_sell, 0
         self._context, self._shelf, self.scope, self._entry = context, shelf, scope, entry
         # Index pages, doubles and dead links are visited too, and do not count towards the cap.
-        self._frontier = Frontier(2 * context.options.max_pages + 100, scratch=scratch)
+        self._frontier = Frontier(
+            2 * context.options.max_pages + 100,
+            scratch=scratch,
+            follow=lambda url: self.add(ListedPage(url), listed=False),
+        )
         self._pages: MutableMapping[str, ListedPage] = scratch.mapping()
         self._listed: Keys[str] = scratch.keys()
         self._keys: MutableMapping[int, str] = scratch.mapping()
@@ -174,6 +178,8 @@ class RootCrawl:
                 self._losses.cut(place.url)
         is_thin = document.words < USEFUL_WORDS and not document.code_blocks
         followed = self._traps.worth_following(place.url, list(linked), is_double=is_double, is_thin=is_thin)
+        if self._frontier.set_aside_flood(followed):
+            followed = []
         for url in followed:
             self.add(linked[url], listed=False)
         self._judged.difference_update(map(hash, linked.keys() - followed))  # a sounder page may link to them too
