@@ -1,8 +1,12 @@
 """Whatever befalls a site and the runs on it, no page is lost without proof, and one good run mends all."""
 
+import json
 import os
 import signal
+import sys
+import time
 from itertools import count
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, example, given, settings
@@ -58,6 +62,7 @@ class History:
         def gate(request):
             if interrupt and next(requests) == 7:
                 os.kill(os.getpid(), signal.SIGINT)
+                time.sleep(0.3)  # so that the run does not end before it hears
             return OUTAGES.get(outage) if request.path in hit else None
 
         self.site.gate = gate
@@ -67,7 +72,7 @@ class History:
 
 
 @pytest.mark.usefixtures("quick_retries")
-@settings(max_examples=10, suppress_health_check=list(HealthCheck))
+@settings(max_examples=100, suppress_health_check=list(HealthCheck))
 @given(st.lists(STEPS, min_size=2, max_size=4))
 @example([([("delete", 3)], "notice", "half", "cancelled"), ([("edit", 8)], None, "all", "resolve")])
 def test_no_page_is_lost_without_proof_and_one_good_run_equals_a_fresh_start(
@@ -78,6 +83,7 @@ def test_no_page_is_lost_without_proof_and_one_good_run_equals_a_fresh_start(
         monkeypatch.setenv("ARPENT_HOME", str(scratch / "home"))
         return scratch / "out", resolve(arpent, scratch / "out", target)[0]
 
+    monkeypatch.setattr(os, "_exit", sys.exit)  # as an interrupted command ends
     site.gate, history, target = None, History(site, "/docs/"), f"{site.url}/docs/"
     out, result = start_afresh()
     for changes, outage, extent, kind in steps:
@@ -86,10 +92,10 @@ def test_no_page_is_lost_without_proof_and_one_good_run_equals_a_fresh_start(
             history.change(*change)
         history.break_down(outage, extent, interrupt=kind == "cancelled")
         if kind == "refresh":
-            results = arpent("docs", "refresh", "--no-agent", "--json").json_lines
+            arpent("docs", "refresh", "--no-agent", "--json")
         else:
-            results = resolve(arpent, out, target, *{"fresh": ["--fresh"], "capped": ["--max-pages", 4]}.get(kind, []))
-        result = results[0] if results else result
+            resolve(arpent, out, target, *{"fresh": ["--fresh"], "capped": ["--max-pages", 4]}.get(kind, []))
+        result = json.loads((Path(result["folder"]) / "status.json").read_text())
         after = saved(result)
         for url in before:
             if history.has_a_real_text(url, before[url]):

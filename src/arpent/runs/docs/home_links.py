@@ -27,7 +27,7 @@ async def read_home(context: Context, address: str) -> Glance | None:
 async def links_to_another_version(context: Context, home: Glance, lesson: Sequence[Lead]) -> bool:
     """Whether the home page has left one of the lesson's places for another version of that manual."""
     links = linked_leads(home, context.owner, 0)
-    left = [lead.url for lead in lesson if not any(is_under(link.url, lead.root or lead.url) for link in links)]
+    left = [lead.url for lead in lesson if not any(_leads_to(link.url, lead) for link in links)]
     for link in (link for link in links if _replaces(link.url, left)):
         reply, glance = await context.open(link.url)
         # The link may as well be an old one, which leads on to the lesson's own version.
@@ -45,6 +45,10 @@ async def follow_home_links(context: Context, explorer: Explorer, home: Glance, 
     if found_by_agent:  # its place stands in for the ones that were closed
         findings.doubts += findings.closed_roots[closed:]
         del findings.closed_roots[closed:]
+
+
+def _leads_to(url: str, lead: Lead) -> bool:
+    return is_under(url, lead.root or lead.url) and not _replaces(url, [lead.url])
 
 
 def _replaces(url: str, others: Sequence[str]) -> bool:

@@ -1,11 +1,11 @@
 """Tells a manual that has moved from one that is down."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from arpent.discover.scope import is_under
 from arpent.model.replies import Failure
 from arpent.runs.docs.context import Context
-from arpent.runs.docs.ledger import Ledger
+from arpent.runs.docs.ledger import Ledger, PageSummary
 from arpent.runs.docs.visits import is_permanent
 
 
@@ -27,7 +27,8 @@ async def _has_moved(context: Context, ledger: Ledger, root: str, new: Sequence[
     if has_no_host and is_unlinked:
         return True
     is_left = target is not None or is_unlinked or has_no_host or reply.status in (404, 410)
-    return is_left and _titles_reappear(context, ledger, root)
+    still_answers = reply.ok and not reply.redirects
+    return is_left and _reappears(context, ledger, root, lambda page: page.body.hex() if still_answers else page.title)
 
 
 def _is_linked(context: Context, links: Iterable[str], root: str) -> bool:
@@ -35,12 +36,12 @@ def _is_linked(context: Context, links: Iterable[str], root: str) -> bool:
     return any(is_under(url, root) for url in ends)
 
 
-def _titles_reappear(context: Context, ledger: Ledger, root: str) -> bool:
-    """Whether the new pages have most of the titles that the root had."""
-    titles = context.scratch.keys(ledger.read[url].title for url in ledger.added())
+def _reappears(context: Context, ledger: Ledger, root: str, mark: Callable[[PageSummary], str]) -> bool:
+    """Whether most of the root's pages share that mark with a new page."""
+    marks = context.scratch.keys(mark(ledger.read[url]) for url in ledger.added())
     found = total = 0
     for url in ledger.stored:
         if is_under(url, root):
-            found += ledger.stored[url].title in titles
+            found += mark(ledger.stored[url]) in marks
             total += 1
     return 2 * found > total

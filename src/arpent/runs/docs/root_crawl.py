@@ -142,7 +142,7 @@ class RootCrawl:
     def _note(self, url: str, visit: Visit) -> None:
         """Leave the merge what it needs, so that it asks for no page twice."""
         ledger, document = self._shelf.ledger, visit.read.document
-        if ledger.size and url not in ledger.read:
+        if ledger.size and url not in ledger.read and not self._saved.capped:
             ledger.note_visit(url, visit)
         if ledger.size and document and (visit.cut or visit.lost_frame):
             ledger.note_visit(document.url, visit)
