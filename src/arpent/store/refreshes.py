@@ -7,6 +7,7 @@ from sqlalchemy import Connection, func, select
 
 from arpent.model.products import Resolution, Target
 from arpent.store.database import Database
+from arpent.store.demo import counted_products
 from arpent.store.products import LAST_ENDED, Harvest, read_resolution
 from arpent.store.schema.docs import documents, harvests, products
 
@@ -37,12 +38,6 @@ def find_earlier(harvest: Harvest) -> Earlier | None:
     return Earlier(row.harvest_id, read_resolution(row.result), row.options, lang, folder)
 
 
-def product_targets(database: Database, organisation: int, *, harvested: bool) -> list[Target]:
-    """Every product, or only those that have pages."""
-    with database.read() as connection:
-        return (harvested_targets if harvested else _targets)(connection, organisation)
-
-
 def harvested_targets(connection: Connection, organisation: int) -> list[Target]:
     return _targets(connection, organisation, products.c.harvest_id.is_not(None))
 
@@ -53,7 +48,7 @@ def targets_to_retry(connection: Connection, organisation: int) -> list[Target]:
 
 
 def _targets(connection: Connection, organisation: int, *conditions: Any) -> list[Target]:
-    query = select(products.c.target).where(products.c.organisation_id == organisation, *conditions)
+    query = select(products.c.target).where(counted_products(organisation), *conditions)
     return [Target(**target) for target in connection.scalars(query.order_by(products.c.key))]
 
 

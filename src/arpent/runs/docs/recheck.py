@@ -94,7 +94,7 @@ class Recheck:
         reply = await access.get(file, MANIFEST)
         if obstacle := await access.obstacle_in(reply) or (Obstacle(Cause.CUT_SHORT, file) if reply.cut else None):
             return Visit(obstacle=obstacle)
-        ask = llms_full.ask(file, continued=not file.endswith("llms-full.txt"))
+        ask = llms_full.ask(file, is_later=not file.endswith("llms-full.txt"))
         pages = (await asyncio.to_thread(ask.read, reply)).pages if reply.ok else ()
         return [await self._context.parsers.call(read_listed, page) for page in pages] or Visit(status=reply.status)
 
