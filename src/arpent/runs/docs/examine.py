@@ -1,6 +1,5 @@
 """Opens a lead, and tells documentation from a miss, a catch-all, a forum and a closed door."""
 
-import asyncio
 import re
 
 from arpent.discover.hints import Promise, address_promise, is_elsewhere
@@ -11,6 +10,7 @@ from arpent.model.replies import Failure, Reply
 from arpent.model.urls import path_of
 from arpent.runs.docs.context import Context, Entry, Lead
 from arpent.runs.docs.editions import wanted_edition
+from arpent.runs.docs.faults import try_reading
 from arpent.runs.docs.trail import Stage
 
 MADE_UP = "arpent-q7zk41"  # fixed, so that a site's owner can tell it in a log, and a run can be repeated
@@ -27,7 +27,7 @@ async def examine(context: Context, stage: Stage, lead: Lead) -> Entry | None:
         reply, lead.url, f"at {reply.final_url}" if reply.redirects else ""
     )
     obstacle = obstacle or _unread_promise(lead, reply)
-    entry = Entry(lead, reply, glance, await asyncio.to_thread(recognise, reply), obstacle)
+    entry = Entry(lead, reply, glance, await try_reading(context.findings, reply.final_url, recognise, reply), obstacle)
     outcome = await _outcome(context, entry)
     stage.saw(reply, outcome, source=lead.source, **({"probe": lead.probe} if lead.probe else {}))
     if outcome == "found":

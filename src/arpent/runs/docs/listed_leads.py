@@ -13,6 +13,7 @@ from arpent.model.manifests import Ask, Listing
 from arpent.model.urls import path_of, site_key
 from arpent.runs.docs.access import MANIFEST
 from arpent.runs.docs.context import Context, Lead
+from arpent.runs.docs.faults import try_reading
 from arpent.runs.sitemaps import SitemapWalk
 
 _URLS = 2000
@@ -48,7 +49,8 @@ def _is_named(context: Context, url: str) -> bool:
 
 async def _named_in(context: Context, ask: Ask) -> list[str]:
     reply = await context.access.fetcher.get(ask.url, MANIFEST)
-    return [page.url for page in ask.read(reply).pages if _is_named(context, page.url)] if reply.ok else []
+    listing = await try_reading(context.findings, ask.url, ask.read, reply) if reply.ok else None
+    return [page.url for page in listing.pages if _is_named(context, page.url)] if listing else []
 
 
 def _leads(context: Context, urls: list[str]) -> list[Lead]:

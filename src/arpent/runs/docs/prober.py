@@ -1,6 +1,5 @@
 """The `prober` stage: from a vendor's home page to every place that may hold its documentation."""
 
-import asyncio
 from dataclasses import replace
 
 from arpent.discover.hints import Promise, address_promise, is_elsewhere, names_vendor
@@ -14,6 +13,7 @@ from arpent.model.urls import origin_of, path_of, site_key
 from arpent.runs.docs.context import Context, Lead
 from arpent.runs.docs.escalation import leads_in_browser
 from arpent.runs.docs.explorer import Explorer
+from arpent.runs.docs.faults import try_reading
 from arpent.runs.docs.leads import linked_leads, owner_of, probes, signposts
 from arpent.runs.docs.listed_leads import listed_leads, whole_text_leads
 from arpent.runs.tasks import together
@@ -72,7 +72,7 @@ async def explore_around(context: Context, explorer: Explorer, url: str) -> None
 
 async def _home_as_lead(context: Context, home: str, links: list[Lead]) -> list[Lead]:
     reply, glance = await context.open(home)
-    platform = await asyncio.to_thread(recognise, reply)
+    platform = await try_reading(context.findings, reply.final_url, recognise, reply)
     has_own_folder = any(
         site_key(lead.url) == site_key(glance.url) and address_promise(lead.url) == Promise.STRONG for lead in links
     )
