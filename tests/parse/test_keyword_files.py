@@ -7,6 +7,7 @@ from arpent.parse.keyword_files import NO_PAIRS, read_content, read_keywords, re
 
 SITE = "https://shop.example/"
 A, B = f"{SITE}a", f"{SITE}b"
+UNRANKED = Ranking(None, unranked=True)
 
 
 def read(data, encoding="utf-8"):
@@ -103,7 +104,10 @@ def test_ahrefs():
         ["lost", "90", "0-10", "9", "", B, ""],
     ]
     text = "".join("\t".join(f'"{cell}"' for cell in row) + "\n" for row in rows)
-    assert keywords(text, "utf-16") == [Keyword("idée", 1300, (Ranking(A, position=4),)), Keyword("lost", 0)]
+    assert keywords(text, "utf-16") == [
+        Keyword("idée", 1300, (Ranking(A, position=4),)),
+        Keyword("lost", 0, (UNRANKED,)),
+    ]
 
 
 def test_semrush_volume_is_never_summed():
@@ -123,8 +127,8 @@ def test_a_sheet_of_ones_own():
     result = read(text + "café;shop.example/b;;0\r\n", "cp1252")
     assert list(result.keywords) == [
         Keyword("idée", 1250, (Ranking(f"{SITE}%C3%A9", position=3.5),)),
-        Keyword("thé"),
-        Keyword("café", None, (Ranking(B),)),
+        Keyword("thé", None, (UNRANKED,)),
+        Keyword("café", None, (UNRANKED,)),
     ]
     assert '"beaucoup" on line 5' in result.notes[1]
     assert '"à créer" on line 5' in result.notes[2]
@@ -150,7 +154,7 @@ def test_the_same_table_twice_in_a_zip_counts_once():
         ("Thing,Amount\ntea,3\n", r'found: "Thing", "Amount"\. Wanted: a keyword column \("Keyword"'),
         ("Chose;Prix\nthé;3,5\n", '"Chose", "Prix"'),
         (f"URL\n{A}\n", 'found: "URL"'),
-        (f"{A}\n{B}\n", "a URL and not a keyword"),
+        (f"{A}\n{B}\n", "a list of addresses"),
         ("Keyword,Volume\n", "holds no keywords"),
         ("tea " * 200, "more than 500 characters"),
     ],

@@ -12,6 +12,7 @@ from arpent.actions.audit import audit
 from arpent.actions.crawls import queue_crawl, schedule_crawl
 from arpent.actions.docs import resolve
 from arpent.actions.ignores import ignore_issue
+from arpent.actions.keyword_imports import list_imports
 from arpent.actions.lessons import list_lessons
 from arpent.actions.refresh import refresh
 from arpent.actions.sites import add_site
@@ -88,6 +89,7 @@ def owned(server, web):
         "job_id": queue_crawl(workspace, site, AuditOptions()).id,
         "schedule_id": schedule_crawl(workspace, site, "0 3 29 2 *", "UTC", AuditOptions()).id,
         "product_id": browse_products(workspace, ProductQuery(), Window()).items[0].id,
+        "import_id": list_imports(workspace, site.key)[0].id,
         "position": 1,
     }
     own = web.direct().url

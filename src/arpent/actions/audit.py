@@ -6,6 +6,7 @@ from arpent.actions.workspace import Workspace
 from arpent.model import limits
 from arpent.model.crawls import AuditOptions, AuditSummary, OnProgress, Progress
 from arpent.model.errors import check_between
+from arpent.model.keyword_results import column_warnings
 from arpent.model.sites import Site, TypedSite, read_site
 from arpent.runs import background
 from arpent.runs.audit import audit_site, own_headers
@@ -41,6 +42,7 @@ def prepare_audit(
     if keywords is not None:
         from arpent.actions.keyword_imports import import_keywords  # most audits need no reader of tables
 
-        for sentence in import_keywords(workspace, site, keywords, on_progress).sentences():
+        report = import_keywords(workspace, site, keywords, on_progress)
+        for sentence in (*report.sentences(), *(f"Warning: {text}" for text in column_warnings(report.unread_columns))):
             on_progress(Progress("", notice=sentence))
     return ensure_site(workspace.database, workspace.organisation, typed.key, f"{typed.origins[0]}/"), typed

@@ -1,28 +1,38 @@
-"""Add keywords to a site, from a file or from Search Console. The site need not have been audited."""
+"""Add keywords to a site, from a file or from Search Console, and list or undo those imports."""
 
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from arpent.actions.sites import known_site
 from arpent.actions.workspace import Workspace
 from arpent.fetch.search_console import HISTORY_DAYS, LAG_DAYS, SearchConsole
 from arpent.model.crawls import OnProgress
 from arpent.model.errors import InputError
-from arpent.model.keyword_results import ImportReport
-from arpent.model.keywords import KeywordImport
+from arpent.model.keyword_results import ImportRecord, ImportReport, UndoReport
+from arpent.model.keywords import ImportKind, KeywordImport, Period
 from arpent.model.sites import read_site
 from arpent.model.text import one_line
 from arpent.parse.keyword_files import read_content, read_keywords, read_search_rows
-from arpent.runs.importing import Read, run_import
+from arpent.runs import importing
 from arpent.store.files import expanded, read_given
+from arpent.store.keyword_imports import read_imports
 
 
-def import_keywords(workspace: Workspace, site: str, path: Path, on_progress: OnProgress) -> ImportReport:
-    return add_keywords(workspace, site, lambda url: read_keywords(read_given(path), _name(path), url), on_progress)
+def import_keywords(
+    workspace: Workspace, site: str, path: Path, on_progress: OnProgress, *, dry_run: bool = False
+) -> ImportReport:
+    return add_keywords(
+        workspace, site, lambda url: read_keywords(read_given(path), _name(path), url), on_progress, dry_run=dry_run
+    )
 
 
-def import_content(workspace: Workspace, site: str, path: Path, on_progress: OnProgress) -> ImportReport:
-    return add_keywords(workspace, site, lambda url: read_content(read_given(path), _name(path), url), on_progress)
+def import_content(
+    workspace: Workspace, site: str, path: Path, on_progress: OnProgress, *, dry_run: bool = False
+) -> ImportReport:
+    return add_keywords(
+        workspace, site, lambda url: read_content(read_given(path), _name(path), url), on_progress, dry_run=dry_run
+    )
 
 
 def sync_keywords(
@@ -39,13 +49,32 @@ def sync_keywords(
         name = one_line(property_name or "") or console.find_property(url)
         found = read_search_rows(console.rows(name, url, start, end), url)
         outcome = "" if found.rows else " It has no query for this site on those days."
-        return replace(found, notes=(f"Read {name} from {start} to {end}.{outcome}",))
+        note = f"Read {name} from {start} to {end}.{outcome}"
+        return replace(found, notes=(note,), file=name, kind=ImportKind.SYNC, period=Period.between(start, end))
 
     return add_keywords(workspace, site, read, on_progress)
 
 
-def add_keywords(workspace: Workspace, site: str, read: Read, on_progress: OnProgress) -> ImportReport:
-    return run_import(workspace.database, workspace.organisation, read_site(site), read, on_progress)
+def add_keywords(
+    workspace: Workspace, site: str, read: importing.Read, on_progress: OnProgress, *, dry_run: bool = False
+) -> ImportReport:
+    """Imports what `read` gives. The site need not have been audited."""
+    typed = read_site(site)
+    return importing.run_import(workspace.database, workspace.organisation, typed, read, on_progress, dry_run=dry_run)
+
+
+def list_imports(workspace: Workspace, site: str) -> list[ImportRecord]:
+    """The imports that stand, oldest first."""
+    found = known_site(workspace, site)
+    with workspace.database.read() as connection:
+        return read_imports(connection, found.id)
+
+
+def undo_import(
+    workspace: Workspace, site: str, import_id: int | None = None, on_progress: OnProgress = lambda progress: None
+) -> UndoReport:
+    """Takes back one import, by default the last."""
+    return importing.undo_import(workspace.database, known_site(workspace, site), import_id, on_progress)
 
 
 def _name(path: Path) -> str:

@@ -1,7 +1,7 @@
 """What the map shows beyond each target: pages that compete, and the clicks of each page."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from arpent.judge.inventory import Inventory
 from arpent.model.keyword_results import Rival
@@ -27,6 +27,7 @@ def rivals(keyword: MappedKeyword) -> list[Rival]:
             page.clicks,
             share,
             page.position,
+            page.as_of,
         )
         for page, share in shares
         if share >= _RIVAL_IMPRESSIONS and 100 * share >= _RIVAL_PERCENT * total
@@ -45,12 +46,20 @@ class PageClicks:
             for page in keyword.pages:
                 self._clicks[page.url] = self._clicks.get(page.url, 0) + (page.clicks or 0)
 
-    def with_export(self, exported: Mapping[str, int], inventory: Inventory) -> Mapping[str, int]:
-        """A pages export and the sum over queries count the same clicks, and each may omit some: the larger wins."""
+    def with_export(
+        self, exported: Mapping[str, int], inventory: Inventory, newer: Container[str] = ()
+    ) -> Mapping[str, int]:
+        """Lays an export of pages over the sums. Both count the same clicks and may omit some, so the larger wins.
+
+        The export always wins for the URLs in `newer`, which it gave after any pairs were imported.
+        """
         by_page: Counter[str] = Counter()
         for url, clicks in exported.items():
             page = inventory.find_seen(url)
-            by_page[page.url if page else url] += clicks
+            known_as = page.url if page else url
+            by_page[known_as] += clicks
+            if url in newer:
+                self._clicks[known_as] = 0
         for url, clicks in by_page.items():
             self._clicks[url] = max(clicks, self._clicks.get(url, 0))
         return self._clicks

@@ -5,7 +5,16 @@ from typing import NamedTuple
 
 from arpent.judge.inventory import Inventory, redirects
 from arpent.judge.text_matches import NEEDED_SCORE, TextMatch, TextMatcher
-from arpent.model.keyword_merge import mean_position
+from arpent.model.keyword_merge import (
+    Gives,
+    current_pairs,
+    from_one_import,
+    gives_clicks,
+    gives_impressions,
+    gives_position,
+    mean_position,
+    newest_giving,
+)
 from arpent.model.keywords import Keyword, MappablePage, MappedKeyword, Ranking, RankingPage, Source
 from arpent.model.paging import chunks
 from arpent.model.urls import loose_key
@@ -25,15 +34,15 @@ def map_keywords(keywords: Iterable[Keyword], inventory: Inventory) -> Iterator[
     matcher = TextMatcher(inventory)
     for batch in chunks(keywords, _BATCH):
         for keyword, match in zip(batch, matcher.match([keyword.text for keyword in batch]), strict=True):
-            ranked = _ranking_pages(keyword.rankings, inventory)
+            ranked = _ranking_pages(current_pairs(keyword.rankings), inventory)
             choice = (
                 _manual(keyword, inventory)
-                or _ranking(ranked, inventory)
+                or _ranking(keyword, ranked, inventory)
                 or _content(keyword, inventory)
                 or _text(match)
                 or _gap(keyword, ranked, inventory, match)
             )
-            yield _mapped(keyword, choice, ranked)
+            yield _mapped(keyword, choice, ranked, inventory)
 
 
 def _manual(keyword: Keyword, inventory: Inventory) -> _Choice | None:
@@ -44,7 +53,7 @@ def _manual(keyword: Keyword, inventory: Inventory) -> _Choice | None:
     return _Choice(page.url, Source.MANUAL, f"A person chose this page{caveat}.")
 
 
-def _ranking(ranked: Sequence[RankingPage], inventory: Inventory) -> _Choice | None:
+def _ranking(keyword: Keyword, ranked: Sequence[RankingPage], inventory: Inventory) -> _Choice | None:
     page = inventory.get(ranked[0].url) if ranked else None
     target = inventory.destination(page)
     if page is None or target is None:
@@ -58,7 +67,15 @@ def _ranking(ranked: Sequence[RankingPage], inventory: Inventory) -> _Choice | N
         claim = f"ranks best for the keyword (position {best.position:g})"
     else:
         claim = "is paired with the keyword in the ranking data"
-    return _Choice(target.url, Source.GSC, _sentence(page, target, claim))
+    reason = _sentence(page, target, claim)
+    if best.as_of and _has_newer_totals(keyword.rankings):
+        reason += f" That was as of {best.as_of}."
+    return _Choice(target.url, Source.GSC, reason)
+
+
+def _has_newer_totals(rankings: Sequence[Ranking]) -> bool:
+    """Whether the keyword's own figures were imported after all its pages."""
+    return not from_one_import(rankings) and not any(r.url and r.import_id == rankings[-1].import_id for r in rankings)
 
 
 def _content(keyword: Keyword, inventory: Inventory) -> _Choice | None:
@@ -104,7 +121,7 @@ def _ranking_pages(rankings: Sequence[Ranking], inventory: Inventory) -> tuple[R
             page = inventory.find_seen(ranking.url)
             url = page.url if page else unknown.setdefault(loose_key(ranking.url), ranking.url)
             groups.setdefault(url, []).append(ranking)
-    pages = (RankingPage(url, url in inventory, *_summed(group)) for url, group in groups.items())
+    pages = (RankingPage(url, url in inventory, *_summed(group), _date(group)) for url, group in groups.items())
     return tuple(sorted(pages, key=_standing))
 
 
@@ -122,14 +139,32 @@ def _summed(rankings: Sequence[Ranking]) -> tuple[int | None, int | None, float 
     )
 
 
+def _date(rankings: Sequence[Ranking]) -> str | None:
+    """The date of a page's figures. As in `_summed`, measured rows come before a rank tracker's."""
+    return next((ranking for ranking in reversed(rankings) if ranking.measured), rankings[-1]).as_of
+
+
 def _total(figures: Sequence[int | None]) -> int | None:
     given = [figure for figure in figures if figure is not None]
     return sum(given) if given else None
 
 
-def _mapped(keyword: Keyword, choice: _Choice, ranked: tuple[RankingPage, ...]) -> MappedKeyword:
-    own_clicks, own_impressions, own_position = _summed([own for own in keyword.rankings if own.url is None])
-    clicks, impressions = _total([page.clicks for page in ranked]), _total([page.impressions for page in ranked])
+def _counted(rankings: Sequence[Ranking], gives: Gives) -> list[Ranking]:
+    """The newest rankings that give a figure. Where one import has pairs and totals, the pairs are taken."""
+    newest = newest_giving(rankings, gives)
+    with_pairs = {ranking.import_id for ranking in newest if ranking.url}
+    return [ranking for ranking in newest if ranking.url or ranking.import_id not in with_pairs]
+
+
+def _position(rankings: Sequence[Ranking], ranked: Sequence[RankingPage], inventory: Inventory) -> float | None:
+    """The position in the newest import that gives one: that of its best page, or else the query's own."""
+    if not from_one_import(rankings):
+        rankings = newest_giving(rankings, gives_position)
+        ranked = _ranking_pages(rankings, inventory)
+    return (ranked[0].position if ranked else None) or _summed([own for own in rankings if own.url is None])[2]
+
+
+def _mapped(keyword: Keyword, choice: _Choice, ranked: tuple[RankingPage, ...], inventory: Inventory) -> MappedKeyword:
     return MappedKeyword(
         keyword=keyword.text,
         target_url=choice.url,
@@ -137,9 +172,9 @@ def _mapped(keyword: Keyword, choice: _Choice, ranked: tuple[RankingPage, ...]) 
         score=choice.score,
         reason=choice.reason,
         ranking_url=ranked[0].url if ranked else None,
-        clicks=own_clicks if clicks is None else clicks,
-        impressions=own_impressions if impressions is None else impressions,
-        position=(ranked[0].position if ranked else None) or own_position,
+        clicks=_total([ranking.clicks for ranking in _counted(keyword.rankings, gives_clicks)]),
+        impressions=_total([ranking.impressions for ranking in _counted(keyword.rankings, gives_impressions)]),
+        position=_position(keyword.rankings, ranked, inventory),
         volume=keyword.volume,
         pages=ranked,
     )

@@ -1,10 +1,11 @@
 """What a user asks of a site's keywords, and is told."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from arpent.model.issues import Severity
+from arpent.model.keywords import ImportKind
 from arpent.model.text import counted
 
 
@@ -31,6 +32,7 @@ class Rival:
     clicks: int | None
     impressions: int | None
     position: float | None
+    as_of: str | None = None  # the date of these figures
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +59,11 @@ class ImportReport:
     warnings: tuple[str, ...] = ()
     keywords_mapped: int = 0  # in the whole pool
     keywords_unmapped: int = 0
+    import_id: int | None = None  # None when nothing was stored
+    kind: ImportKind = ImportKind.LIST
+    period: str | None = None
+    dry_run: bool = False
+    unread_columns: tuple[str, ...] = ()  # that look like figures
 
     def sentences(self) -> list[str]:
         """What was read and skipped."""
@@ -66,4 +73,35 @@ class ImportReport:
         if self.pages:
             held.append(f"the clicks of {counted(self.pages, 'page')}")
         skipped = (f"Skipped {counted(count, 'row')}: {reason}." for reason, count in self.skipped.items())
-        return [*self.notes, f"Imported {counted(self.rows, 'row')}: {', '.join(held)}.", *skipped]
+        outcome = f"{'Would import' if self.dry_run else 'Imported'} {counted(self.rows, 'row')}: {', '.join(held)}."
+        unchanged = [] if self.import_id else ["Nothing was changed."]
+        return [*self.notes, *([outcome] if self.rows else []), *skipped, *unchanged]
+
+
+def column_warnings(unread: Sequence[str]) -> tuple[str, ...]:
+    """The warning that names the columns which look like figures and were not read, if there are any."""
+    names = ", ".join(f'"{name}"' for name in unread)
+    return (f"These columns look like figures and were not read: {names}.",) if unread else ()
+
+
+@dataclass(frozen=True, slots=True)
+class ImportRecord:
+    """One import that stands. The fields are those of `arpent keywords imports --json`."""
+
+    id: int
+    file: str
+    kind: ImportKind
+    period: str | None
+    rows: int
+    keywords: int
+    time: str
+
+
+@dataclass(frozen=True, slots=True)
+class UndoReport:
+    """The fields are those of `arpent keywords undo --json`."""
+
+    site: str
+    undone: ImportRecord
+    keywords_mapped: int
+    keywords_unmapped: int

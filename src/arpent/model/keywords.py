@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 from enum import StrEnum
 
 from arpent.model.pages import Facts
@@ -33,6 +34,9 @@ class Ranking:
     clicks: int | None = None
     impressions: int | None = None
     position: float | None = None
+    unranked: bool = False  # the row says that there is no position, which clears an older one
+    import_id: int = 0  # a later import has a higher one
+    as_of: str | None = None  # the last day of the import's period, or else the day of the import
 
     @property
     def measured(self) -> bool:
@@ -55,6 +59,31 @@ class Keyword:
         return keyword_key(self.text)
 
 
+class ImportKind(StrEnum):
+    """What an import holds."""
+
+    LIST = "list"  # keywords, with at most a volume and a page
+    QUERIES = "queries"  # clicks or impressions of queries, with no pages
+    PAIRS = "pairs"  # clicks or impressions by query and page
+    POSITIONS = "positions"  # from a rank tracker
+    PAGES = "pages"  # clicks of pages, with no queries
+    CONTENT = "content"
+    SYNC = "sync"
+    EARLIER = "earlier"  # the pool as it stood before imports were recorded
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """The time that an import's figures cover."""
+
+    text: str  # an ISO 8601 interval, or the file's own words when they give no sure dates
+    end: date | None = None
+
+    @classmethod
+    def between(cls, start: date, end: date) -> "Period":
+        return cls(f"{start}/{end}", end)
+
+
 @dataclass(frozen=True, slots=True)
 class KeywordImport:
     """What one file, or one call to Search Console, holds."""
@@ -65,6 +94,11 @@ class KeywordImport:
     pairs: int  # rows that pair a keyword with a page
     skipped: Mapping[str, int]  # rows, by reason
     notes: tuple[str, ...]  # sentences for the user: the columns read, and what was left out
+    unread_columns: tuple[str, ...] = ()  # that look like figures
+    file: str = ""  # its name, or the Search Console property
+    kind: ImportKind = ImportKind.LIST
+    period: Period | None = None
+    sites: Mapping[str, int] = field(default_factory=dict)  # how many of its pages each site has, by the site's key
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +128,7 @@ class MappablePage:
 
 
 def mappable(page: Facts, *, seen: bool) -> MappablePage:
+    page = page.known
     return MappablePage(page.url, page.final_url, page.canonical, page.indexable, seen, page.title, page.h1, page.lang)
 
 
@@ -113,6 +148,7 @@ class RankingPage:
     clicks: int | None
     impressions: int | None
     position: float | None
+    as_of: str | None = None  # the date of these figures
 
 
 @dataclass(frozen=True, slots=True)

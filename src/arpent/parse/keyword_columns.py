@@ -36,6 +36,14 @@ RANKING_COLUMNS: Columns = {
     ),
 }
 
+FIGURE_COLUMNS = ("clicks", "impressions", "position", "volume", "sum of positions")
+
+# These are read beside the others, and never make a row a header.
+DETAIL_COLUMNS: Columns = {
+    "type of position": ("Position Type", "Current position kind", "Position kind", "Type de position"),
+    "date": ("Date", "data_date", "Day", "Jour", "Current date", "Timestamp", "Updated"),
+}
+
 CONTENT_COLUMNS: Columns = {
     "keyword": _KEYWORD,
     "page": ("Published URL", "Live URL", "Permalink", "URL publiée", "URL de publication", "Permalien", *_PAGE),

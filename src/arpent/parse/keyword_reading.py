@@ -5,14 +5,22 @@ import unicodedata
 from collections import Counter
 from functools import lru_cache
 
-from arpent.model.keywords import KEYWORD_LENGTH, KeywordImport, tidy_text
-from arpent.model.urls import normalise, without_tracking
+from arpent.model.keywords import KEYWORD_LENGTH, ImportKind, KeywordImport, Period, tidy_text
+from arpent.model.urls import normalise, site_key, without_tracking
 from arpent.parse.figures import read_figure
-from arpent.parse.keyword_rows import RECENT_URLS, Figures, KeywordRows
+from arpent.parse.keyword_columns import FIGURE_COLUMNS
+from arpent.parse.keyword_periods import period_of_days
+from arpent.parse.keyword_rows import RECENT_URLS, UNRANKED, Figures, KeywordRows
 from arpent.parse.table_headers import Header, records
 from arpent.parse.table_rows import Table
 
-_FIGURES = ("clicks", "impressions", "position", "volume", "sum of positions")
+_DATES = 5000  # distinct cells of a column of dates that are kept
+_ORGANIC = re.compile(r"\s*(?:$|organi[cq]|natur)", re.IGNORECASE)
+_NOT_RANKING = re.compile(
+    r"0+(?:[.,]0+)?|> ?\d+|\d{2,}\+|lost|out|n/?r|unranked|not (?:rank|in |found).*"
+    r"|perdue?|non (?:class|posit).*|hors .*",
+    re.IGNORECASE,
+)
 _TOTAL = re.compile(r"(?:grand |sub-?|sous-)?(?:totals?|totaux)(?: général)? ?:?", re.IGNORECASE)
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")  # left by a copy from a terminal
 _HOST_FIRST = re.compile(r"[\w-]+(?:\.[\w-]+)*\.(?!html?\b|php\b|aspx?\b)[^\W\d_]{2,}(?::\d+)?(?:[/?#]|$)")
@@ -24,12 +32,16 @@ class KeywordReading:
         self.tables: list[str] = []
         self.skipped: Counter[str] = Counter()
         self.rows = self.pairs = 0
-        self.has_clicks = False
+        self.period: Period | None = None
+        self.unread_columns: list[str] = []
+        self.columns: set[str] = set()
+        self._site_url = site_url
+        self._sites: Counter[str] = Counter()
         self._as_content = as_content
         self._keywords = KeywordRows(as_content=as_content)
         self._page_clicks: dict[str, int] = {}
         self._unreadable: dict[str, tuple[int, str]] = {}  # by column: how many cells, and the first
-        self._page = lru_cache(RECENT_URLS)(lambda cell: _page_url(cell, site_url))
+        self._page = lru_cache(RECENT_URLS)(self._read_page)
 
     def read_list(self, table: Table) -> None:
         self.tables.append(table.name)
@@ -43,23 +55,32 @@ class KeywordReading:
     def read_table(self, table: Table, header: Header) -> None:
         self.tables.append(table.name)
         self.notes.append(f"Read {table.name}: {header.describe()}.")
-        self.has_clicks |= "clicks" in header.places
+        self.columns |= header.places.keys()
+        dates: set[str] = set()
+        boxes = 0
         page_clicks: Counter[str] = Counter()
         running = [0.0, 0.0, 0.0]
         for number, cells in records(table, header):
-            figures = self._figures(cells, number)
+            figures, ranks = self._figures(cells, number)
             page = cells.get("page", "").strip()
             if page and self._page(page) is None:
                 self._note_unreadable("page", page, number)
+            if "type of position" in cells and not _ORGANIC.match(cells["type of position"]):
+                figures, ranks, boxes = Figures(None, None, UNRANKED, figures.volume), False, boxes + 1
+            if "date" in cells and len(dates) < _DATES:
+                dates.add(cells["date"])
             summed = (figures.clicks or 0, figures.impressions or 0, figures.volume or 0)
             if "keyword" not in cells:
                 self._add_page(page_clicks, page, figures.clicks)
             elif not page and _is_total(cells, summed, running):
                 self.skipped["a total"] += 1
             else:
-                self.add(cells["keyword"], page, cells.get("country", ""), figures)
+                self.add(cells["keyword"], page if ranks else "", cells.get("country", ""), figures)
                 running = [total + figure for total, figure in zip(running, summed, strict=True)]
         self._page_clicks.update(page_clicks)
+        self.period = self.period or (period_of_days(dates) if len(dates) < _DATES else None)
+        if boxes:
+            self.notes.append(f"In {table.name}, {boxes:,} of the rows are not organic results and give no rank.")
         for column, (count, first) in self._unreadable.items():
             self.notes.append(f"In {table.name}, the {column} was unreadable on {count:,} of the rows, first {first}.")
         self._unreadable.clear()
@@ -79,10 +100,34 @@ class KeywordReading:
             self.rows += 1
             self.pairs += url is not None
 
-    def result(self, notes: list[str]) -> KeywordImport:
+    def result(self, notes: list[str], file: str = "") -> KeywordImport:
         return KeywordImport(
-            self._keywords, self._page_clicks, self.rows, self.pairs, dict(self.skipped), (*self.notes, *notes)
+            keywords=self._keywords,
+            page_clicks=self._page_clicks,
+            rows=self.rows,
+            pairs=self.pairs,
+            skipped=dict(self.skipped),
+            notes=(*self.notes, *notes),
+            unread_columns=tuple(dict.fromkeys(self.unread_columns)),
+            file=file,
+            kind=self._kind(),
+            period=self.period,
+            sites=self._sites,
         )
+
+    def _kind(self) -> ImportKind:
+        if self._as_content:
+            return ImportKind.CONTENT
+        if self._page_clicks and not self._keywords:
+            return ImportKind.PAGES
+        if self.columns & {"clicks", "impressions"}:
+            return ImportKind.PAIRS if self.pairs else ImportKind.QUERIES
+        return ImportKind.POSITIONS if "position" in self.columns else ImportKind.LIST
+
+    def _read_page(self, cell: str) -> str | None:
+        if url := _page_url(cell, self._site_url):
+            self._sites[site_key(url)] += 1
+        return url
 
     def _add_page(self, page_clicks: Counter[str], page: str, clicks: float | None) -> None:
         if (url := self._page(page)) and clicks is not None:
@@ -91,19 +136,24 @@ class KeywordReading:
         else:
             self.skipped["no page, or no clicks"] += 1
 
-    def _figures(self, cells: dict[str, str], number: int) -> Figures:
+    def _figures(self, cells: dict[str, str], number: int) -> tuple[Figures, bool]:
+        """A row's figures, and whether its page may rank: False when the row says in so many words that it does not."""
         read: dict[str, float | None] = {}
-        for column in _FIGURES:
-            if cell := cells.get(column):
+        lost = _NOT_RANKING.fullmatch(cells.get("position", "").strip()) is not None
+        for column in FIGURE_COLUMNS:
+            if (cell := cells.get(column)) is not None and not (lost and column == "position"):
                 try:
-                    read[column] = read_figure(cell, whole=column != "position")
+                    read[column] = read_figure(cell, whole=column != "position") if cell else None
                 except ValueError:
                     self._note_unreadable(column, cell, number)
-        impressions, position_sum = read.get("impressions"), read.get("sum of positions")
-        position = read.get("position") or None  # tools write 0 for "does not rank"
+        clicks, impressions, position_sum = read.get("clicks"), read.get("impressions"), read.get("sum of positions")
+        position = read.get("position") or None
         if position is None and impressions and position_sum is not None:
             position = position_sum / impressions + 1  # BigQuery counts from 0
-        return Figures(read.get("clicks"), impressions, position, read.get("volume"))
+        # What was shown or clicked did rank, whatever the cell says.
+        unranked = position is None and (lost or "position" in read) and not (clicks or impressions)
+        figures = Figures(clicks, impressions, UNRANKED if unranked else position, read.get("volume"))
+        return figures, not (lost and unranked)
 
     def _note_unreadable(self, column: str, cell: str, number: int) -> None:
         count, first = self._unreadable.get(column) or (0, f'"{tidy_text(cell)[:40]}" on line {number}')

@@ -11,12 +11,13 @@ from arpent.model.keyword_merge import mean_position, merge_keyword
 from arpent.model.keywords import Keyword, Ranking, keyword_key
 
 RECENT_URLS = 20_000  # remembered, since an export names the same pages again and again
+UNRANKED = 0.0
 
 
 class Figures(NamedTuple):
     clicks: float | None = None
     impressions: float | None = None
-    position: float | None = None
+    position: float | None = None  # UNRANKED when the row says that there is none
     volume: float | None = None
 
 
@@ -94,6 +95,10 @@ class KeywordRows:
             if (url := self._url(row)) or figures[:3] != (None, None, None):
                 groups.setdefault((url, self._countries[row]), []).append((figures, self._in_fragment[row]))
         rankings = tuple(_ranking(url, country, group) for (url, country), group in groups.items())
+        if any(ranking.unranked for ranking in rankings):
+            # A row for a box or a lost page says nothing of the keyword when another row ranks.
+            ranked = {ranking.country for ranking in rankings if ranking.position}
+            rankings = tuple(r for r in rankings if r.url or r.measured or not (r.unranked and r.country in ranked))
         return Keyword(text, max(volumes, default=None), rankings)
 
 
@@ -102,10 +107,12 @@ def _ranking(url: str | None, country: str, rows: list[tuple[Figures, int]]) -> 
     clicks = [row.clicks for row, _ in rows if row.clicks is not None]
     impressions = [0 if in_fragment else row.impressions for row, in_fragment in rows if row.impressions is not None]
     placed = [row for row, in_fragment in rows if not in_fragment] or [row for row, _ in rows]
+    position = mean_position([(row.position or None, row.impressions) for row in placed])
     return Ranking(
         url,
         country,
         round(sum(clicks)) if clicks else None,
         round(sum(impressions)) if impressions else None,
-        mean_position([(row.position, row.impressions) for row in placed]),
+        position,
+        position is None and any(row.position == UNRANKED for row in placed),
     )

@@ -29,7 +29,7 @@ class Header:
 
 def find_header(table: Table, columns: Columns) -> Header | None:
     """The row that names the most known columns. None if the table has no known header."""
-    names = {column: [_folded(name) for name in known] for column, known in columns.items()}
+    names = {column: [folded(name) for name in known] for column, known in columns.items()}
     is_list = table.is_list()
     found: list[Header] = []
     for separator in table.separators:
@@ -39,6 +39,11 @@ def find_header(table: Table, columns: Columns) -> Header | None:
             if len(places) > 1 or (places and _stands_as_header(top[: index + 1], is_list)):
                 found.append(Header(number, cells, separator, places))
     return max(found, key=lambda header: (len(header.places), -header.number, len(header.cells)), default=None)
+
+
+def column_places(cells: list[str], columns: Columns) -> dict[str, int]:
+    """Where each of the columns stands in a header."""
+    return _places(cells, {column: [folded(name) for name in known] for column, known in columns.items()})
 
 
 def records(table: Table, header: Header) -> Iterator[tuple[int, dict[str, str]]]:
@@ -82,8 +87,8 @@ def _stands_as_header(rows: list[Row], is_list: bool) -> bool:
 
 def _places(cells: list[str], names: Columns) -> dict[str, int]:
     short = [cell[:100] for cell in cells]
-    exact = [_folded(cell) for cell in short]
-    plain = [_folded(_REMARK.sub("", cell)) for cell in short]  # "Volume (FR)"
+    exact = [folded(cell) for cell in short]
+    plain = [folded(_REMARK.sub("", cell)) for cell in short]  # "Volume (FR)"
     places = {}
     for column, known in names.items():
         matches = (row.index(name) for row in (exact, plain) for name in known if name in row)
@@ -92,5 +97,6 @@ def _places(cells: list[str], names: Columns) -> dict[str, int]:
     return places
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
+    """A header without its case, accents, spaces and punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))

@@ -15,6 +15,7 @@ from arpent.model.text import one_line
 from arpent.model.urls import normalise
 from arpent.store.database import Database
 from arpent.store.facts import CHUNK
+from arpent.store.keyword_imports import rebuild_keyword
 from arpent.store.keywords import Pool, locked_pool, needs_mapping
 
 _LARGE_MAP = 1000
@@ -33,7 +34,8 @@ def keep_mapped(database: Database, site: Site, on_progress: OnProgress = lambda
             clicks.add(chunk)
             done += len(chunk)
             on_progress(Progress("map", done))
-        pool.set_ranking_pages(clicks.with_export(pool.page_clicks(), inventory))
+        exported, newer = pool.page_clicks()
+        pool.set_ranking_pages(clicks.with_export(exported, inventory, newer))
         if done >= _LARGE_MAP:
             pool.refresh_statistics()
 
@@ -46,6 +48,8 @@ def choose_target(database: Database, site: Site, text: str, page: str | None) -
         pool.choose(keyword.key, url)
         (mapped,) = map_keywords([replace(keyword, manual_url=url)], inventory)
         _store(pool, [mapped])
+        if url is None:
+            rebuild_keyword(pool, keyword.key)  # its imports may all have been undone
     return mapped
 
 

@@ -7,7 +7,13 @@ from arpent.model.urls import origin_of
 from arpent.show.formats.tables import Cell, Table
 
 _KEYWORD = "keyword target_url source score reason ranking_url clicks impressions position volume"
-_HEADINGS = {"target_url": "Target page", "ranking_url": "Ranking page", "url": "Page", "is_target": "Target"}
+_HEADINGS = {
+    "target_url": "Target page",
+    "ranking_url": "Ranking page",
+    "url": "Page",
+    "is_target": "Target",
+    "as_of": "As of",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +37,12 @@ class Layout:
 KEYWORDS = Layout("Keywords", _KEYWORD, "keyword target_url source clicks volume reason")
 GAPS = Layout("Gaps", _KEYWORD, "keyword volume impressions reason")
 WRONG_PAGES = Layout("Wrong pages", _KEYWORD, "keyword target_url source ranking_url clicks position")
-_RIVAL = "keyword url is_target share clicks impressions position"
+_RIVAL = "keyword url is_target share clicks impressions position as_of"
 CANNIBALISATION = Layout("Cannibalisation", _RIVAL, _RIVAL)
 _ISSUE = "clicks url issue severity evidence"
 ISSUES = Layout("Clicks at stake", _ISSUE, _ISSUE)
+_IMPORT = "id file kind period rows keywords time"
+IMPORTS = Layout("Imports", _IMPORT, _IMPORT)
 
 
 def _with_paths(records: Iterable[object], columns: Sequence[str]) -> Iterator[list[Cell]]:

@@ -6,22 +6,34 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ARRAY, Connection, Text, delete, func, literal, select, true, update
+from sqlalchemy import ColumnElement, Connection, Select, and_, delete, func, select, update
 
 from arpent.model.errors import NotFoundError
-from arpent.model.keyword_merge import merge_keyword
-from arpent.model.keywords import Keyword, MappablePage, MappedKeyword, Ranking, mappable
+from arpent.model.keywords import ImportKind, Keyword, MappablePage, MappedKeyword, Ranking, mappable
 from arpent.model.paging import chunks
 from arpent.model.sites import Site
-from arpent.model.urls import loose_key, url_key
+from arpent.model.urls import url_key
 from arpent.store.database import Database, upsert
 from arpent.store.facts import CHUNK, FACT_COLUMNS, from_row
-from arpent.store.pages import WITH_FACTS
-from arpent.store.schema.audit import crawls, pages, sites
-from arpent.store.schema.keywords import keywords, page_clicks, pools, ranking_pages, targets
+from arpent.store.pages import WITH_FACTS, inventory_state
+from arpent.store.schema.audit import pages, sites
+from arpent.store.schema.keywords import (
+    imported_pages,
+    keyword_choices,
+    keyword_imports,
+    keywords,
+    pools,
+    ranking_pages,
+    targets,
+)
 from arpent.store.targets import target_row
 
-_KEYWORD_COLUMNS = [keywords.c[name] for name in ("text", "volume", "rankings", "content_urls", "manual_url")]
+FACT_NAMES = ("text", "volume", "rankings", "content_urls")  # columns of the pool, and of an import's keywords
+
+_WITH_CHOICES = keywords.outerjoin(
+    keyword_choices, and_(keyword_choices.c.site_id == keywords.c.site_id, keyword_choices.c.key == keywords.c.key)
+)
+_CLICKS_BY_PAIR = (ImportKind.PAIRS.value, ImportKind.SYNC.value, ImportKind.EARLIER.value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,55 +44,51 @@ class Pool:
     site_id: int
 
     def find(self, key: str) -> Keyword | None:
-        query = select(*_KEYWORD_COLUMNS).where(keywords.c.site_id == self.site_id, keywords.c.key == key)
-        row = self.connection.execute(query).first()
-        return _keyword(*row) if row else None
+        row = self.connection.execute(self._select().where(keywords.c.key == key)).first()
+        return stored_keyword(*row) if row else None
 
     def keywords(self) -> Iterator[Keyword]:
-        query = select(*_KEYWORD_COLUMNS).where(keywords.c.site_id == self.site_id)
-        with self.connection.execute(query.execution_options(yield_per=CHUNK)) as rows:
-            yield from (_keyword(*row) for row in rows)
+        with self.connection.execute(self._select().execution_options(yield_per=CHUNK)) as rows:
+            yield from (stored_keyword(*row) for row in rows)
 
-    def page_clicks(self) -> dict[str, int]:
-        query = select(page_clicks.c.url, page_clicks.c.clicks).where(page_clicks.c.site_id == self.site_id)
-        return dict(self.connection.execute(query).all())
+    def page_clicks(self) -> tuple[dict[str, int], set[str]]:
+        """Each page's clicks in the last export of pages that has it, and the pages for which no pairs are newer."""
+        last_pairs = self._last_import(keyword_imports.c.kind.in_(_CLICKS_BY_PAIR)) or 0
+        query = (
+            select(imported_pages)
+            .select_from(imported_pages.join(keyword_imports))
+            .where(keyword_imports.c.site_id == self.site_id)
+            .order_by(imported_pages.c.import_id)
+        )
+        with self.connection.execute(query.execution_options(yield_per=CHUNK)) as rows:
+            latest = {row.key: (row.url, row.clicks, row.import_id) for row in rows}.values()
+        return {url: clicks for url, clicks, _ in latest}, {url for url, _, by in latest if by > last_pairs}
 
     def inventory(self) -> Iterator[MappablePage]:
         query = select(pages.c.seen, *FACT_COLUMNS).select_from(WITH_FACTS).where(pages.c.site_id == self.site_id)
         for seen, *values in self.connection.execute(query.execution_options(yield_per=CHUNK)):
             yield mappable(from_row(values), seen=seen)
 
-    def merge(self, imported: Iterable[Keyword]) -> Iterator[tuple[int, int]]:
-        """For each chunk as it is written: how many keywords it has, and how many of those are new."""
-        self._mark(None)
-        for chunk in chunks(imported, CHUNK):
-            merged = {keyword.key: keyword for keyword in chunk}
-            stored = self._stored(list(merged))
-            for key, *values in stored:
-                merged[key] = merge_keyword(_keyword(*values), merged[key])
-            rows = [{"site_id": self.site_id, "key": key, **_row(keyword)} for key, keyword in merged.items()]
-            upsert(self.connection, keywords, rows, ["volume", "rankings", "content_urls"])
-            yield len(chunk), len(chunk) - len(stored)
-
-    def set_page_clicks(self, clicks: Mapping[str, int]) -> None:
-        self._mark(None)
-        rows: dict[int, dict[str, Any]] = {}
-        for url, count in clicks.items():
-            # By the loose key, or a page spelled another way by a later export would count twice.
-            key = url_key(loose_key(url) or url)
-            rows.setdefault(key, {"site_id": self.site_id, "key": key, "url": url, "clicks": 0})["clicks"] += count
-        for chunk in chunks(rows.values(), CHUNK):
-            upsert(self.connection, page_clicks, chunk, ["url", "clicks"])
-
     def choose(self, key: str, url: str | None) -> None:
-        chosen = update(keywords).where(keywords.c.site_id == self.site_id, keywords.c.key == key)
-        self.connection.execute(chosen.values(manual_url=url))
+        choice = {"site_id": self.site_id, "key": key, "manual_url": url}
+        upsert(self.connection, keyword_choices, [choice], ["manual_url"])
 
     def remove(self, keyword: Keyword) -> None:
-        for table in (keywords, targets):
-            self.connection.execute(delete(table).where(table.c.site_id == self.site_id, table.c.key == keyword.key))
+        """Hides what has been imported of a keyword so far, and forgets its chosen page."""
+        changes = {"manual_url": None, "removed_through": self._last_import()}
+        upsert(self.connection, keyword_choices, [{"site_id": self.site_id, "key": keyword.key, **changes}], [*changes])
+        self.drop([keyword.key])
         if keyword.rankings:  # its clicks count towards its pages'
-            self._mark(None)
+            self.mark_changed()
+
+    def drop(self, keys: Sequence[str]) -> None:
+        """Takes keywords out of the pool and the map."""
+        for table in (keywords, targets) if keys else ():
+            self.connection.execute(delete(table).where(table.c.site_id == self.site_id, table.c.key.in_(keys)))
+
+    def mark_changed(self) -> None:
+        """Calls for a new mapping."""
+        self._mark(None)
 
     def start_map(self) -> bool:
         """False if the map is up to date. Otherwise it is emptied, and this transaction must write all of it."""
@@ -108,14 +116,14 @@ class Pool:
         if self.connection.dialect.name == "postgresql":
             self.connection.exec_driver_sql("ANALYZE targets, ranking_pages")
 
-    def _stored(self, keys: list[str]) -> Sequence[Sequence[Any]]:
-        query = select(keywords.c.key, *_KEYWORD_COLUMNS).where(keywords.c.site_id == self.site_id)
-        if self.connection.dialect.name == "sqlite":
-            return self.connection.execute(query.where(keywords.c.key.in_(keys))).all()
-        # A look-up for each key: PostgreSQL has no statistics of uncommitted rows, and for IN would scan them all.
-        wanted = func.unnest(literal(keys, ARRAY(Text))).table_valued("key").render_derived()
-        found = query.where(keywords.c.key == wanted.c.key).limit(1).lateral()
-        return self.connection.execute(select(found).select_from(wanted.join(found, true()))).all()
+    def _select(self) -> Select[Any]:
+        columns = (*(keywords.c[name] for name in FACT_NAMES), keyword_choices.c.manual_url)
+        return select(*columns).select_from(_WITH_CHOICES).where(keywords.c.site_id == self.site_id)
+
+    def _last_import(self, *conditions: ColumnElement[bool]) -> int | None:
+        query = select(func.max(keyword_imports.c.id)).where(keyword_imports.c.site_id == self.site_id, *conditions)
+        last: int | None = self.connection.scalar(query)
+        return last
 
     def _mark(self, state: str | None) -> None:
         self.connection.execute(update(pools).where(pools.c.site_id == self.site_id).values(mapped_with=state))
@@ -139,26 +147,43 @@ def needs_mapping(database: Database, site_id: int) -> bool:
 
 
 def _unmapped_state(connection: Connection, site_id: int) -> str | None:
-    """The inventory's state, unless the map comes from it. Only the last crawl that has pages can change it."""
+    """The inventory's state, unless the map comes from it."""
     pool = connection.execute(select(pools).where(pools.c.site_id == site_id)).first()
     if pool is None:
         return None
-    last = select(crawls.c.id, crawls.c.pages, crawls.c.state).where(crawls.c.site_id == site_id, crawls.c.pages > 0)
-    state = " ".join(map(str, connection.execute(last.order_by(crawls.c.id.desc()).limit(1)).first() or ["no crawl"]))
+    state = inventory_state(connection, site_id)
     return None if state == pool.mapped_with else state
 
 
-def _row(keyword: Keyword) -> dict[str, Any]:
+def keyword_row(keyword: Keyword) -> dict[str, Any]:
     return {
         "text": keyword.text,
         "volume": keyword.volume,
-        "rankings": [(r.url, r.country, r.clicks, r.impressions, r.position) for r in keyword.rankings],
+        "rankings": [
+            (r.url, r.country, r.clicks, r.impressions, r.position, r.unranked, r.import_id, r.as_of)
+            for r in keyword.rankings
+        ],
         "content_urls": keyword.content_urls,
     }
 
 
-def _keyword(*values: Any) -> Keyword:
-    text, volume, stored, content_urls, manual_url = values
-    # Mapping holds many keywords at once, and they name the same pages and countries.
-    rankings = (Ranking(url and sys.intern(url), sys.intern(country), *figures) for url, country, *figures in stored)
-    return Keyword(text, volume, tuple(rankings), tuple(content_urls), manual_url)
+def stored_keyword(*values: Any) -> Keyword:
+    """A keyword from the columns of `FACT_NAMES`, and perhaps its chosen page."""
+    text, volume, stored, content_urls, *choice = values
+    return Keyword(text, volume, tuple(_ranking(*fields) for fields in stored), tuple(content_urls), *choice)
+
+
+def _ranking(
+    url: str | None,
+    country: str,
+    clicks: int | None,
+    impressions: int | None,
+    position: float | None,
+    unranked: bool = False,
+    import_id: int = 0,
+    as_of: str | None = None,
+) -> Ranking:
+    """A stored ranking. One from before imports were recorded ends at its position."""
+    # Mapping holds many keywords at once, and they name the same pages, countries and dates.
+    url, as_of = url and sys.intern(url), as_of and sys.intern(as_of)
+    return Ranking(url, sys.intern(country), clicks, impressions, position, unranked, import_id, as_of)

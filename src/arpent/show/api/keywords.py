@@ -4,12 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response, UploadFile
 
-from arpent.actions import keywords, uploads
+from arpent.actions import keyword_imports, keywords, uploads
 from arpent.actions.views.keywords import browse_keywords
-from arpent.model.keyword_results import ImportReport
+from arpent.model.keyword_results import ImportRecord, ImportReport, UndoReport
 from arpent.model.keywords import MappedKeyword
+from arpent.model.paging import Paged
 from arpent.model.site_views import KeywordList, KeywordQuery
-from arpent.show.api.parameters import Body, PathSite, Stretch, Text, file_of
+from arpent.show.api.parameters import Body, PathSite, Stretch, Text, file_of, paged
 from arpent.show.server.caller import CurrentWorkspace
 from arpent.show.server.downloads import FileFormat, keywords_file
 
@@ -30,9 +31,11 @@ def list_keywords(workspace: CurrentWorkspace, site: PathSite, query: _Wanted, w
 
 
 @router.post("")
-def upload_keywords(workspace: CurrentWorkspace, site: PathSite, file: UploadFile) -> ImportReport:
-    """Any file that `arpent keywords import` reads. It is added to the pool, and the pool is mapped."""
-    return uploads.upload_keywords(workspace, site.key, file.file.read(), file.filename or "")
+def upload_keywords(
+    workspace: CurrentWorkspace, site: PathSite, file: UploadFile, dry_run: bool = False
+) -> ImportReport:
+    """Any file that `arpent keywords import` reads. It joins the pool and is mapped, unless `dry_run` is set."""
+    return uploads.upload_keywords(workspace, site.key, file.file.read(), file.filename or "", dry_run=dry_run)
 
 
 @router.delete("", status_code=204)
@@ -41,9 +44,23 @@ def remove_keyword(workspace: CurrentWorkspace, site: PathSite, keyword: str) ->
 
 
 @router.post("/content")
-def upload_content(workspace: CurrentWorkspace, site: PathSite, file: UploadFile) -> ImportReport:
+def upload_content(
+    workspace: CurrentWorkspace, site: PathSite, file: UploadFile, dry_run: bool = False
+) -> ImportReport:
     """A table of pages and the keywords that they were written for, as `arpent keywords content` reads it."""
-    return uploads.upload_content(workspace, site.key, file.file.read(), file.filename or "")
+    return uploads.upload_content(workspace, site.key, file.file.read(), file.filename or "", dry_run=dry_run)
+
+
+@router.get("/imports")
+def list_imports(workspace: CurrentWorkspace, site: PathSite, window: Stretch) -> Paged[ImportRecord]:
+    """The imports that make up the pool, oldest first."""
+    return paged(keyword_imports.list_imports(workspace, site.key), window)
+
+
+@router.delete("/imports/{import_id}")
+def undo_import(workspace: CurrentWorkspace, site: PathSite, import_id: int) -> UndoReport:
+    """Takes an import back, and works out the pool from the others. Manual choices stay."""
+    return keyword_imports.undo_import(workspace, site.key, import_id)
 
 
 @router.put("/target")

@@ -1,4 +1,4 @@
-"""`arpent keywords`: the commands that list the pool and the views of its map."""
+"""`arpent keywords`: the commands that list the pool, the views of its map, and its imports."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -62,6 +62,26 @@ def issues(
 ) -> None:
     """The audit's issues, by the clicks at stake on their page."""
     _show(["issues"], site, None, Format.JSON if as_json else format, output)
+
+
+@app.command()
+def imports(
+    site: SiteArgument, format: FormatOption = None, output: OutputOption = None, as_json: JsonOption = False
+) -> None:
+    """The imports that make up the pool, oldest first."""
+    from arpent.actions.keyword_imports import list_imports
+    from arpent.actions.workspace import open_workspace
+    from arpent.show.keyword_tables import IMPORTS
+
+    with open_workspace() as workspace:
+        records = list_imports(workspace, site)
+    listing = Listing(
+        records=lambda: records,
+        table=lambda: IMPORTS.table(records),
+        screen=lambda: IMPORTS.screen(records),
+        when_empty="No import yet. Add one with: arpent keywords import SITE FILE",
+    )
+    emit(listing, Format.JSON if as_json else format, output)
 
 
 def _show(views: Sequence[str], site: str, search: str | None, format: Format | None, output: Path | None) -> None:

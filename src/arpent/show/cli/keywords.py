@@ -15,29 +15,38 @@ from arpent.show.formats.json import to_json
 if TYPE_CHECKING:
     from arpent.actions.workspace import Workspace
     from arpent.model.crawls import OnProgress
-    from arpent.model.keyword_results import ImportReport
+    from arpent.model.keyword_results import ImportReport, UndoReport
     from arpent.model.keywords import MappedKeyword
 
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A CSV, TSV, text or xlsx file, or a zip of them.")]
 KeywordArgument = Annotated[str, typer.Argument(metavar="KEYWORD", help="In quotes if it has several words.")]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Say what the file holds, and change nothing.")]
 
 app = typer.Typer(no_args_is_help=True, help="Import a site's keywords, and see which page serves each.")
 
 
 @app.command("import")
-def import_file(site: SiteArgument, file: FileArgument, as_json: JsonOption = False) -> None:
+def import_file(
+    site: SiteArgument, file: FileArgument, dry_run: DryRunOption = False, as_json: JsonOption = False
+) -> None:
     """Add a list, or an export from Search Console or an SEO tool."""
     from arpent.actions.keyword_imports import import_keywords
 
-    _import(lambda workspace, on_progress: import_keywords(workspace, site, file, on_progress), as_json=as_json)
+    _import(
+        lambda workspace, on_progress: import_keywords(workspace, site, file, on_progress, dry_run=dry_run),
+        as_json=as_json,
+    )
 
 
 @app.command()
-def content(site: SiteArgument, file: FileArgument, as_json: JsonOption = False) -> None:
+def content(site: SiteArgument, file: FileArgument, dry_run: DryRunOption = False, as_json: JsonOption = False) -> None:
     """Add published content: a URL and its keyword on each row."""
     from arpent.actions.keyword_imports import import_content
 
-    _import(lambda workspace, on_progress: import_content(workspace, site, file, on_progress), as_json=as_json)
+    _import(
+        lambda workspace, on_progress: import_content(workspace, site, file, on_progress, dry_run=dry_run),
+        as_json=as_json,
+    )
 
 
 @app.command()
@@ -70,6 +79,26 @@ def sync(
         lambda workspace, on_progress: sync_keywords(workspace, site, credentials, property_name, days, on_progress),
         as_json=as_json,
     )
+
+
+@app.command()
+def undo(
+    site: SiteArgument,
+    import_id: Annotated[
+        int | None, typer.Argument(metavar="[IMPORT]", help="Its id in `keywords imports`. Default: the last.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Take back an import. Chosen pages stay."""
+    from arpent.actions.keyword_imports import undo_import
+    from arpent.actions.workspace import open_workspace
+    from arpent.show.cli.progress import progress_bar
+
+    with open_workspace() as workspace, progress_bar() as on_progress:
+        report = undo_import(workspace, site, import_id, on_progress)
+    record = report.undone
+    undone = f"Undid import {record.id}: {counted(record.rows, 'row')} of {record.file or 'earlier imports'}."
+    typer.echo(to_json(report, indent=2) if as_json else f"{one_line(undone)}\n{_pool_line(report)}")
 
 
 app.add_typer(keyword_views.app)
@@ -118,9 +147,15 @@ def _import(action: "Callable[[Workspace, OnProgress], ImportReport]", *, as_jso
         report = action(workspace, on_progress)
     for warning in report.warnings:
         remark(f"Warning: {warning}")
-    pool = f"{counted(report.keywords_mapped, 'keyword')} mapped, {report.keywords_unmapped:,} without a page"
-    lines = [*report.sentences(), f"{report.site}: {pool}. See them with: arpent keywords list {report.site}"]
+    lines = report.sentences()
+    if report.import_id:
+        lines += [_pool_line(report), f"To take it back: arpent keywords undo {report.site} {report.import_id}"]
     typer.echo(to_json(report, indent=2) if as_json else "\n".join(map(one_line, lines)))
+
+
+def _pool_line(report: "ImportReport | UndoReport") -> str:
+    pool = f"{counted(report.keywords_mapped, 'keyword')} mapped, {report.keywords_unmapped:,} without a page"
+    return f"{report.site}: {pool}. See them with: arpent keywords list {report.site}"
 
 
 def _show_target(mapped: "MappedKeyword", *, as_json: bool) -> None:

@@ -1,6 +1,8 @@
-"""A site's keywords. What was imported or chosen is kept apart from the map, which can always be worked out again."""
+"""A site's keywords. Imports and choices are the facts; the pool and the map can be worked out from them again."""
 
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Index, Integer, Table, Text
+from typing import Any
+
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
 
 from arpent.store.schema.base import belongs_to, metadata
 
@@ -13,27 +15,58 @@ pools = Table(
     Column("revision", Integer, nullable=False, server_default="0"),  # counts the writes, for the keyword rules
 )
 
-keywords = Table(
-    "keywords",
+keyword_imports = Table(
+    "keyword_imports",
     metadata,
-    belongs_to("site", primary_key=True),
-    Column("key", Text, primary_key=True),
-    Column("text", Text, nullable=False),
-    Column("volume", BigInteger),
-    Column("rankings", JSON, nullable=False),  # [[url, country, clicks, impressions, position], …]
-    Column("content_urls", JSON, nullable=False),
-    Column("manual_url", Text),
+    Column("id", Integer, primary_key=True),
+    belongs_to("site", index=True),
+    Column("file", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("period", Text),
+    Column("rows", Integer, nullable=False),
+    Column("keywords", Integer, nullable=False),
+    Column("imported_at", Text, nullable=False),
+    sqlite_autoincrement=True,
 )
 
+
+def _of_import() -> Column[int]:
+    return Column("import_id", Integer, ForeignKey("keyword_imports.id", ondelete="CASCADE"), primary_key=True)
+
+
+def _keyword_columns() -> list[Column[Any]]:
+    return [
+        Column("key", Text, primary_key=True),
+        Column("text", Text, nullable=False),
+        Column("volume", BigInteger),
+        Column("rankings", JSON, nullable=False),  # the fields of each `Ranking`, as a list
+        Column("content_urls", JSON, nullable=False),
+    ]
+
+
+imported_keywords = Table("imported_keywords", metadata, _of_import(), *_keyword_columns())
+
 # From exports that list pages with no queries.
-page_clicks = Table(
-    "page_clicks",
+imported_pages = Table(
+    "imported_pages",
     metadata,
-    belongs_to("site", primary_key=True),
+    _of_import(),
     Column("key", BigInteger, primary_key=True),
     Column("url", Text, nullable=False),
     Column("clicks", BigInteger, nullable=False),
 )
+
+keyword_choices = Table(
+    "keyword_choices",
+    metadata,
+    belongs_to("site", primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("manual_url", Text),
+    Column("removed_through", Integer),  # the last import when the keyword was removed; only later ones count
+)
+
+# The pool: the imports laid over each other. It is stored so that mapping does not slow with their number.
+keywords = Table("keywords", metadata, belongs_to("site", primary_key=True), *_keyword_columns())
 
 targets = Table(
     "targets",
@@ -50,7 +83,7 @@ targets = Table(
     Column("impressions", BigInteger),
     Column("position", Double),
     Column("volume", BigInteger),
-    Column("pages", JSON, nullable=False),  # [[url, in_inventory, clicks, impressions, position], …]
+    Column("pages", JSON, nullable=False),  # the fields of each `RankingPage`, as a list
     Column("page_key", BigInteger),  # of the target, in `pages`
     Column("cannibalised", Boolean, nullable=False),
     Index(None, "site_id", "page_key"),

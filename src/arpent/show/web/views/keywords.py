@@ -1,15 +1,16 @@
-"""A site's pool of keywords, its upload, and the picker of a target page."""
+"""A site's pool of keywords, its imports, and the picker of a target page."""
 
 from fastapi import APIRouter, Response
 
+from arpent.actions.keyword_imports import list_imports, undo_import
 from arpent.actions.keywords import assign_keyword, remove_keyword, unassign_keyword
 from arpent.actions.uploads import upload_content, upload_keywords
 from arpent.actions.views.keywords import browse_keywords, find_keyword
 from arpent.actions.views.overview import last_crawl_job
 from arpent.actions.views.pages import browse_pages
 from arpent.model.errors import NotFoundError
-from arpent.model.keyword_results import ImportReport
-from arpent.model.keywords import Source
+from arpent.model.keyword_results import ImportReport, UndoReport
+from arpent.model.keywords import ImportKind, Source
 from arpent.model.paging import Window
 from arpent.model.site_views import KeywordFacet, KeywordQuery, KeywordSort, PageQuery, PageSort, StatusGroup
 from arpent.show.api.parameters import PathSite
@@ -60,10 +61,26 @@ def upload(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed
         if file is None:
             raise FormError("file", _("Choose a file first."))
         with blaming("file"):
-            report = (upload_content if "content" in typed else upload_keywords)(workspace, site.key, *file)
+            add = upload_content if "content" in typed else upload_keywords
+            report = add(workspace, site.key, *file, dry_run="dry_run" in typed)
     except FormError as fault:
         return view.page("sites/upload.html", "keywords", fault.status, site=site, typed=typed, fault=fault)
     return view.redirect(f"/sites/{site.id}/keywords", _imported(_, report))
+
+
+@router.get("/imports")
+def imports(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
+    records, job = list_imports(workspace, site.key)[::-1], last_crawl_job(workspace, site)
+    return view.page(
+        "sites/imports.html", "keywords", site=site, job=job, imports=records, kinds=_kinds(view.translator)
+    )
+
+
+@router.post("/imports/{import_id}/undo")
+def undo(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, import_id: int) -> Response:
+    _, report = view.translator, undo_import(workspace, site.key, import_id)
+    said = Notice([_("The import was undone."), " · ".join(_pool_counts(_, report))])
+    return view.redirect(f"/sites/{site.id}/keywords/imports", said)
 
 
 @router.get("/target")
@@ -102,12 +119,35 @@ def _query(view: View) -> KeywordQuery:
     return KeywordQuery(view.param("q"), *facets, sort, view.descending)
 
 
-def _imported(_: Translator, report: ImportReport) -> Notice:
-    counts = [
-        _.plural("{count} keyword imported", "{count} keywords imported", report.keywords),
+def _kinds(_: Translator) -> dict[ImportKind, str]:
+    return {
+        ImportKind.LIST: _("List of keywords"),
+        ImportKind.QUERIES: _("Clicks by query"),
+        ImportKind.PAIRS: _("Clicks by query and page"),
+        ImportKind.POSITIONS: _("Positions"),
+        ImportKind.PAGES: _("Clicks by page"),
+        ImportKind.CONTENT: _("Content plan"),
+        ImportKind.SYNC: _("Search Console API"),
+        ImportKind.EARLIER: _("All earlier imports"),
+    }
+
+
+def _pool_counts(_: Translator, report: ImportReport | UndoReport) -> list[str]:
+    return [
         _.plural("{count} keyword mapped", "{count} keywords mapped", report.keywords_mapped),
         _("{count} without a page", count=report.keywords_unmapped),
     ]
+
+
+def _imported(_: Translator, report: ImportReport) -> Notice:
+    if report.import_id:
+        imported = _.plural("{count} keyword imported", "{count} keywords imported", report.keywords)
+        counts = [imported, *_pool_counts(_, report)]
+    else:
+        counts = [_("Nothing was changed")]
+        if report.rows:
+            held = _.plural("The file has {count} keyword", "The file has {count} keywords", report.keywords)
+            counts += [held, _.plural("{count} is new", "{count} are new", report.added)]
     skipped = [
         _.plural("{count} row skipped: {reason}.", "{count} rows skipped: {reason}.", count, reason=reason)
         for reason, count in report.skipped.items()
