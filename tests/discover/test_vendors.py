@@ -44,6 +44,7 @@ def test_guesses_start_with_the_likeliest_and_are_few():
     [
         ("Acme Inc.", "<title>Acme: grow faster</title>", True),
         ("Acme Cloud", "<title>Grow faster</title><footer>© AcmeCloud</footer>", True),
+        ("AcmeCloud", "<title>Acme-Cloud: grow faster</title>", True),
         ("Acme Systems", "<title>Acme</title><p>The platform for developers</p>", True),
         ("Acme Systems", "<title>Acme</title><p>Bricks since 1891</p>", False),
         ("Acme", "<title>Acme</title><p>This domain is for sale!</p>", False),

@@ -10,6 +10,7 @@ from support.web import Answer
 
 from arpent.actions import docs
 from arpent.actions.jobs import queue_resolve
+from arpent.discover.targets import places_of_home
 from arpent.model.products import ResolveOptions
 
 pytestmark = pytest.mark.usefixtures("quick_retries", "few_probes")
@@ -176,6 +177,19 @@ def test_an_api_that_refuses_is_not_asked_again_as_a_browser(proxied, wikidata, 
     assert len(wikidata.requests) > 2
     for seen in wikidata.requests:
         assert seen.headers["User-Agent"].startswith("arpent/") and "Sec-Fetch-Mode" not in seen.headers
+
+
+@pytest.mark.parametrize(
+    ("name", "listed", "final", "places"),
+    [
+        ("Acme", "https://about.acme.com/company", None, ["acme.com", "about.acme.com/company"]),
+        ("Tool", "https://acme.com/tool/", None, ["acme.com/tool"]),
+        ("Acme", "https://acme.io/", "https://www.acme.com/en/", ["acme.com", "acme.io"]),
+        ("Acme", "https://acme.io/", "https://buyer.com/acme", ["acme.io"]),
+    ],
+)
+def test_the_places_for_which_a_home_page_stands(name, listed, final, places):
+    assert places_of_home(name, listed, final or listed) == places
 
 
 def test_a_secret_is_no_name():

@@ -29,6 +29,8 @@ def test_a_product_goes_with_all_that_is_stored_of_it(arpent, workspace, proxied
     arpent("docs", "search", "queue")
     arpent("schedule", "refresh", "0 3 * * *", "acme.test")
     arpent("docs", "refresh", "acme.test", "--queue")
+    assert arpent("jobs", "cancel", 1).code == 0
+    arpent("docs", "refresh", "acme.test", "--queue")
     stored = rows(workspace)
     assert all(stored[name] > before[name] for name in TABLES)
 

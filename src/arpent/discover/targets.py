@@ -53,6 +53,18 @@ def place_of(url: str) -> str:
     return one_line(f"{site_key(url)}/{unquote(path)}") if path else site_key(url)
 
 
+def places_of_home(name: str, listed: str, final: str) -> list[str]:
+    """The places for which a name's home page stands, likeliest first. `final` is where its address leads."""
+    places = [place_of(listed)]
+    domain, moved = (registrable_domain(host_of(url)) for url in (listed, final))
+    # `about.acme.com/company` is Acme's `acme.com`, where `acme.com/tool` is only the place of Tool.
+    if domain.partition(".")[0].replace("-", "") == vendor_key(name).replace("-", "") and ":" not in site_key(listed):
+        places.insert(0, domain)
+    if moved != domain and "/" not in places[0] + place_of(final):
+        places.insert(0, place_of(final))
+    return list(dict.fromkeys(places))
+
+
 def vendor_label(target: Target) -> str:
     """The word by which the vendor's other addresses can be told: `acme` for `Acme Inc.` and for `acme.io`."""
     if target.name:

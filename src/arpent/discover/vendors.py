@@ -9,6 +9,7 @@ from arpent.model.urls import host_of, registrable_domain
 
 GUESSES = 12
 PARKED_WORDS = 400  # a registrar's own home page sells domains too, at greater length
+_COMPOUND_LETTERS = 6  # a shorter word would be found across any two others
 
 # Each legal form, with the country's domain where the form tells it.
 _LEGAL_FORMS = {
@@ -119,5 +120,7 @@ def _words(text: str) -> list[str]:
 
 
 def _names(key: str, text: str) -> bool:
+    """Whether the text has the name, however it parts the words: `Blue Jeans` names `BlueJeans`, and the reverse."""
     edge = r"\b" if key.isascii() else ""
-    return re.search(edge + key.replace("-", " ?(?:and )?") + f"s?{edge}", " ".join(_words(text))) is not None
+    words = (" ?".join(word) if len(word) >= _COMPOUND_LETTERS else word for word in key.split("-"))
+    return re.search(edge + " ?(?:and )?".join(words) + f"s?{edge}", " ".join(_words(text))) is not None

@@ -30,8 +30,9 @@ class Registry:
 
     def __init__(self, connection: Connection, organisation: int) -> None:
         self._connection, self._organisation = connection, organisation
-        self._ours = products.c.organisation_id == organisation
-        self.products = {product.target.key: product for product in _read(connection, self._ours)}
+        ours = products.c.organisation_id == organisation
+        self.products = {product.target.key: product for product in _read(connection, ours)}
+        self.changed_rows: dict[str, dict[str, Any]] = {}  # written together at the end
         domains = select(lessons.c.key, lessons.c.lesson["domain"].as_string())
         rows = connection.execute(domains.where(lessons.c.organisation_id == organisation))
         self.lesson_domains: dict[str, str | None] = {row[0]: row[1] for row in rows}
@@ -40,8 +41,7 @@ class Registry:
         target = product.target
         row = {"organisation_id": self._organisation, "key": target.key, "target": stored_target(target)}
         row |= {"place": target.place, "lang": target.lang, "name": product.name, "lesson": target.lesson}
-        upsert(self._connection, products, [row], _COLUMNS, unique=["organisation_id", "key"])
-        self.products[target.key] = product
+        self.products[target.key], self.changed_rows[target.key] = product, row
 
     def abandon(self, harvest: Harvest, key: str) -> bool:
         """Deletes a run that turned out to be another product's. True if its product had nothing, and went too."""
@@ -59,7 +59,8 @@ def registry_of(database: Database, organisation: int) -> Iterator[Registry]:
     with database.write() as connection:
         turn = select(organisations.c.id).where(organisations.c.id == organisation).with_for_update(key_share=True)
         connection.execute(turn)
-        yield Registry(connection, organisation)
+        yield (registry := Registry(connection, organisation))
+        upsert(connection, products, list(registry.changed_rows.values()), _COLUMNS, unique=["organisation_id", "key"])
 
 
 def find_product(database: Database, organisation: int, key: str) -> Target | None:

@@ -2,7 +2,7 @@
 
 from sqlalchemy import delete, exists, or_, select
 
-from arpent.model.jobs import JobState
+from arpent.model.jobs import JobKind, JobState
 from arpent.model.paging import chunks
 from arpent.model.products import Target
 from arpent.store.claims import Claim, take_claim
@@ -34,6 +34,10 @@ def delete_product(claim: Claim, organisation: int, product: Target) -> None:
         connection.execute(delete(jobs).where(jobs.c.claim == claim.name))
         connection.execute(delete(schedules).where(schedules.c.claim == claim.name))
         connection.execute(delete(products).where(*this))
+        # A job that ended before its run began is known by its subject alone.
+        has_namesake = exists().where(ours, products.c.target["product"].as_string() == product.product)
+        ended = jobs.c.organisation_id == organisation, jobs.c.kind != JobKind.AUDIT, jobs.c.claim.is_(None)
+        connection.execute(delete(jobs).where(*ended, jobs.c.subject == product.product, ~has_namesake))
         is_shared = exists().where(ours, products.c.lesson == product.lesson)
         own_lesson = lessons.c.organisation_id == organisation, lessons.c.key == product.lesson, ~is_shared
         connection.execute(delete(lessons).where(*own_lesson))

@@ -6,7 +6,7 @@ from functools import partial
 
 from arpent.discover import wikidata
 from arpent.discover.hints import Promise
-from arpent.discover.targets import place_of
+from arpent.discover.targets import place_of, places_of_home
 from arpent.discover.vendors import confirms, domain_guesses, vendor_key
 from arpent.fetch.transport import Request
 from arpent.model import limits
@@ -90,12 +90,9 @@ async def _listed_home(
 
 async def _is_its_place(context: Context, name: str, home: str) -> bool:
     """Records where the name has led, which ends the run if that is another product. A refresh goes to no other."""
-    known, places = context.target.place, [place_of(home)]
-    reply = (await context.open(home))[0]
-    final = place_of(reply.final_url)
-    is_moved_site = final != places[0] and "/" not in final + places[0]
-    if is_moved_site and await asyncio.to_thread(confirms, name, reply):
-        places.insert(0, final)
+    known, reply = context.target.place, (await context.open(home))[0]
+    is_still_its = reply.final_url != home and await asyncio.to_thread(confirms, name, reply)
+    places = places_of_home(name, home, reply.final_url if is_still_its else home)
     if known and (known in places or place_of((await _home_of(context, known)).final_url) in places):
         return True
     if known and context.options.refresh:
