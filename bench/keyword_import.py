@@ -28,8 +28,9 @@ from arpent.actions.sites import remove_site
 from arpent.actions.workspace import Workspace, open_workspace
 from arpent.model.crawls import AuditOptions
 from arpent.model.pages import Facts
+from arpent.runs.merging import finish_crawl
 from arpent.store.claims import take_claim
-from arpent.store.crawls import finish_crawl, save_batch, start_crawl
+from arpent.store.crawls import save_batch, start_crawl
 from arpent.store.sites import ensure_site
 
 ALLOWED_MIB = 500

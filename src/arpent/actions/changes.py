@@ -7,18 +7,20 @@ from arpent.model.crawls import Crawl
 from arpent.model.errors import InputError, NotFoundError
 from arpent.model.sites import Site
 from arpent.runs.comparing import compare, previous_crawl
+from arpent.runs.merging import settle
 from arpent.store.crawls import kept_crawls
 
 
 def list_crawls(workspace: Workspace, site: str) -> list[Crawl]:
     """Newest first."""
-    return kept_crawls(workspace.database, known_site(workspace, site).id)
+    found = known_site(workspace, site)
+    settle(workspace.database, found.id)
+    return kept_crawls(workspace.database, found.id)
 
 
 def compare_crawls(workspace: Workspace, site: str, before: int | None = None, after: int | None = None) -> Comparison:
-    """By default, the last crawl and the one that ended before it. The changes are read as they are consumed."""
-    found = known_site(workspace, site)
-    crawls = kept_crawls(workspace.database, found.id)
+    """By default, the last crawl and the one before it. The changes are read as they are consumed."""
+    found, crawls = known_site(workspace, site), list_crawls(workspace, site)
     if len(crawls) < 2:
         raise NotFoundError(
             f"{found.key} has {'only one crawl' if crawls else 'no crawl'}, and it takes two to show changes. "

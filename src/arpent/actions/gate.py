@@ -10,21 +10,24 @@ from arpent.model.issues import Severity
 from arpent.model.text import counted
 from arpent.runs.comparing import compare, previous_crawl
 from arpent.store.crawls import kept_crawls
+from arpent.store.issues import count_issues
 
 _SEVERITIES = {FailOn.ERROR: (Severity.ERROR,), FailOn.WARNING: (Severity.ERROR, Severity.WARNING)}
 
 
 def apply_gate(workspace: Workspace, site: str, summary: AuditSummary, fail_on: FailOn) -> AuditSummary:
     """The summary with its `gate`. It is no longer `ok` if that has tripped."""
-    if fail_on is not FailOn.NEW:
-        severe = {id: count for id, count in summary.issues.items() if ISSUES[id].severity in _SEVERITIES[fail_on]}
-        return _gated(summary, Gate(fail_on, bool(severe), severe))
     found = known_site(workspace, site)
     crawls = kept_crawls(workspace.database, found.id)
     after = next((crawl for crawl in crawls if crawl.id == summary.crawl), None)
-    before = after and previous_crawl(crawls, after.id)
     if after is None:
-        return _gated(summary, Gate(fail_on, False, {}))
+        return _gated(summary, Gate(fail_on, True, {}))  # nothing shows that a site that was not seen is sound
+    if fail_on is not FailOn.NEW:
+        # An audit of part of a site answers for that part: it could never clear an issue elsewhere.
+        counts = count_issues(workspace.database, after, carried=not (after.filtered or after.sitemap_only))
+        severe = {id: counts[id] for id in ISSUES if id in counts and ISSUES[id].severity in _SEVERITIES[fail_on]}
+        return _gated(summary, Gate(fail_on, bool(severe), severe))
+    before = previous_crawl(crawls, after.id)
     if before is None:
         first = "No previous crawl is stored, so no issue counts as new. Keep the data folder for the next run."
         return _gated(summary, Gate(fail_on, False, {}), first)

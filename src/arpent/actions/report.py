@@ -13,6 +13,7 @@ from arpent.model.errors import NotFoundError
 from arpent.model.keyword_results import KeywordFilter, View
 from arpent.model.pages import PageFilter
 from arpent.model.reports import Report
+from arpent.runs.judging import rules_not_checked
 from arpent.store.targets import count_targets
 
 _CHANGES = 15
@@ -41,4 +42,5 @@ def build_report(workspace: Workspace, site: str) -> Report:
         keywords_unmapped=unmapped,
         targets=list(islice(targeted, _TARGETS)),
         gaps=list(islice(list_keywords(workspace, site, KeywordFilter(View.GAPS)), _GAPS)),
+        not_checked=rules_not_checked(workspace.database, crawls[0]),
     )

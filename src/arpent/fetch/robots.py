@@ -18,6 +18,8 @@ _RECORD = re.compile(
     re.IGNORECASE,
 )
 _OUR_NAME = re.compile(rf"\*?{TOKEN}(?![a-z_-])", re.IGNORECASE)  # `arpent/1.0` is ours, and `arpent-x` is not
+_GOOGLES_NAME = re.compile(r"googlebot(?![a-z_-])", re.IGNORECASE)
+_BARE_HOST = re.compile(r"(?:[\w-]+\.)+(?:[a-z]{2,}|xn--[\w-]+)(?::\d+)?/|[\w.-]+:\d+/|\d+(?:\.\d+){3}/", re.IGNORECASE)
 _RESPELLED = re.compile(r"%([0-9A-Fa-f]{2})|[^!-~]|[%*$]")
 _KEPT_ESCAPED = "/?%*$"  # each means something else when it is bare
 _READ_THE_DOCS = (".readthedocs.io", ".readthedocs.org", ".readthedocs-hosted.com")
@@ -82,6 +84,10 @@ class Robots:
     rules: _Rules | None = None
     delay: float = 0.0
     sitemaps: tuple[str, ...] = ()
+    googlebot_rules: _Rules | None = None
+
+    def blocks_googlebot(self, url: str) -> bool:
+        return self.googlebot_rules is not None and not self.googlebot_rules.allow(url)
 
     @property
     def unreachable(self) -> bool:
@@ -111,14 +117,21 @@ def read_robots(reply: Reply) -> Robots:
     lines = reply.body.decode("utf-8-sig", "replace").replace("\r", "\n").split("\n")
     # A rule that the size limit cut short would forbid more than its owner meant.
     records = list(_records(lines[:-1] if reply.cut else lines))
-    group = _our_group(records)
-    sitemaps = (normalise(value, reply.final_url) for kind, value in records if kind == "sitemap" and value)
+    group = _group_for(_OUR_NAME, records)
+    googles = _group_for(_GOOGLES_NAME, [each for each in records if each[0] in ("agent", "allow", "disallow")])
+    sitemaps = (_sitemap_url(value, reply.final_url) for kind, value in records if kind == "sitemap" and value)
     return Robots(
         bare,
         _Rules(group.rules) if group.rules else None,
         max(least_delay, group.delay),
         tuple(dict.fromkeys(url for url in sitemaps if url)),
+        _Rules(googles.rules) if googles.rules else None,
     )
+
+
+def _sitemap_url(value: str, base: str) -> str | None:
+    """`shop.example/two.xml` names a host, though a browser would take it for a path."""
+    return normalise(f"//{value}" if _BARE_HOST.match(value) else value, base)
 
 
 def _records(lines: list[str]) -> Iterator[tuple[str, str]]:
@@ -129,7 +142,8 @@ def _records(lines: list[str]) -> Iterator[tuple[str, str]]:
             yield record.lastgroup, text[record.end() :].strip()
 
 
-def _our_group(records: list[tuple[str, str]]) -> _Group:
+def _group_for(agent: re.Pattern[str], records: list[tuple[str, str]]) -> _Group:
+    """The agent's own group, or else the common one. Given only agents and rules, the groups are the RFC's."""
     groups: dict[str, _Group] = {}
     current: dict[str, _Group] = {}
     previous = ""
@@ -140,8 +154,7 @@ def _our_group(records: list[tuple[str, str]]) -> _Group:
             # Unlike 2.2.4, a delay or an unknown line ends a group, or the next agent's ban would fall on everyone.
             if previous != "agent":
                 current = {}
-            name = TOKEN if _OUR_NAME.match(value) else value
-            if name in (TOKEN, "*"):
+            if name := "own" if agent.match(value) else "common" if value == "*" else None:
                 current[name] = groups.setdefault(name, _Group())
         for group in current.values():
             if kind in ("allow", "disallow") and value:
@@ -151,7 +164,7 @@ def _our_group(records: list[tuple[str, str]]) -> _Group:
                     if 0 <= float(value) < math.inf:
                         group.delay = float(value)
         previous = kind
-    return groups.get(TOKEN) or groups.get("*") or _Group()
+    return groups.get("own") or groups.get("common") or _Group()
 
 
 def _rule(pattern: str, *, allows: bool) -> _Rule:

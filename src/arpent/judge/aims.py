@@ -26,7 +26,7 @@ class Aims:
                 self.best.setdefault(url_key(target), keyword)
             elif target and source != Source.TEXT and len(chosen := self.chosen.get(url_key(target), ())) < NAMED:
                 self.chosen[url_key(target)] = (*chosen, keyword)
-            if ranking and ranking != target and index.standing(ranking) in _LOST:
+            if ranking and (ranking != target or source == Source.GSC) and index.standing(ranking) in _LOST:
                 self.lost.setdefault(url_key(ranking), keyword)
 
     def __bool__(self) -> bool:

@@ -5,16 +5,18 @@ from collections.abc import Iterable, Iterator
 
 from arpent.model import limits
 from arpent.model.crawls import Crawl
-from arpent.model.pages import SCRIPTS_FAILED, Facts
+from arpent.model.pages import SCRIPTS_FAILED, Facts, Wall
 from arpent.model.replies import Failure
 from arpent.model.text import counted
 from arpent.model.urls import origin_of, site_key
 
 
 class Tally:
-    """Counts over a crawl's pages."""
+    """Counts over the pages that a crawl asked for, which come first. `indexable` includes those that it carries."""
 
-    def __init__(self) -> None:
+    def __init__(self, asked: int) -> None:
+        self._asked = asked
+        self.kept_out = self.challenged = 0
         self.first: Facts | None = None
         self.statuses: Counter[int] = Counter()
         self.failures: Counter[Failure | None] = Counter()
@@ -22,11 +24,16 @@ class Tally:
 
     def counting(self, pages: Iterable[Facts]) -> Iterator[Facts]:
         """Passes them on, so that one reading serves both this and the rules."""
-        for page in pages:
+        for number, page in enumerate(pages):
+            self.indexable += page.indexable
+            if number >= self._asked:
+                yield page
+                continue
+            self.kept_out += bool(page.extras.read_at)
+            self.challenged += page.extras.wall in (Wall.CHALLENGE, Wall.MAINTENANCE) and not page.extras.read_at
             self.first = self.first or page
             self.statuses[page.status] += 1
             self.failures[page.failure] += 1
-            self.indexable += page.indexable
             self.cut += page.cut
             self.html += page.has_content
             self.shells += page.awaits_scripts and page.indexable
@@ -52,6 +59,12 @@ def caveats(crawl: Crawl, tally: Tally, *, found_links: bool) -> Iterator[str]:
         yield f"Only {tally.first.url} was found: {_why_alone(tally.first)}"
     elif crawl.pages:
         yield from _widespread_faults(crawl, tally, found_links)
+    if crawl.carried:
+        yield f"Not reached by this crawl, and counted as last known: {counted(crawl.carried, 'page')}."
+    if tally.kept_out:
+        yield f"Could not be read this time, so the last reading stays: {counted(tally.kept_out, 'page')}."
+    if tally.challenged:
+        yield f"A challenge or a maintenance notice was read in place of {counted(tally.challenged, 'page')}."
     if tally.cut:
         size = limits.PAGE_BYTES // 1_000_000
         yield f"Over {size} MB: {counted(tally.cut, 'page')}. Facts and links past that size were not read."

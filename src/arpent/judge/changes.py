@@ -1,15 +1,14 @@
 """How one page differs between two crawls, and how much harm that does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from arpent.judge.reach import was_kept_out
 from arpent.judge.rules.registry import ISSUES
 from arpent.judge.words import Language, language_code, split_words
 from arpent.model.changes import Change, Difference, Harm, PageChange, Sighting
 from arpent.model.issues import Severity
-from arpent.model.pages import Facts
+from arpent.model.pages import Facts, Wall, unpack_keys
 
 _ANSWER = ("status", "failure", "final_url", "indexable", "in_sitemap")
 _CONTENT = ("title", "meta_description", "h1", "h1_count", "lang", "canonical", "robots", "word_count")
@@ -30,22 +29,21 @@ class Footing:
 
 def state_of(page: Sighting) -> int:
     """Pages with the same one have not changed."""
-    return hash((page.issues, *(getattr(page.facts, name) for name in (*_ANSWER, *_CONTENT))))
+    return hash((frozenset(page.issues.items()), *(getattr(page.facts, name) for name in (*_ANSWER, *_CONTENT))))
 
 
 def compare_page(
     before: Sighting | None, after: Sighting | None, footing: Footing, keywords: Sequence[str], clicks: int | None
 ) -> PageChange | None:
     """One of the two may be absent."""
-    had, has = (page.issues if page else frozenset() for page in (before, after))
-    new, fixed = has - had, had - has
+    had, has = (page.issues if page else {} for page in (before, after))
+    new, fixed = _beyond(has, had), _beyond(had, has)
     fields = {}
     if before and after:
         fields = _differences(before.facts, after.facts, footing)
         new -= footing.overlooked_before
         fixed -= footing.overlooked_after
-    lost_content = before and before.facts.has_content and not (after and after.facts.has_content)
-    if lost_content or (after and was_kept_out(after.facts)):
+    if before and _hides_its_faults(before.facts, after.facts if after else None):
         fixed = frozenset()  # they can no longer be seen, which is no repair
     page = after or before
     if page is None or (before and after and not (fields or new or fixed)):
@@ -73,9 +71,29 @@ def urgency(change: PageChange) -> tuple[int, int, int]:
     return _RANKS[change.harm], -(change.clicks or 0), -len(change.keywords)
 
 
+def _beyond(these: Mapping[str, bytes | None], those: Mapping[str, bytes | None]) -> frozenset[str]:
+    """The rules that have a finding among `these` and not among `those`. No keys stand for too many to list."""
+
+    def has_more(ours: bytes | None, theirs: bytes | None) -> bool:
+        if ours is None or not theirs:
+            return False
+        return not ours or not set(unpack_keys(ours)) <= set(unpack_keys(theirs))
+
+    return frozenset(id for id, objects in these.items() if id not in those or has_more(objects, those[id]))
+
+
+def _hides_its_faults(before: Facts, after: Facts | None) -> bool:
+    """A page that fails or vanishes is not mended. One that now redirects to a page that works is."""
+    if after and after.wall and not (after.has_content and before.wall and not after.extras.read_at):
+        return True
+    if after and after.extras.googlebot_blocked and not before.extras.googlebot_blocked:
+        return True
+    return before.known.has_content and not (after and (after.has_content or (after.redirects and not after.is_error)))
+
+
 def _differences(before: Facts, after: Facts, footing: Footing) -> dict[str, Difference]:
     names = [name for name in _ANSWER if footing.sitemaps or name != "in_sitemap"]
-    names += _CONTENT if before.has_content and after.has_content else ()
+    names += _CONTENT if before.known.has_content and after.known.has_content else ()
     pairs = ((name, getattr(before, name), getattr(after, name)) for name in names)
     return {name: Difference(was, now) for name, was, now in pairs if was != now}
 
@@ -85,7 +103,7 @@ def _loss(before: Facts, after: Facts | None, keywords: Sequence[str]) -> Harm |
         return Harm.GONE if before.indexable else None
     if after.is_error and not before.is_error:
         return Harm.BROKE
-    if before.indexable and not after.indexable:
+    if before.indexable and not (after.known if after.wall is Wall.ROBOTS else after).indexable:
         return Harm.UNINDEXABLE
     if after.has_content and before.title != after.title and keywords:
         language = _language(language_code(before.lang) or "en")

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Sequence
 
 from arpent.judge.page_index import Others, PageIndex
 from arpent.model.pages import Facts
@@ -12,6 +12,7 @@ from arpent.model.urls import site_key, url_key
 ReadLinks = Callable[[Sequence[int]], Iterable[tuple[int, Iterable[int]]]]
 
 NAMED = 5
+_READ_AHEAD = 200  # pages
 TEMPORARY = (302, 303, 307)
 
 
@@ -30,6 +31,8 @@ class LinkGraph:
         self._broken: list[tuple[int, ...]] = []
         self._to_moved: list[tuple[int, ...]] = []
         self._shared: dict[tuple[int, ...], tuple[int, ...]] = {}
+        self._read_links: ReadLinks = lambda positions: ()
+        self._ahead: dict[int, Iterable[int]] = {}
 
     def note(self, page: Facts) -> None:
         if page.final_url != page.url:
@@ -49,7 +52,7 @@ class LinkGraph:
         known, redirecting, failing = positions.keys(), set(self._redirects), set(self._index.errors)
         self._counts, self._first_linker = array("i", [0]) * size, array("i", [0]) * size
         self._broken, self._to_moved = [()] * size, [()] * size
-        counts, first_linker = self._counts, self._first_linker
+        counts, first_linker, self._read_links = self._counts, self._first_linker, read_links
         for position, keys in read_links(range(size)):
             targets = known & keys
             if broken := targets & failing:
@@ -96,18 +99,29 @@ class LinkGraph:
     def is_never_followed(self, page: Facts) -> bool:
         return self._nofollow_counts.get(self._index.key(page), 0) >= self._counts[self._index.position(page)] > 0
 
-    def broken(self, page: Facts) -> tuple[int, list[str]]:
-        """How many pages in error it links to, and the first of them."""
-        return self._named(self._broken[self._index.position(page)])
+    def broken(self, page: Facts) -> tuple[Collection[int], list[str]]:
+        """The keys of the pages in error that it links to, and the addresses of the first."""
+        return self._named(page, self._broken, self._index.errors)
 
-    def moved(self, page: Facts) -> tuple[int, list[str]]:
+    def moved(self, page: Facts) -> tuple[Collection[int], list[str]]:
         """The same, of addresses that have moved for good within the site."""
-        return self._named(self._to_moved[self._index.position(page)])
+        return self._named(page, self._to_moved, self._moved)
 
     def _sample(self, keys: set[int]) -> tuple[int, ...]:
         """A count and the first positions. A fault in a menu gives every page the same one."""
         sample = (len(keys), *sorted(map(self._index.positions.__getitem__, keys))[:NAMED])
         return self._shared.setdefault(sample, sample)
 
-    def _named(self, sample: tuple[int, ...]) -> tuple[int, list[str]]:
-        return (sample[0], [self._index.urls[position] for position in sample[1:]]) if sample else (0, [])
+    def _named(
+        self, page: Facts, samples: Sequence[tuple[int, ...]], among: Container[int]
+    ) -> tuple[Collection[int], list[str]]:
+        position = self._index.position(page)
+        if not (sample := samples[position]):
+            return (), []
+        urls = [self._index.urls[at] for at in sample[1:]]
+        if sample[0] == len(urls):
+            return [url_key(url) for url in urls], urls
+        if position not in self._ahead:  # pages are judged in order
+            self._ahead = dict(self._read_links(range(position, min(position + _READ_AHEAD, len(samples)))))
+        positions = self._index.positions
+        return [key for key in self._ahead.get(position, ()) if key in among and positions[key] < len(samples)], urls

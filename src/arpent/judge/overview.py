@@ -30,6 +30,7 @@ def overview_of(pages: Iterable[Page]) -> Overview:
         totals["clicks_at_stake"] += clicks * (severity in (Severity.ERROR, Severity.WARNING))
         totals["refused"] += page.status in (401, 403, 429)
         totals["unanswered"] += page.failure not in (None, Failure.ROBOTS, Failure.REDIRECT_LOOP)
+        totals["forbidden"] += page.failure == Failure.ROBOTS
         totals["partly_read"] += page.status == 200 and bool(page.detail)
         totals["ignored"] += len(page.ignored)
         for id, evidence in page.evidence.items():
@@ -40,13 +41,13 @@ def overview_of(pages: Iterable[Page]) -> Overview:
                 best[:] = sorted([*best, Example(page.url, clicks, evidence)], key=lambda e: -e.clicks)[:_EXAMPLES]
     findings = [Finding(ISSUES[id], holders[id], clicks_of[id], tuple(examples[id])) for id in ISSUES if holders[id]]
     findings.sort(key=lambda each: each.issue.urgency(each.pages, each.clicks, outcomes[Outcome.INDEXABLE]))
-    names = "clicks", "clicks_at_stake", "refused", "unanswered", "partly_read", "not_seen", "ignored"
+    names = "clicks", "clicks_at_stake", "refused", "forbidden", "unanswered", "partly_read", "not_seen", "ignored"
     figures = {name: totals[name] for name in names}
     return Overview(sum(outcomes.values()), outcomes, worst, findings=findings, **figures)
 
 
 def _outcome(page: Page) -> Outcome:
-    if page.failure == Failure.ROBOTS:
+    if page.failure == Failure.ROBOTS or "googlebot-blocked" in (*page.issues, *page.ignored):
         return Outcome.BLOCKED
     if page.failure or page.status >= 400:
         return Outcome.ERROR

@@ -41,7 +41,9 @@ class Others:
 
 
 class PageIndex:
-    def __init__(self) -> None:
+    def __init__(self, *, robots_read: bool = True) -> None:
+        """Without `robots_read`, what is forbidden to arpent is taken as forbidden to Googlebot."""
+        self._robots_read = robots_read
         self.urls: list[str] = []
         self.positions: dict[int, int] = {}  # by key
         self.errors: dict[int, str] = {}  # by key
@@ -49,7 +51,7 @@ class PageIndex:
         self._last = "", 0
 
     def add(self, page: Facts) -> Standing:
-        key, standing = url_key(page.url), _standing(page)
+        key, standing = url_key(page.url), _standing(page, self._robots_read)
         self.positions[key] = len(self.urls)
         self.urls.append(page.url)
         self._standings.append(standing)
@@ -76,14 +78,14 @@ class PageIndex:
         return f"fails ({self.errors[url_key(url)]})" if standing is Standing.ERROR else _FAULTS.get(standing)
 
 
-def _standing(page: Facts) -> Standing:
+def _standing(page: Facts, robots_read: bool) -> Standing:
     if page.indexable:
         return Standing.INDEXABLE
     if page.is_error:
         return Standing.ERROR
     if page.final_url != page.url:
         return Standing.REDIRECT
-    if page.failure == Failure.ROBOTS:
+    if page.extras.googlebot_blocked or (page.failure == Failure.ROBOTS and not robots_read):
         return Standing.BLOCKED
     if page.noindex():
         return Standing.NOINDEX

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from arpent.judge.aims import Aims
 from arpent.judge.copies import Copies
+from arpent.judge.indexability import Indexability
 from arpent.judge.link_graph import LinkGraph, ReadLinks
 from arpent.judge.page_index import PageIndex, Standing
-from arpent.model.crawls import Crawl, CrawlState
+from arpent.model.crawls import Crawl, LinkCoverage
 from arpent.model.issues import Aim, Thresholds
 from arpent.model.pages import Facts
 from arpent.model.urls import path_of, url_key
@@ -27,16 +28,21 @@ class Survey:
     ) -> None:
         self.crawl = crawl
         self.thresholds = thresholds
-        self.saw_every_page = crawl.state == CrawlState.DONE and not (crawl.truncated or crawl.filtered)
-        self.index = PageIndex()
+        self.saw_every_page = crawl.link_coverage is LinkCoverage.ALL
+        self.has_links = crawl.link_coverage is not LinkCoverage.NONE
+        self.index = PageIndex(robots_read=crawl.robots_read)
+        self.indexability = Indexability(crawl)
         self.links = LinkGraph(self.index)
         self.copies = Copies(self.index)
         self._homes = {crawl.home} if crawl.home else set()
         self._alternates: list[bytes] = []
         clusters: dict[bytes, bytes] = {}
         for page in pages:
-            self.copies.note(page, indexable=self._add(page, clusters) is Standing.INDEXABLE)
-            self.links.note(page)
+            known = page.known
+            standing = self._add(page if page.is_error else known, clusters)
+            self.copies.note(known, indexable=standing is Standing.INDEXABLE or (known is not page and known.indexable))
+            self.links.note(known)
+            self.indexability.note(known, standing)
             if page.final_url != page.url and self.is_home(page):
                 self._homes.add(page.final_url)
         self.copies.compare(thresholds.near_duplicate_percent)
@@ -44,8 +50,12 @@ class Survey:
         if self.saw_every_page:  # or a shorter path may lie in what was not seen
             self.links.measure_depths(read_links, self._homes)
         for page in looked_up:  # last, since they are no part of the site's links
-            self._add(page, clusters)
+            if url_key(page.url) not in self.index.positions:
+                self._add(page, clusters)
         self.aims = Aims(self.index, aims)
+
+    def knows_links_to(self, page: Facts) -> bool:
+        return self.saw_every_page and not page.extras.links_unknown
 
     def is_home(self, page: Facts) -> bool:
         return page.url in self._homes or (page.url[-1] == "/" and path_of(page.url) == "/" and "?" not in page.url)

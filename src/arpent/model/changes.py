@@ -14,7 +14,7 @@ class Sighting:
 
     position: int
     facts: Facts
-    issues: frozenset[str]
+    issues: Mapping[str, bytes | None]  # by rule: the packed keys of its objects, if it names any
 
 
 class Change(StrEnum):

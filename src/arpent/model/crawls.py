@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from arpent.model.limits import DEFAULT_CONCURRENCY, DEFAULT_PAGES
@@ -47,8 +47,18 @@ class SitemapState(StrEnum):
     WHOLE = "whole"
 
 
+class LinkCoverage(IntEnum):
+    """How many of a site's links are known."""
+
+    NONE = 0
+    SOME = 1
+    ALL = 2
+
+
 @dataclass(frozen=True, slots=True)
 class Crawl:
+    """Once merged, a crawl holds the site's whole known state: the pages that it read, then those that it carries."""
+
     id: int
     site_id: int
     state: CrawlState
@@ -67,10 +77,37 @@ class Crawl:
     exclude: tuple[str, ...] = ()
     render: bool = False
     check_external: bool = False
+    robots_read: bool = False  # for Googlebot
+    merged: int = 0  # of its pages; the others are shown nowhere yet
+    carried: int = 0  # known pages that it did not reach, copied from earlier crawls
+    carried_at: int | None = None  # the position of the first; None in a crawl that did not look for any
+    inherited_links: LinkCoverage = LinkCoverage.NONE
+    inherited_sitemap: bool = False
 
     @property
     def filtered(self) -> bool:
         return bool(self.include or self.exclude)
+
+    @property
+    def is_whole(self) -> bool:
+        """It followed every link that it found."""
+        return self.state == CrawlState.DONE and not (self.truncated or self.filtered or self.sitemap_only)
+
+    @property
+    def link_coverage(self) -> LinkCoverage:
+        own = LinkCoverage.ALL if self.is_whole else LinkCoverage.NONE if self.sitemap_only else LinkCoverage.SOME
+        return max(own, self.inherited_links)
+
+    @property
+    def knows_sitemap(self) -> bool:
+        """The site has a sitemap, which this crawl or an earlier one read whole."""
+        return self.sitemap == SitemapState.WHOLE or (self.sitemap == SitemapState.PARTIAL and self.inherited_sitemap)
+
+    @property
+    def spans(self) -> tuple[range, range]:
+        """The positions of the pages that it read, and of those that it carries."""
+        start = self.merged if self.carried_at is None else self.carried_at
+        return range(self.merged), range(start, start + self.carried)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,13 +147,19 @@ class AuditSummary:
     keywords_mapped: int
     keywords_unmapped: int
     warnings: tuple[str, ...]
-    ok: bool  # the crawl ran to its end, and the site answered for at least one page
+    ok: bool  # the crawl ran to its end, and it saw the site
     indexable: int = 0
     not_seen: int = 0
     clicks_at_stake: Mapping[str, int] = field(default_factory=dict)  # by issue: the clicks of its pages
     ignored: int = 0  # issues that `issues` leaves out
     crawl: int | None = None
     gate: Gate | None = None
+    pages_kept: int = 0  # not reached, and counted in `issues` as they were last known
+    not_checked: Mapping[str, str] = field(default_factory=dict)  # by rule: why it could not be judged
+
+    @property
+    def saw_nothing(self) -> bool:
+        return self.crawl is None and not self.ok
 
 
 def now() -> str:

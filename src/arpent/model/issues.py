@@ -1,8 +1,9 @@
 """What can be wrong with a page."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 
 class Severity(StrEnum):
@@ -22,11 +23,13 @@ class Issue:
 
     def seems_meant(self, pages: int, indexable: int) -> bool:
         """Well-kept sites keep carts, filters and copies out of the index, but not nearly all of their pages."""
-        return self.id in ("noindex", "canonical-mismatch", "robots-blocked") and pages <= 4 * indexable
+        may_be_meant = self.id in ("noindex", "canonical-mismatch", "robots-blocked", "googlebot-blocked")
+        return may_be_meant and pages <= 4 * indexable
 
     def urgency(self, pages: int, clicks: int, indexable: int) -> tuple[int, int, bool]:
         """The key that sorts every list of what to fix first. Ties stay in the order of the rules."""
-        return list(Severity).index(self.severity), -clicks, self.seems_meant(pages, indexable)
+        rank = -1 if self.id == "site-not-indexable" else list(Severity).index(self.severity)
+        return rank, -clicks, self.seems_meant(pages, indexable)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +43,17 @@ class Thresholds:
     near_duplicate_percent: int = 90
 
 
+class Evidence(str):
+    """What a rule says of a page, with the keys of the things that are at fault. Each is a finding of its own."""
+
+    objects: tuple[int, ...]
+
+    def __new__(cls, text: str, objects: Iterable[int]) -> Self:
+        evidence = super().__new__(cls, text)
+        evidence.objects = tuple(sorted(set(objects)))
+        return evidence
+
+
 class Aim(NamedTuple):
     """As much of a mapped keyword as the rules need."""
 
@@ -47,3 +61,11 @@ class Aim(NamedTuple):
     source: str | None
     target_url: str | None
     ranking_url: str | None
+
+
+def by_reason(not_checked: Mapping[str, str]) -> dict[str, list[str]]:
+    """The rules that share each reason."""
+    groups: dict[str, list[str]] = {}
+    for id, reason in not_checked.items():
+        groups.setdefault(reason, []).append(id)
+    return groups

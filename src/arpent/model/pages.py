@@ -4,6 +4,7 @@ import re
 import struct
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,6 +19,19 @@ SCRIPTS_FAILED = "its scripts could not be run"  # opens the `detail` of such a 
 _AGENT = re.compile(r"\s*([\w.-]+)\s*:")
 _VALUED_DIRECTIVES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 _VALUED = re.compile(rf"(?:{'|'.join(_VALUED_DIRECTIVES)})\s*:\s*[\w-]*")
+
+
+class Wall(StrEnum):
+    """What kept a crawl from reading a page, without showing that the page is gone."""
+
+    LOGIN = "login"
+    CHALLENGE = "challenge"
+    MAINTENANCE = "maintenance"
+    REFUSAL = "refusal"
+    SERVER_ERROR = "server_error"
+    NO_ANSWER = "no_answer"
+    ROBOTS = "robots"
+    UNREADABLE = "unreadable"
 
 
 class Facts(NamedTuple):
@@ -67,6 +81,18 @@ class Facts(NamedTuple):
     def indexable(self) -> bool:
         is_allowed = not self.extras.googlebot_blocked and self.noindex() is None
         return self.has_content and self.canonical in (None, self.final_url) and is_allowed
+
+    @property
+    def wall(self) -> Wall | None:
+        if self.extras.wall:
+            return Wall(self.extras.wall)
+        if self.status == 200:
+            return Wall.UNREADABLE if self.detail and not (self.html or self.cut) else None
+        if self.failure:
+            return Wall.ROBOTS if self.failure == Failure.ROBOTS else Wall.NO_ANSWER
+        if self.status >= 500:
+            return Wall.SERVER_ERROR
+        return Wall.REFUSAL if self.status >= 400 and self.status not in (404, 410) else None
 
     @property
     def known(self) -> "Facts":
@@ -136,6 +162,7 @@ class Page:
     clicks: int | None = None  # from search, when imported data names the page
     ignored: Mapping[str, IgnoredIssue] = field(default_factory=dict)
     render_differences: RenderDifferences | None = None
+    content_from: str | None = None  # when it was last read, if the last request was kept out
 
 
 @dataclass(frozen=True, slots=True)

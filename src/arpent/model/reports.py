@@ -44,6 +44,7 @@ class Overview:
     clicks_at_stake: int  # of the pages that have an error or a warning
     findings: Sequence[Finding]  # what to fix first comes first
     refused: int  # pages that answered 401, 403 or 429
+    forbidden: int  # to arpent, by robots.txt
     unanswered: int
     partly_read: int
     not_seen: int
@@ -62,3 +63,4 @@ class Report:
     keywords_unmapped: int
     targets: Sequence[MappedKeyword]  # those with most clicks
     gaps: Sequence[MappedKeyword]  # those most searched for
+    not_checked: Mapping[str, str]

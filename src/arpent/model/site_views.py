@@ -146,3 +146,4 @@ class Overview:
     keywords: int
     keyword_views: Mapping[KeywordFacet, int]
     keyword_sources: Mapping[Source, int]
+    not_checked: Mapping[str, str]  # by rule: why it could not be judged

@@ -2,16 +2,17 @@
 
 import asyncio
 from base64 import b64encode
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from arpent.fetch.browser.renderer import Renderer
 from arpent.fetch.fetcher import Fetcher, Manners
 from arpent.fetch.headers import checked
+from arpent.judge.walls import Outage
 from arpent.model import limits
-from arpent.model.crawls import AuditOptions, AuditSummary, Crawl, CrawlState, OnProgress, Progress
-from arpent.model.errors import InputError
+from arpent.model.crawls import AuditOptions, AuditSummary, Crawl, CrawlState, LinkCoverage, OnProgress, Progress
+from arpent.model.errors import ArpentError, InputError
 from arpent.model.replies import Reply
 from arpent.model.settings import Settings
 from arpent.model.sites import Site, TypedSite
@@ -21,16 +22,17 @@ from arpent.runs.audit_crawl import AuditJob
 from arpent.runs.audit_lookups import look_up
 from arpent.runs.audit_options import checked_options
 from arpent.runs.audit_render import renderer_for
-from arpent.runs.audit_seeds import add_ranking_pages, find_seeds, new_frontier
+from arpent.runs.audit_seeds import add_ranking_pages, add_witnesses, find_seeds, new_frontier
 from arpent.runs.audit_summary import summarise, summarise_nothing
 from arpent.runs.crawl import crawl as crawl_frontier
 from arpent.runs.holding import holding
 from arpent.runs.manners import manners_from
+from arpent.runs.merging import finish_crawl, merge_unfinished
 from arpent.runs.opening import open_site, why_closed
 from arpent.runs.parsers import Parsers
 from arpent.runs.tasks import to_the_end
 from arpent.store.claims import Claim
-from arpent.store.crawls import finish_crawl, forget_frontier, has_frontier, latest_crawl, read_frontier, start_crawl
+from arpent.store.crawls import forget_frontier, has_frontier, latest_crawl, read_frontier, shown_crawl, start_crawl
 from arpent.store.database import Database, patiently
 from arpent.store.listings import save_listings
 from arpent.store.sites import note_answer
@@ -42,6 +44,7 @@ async def audit_site(
     options = checked_options(settings, typed.key, options)
     async with holding(database, site.claim, site.key) as claim:
         on_progress(Progress("discover"))
+        await to_the_end(merge_unfinished, claim, site)
         try:
             manners = _manners(settings, typed, options)
             async with (
@@ -53,7 +56,11 @@ async def audit_site(
         except InputError:
             await to_the_end(note_answer, claim, site, None)  # or a bad header or proxy would leave a site listed
             raise
-        if isinstance(outcome, str):
+        except asyncio.CancelledError:
+            with suppress(ArpentError):  # the next reader merges it then
+                await to_the_end(merge_unfinished, claim, site)
+            raise
+        if isinstance(outcome, Outage):
             return await to_the_end(summarise_nothing, database, site, outcome)
         crawl, gave_up = outcome
         on_progress(Progress("map", crawl.pages, crawl.pages))
@@ -73,18 +80,19 @@ async def _crawl_site(
     typed: TypedSite,
     options: AuditOptions,
     on_progress: OnProgress,
-) -> tuple[Crawl, Reply | None] | str:
+) -> tuple[Crawl, Reply | None] | Outage:
     """The crawl, with the reply that stopped it if one did; or the reason that there could be none."""
     opening = await open_site(fetcher, typed)
     robots = opening.robots
     if robots.unreachable and not (options.ignore_robots and opening.answered and not robots.reply.gave_up):
         await to_the_end(note_answer, claim, site, f"{opening.origin}/" if opening.answered else None)
-        return why_closed(opening)
+        return Outage(why_closed(opening))
     if robots.delay >= 1 and not options.ignore_robots:
         on_progress(Progress("discover", notice=f"robots.txt asks for {robots.delay:g} s between requests."))
     frontier = new_frontier(options)
     fetched: dict[str, Reply] = {}
     crawl = await to_the_end(latest_crawl, claim.database, site.id)
+    known = await to_the_end(shown_crawl, claim.database, site.id)
     if crawl and _can_resume(crawl, options) and await to_the_end(has_frontier, claim.database, crawl.id):
         notice = f"Resuming the interrupted crawl after {counted(crawl.pages, 'page')}. --fresh starts over."
         on_progress(Progress("crawl", notice=notice))
@@ -93,25 +101,37 @@ async def _crawl_site(
         places = read_frontier(claim.database, crawl.id)
         await asyncio.to_thread(frontier.restore, places, crawl.pages, truncated=crawl.truncated)
     else:
-        seeds = await find_seeds(fetcher, frontier, typed, opening, sitemap_only=options.sitemap_only)
+        had_sitemap = known is not None and known.knows_sitemap
+        seeds = await find_seeds(
+            fetcher, frontier, typed, opening, sitemap_only=options.sitemap_only, had_sitemap=had_sitemap
+        )
         await to_the_end(note_answer, claim, site, seeds.home)
         if seeds.gave_up:
-            return _why_stopped(seeds.gave_up)
+            return Outage(_why_stopped(seeds.gave_up))
         if not options.sitemap_only:
             await asyncio.to_thread(add_ranking_pages, claim.database, site, frontier, seeds.home)
         crawl = await to_the_end(start_crawl, claim, site.id, options)
         crawl = replace(
             crawl, state=CrawlState.CRAWL, home=seeds.home, sitemap=seeds.sitemap, warnings=tuple(seeds.warnings)
         )
+        crawl = replace(crawl, robots_read=not robots.unreachable)
         fetched = seeds.fetched
         await to_the_end(save_listings, claim, crawl.id, seeds.listings)
         seeds.listings.clear()
-    job = AuditJob(crawl, claim, frontier, fetcher, parsers, fetched, on_progress, renderer)
+    # Links that an earlier crawl knew are kept up to date, even by one that follows none.
+    reads_links = not options.sitemap_only or (known is not None and known.link_coverage is not LinkCoverage.NONE)
+    job = AuditJob(crawl, claim, frontier, fetcher, parsers, fetched, on_progress, renderer, reads_links=reads_links)
     await job.commit()
-    if await crawl_frontier(frontier, job, options.concurrency + parsers.capacity, crawl.pages):
+    width = options.concurrency + parsers.capacity
+    has_ended = await crawl_frontier(frontier, job, width, crawl.pages)
+    if has_ended and await asyncio.to_thread(add_witnesses, claim.database, job.crawl, frontier):
+        has_ended = await crawl_frontier(frontier, job, width, job.crawl.pages)
+    if has_ended:
         crawl = await look_up(claim, job.crawl, frontier, fetcher, parsers, on_progress)
-        return await to_the_end(finish_crawl, claim, crawl), None
-    return job.crawl, job.gave_up
+        finished = await to_the_end(finish_crawl, claim, crawl)
+        return finished if isinstance(finished, Outage) else (finished, None)
+    merged = await to_the_end(merge_unfinished, claim, site)
+    return merged if isinstance(merged, Outage) else (merged or job.crawl, job.gave_up)
 
 
 def _can_resume(crawl: Crawl, options: AuditOptions) -> bool:

@@ -1,14 +1,16 @@
 """The audit's `crawl` phase: how it visits a page, which links it follows, and what it keeps."""
 
 from dataclasses import replace
+from typing import Any
 
 from arpent.discover.frontier import Frontier
 from arpent.fetch.browser.renderer import Renderer
 from arpent.fetch.fetcher import Fetcher
+from arpent.judge.walls import wall_in
 from arpent.model.crawls import Crawl, OnProgress, Place, Progress, now
 from arpent.model.pages import Facts, unpack_keys
-from arpent.model.replies import Reply
-from arpent.model.urls import site_key
+from arpent.model.replies import Failure, Reply
+from arpent.model.urls import origin_of, site_key
 from arpent.parse.facts import Reading, read_page, reply_facts
 from arpent.runs.audit_render import read_rendered
 from arpent.runs.audit_seeds import PAGE
@@ -29,12 +31,14 @@ class AuditJob:
         fetched: dict[str, Reply],
         on_progress: OnProgress,
         renderer: Renderer | None = None,
+        *,
+        reads_links: bool,
     ) -> None:
         self.crawl = crawl  # as last committed
         self.gave_up: Reply | None = None
         self._claim, self._frontier, self._fetcher, self._parsers = claim, frontier, fetcher, parsers
         self._fetched, self._on_progress = fetched, on_progress
-        self._renderer = renderer
+        self._renderer, self._reads_links = renderer, reads_links
         self._visited: list[tuple[Facts, bytes]] = []
 
     async def visit(self, place: Place) -> Reading | Reply:
@@ -44,14 +48,27 @@ class AuditJob:
             return reply
         reading = await self._read(reply)
         if self._renderer and reading.facts.has_content:
-            return await read_rendered(self._renderer, reply, reading, self._read)
-        return reading
+            reading = await read_rendered(self._renderer, reply, reading, self._read)
+        return _noting(reading, googlebot_blocked=True) if await self._blocks_googlebot(reply) else reading
+
+    async def _blocks_googlebot(self, reply: Reply) -> bool:
+        """A redirect to a forbidden address stands for it, since that address gets no row."""
+        stopped_on_site = reply.failure == Failure.ROBOTS and site_key(reply.final_url) == site_key(reply.url)
+        for url in (reply.url, reply.final_url) if stopped_on_site else (reply.url,):
+            if (await self._fetcher.robots(origin_of(url))).blocks_googlebot(url):
+                return True
+        return False
 
     async def _read(self, reply: Reply) -> Reading:
+        reading = await self._parse(reply)
+        wall = wall_in(reply, reading.facts, len(reading.keys) // 8)
+        return _noting(reading, wall=wall.value) if wall else reading
+
+    async def _parse(self, reply: Reply) -> Reading:
         if not (reply.status and reply.is_html):
             return Reading(reply_facts(reply))
         try:
-            return await self._parsers.call(read_page, reply, not self.crawl.sitemap_only, self.crawl.check_external)
+            return await self._parsers.call(read_page, reply, self._reads_links, self.crawl.check_external)
         except ParseFailed as error:
             return Reading(reply_facts(reply)._replace(detail=f"it could not be read: {error}"))
 
@@ -62,7 +79,7 @@ class AuditJob:
         page = result.facts._replace(in_sitemap=place.listed, crawled_at=now())
         self._visited.append((page, result.keys))
         known = self._frontier.keys
-        is_closed = self._frontier.truncated and not self._frontier.room
+        is_closed = self.crawl.sitemap_only or (self._frontier.truncated and not self._frontier.room)
         if not is_closed and not known.issuperset(keys := unpack_keys(result.keys)):
             for url, key in zip(result.links.split(), keys, strict=True):
                 if key not in known:
@@ -78,3 +95,7 @@ class AuditJob:
         self.crawl = replace(self.crawl, pages=self.crawl.pages + len(visited), truncated=self._frontier.truncated)
         await to_the_end(save_batch, self._claim, self.crawl, list(self._frontier.changes()), visited)
         self._on_progress(Progress("crawl", self.crawl.pages, self._frontier.admitted))
+
+
+def _noting(reading: Reading, **extras: Any) -> Reading:
+    return reading._replace(facts=reading.facts._replace(extras=reading.facts.extras._replace(**extras)))

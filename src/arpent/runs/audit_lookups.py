@@ -14,7 +14,7 @@ from arpent.model.crawls import Crawl, OnProgress, Progress
 from arpent.model.pages import Facts
 from arpent.model.replies import Failure, Reply
 from arpent.model.text import counted
-from arpent.model.urls import site_key, url_key
+from arpent.model.urls import origin_of, site_key, url_key
 from arpent.parse.facts import read_page, reply_facts
 from arpent.runs.audit_seeds import PAGE
 from arpent.runs.parsers import ParseFailed, Parsers
@@ -46,9 +46,9 @@ async def look_up(
         on_progress(
             Progress("crawl", notice=f"Checking {counted(min(len(external), limits.LOOKUPS), 'external link')}.")
         )
-        broken, answered = await _check(external[: limits.LOOKUPS], fetcher)
-        await to_the_end(save_lookups, claim, crawl.id, broken)
-        if unknown := len(external) - answered - len(broken):
+        settled = await _check(external[: limits.LOOKUPS], fetcher)
+        await to_the_end(save_lookups, claim, crawl.id, settled)
+        if unknown := len(external) - len(settled):
             warnings.append(
                 f"Could not tell whether {unknown:,} of {counted(len(external), 'external link')} work: forbidden, "
                 f"refused, unanswered, or past the first {limits.LOOKUPS:,}. They do not count as broken."
@@ -81,19 +81,21 @@ async def _read(url: str, fetcher: Fetcher, parsers: Parsers) -> Facts | None:
     if reply.gave_up:
         return None
     try:
-        return (await parsers.call(read_page, reply, False)).facts if reply.is_html else reply_facts(reply)
+        page = (await parsers.call(read_page, reply, False)).facts if reply.is_html else reply_facts(reply)
     except ParseFailed:
         return None
+    is_blocked = (await fetcher.robots(origin_of(url))).blocks_googlebot(url)
+    return page._replace(extras=page.extras._replace(googlebot_blocked=is_blocked))
 
 
-async def _check(urls: list[str], fetcher: Fetcher) -> tuple[list[Facts], int]:
-    """The links that are surely broken, and the number that work. Each host is asked for one at a time."""
+async def _check(urls: list[str], fetcher: Fetcher) -> list[Facts]:
+    """The links that surely work, or are surely broken. Each host is asked for one at a time."""
     by_host: defaultdict[str, list[str]] = defaultdict(list)
     for url in urls:
         by_host[site_key(url)].append(url)
     hosts = iter(by_host.values())
     statuses: Counter[int] = Counter()
-    gone: list[Facts] = []
+    settled: list[Facts] = []
 
     async def check_hosts(waiting: Iterator[list[str]]) -> None:
         for of_host in waiting:
@@ -102,7 +104,9 @@ async def _check(urls: list[str], fetcher: Fetcher) -> tuple[list[Facts], int]:
                 reply = await _ask(url, fetcher)
                 statuses[reply.status] += 1
                 if reply.status in _GONE or reply.failure == Failure.DNS:
-                    gone.append(Facts(url, reply.final_url, reply.status, reply.failure))
+                    settled.append(Facts(url, reply.final_url, reply.status, reply.failure))
+                elif 200 <= reply.status < 400:
+                    settled.append(Facts(url, url, reply.status, detail="only its status was read"))
                 is_silent = reply.status == 429 or reply.failure in (Failure.TIMEOUT, Failure.CONNECTION)
                 if (silences := (silences + 1) * is_silent) == _SILENCES:
                     break
@@ -110,8 +114,7 @@ async def _check(urls: list[str], fetcher: Fetcher) -> tuple[list[Facts], int]:
     await together(check_hosts(hosts) for _ in range(_HOSTS_AT_ONCE))
     # When no other host answers at all, it is this machine that cannot resolve their names.
     online = any(statuses)
-    working = sum(count for status, count in statuses.items() if 200 <= status < 400)
-    return [page for page in gone if page.status or online], working
+    return [page for page in settled if page.status or online]
 
 
 async def _ask(url: str, fetcher: Fetcher) -> Reply:

@@ -1,12 +1,14 @@
 """The audit's `discover` phase: the sitemaps' pages first, then the home page, then the pages that rank."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 
 from arpent.discover.frontier import Frontier
 from arpent.discover.manifests.sitemap import USUAL_PATHS
 from arpent.fetch.fetcher import Fetcher
 from arpent.fetch.transport import Request
-from arpent.model.crawls import AuditOptions, SitemapState
+from arpent.judge.walls import appearance
+from arpent.model.crawls import AuditOptions, Crawl, SitemapState
 from arpent.model.replies import Failure, Reply
 from arpent.model.sites import Site, TypedSite
 from arpent.model.text import counted
@@ -15,10 +17,14 @@ from arpent.model.urls import origin_of, site_key, url_key, without_tracking
 from arpent.runs.mapping import keep_mapped
 from arpent.runs.opening import Opening
 from arpent.runs.sitemaps import SitemapWalk
+from arpent.store.crawls import shown_crawl
 from arpent.store.database import Database
+from arpent.store.facts import read_facts, read_state
+from arpent.store.pages import known_page
 from arpent.store.targets import read_ranking_pages
 
 PAGE = Request(html_only=True)
+_WITNESSES = 3
 
 
 @dataclass(slots=True)
@@ -60,7 +66,7 @@ def new_frontier(options: AuditOptions) -> Frontier:
 
 
 async def find_seeds(
-    fetcher: Fetcher, frontier: Frontier, site: TypedSite, opening: Opening, *, sitemap_only: bool
+    fetcher: Fetcher, frontier: Frontier, site: TypedSite, opening: Opening, *, sitemap_only: bool, had_sitemap: bool
 ) -> Seeds:
     seeds = Seeds(f"{opening.origin}/")
     landing = None if sitemap_only else await _settle_home(fetcher, site, seeds)
@@ -79,7 +85,10 @@ async def find_seeds(
         seeds.sitemap = SitemapState.WHOLE if walk.whole else SitemapState.PARTIAL
     else:
         cause = f"The sitemap {walk.files[0]} lists no page of this site" if walk.files else _no_sitemap(misses)
-        if not walk.whole or any(reply.status not in (200, 404, 410) for reply in misses[:1]):
+        # Many sites answer every address with a page. That is a fault only where a sitemap used to be.
+        absent = (404, 410) if had_sitemap else (200, 404, 410)
+        failed = any(reply.status not in absent for reply in misses[:1]) or (had_sitemap and walk.warnings)
+        if failed or not walk.whole:
             seeds.sitemap = SitemapState.PARTIAL
         effect = "Run without --sitemap-only to follow links" if sitemap_only else "Pages were found by links alone"
         seeds.warnings.append(f"{cause}. {effect}.")
@@ -100,6 +109,28 @@ def add_ranking_pages(database: Database, site: Site, frontier: Frontier, home: 
             spellings = (each.rstrip("/") + end for each in (url, at_home) for end in ("", "/"))
             if frontier.keys.isdisjoint(map(url_key, spellings)):
                 frontier.add(at_home)
+
+
+def add_witnesses(database: Database, crawl: Crawl, frontier: Frontier) -> bool:
+    """When a crawl found only a home page that looks new, add a few known pages, and say whether there were any.
+
+    Their answers tell a site that has shrunk from a notice that stands at every address.
+    """
+    known = shown_crawl(database, crawl.site_id)
+    if known is None or crawl.pages > 2 or crawl.sitemap_only or not frontier.room:
+        return False
+    found, was = (
+        list(read_facts(database, crawl.id, crawl.pages)),
+        known_page(database, crawl.site_id, crawl.home or ""),
+    )
+    if was is None or any(page.wall or not page.html or page.is_error or page.title == was.title for page in found):
+        return False
+    if len(set(map(appearance, found))) > 1:
+        return False
+    urls = (page.url for page in read_state(database, known) if page.known.has_content and frontier.wants(page.url))
+    for url in islice((url for url in urls if url_key(url) not in frontier.keys), min(_WITNESSES, frontier.room)):
+        frontier.add(url)
+    return frontier.admitted > crawl.pages
 
 
 async def _settle_home(fetcher: Fetcher, site: TypedSite, seeds: Seeds) -> str | None:

@@ -1,14 +1,16 @@
 """The audit's `map` phase: from stored facts to issues and targets, and to the summary."""
 
 from arpent.judge.caveats import caveats
+from arpent.judge.coverage import SITE_NOT_SEEN
 from arpent.judge.rules.registry import ISSUES
+from arpent.judge.walls import Outage
 from arpent.model.crawls import AuditSummary, Crawl
 from arpent.model.settings import Settings
 from arpent.model.sites import Site
 from arpent.model.text import one_line
 from arpent.model.url_patterns import UrlFilter
 from arpent.model.urls import origin_of
-from arpent.runs.judging import judge_crawl
+from arpent.runs.judging import judge_crawl, rules_not_checked
 from arpent.runs.mapping import keep_mapped
 from arpent.store.database import Database
 from arpent.store.facts import read_facts, read_links
@@ -27,7 +29,7 @@ def summarise(database: Database, settings: Settings, site: Site, crawl: Crawl, 
     """`stop` says why the crawl ended early, if it did."""
     tally = judge_crawl(database, crawl, settings.thresholds)
     prune_crawls(database, site.id, settings.keep_crawls)
-    counts = count_issues(database, crawl.id)
+    counts = count_issues(database, crawl)
     found_links = next(read_links(database, crawl.id, crawl.pages), None) is not None
     warnings = [stop] if stop else list(caveats(crawl, tally, found_links=found_links))
     in_vain = stop is None and _matches_nothing(database, crawl)
@@ -48,25 +50,28 @@ def summarise(database: Database, settings: Settings, site: Site, crawl: Crawl, 
         indexable=tally.indexable,
         not_seen=count_not_seen(database, site.id),
         clicks_at_stake=clicks_by_issue(database, site.id, crawl.id),
-        ignored=sum(count_issues(database, crawl.id, ignored=True).values()),
+        ignored=sum(count_issues(database, crawl, ignored=True).values()),
         crawl=crawl.id if crawl.pages else None,
+        pages_kept=crawl.carried,
+        not_checked=rules_not_checked(database, crawl) if crawl.pages else dict.fromkeys(ISSUES, SITE_NOT_SEEN),
     )
 
 
-def summarise_nothing(database: Database, site: Site, cause: str) -> AuditSummary:
+def summarise_nothing(database: Database, site: Site, outage: Outage) -> AuditSummary:
     keep_mapped(database, site)
     mapped, unmapped = count_targets(database, site.id)
     return AuditSummary(
         site=origin_of(site.url),
-        pages=0,
-        errors=0,
+        pages=outage.pages,
+        errors=outage.errors,
         truncated=False,
         issues={},
         keywords_mapped=mapped,
         keywords_unmapped=unmapped,
-        warnings=(one_line(cause),),
+        warnings=(one_line(outage.cause),),
         ok=False,
         not_seen=count_not_seen(database, site.id),
+        not_checked=dict.fromkeys(ISSUES, SITE_NOT_SEEN),
     )
 
 

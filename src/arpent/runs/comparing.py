@@ -7,7 +7,7 @@ from arpent.judge.changes import compare_page, urgency
 from arpent.judge.inventory import Inventory
 from arpent.judge.mapping import map_keywords
 from arpent.model.changes import Change, Comparison, PageChange
-from arpent.model.crawls import Crawl, CrawlState
+from arpent.model.crawls import Crawl
 from arpent.model.issues import Thresholds
 from arpent.model.keywords import mappable
 from arpent.model.sites import Site
@@ -15,15 +15,14 @@ from arpent.runs.judging import keep_crawl_judged
 from arpent.runs.mapping import keep_mapped
 from arpent.runs.pairing import Pair, pair_pages, read_pairs
 from arpent.store.database import Database
-from arpent.store.facts import read_facts
+from arpent.store.facts import read_state
 from arpent.store.history import read_stakes
 from arpent.store.keywords import Pool
 
 
 def previous_crawl(crawls: Sequence[Crawl], crawl_id: int) -> Crawl | None:
-    """Among `crawls`, newest first: the last before it that ended, or else the last before it."""
-    earlier = [crawl for crawl in crawls if crawl.id < crawl_id]
-    return next((crawl for crawl in earlier if crawl.state == CrawlState.DONE), earlier[0] if earlier else None)
+    """Among `crawls`, newest first. It holds each page as the last crawl that read it left it."""
+    return next((crawl for crawl in crawls if crawl.id < crawl_id), None)
 
 
 def compare(database: Database, site: Site, before: Crawl, after: Crawl, thresholds: Thresholds) -> Comparison:
@@ -71,5 +70,5 @@ def _earlier_targets(database: Database, site: Site, crawl: Crawl) -> list[tuple
         pool = Pool(connection, site.id)
         if next(pool.keywords(), None) is None:
             return []
-        pages = Inventory(mappable(page, seen=True) for page in read_facts(database, crawl.id, crawl.pages))
+        pages = Inventory(mappable(page, seen=True) for page in read_state(database, crawl))
         return [(each.target_url, each.keyword) for each in map_keywords(pool.keywords(), pages) if each.target_url]

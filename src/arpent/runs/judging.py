@@ -1,45 +1,51 @@
 """Carries a crawl's stored facts to the rules, and their findings back. It needs no network."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 from functools import partial
 from hashlib import sha256
 
 from arpent.judge.caveats import Tally
+from arpent.judge.coverage import not_checked
 from arpent.judge.rules.registry import ISSUES, judge_page
 from arpent.judge.survey import Survey
 from arpent.model.crawls import Crawl
 from arpent.model.issues import Thresholds
 from arpent.runs.mapping import keep_mapped
+from arpent.runs.merging import settle
 from arpent.store.aims import pool_revision, read_aims, site_with_keywords
 from arpent.store.crawls import current_crawls
 from arpent.store.database import Database
-from arpent.store.facts import read_facts
+from arpent.store.facts import read_state
 from arpent.store.history import links_at
 from arpent.store.issues import replace_issues
 from arpent.store.lookups import read_lookups
+from arpent.store.pages import known_page
+from arpent.store.targets import count_targets
 
 _HELD = 5000  # pages; a larger crawl is read twice, so that memory stays flat
 
 
 def judge_crawl(database: Database, crawl: Crawl, thresholds: Thresholds) -> Tally:
-    revision, tally = _map_revision(database, crawl.site_id), Tally()
-    read = partial(read_facts, database, crawl.id, crawl.pages)
-    held = list(read()) if crawl.pages <= _HELD else None
+    revision, tally = _map_revision(database, crawl.site_id), Tally(crawl.merged)
+    read = partial(read_state, database, crawl)
+    held = list(read()) if crawl.merged + crawl.carried <= _HELD else None
     survey = Survey(
         crawl,
         thresholds,
         tally.counting(held or read()),
-        partial(links_at, database, crawl.id),
+        partial(_links_by_rank, database, crawl),
         read_lookups(database, crawl.id),
         read_aims(database, crawl.site_id),
     )
     findings = (judge_page(page, survey) for page in held or read())
-    replace_issues(database, crawl.id, findings, _judged_with(crawl, thresholds, revision))
+    replace_issues(database, crawl, findings, _judged_with(crawl, thresholds, revision))
     return tally
 
 
 def keep_judged(database: Database, site_id: int, thresholds: Thresholds) -> None:
     """Judge again what was interrupted, or was judged with other rules, thresholds or keywords."""
+    settle(database, site_id)
     for crawl in current_crawls(database, site_id):
         keep_crawl_judged(database, crawl, thresholds)
 
@@ -47,6 +53,18 @@ def keep_judged(database: Database, site_id: int, thresholds: Thresholds) -> Non
 def keep_crawl_judged(database: Database, crawl: Crawl, thresholds: Thresholds) -> None:
     if crawl.judged_with != _judged_with(crawl, thresholds, _map_revision(database, crawl.site_id)):
         judge_crawl(database, crawl, thresholds)
+
+
+def rules_not_checked(database: Database, crawl: Crawl) -> dict[str, str]:
+    has_home = known_page(database, crawl.site_id, crawl.home or "") is not None
+    return not_checked(crawl, has_home=has_home, has_keywords=any(count_targets(database, crawl.site_id)))
+
+
+def _links_by_rank(database: Database, crawl: Crawl, ranks: Sequence[int]) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """The rules number the pages without the gap that lies before the carried ones."""
+    read, gap = crawl.merged, crawl.spans[1].start - crawl.merged
+    positions = [rank + gap * (rank >= read) for rank in ranks] if crawl.carried else ranks
+    return ((at - gap * (at >= read), keys) for at, keys in links_at(database, crawl.id, positions))
 
 
 def _map_revision(database: Database, site_id: int) -> int:
@@ -57,5 +75,5 @@ def _map_revision(database: Database, site_id: int) -> int:
 
 
 def _judged_with(crawl: Crawl, thresholds: Thresholds, revision: int) -> str:
-    inputs = crawl.state.value, crawl.pages, astuple(thresholds), list(ISSUES), revision
+    inputs = crawl.merged, crawl.carried_at, astuple(thresholds), list(ISSUES), revision
     return sha256(repr(inputs).encode()).hexdigest()[:16]

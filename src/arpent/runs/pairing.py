@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from arpent.judge.changes import Footing, state_of
-from arpent.judge.reach import blindness, hides_its_links, overlooked
+from arpent.judge.merging import may_hide_links
+from arpent.judge.reach import blindness, carries_from, limit_of, overlooked
 from arpent.model.changes import Blindness, Missed, Sighting
 from arpent.model.crawls import Crawl, SitemapState
 from arpent.model.paging import chunks
@@ -36,6 +37,11 @@ class Pairing:
 def pair_pages(database: Database, before: Crawl, after: Crawl) -> Pairing:
     earlier, later = _Side(before), _Side(after)
     prints, listed = array("q"), bytearray()
+    read, carried = before.spans
+
+    def rank(position: int) -> int:
+        return position if position in read else position - carried.start + len(read)
+
     for page in read_sightings(database, before):
         earlier.alone[url_key(page.facts.url)] = page.position
         prints.append(state_of(page))
@@ -47,19 +53,24 @@ def pair_pages(database: Database, before: Crawl, after: Crawl) -> Pairing:
         if at == ABSENT:
             later.alone[key] = page.position
             later.listed.update([key] * page.facts.in_sitemap)
-        elif prints[at] != state_of(page):
+        elif prints[rank(at)] != state_of(page):
             pairs.append((at, page.position))
-    earlier.listed = {key for key, at in earlier.alone.items() if listed[at]}
-    # A sitemap that was not there yet hid nothing, while one that has vanished may only be out of reach.
-    missed_after = _drop_missed(database, earlier, after, pairs, after.sitemap != SitemapState.WHOLE)
+    earlier.listed = {key for key, at in earlier.alone.items() if listed[rank(at)]}
+    missed_after = None
+    if not carries_from(after, before):
+        # A sitemap that was not there yet hid nothing, while one that has vanished may only be out of reach.
+        missed_after = _drop_missed(database, earlier, after, pairs, after.sitemap != SitemapState.WHOLE)
     swapped = [(second, first) for first, second in pairs]
-    missed_before = _drop_missed(database, later, before, swapped, before.sitemap == SitemapState.PARTIAL)
+    lacks_sitemap = before.sitemap == SitemapState.PARTIAL and not before.knows_sitemap
+    missed_before = _drop_missed(database, later, before, swapped, lacks_sitemap)
     pairs += [(at, ABSENT) for at in earlier.alone.values()] + [(ABSENT, at) for at in later.alone.values()]
     footing = Footing(
         overlooked_before=overlooked(before, after, missed_before),
         overlooked_after=overlooked(after, before, missed_after),
-        sitemaps=before.sitemap == after.sitemap == SitemapState.WHOLE,
+        sitemaps=before.knows_sitemap and after.knows_sitemap,
     )
+    if after.carried and not missed_after:
+        missed_after = Missed(_why_carried(after, before), after.carried)
     return Pairing(pairs, footing, missed_before, missed_after)
 
 
@@ -70,6 +81,12 @@ def read_pairs(
         ones = sightings_at(database, first.id, [at for at, _ in chunk])
         others = sightings_at(database, second.id, [at for _, at in chunk])
         yield from ((ones.get(one), others.get(other)) for one, other in chunk)
+
+
+def _why_carried(crawl: Crawl, other: Crawl) -> Blindness:
+    if crawl.filtered:
+        return Blindness.FILTERED
+    return Blindness.SITEMAP_ONLY if crawl.sitemap_only else limit_of(crawl, other) or Blindness.BLOCKED
 
 
 def _drop_missed(
@@ -92,9 +109,9 @@ def _obstructed(database: Database, crawl: Crawl, other: Crawl, changed: Sequenc
     """The pages whose links the other crawl could not read."""
     linking = {at for at, _ in links_at(database, other.id, [at for _, at in changed])}
     for own, seen in read_pairs(database, crawl, other, changed):
-        if own and seen:
+        if own and seen and not seen.facts.extras.read_at:
             is_home, has_links = seen.facts.url == other.home, seen.position in linking
-            if hides_its_links(seen.facts, own.facts, is_home=is_home, has_links=has_links):
+            if may_hide_links(seen.facts, own.facts, is_home=is_home, has_links=has_links):
                 yield own.position
 
 

@@ -6,16 +6,14 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
-from arpent.model.crawls import AuditOptions, Crawl, CrawlState, Place, SitemapState, now
+from arpent.model.crawls import AuditOptions, Crawl, CrawlState, LinkCoverage, Place, SitemapState, now
 from arpent.model.pages import Facts
-from arpent.model.url_patterns import UrlFilter
-from arpent.model.urls import url_key
+from arpent.model.sites import Site
 from arpent.store.claims import Claim
 from arpent.store.database import Database, upsert
 from arpent.store.facts import CHUNK, to_row
 from arpent.store.listings import with_listings
-from arpent.store.pages import WITH_FACTS
-from arpent.store.schema.audit import crawls, facts, frontier, links, listings, pages
+from arpent.store.schema.audit import crawls, facts, frontier, links, listings, pages, sites
 
 
 def start_crawl(claim: Claim, site_id: int, options: AuditOptions) -> Crawl:
@@ -25,7 +23,7 @@ def start_crawl(claim: Claim, site_id: int, options: AuditOptions) -> Crawl:
     )
     crawl = replace(crawl, include=tuple(options.include), exclude=tuple(options.exclude))
     crawl = replace(crawl, render=options.render, check_external=options.check_external)
-    values = {name: value for name, value in asdict(crawl).items() if name != "id"}
+    values = {name: value for name, value in asdict(crawl).items() if name != "id"} | {"inherited_links": 0}
     with claim.write() as connection:
         earlier = select(crawls.c.id).where(crawls.c.site_id == site_id)
         connection.execute(delete(frontier).where(frontier.c.crawl_id.in_(earlier)))
@@ -38,32 +36,41 @@ def latest_crawl(database: Database, site_id: int) -> Crawl | None:
     query = select(crawls).where(crawls.c.site_id == site_id).order_by(crawls.c.id.desc()).limit(1)
     with database.read() as connection:
         row = connection.execute(query).first()
-    return _crawl(row) if row else None
+    return crawl_from(row) if row else None
+
+
+def site_of(database: Database, crawl: Crawl) -> Site | None:
+    with database.read() as connection:
+        row = connection.execute(
+            select(sites.c.id, sites.c.key, sites.c.url).where(sites.c.id == crawl.site_id)
+        ).first()
+    return Site(*row) if row else None
+
+
+def shown_crawl(database: Database, site_id: int) -> Crawl | None:
+    """The one that holds the site's known state."""
+    return next(iter(kept_crawls(database, site_id)), None)
 
 
 def kept_crawls(database: Database, site_id: int) -> list[Crawl]:
     """Those that can be compared, newest first."""
-    query = select(crawls).where(crawls.c.site_id == site_id, crawls.c.pages > 0, crawls.c.state != CrawlState.PRUNED)
+    query = select(crawls).where(crawls.c.site_id == site_id, crawls.c.merged > 0, crawls.c.state != CrawlState.PRUNED)
     with database.read() as connection:
-        return [_crawl(row) for row in connection.execute(query.order_by(crawls.c.id.desc()))]
+        return [crawl_from(row) for row in connection.execute(query.order_by(crawls.c.id.desc()))]
 
 
 def current_crawls(database: Database, site_id: int) -> list[Crawl]:
-    """Those that the pages still seen come from: the last whole one, and any partial one since."""
+    """Those that the pages still seen come from. There are several only until a crawl has carried them all."""
     in_use = select(pages.c.key).where(pages.c.site_id == site_id, pages.c.crawl_id == crawls.c.id, pages.c.seen)
     query = select(crawls).where(crawls.c.site_id == site_id, in_use.exists()).order_by(crawls.c.id)
     with database.read() as connection:
-        return [_crawl(row) for row in connection.execute(query)]
+        return [crawl_from(row) for row in connection.execute(query)]
 
 
 def save_batch(claim: Claim, crawl: Crawl, places: Sequence[Place], visited: Sequence[tuple[Facts, bytes]]) -> None:
     """`visited` holds the facts and packed links of the positions that end at `crawl.pages`."""
     numbered = list(enumerate(visited, crawl.pages - len(visited)))
     link_rows = [{"crawl_id": crawl.id, "position": at, "targets": keys} for at, (_, keys) in numbered if keys]
-    page_rows = [
-        {"site_id": crawl.site_id, "key": url_key(page.url), "crawl_id": crawl.id, "position": at, "seen": True}
-        for at, (page, _) in numbered
-    ]
     with claim.write() as connection:
         for start in range(0, len(places), CHUNK):
             rows = [
@@ -76,19 +83,7 @@ def save_batch(claim: Claim, crawl: Crawl, places: Sequence[Place], visited: Seq
             connection, facts, [to_row(crawl.id, *each) for each in enumerate(listed, crawl.pages - len(listed))], ()
         )
         upsert(connection, links, link_rows, ())
-        upsert(connection, pages, page_rows, ["crawl_id", "position", "seen"])
-        _save(connection, crawl)
-
-
-def finish_crawl(claim: Claim, crawl: Crawl) -> Crawl:
-    """Pages within its filter that it did not find become not seen, unless it found none, which says nothing."""
-    crawl = replace(crawl, state=CrawlState.DONE, finished_at=now())
-    with claim.write() as connection:
-        _save(connection, crawl)
-        connection.execute(delete(listings).where(listings.c.crawl_id == crawl.id))
-        if crawl.pages:
-            _mark_not_seen(connection, crawl)
-    return crawl
+        save_progress(connection, crawl)
 
 
 def forget_frontier(claim: Claim, crawl_id: int) -> None:
@@ -109,24 +104,12 @@ def read_frontier(database: Database, crawl_id: int) -> Iterator[Place]:
         yield from (Place(*row) for row in connection.execute(query.execution_options(yield_per=CHUNK)))
 
 
-def _mark_not_seen(connection: Connection, crawl: Crawl) -> None:
-    older = pages.c.site_id == crawl.site_id, pages.c.crawl_id < crawl.id, pages.c.seen
-    marking = update(pages).where(*older).values(seen=False)
-    if not crawl.filtered:
-        connection.execute(marking)
-        return
-    wanted = UrlFilter(crawl.include, crawl.exclude)
-    query = select(pages.c.key, facts.c.url).select_from(WITH_FACTS).where(*older)
-    keys = [key for key, url in connection.execute(query.execution_options(yield_per=CHUNK)) if wanted.allows(url)]
-    for start in range(0, len(keys), CHUNK):
-        connection.execute(marking.where(pages.c.key.in_(keys[start : start + CHUNK])))
-
-
-def _save(connection: Connection, crawl: Crawl) -> None:
-    names = "state", "finished_at", "home", "sitemap", "truncated", "pages", "warnings"
+def save_progress(connection: Connection, crawl: Crawl) -> None:
+    names = "state", "finished_at", "home", "sitemap", "truncated", "pages", "warnings", "robots_read"
     connection.execute(update(crawls).where(crawls.c.id == crawl.id).values({n: getattr(crawl, n) for n in names}))
 
 
-def _crawl(row: Row[Any]) -> Crawl:
+def crawl_from(row: Row[Any]) -> Crawl:
     crawl = replace(Crawl(**row._asdict()), include=tuple(row.include), exclude=tuple(row.exclude))
+    crawl = replace(crawl, inherited_links=LinkCoverage(row.inherited_links))
     return replace(crawl, state=CrawlState(row.state), sitemap=SitemapState(row.sitemap), warnings=tuple(row.warnings))

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Table, or_, select
 
+from arpent.model.crawls import Crawl
 from arpent.model.extras import read_extras
 from arpent.model.pages import Facts, unpack_keys
 from arpent.model.replies import Failure, Hop
@@ -39,19 +40,25 @@ def from_row(row: Sequence[Any]) -> Facts:
 
 def read_facts(database: Database, crawl_id: int, count: int) -> Iterator[Facts]:
     """The facts of the first `count` positions, in order."""
-    return map(from_row, _by_position(database, facts, FACT_COLUMNS, crawl_id, count))
+    return map(from_row, _by_position(database, facts, FACT_COLUMNS, crawl_id, range(count)))
+
+
+def read_state(database: Database, crawl: Crawl) -> Iterator[Facts]:
+    """The pages that a merged crawl read, and then those that it carries."""
+    for span in crawl.spans:
+        yield from map(from_row, _by_position(database, facts, FACT_COLUMNS, crawl.id, span))
 
 
 def read_links(database: Database, crawl_id: int, count: int) -> Iterator[tuple[int, tuple[int, ...]]]:
     """Each linking page's position, and the keys of the pages that it links to."""
-    for position, targets in _by_position(database, links, [links.c.position, links.c.targets], crawl_id, count):
+    for position, targets in _by_position(database, links, [links.c.position, links.c.targets], crawl_id, range(count)):
         yield position, unpack_keys(targets)
 
 
 def read_naming_facts(database: Database, crawl_id: int, count: int) -> Iterator[Facts]:
     """Those that may name another address, other than by a link within the site."""
     naming = or_(facts.c.extras.is_not(None), facts.c.canonical != facts.c.url)
-    return map(from_row, _by_position(database, facts, FACT_COLUMNS, crawl_id, count, naming))
+    return map(from_row, _by_position(database, facts, FACT_COLUMNS, crawl_id, range(count), naming))
 
 
 def _by_position(
@@ -59,12 +66,12 @@ def _by_position(
     table: Table,
     columns: Sequence[Column[Any]],
     crawl_id: int,
-    count: int,
+    span: range,
     *only: ColumnElement[bool],
 ) -> Iterator[Sequence[Any]]:
     """A chunk at a time, so that memory stays flat and no transaction stays open."""
-    for start in range(0, count, CHUNK):
-        within = table.c.position.between(start, min(start + CHUNK, count) - 1)
+    for start in span[::CHUNK]:
+        within = table.c.position.between(start, min(start + CHUNK, span.stop) - 1)
         query = select(*columns).where(table.c.crawl_id == crawl_id, within, *only).order_by(table.c.position)
         with database.read() as connection:
             rows = connection.execute(query).all()

@@ -16,20 +16,22 @@ from arpent.store.schema.keywords import ranking_pages, targets
 
 
 def read_sightings(database: Database, crawl: Crawl) -> Iterator[Sighting]:
-    for start in range(0, crawl.pages, CHUNK):
-        yield from sightings_at(database, crawl.id, range(start, min(start + CHUNK, crawl.pages))).values()
+    for span in crawl.spans:
+        for start in range(0, len(span), CHUNK):
+            yield from sightings_at(database, crawl.id, span[start : start + CHUNK]).values()
 
 
 def sightings_at(database: Database, crawl_id: int, positions: Sequence[int]) -> dict[int, Sighting]:
     """By position, in order. Give `CHUNK` positions at most."""
     query = select(facts.c.position, *FACT_COLUMNS).where(facts.c.crawl_id == crawl_id, facts.c.position.in_(positions))
     of_pages = issues.c.crawl_id == crawl_id, issues.c.position.in_(positions), HEEDED
-    rules: defaultdict[int, set[str]] = defaultdict(set)
+    found = select(issues.c.position, issues.c.rule, issues.c.objects).where(*of_pages)
+    rules: defaultdict[int, dict[str, bytes | None]] = defaultdict(dict)
     with database.read() as connection:
         rows = connection.execute(query.order_by(facts.c.position)).all()
-        for position, rule in connection.execute(select(issues.c.position, issues.c.rule).where(*of_pages)).all():
-            rules[position].add(rule)
-    return {at: Sighting(at, from_row(values), frozenset(rules[at])) for at, *values in rows}
+        for position, rule, objects in connection.execute(found).all():
+            rules[position][rule] = objects
+    return {at: Sighting(at, from_row(values), rules[at]) for at, *values in rows}
 
 
 def links_at(database: Database, crawl_id: int, positions: Sequence[int]) -> Iterator[tuple[int, tuple[int, ...]]]:
@@ -61,7 +63,7 @@ def prune_crawls(database: Database, site_id: int, keep: int) -> None:
 
     One that pages still seen come from stays whole, since it may have to be judged again.
     """
-    newest_first = select(crawls.c.id).where(crawls.c.site_id == site_id, crawls.c.pages > 0)
+    newest_first = select(crawls.c.id).where(crawls.c.site_id == site_id, crawls.c.merged > 0)
     with database.read() as connection:
         older = connection.scalars(newest_first.order_by(crawls.c.id.desc()).offset(keep)).all()
     for crawl_id in older:

@@ -1,9 +1,12 @@
 """The issues that the rules found, which can always be found again from the facts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import delete, func, or_, select, update
 
+from arpent.model.crawls import Crawl
+from arpent.model.issues import Evidence
+from arpent.model.pages import pack_keys
 from arpent.model.paging import chunks
 from arpent.store.database import Database, upsert
 from arpent.store.facts import CHUNK
@@ -11,14 +14,15 @@ from arpent.store.ignores import HEEDED, mark_ignored
 from arpent.store.schema.audit import crawls, issues
 
 
-def replace_issues(database: Database, crawl_id: int, findings: Iterable[Mapping[str, str]], judged_with: str) -> None:
-    """`findings` holds each position's evidence by rule. Until the last is written, the crawl counts as not judged."""
+def replace_issues(database: Database, crawl: Crawl, findings: Iterator[Mapping[str, str]], judged_with: str) -> None:
+    """`findings` holds each page's evidence by rule. Until the last is written, the crawl counts as not judged."""
+    crawl_id = crawl.id
     this_crawl = update(crawls).where(crawls.c.id == crawl_id)
-    for chunk in chunks(enumerate(findings), CHUNK):
+    for chunk in (each for span in crawl.spans for each in chunks(zip(span, findings, strict=False), CHUNK)):
         rows = [
-            {"crawl_id": crawl_id, "position": position, "rule": rule, "evidence": evidence}
+            {"crawl_id": crawl_id, "position": position, "rule": rule, "evidence": str(text), "objects": _objects(text)}
             for position, found in chunk
-            for rule, evidence in found.items()
+            for rule, text in found.items()
         ]
         with database.write() as connection:
             # This also locks the crawl's row against a second judge, and tells whether the site is still there.
@@ -32,8 +36,14 @@ def replace_issues(database: Database, crawl_id: int, findings: Iterable[Mapping
         mark_ignored(connection, crawl_id)
 
 
-def count_issues(database: Database, crawl_id: int, *, ignored: bool = False) -> dict[str, int]:
-    wanted = issues.c.crawl_id == crawl_id, ~HEEDED if ignored else HEEDED
+def count_issues(database: Database, crawl: Crawl, *, ignored: bool = False, carried: bool = True) -> dict[str, int]:
+    """The pages that have each issue. Without `carried`, only those that this crawl asked for."""
+    within = (issues.c.position.between(span.start, span.stop - 1) for span in crawl.spans[: 1 + carried])
+    wanted = issues.c.crawl_id == crawl.id, or_(*within), ~HEEDED if ignored else HEEDED
     query = select(issues.c.rule, func.count()).where(*wanted).group_by(issues.c.rule)
     with database.read() as connection:
         return dict(connection.execute(query).all())
+
+
+def _objects(evidence: str) -> bytes | None:
+    return pack_keys(evidence.objects) if isinstance(evidence, Evidence) else None

@@ -8,7 +8,8 @@ from urllib.parse import quote
 from sqlalchemy import ColumnElement, Connection, and_, func, or_, select
 
 from arpent.model.ignores import IgnoredIssue
-from arpent.model.pages import Page, PageFilter, page_id
+from arpent.model.pages import Facts, Page, PageFilter, page_id
+from arpent.model.urls import url_key
 from arpent.store.database import Database
 from arpent.store.facts import CHUNK, FACT_COLUMNS, from_row
 from arpent.store.ignores import HEEDED, OF_PAGE
@@ -72,8 +73,15 @@ def pages_at(database: Database, site_id: int, spots: Sequence[Spot], rule_order
 
 def inventory_state(connection: Connection, site_id: int) -> str:
     """A text that changes whenever the site's pages do."""
-    last = select(crawls.c.id, crawls.c.pages, crawls.c.state).where(crawls.c.site_id == site_id, crawls.c.pages > 0)
-    return " ".join(map(str, connection.execute(last.order_by(crawls.c.id.desc()).limit(1)).first() or ["no crawl"]))
+    last = select(crawls.c.id, crawls.c.merged, crawls.c.carried_at).order_by(crawls.c.id.desc()).limit(1)
+    return repr(tuple(connection.execute(last.where(crawls.c.site_id == site_id, crawls.c.merged > 0)).first() or ()))
+
+
+def known_page(database: Database, site_id: int, url: str) -> Facts | None:
+    query = select(*FACT_COLUMNS).select_from(WITH_FACTS).where(pages.c.site_id == site_id, pages.c.seen)
+    with database.read() as connection:
+        row = connection.execute(query.where(pages.c.key == url_key(url))).first()
+    return from_row(row) if row else None
 
 
 def count_not_seen(database: Database, site_id: int) -> int:
@@ -144,4 +152,5 @@ def _page(row: Sequence[Any], evidence: dict[str, str], ignored: dict[str, Ignor
         clicks=clicks,
         ignored=ignored,
         render_differences=page.render_differences,
+        content_from=page.extras.read_at or None,
     )

@@ -17,7 +17,7 @@ from arpent.store.database import Database
 from arpent.store.pages import Spot
 from arpent.store.views.keywords import keyword_rows
 from arpent.store.views.pages import page_rows
-from arpent.store.views.sites import is_being_crawled, site_stamp
+from arpent.store.views.sites import site_stamp
 
 Id = TypeVar("Id")
 
@@ -35,21 +35,17 @@ def _kept(database: Database, site_id: int, kind: str) -> _Kept:
 
 
 def page_index(workspace: Workspace, site: Site) -> RowIndex[Spot]:
-    """While a crawl runs, the pages stay as they were last shown: judging it again for each view would slow both."""
     database, kept = workspace.database, _kept(workspace.database, site.id, "pages")
     with kept.building:
-        if kept.index is not None and is_being_crawled(database, site):
-            return kept.index
-        keep_mapped(database, site)
         keep_judged(database, site.id, workspace.settings.thresholds)
+        keep_mapped(database, site)
         return _current(kept, database, site, lambda: RowIndex(list(PageSort), page_rows(database, site.id, ISSUES)))
 
 
 def keyword_index(workspace: Workspace, site: Site) -> RowIndex[str]:
     database, kept = workspace.database, _kept(workspace.database, site.id, "keywords")
     with kept.building:
-        if not is_being_crawled(database, site):
-            keep_mapped(database, site)
+        keep_mapped(database, site)
         return _current(kept, database, site, lambda: RowIndex(list(KeywordSort), keyword_rows(database, site.id)))
 
 

@@ -11,6 +11,7 @@ from arpent.model.jobs import Job, JobKind
 from arpent.model.keywords import Source
 from arpent.model.site_views import Fix, KeywordFacet, Overview, StatusGroup
 from arpent.model.sites import Site
+from arpent.runs.judging import rules_not_checked
 from arpent.store.crawls import current_crawls, latest_crawl
 from arpent.store.jobs import read_jobs
 from arpent.store.targets import clicks_by_issue
@@ -52,4 +53,5 @@ def site_overview(workspace: Workspace, site: str) -> Overview:
         keywords=len(keywords.ids),
         keyword_views={view: views.get(view, 0) for view in KeywordFacet},
         keyword_sources={source: sources.get(source, 0) for source in Source},
+        not_checked=rules_not_checked(workspace.database, crawls[-1]) if crawls else {},
     )

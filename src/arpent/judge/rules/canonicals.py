@@ -1,7 +1,7 @@
 """Rules about canonicals that search engines cannot follow."""
 
 from arpent.judge.page_index import Standing
-from arpent.judge.rules.rule import Scope, listed, rule
+from arpent.judge.rules.rule import Scope, about, listed, rule
 from arpent.judge.survey import Survey
 from arpent.model.issues import Severity
 from arpent.model.pages import Facts
@@ -80,4 +80,4 @@ def _leads_to(standing: Standing, page: Facts, site: Survey) -> str | None:
     canonical = page.canonical
     if canonical is None or canonical == page.url or site.index.standing(canonical) is not standing:
         return None
-    return f"The canonical {canonical} {site.index.fault(canonical)}"
+    return about([canonical], f"The canonical {canonical} {site.index.fault(canonical)}")

@@ -2,7 +2,7 @@
 
 from arpent.judge.language_tags import DEFAULT, code_fault
 from arpent.judge.page_index import Standing
-from arpent.judge.rules.rule import Scope, listed, rule
+from arpent.judge.rules.rule import Scope, about, listed, rule
 from arpent.judge.survey import Survey
 from arpent.model.crawls import SitemapState
 from arpent.model.issues import Severity
@@ -18,14 +18,14 @@ from arpent.model.text import counted
     "Give every version the same list of versions. Google ignores a pair unless each of the two names the other.",
 )
 def hreflang_no_return(page: Facts, site: Survey) -> str | None:
-    if site.crawl.sitemap == SitemapState.PARTIAL:  # the link back may be in the part that was not read
-        return None
+    if site.crawl.sitemap == SitemapState.PARTIAL and not site.crawl.knows_sitemap:
+        return None  # the link back may be in the part that was not read
     silent = [
         url
         for url in dict.fromkeys(url for _, url in page.extras.alternates)
         if site.index.standing(url) in (Standing.INDEXABLE, Standing.FILE) and not site.names_as_alternate(url, page)
     ]
-    return f"Not named by {listed(silent)}" if silent else None
+    return about(silent, f"Not named by {listed(silent)}") if silent else None
 
 
 @rule(
@@ -37,7 +37,8 @@ def hreflang_no_return(page: Facts, site: Survey) -> str | None:
     "neither a country alone nor a region such as EU or 419.",
 )
 def hreflang_invalid_code(page: Facts, site: Survey) -> str | None:
-    return listed([f"{code} {fault}" for code, _ in page.extras.alternates if (fault := code_fault(code))])
+    faults = [f"{code} {fault}" for code, _ in page.extras.alternates if (fault := code_fault(code))]
+    return about(faults, listed(faults))
 
 
 @rule(
@@ -49,13 +50,13 @@ def hreflang_invalid_code(page: Facts, site: Survey) -> str | None:
 )
 def hreflang_not_indexable(page: Facts, site: Survey) -> str | None:
     faults = [
-        f"{url} ({code}) {fault}"
+        (url, f"{url} ({code}) {fault}")
         for code, url in page.extras.alternates
         if (fault := site.index.fault(url))
         # x-default is meant for an address that sends each visitor to their language.
         and not (code.lower() == DEFAULT and site.index.standing(url) is Standing.REDIRECT)
     ]
-    return listed(faults)
+    return about((url for url, _ in faults), listed([text for _, text in faults]))
 
 
 @rule(

@@ -7,6 +7,30 @@ from arpent.model.pages import Facts
 
 
 @rule(
+    "site-not-indexable",
+    Severity.ERROR,
+    Scope.PAGE,
+    "The site cannot be indexed",
+    "Unless the site is meant to stay out of search results, fix this before anything else. Look for a noindex, a "
+    "canonical or a robots.txt rule that was left over from a staging site.",
+)
+def site_not_indexable(page: Facts, site: Survey) -> str | None:
+    return site.indexability.fault(site.index) if page.url == site.crawl.home else None
+
+
+@rule(
+    "googlebot-blocked",
+    Severity.WARNING,
+    Scope.PAGE,
+    "robots.txt keeps Google out",
+    "If the page should rank, allow it in robots.txt, in the group for Googlebot or else in the one for all agents. "
+    "Google cannot read the page, so it shows it with no description, or not at all.",
+)
+def googlebot_blocked(page: Facts, site: Survey) -> str | None:
+    return "robots.txt forbids it to Googlebot" if page.extras.googlebot_blocked else None
+
+
+@rule(
     "noindex",
     Severity.WARNING,
     Scope.CONTENT,

@@ -1,10 +1,9 @@
 """Rules about the links between a site's pages."""
 
-from arpent.judge.rules.rule import Scope, listed, rule
+from arpent.judge.rules.rule import Scope, about, about_examples, listed, rule
 from arpent.judge.side_pages import is_side_page
 from arpent.judge.survey import Survey
-from arpent.model.crawls import SitemapState
-from arpent.model.issues import Severity
+from arpent.model.issues import Evidence, Severity
 from arpent.model.pages import Facts
 from arpent.model.urls import url_key
 
@@ -17,8 +16,8 @@ from arpent.model.urls import url_key
     "Correct the link or remove it. When many pages have the same one, look in a menu or a template.",
 )
 def broken_link(page: Facts, site: Survey) -> str | None:
-    count, urls = site.links.broken(page)
-    return _failing(urls, count, site) if count else None
+    keys, urls = site.links.broken(page)
+    return Evidence(_failing(urls, len(keys), site), keys) if keys else None
 
 
 @rule(
@@ -30,7 +29,7 @@ def broken_link(page: Facts, site: Survey) -> str | None:
 )
 def broken_external_link(page: Facts, site: Survey) -> str | None:
     urls = [url for url in page.extras.external_links if url_key(url) in site.index.errors]
-    return _failing(urls, len(urls), site) if urls else None
+    return about(urls, _failing(urls, len(urls), site)) if urls else None
 
 
 @rule(
@@ -42,7 +41,7 @@ def broken_external_link(page: Facts, site: Survey) -> str | None:
     "obsolete, take it out of the sitemap.",
 )
 def orphan(page: Facts, site: Survey) -> str | None:
-    if not (page.in_sitemap and site.saw_every_page) or site.is_home(page) or site.links.linking_to(page):
+    if not (page.in_sitemap and site.knows_links_to(page)) or site.is_home(page) or site.links.linking_to(page):
         return None
     return "Only the sitemap names it"
 
@@ -56,7 +55,7 @@ def orphan(page: Facts, site: Survey) -> str | None:
     "The later pages of a list can stay as they are.",
 )
 def not_in_sitemap(page: Facts, site: Survey) -> str | None:
-    if page.in_sitemap or site.crawl.sitemap != SitemapState.WHOLE or not page.indexable:
+    if page.in_sitemap or page.extras.listing_unknown or not site.crawl.knows_sitemap or not page.indexable:
         return None
     linking = site.links.linking_to(page)
     return f"Linked from {linking}" if linking else None
@@ -71,7 +70,7 @@ def not_in_sitemap(page: Facts, site: Survey) -> str | None:
     "give it noindex, since nofollow does not keep it out.",
 )
 def nofollow_only(page: Facts, site: Survey) -> str | None:
-    if not (site.saw_every_page and site.links.is_never_followed(page) and page.indexable) or site.is_home(page):
+    if not (site.knows_links_to(page) and site.links.is_never_followed(page) and page.indexable) or site.is_home(page):
         return None
     if is_side_page(page) or ("?" in page.url and not page.in_sitemap):  # filters and sort orders get it on purpose
         return None
@@ -88,7 +87,8 @@ def nofollow_only(page: Facts, site: Survey) -> str | None:
 )
 def page_deep(page: Facts, site: Survey) -> str | None:
     clicks, most = site.links.depth(page), site.thresholds.clicks_max
-    return f"{clicks} clicks, over {most}" if clicks > most and page.indexable and not is_side_page(page) else None
+    is_deep = clicks > most and site.knows_links_to(page)
+    return f"{clicks} clicks, over {most}" if is_deep and page.indexable and not is_side_page(page) else None
 
 
 @rule(
@@ -100,7 +100,8 @@ def page_deep(page: Facts, site: Survey) -> str | None:
     "from them what the other page is about.",
 )
 def anchor_text_missing(page: Facts, site: Survey) -> str | None:
-    return f"To {listed(page.extras.unnamed_links)}" if page.extras.unnamed_links else None
+    urls = page.extras.unnamed_links
+    return about_examples(urls, f"To {listed(urls)}") if urls else None
 
 
 def _failing(urls: list[str], count: int, site: Survey) -> str:

@@ -1,6 +1,6 @@
 """Rules about a page's markup and what it loads."""
 
-from arpent.judge.rules.rule import Scope, listed, rule
+from arpent.judge.rules.rule import Scope, about_examples, listed, rule
 from arpent.judge.survey import Survey
 from arpent.model.issues import Severity
 from arpent.model.pages import Facts
@@ -15,7 +15,8 @@ from arpent.model.pages import Facts
     "no secure address.",
 )
 def mixed_content(page: Facts, site: Survey) -> str | None:
-    return listed(page.extras.insecure)
+    urls = page.extras.insecure
+    return about_examples(urls, listed(urls)) if urls else None
 
 
 @rule(
@@ -50,7 +51,8 @@ def viewport_missing(page: Facts, site: Survey) -> str | None:
     'Say in alt what the image shows, for image search and for screen readers. Give alt="" to mere decoration.',
 )
 def image_alt_missing(page: Facts, site: Survey) -> str | None:
-    return listed(page.extras.images_without_alt)
+    urls = page.extras.images_without_alt
+    return about_examples(urls, listed(urls)) if urls else None
 
 
 @rule(

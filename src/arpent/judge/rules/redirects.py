@@ -4,7 +4,7 @@ from arpent.judge.link_graph import TEMPORARY
 from arpent.judge.rules.rule import Scope, listed, rule
 from arpent.judge.side_pages import is_login, is_side_page
 from arpent.judge.survey import Survey
-from arpent.model.issues import Severity
+from arpent.model.issues import Evidence, Severity
 from arpent.model.pages import Facts
 from arpent.model.replies import Failure
 from arpent.model.urls import site_key
@@ -63,8 +63,8 @@ def redirect_temporary(page: Facts, site: Survey) -> str | None:
     "Link to the final address. It saves each visitor a request, and confirms to search engines which one to show.",
 )
 def link_to_redirect(page: Facts, site: Survey) -> str | None:
-    count, urls = site.links.moved(page)
-    return f"Links to {listed(urls, count)}" if count else None
+    keys, urls = site.links.moved(page)
+    return Evidence(f"Links to {listed(urls, len(keys))}", keys) if keys else None
 
 
 def _is_action(page: Facts) -> bool:

@@ -38,11 +38,15 @@ ISSUES = {rule.issue.id: rule.issue for rule in RULES}
 
 
 def judge_page(page: Facts, site: Survey) -> dict[str, str]:
-    """The evidence of each issue that the page has."""
+    """The evidence of each issue that the page has. One that could not be read keeps those of its last reading."""
+    return _judge(page.known, site) | _judge(page, site) if page.extras.read_at else _judge(page, site)
+
+
+def _judge(page: Facts, site: Survey) -> dict[str, str]:
     indexable = page.indexable
     checks = _checks(
         content=page.has_content,
-        links=not site.crawl.sitemap_only,
+        links=site.has_links,
         indexable=indexable,
         listed=page.in_sitemap,
         alternates=bool(page.extras.alternates) and (indexable or site.index.standing(page.url) is Standing.FILE),

@@ -1,13 +1,14 @@
 """A rule is one function of stored facts. It returns its evidence, or nothing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from arpent.judge.link_graph import NAMED
 from arpent.judge.survey import Survey
-from arpent.model.issues import Issue, Severity
+from arpent.model.issues import Evidence, Issue, Severity
 from arpent.model.pages import Facts
+from arpent.model.urls import url_key
 
 Check = Callable[[Facts, Survey], str | None]
 
@@ -37,3 +38,13 @@ def listed(examples: Sequence[str], count: int = 0) -> str:
     """The first few, and how many more if `count` is known."""
     more = f" and {count - NAMED:,} more" if count > NAMED else " and more" * (len(examples) > NAMED)
     return ", ".join(examples[:NAMED]) + more
+
+
+def about(objects: Iterable[str], evidence: str) -> str:
+    """Evidence that stands for one finding for each of these objects."""
+    return evidence and Evidence(evidence, map(url_key, objects))
+
+
+def about_examples(examples: Sequence[str], evidence: str) -> str:
+    """The same, unless the page has more of them than are stored: mending one would then bring another into view."""
+    return about(examples, evidence) if len(examples) <= NAMED else Evidence(evidence, ())

@@ -8,7 +8,7 @@ import typer
 
 from arpent.actions.rules import list_rules
 from arpent.model.crawls import AuditSummary
-from arpent.model.issues import Issue, Severity
+from arpent.model.issues import Issue, Severity, by_reason
 from arpent.model.text import counted
 from arpent.model.urls import site_key
 from arpent.show.cli.output import remark
@@ -22,7 +22,9 @@ def show_summary(summary: AuditSummary, *, as_json: bool) -> None:
     for warning in summary.warnings:
         remark(f"Warning: {warning}")
     typer.echo(to_json(summary, indent=2) if as_json else "\n".join(_lines(summary)))
-    if summary.gate and summary.gate.tripped:
+    if summary.gate and summary.saw_nothing:
+        remark(f"--fail-on {summary.gate.fail_on} tripped, since the site was not seen.")
+    elif summary.gate and summary.gate.tripped:
         found = ", ".join(f"{id} ({counted(count, 'page')})" for id, count in summary.gate.issues.items())
         command = f"arpent {'changes' if summary.gate.compared_with else 'pages'} {_typed(summary)}"
         remark(f"--fail-on {summary.gate.fail_on} tripped on {found}. See: {command}")
@@ -37,6 +39,10 @@ def _lines(summary: AuditSummary) -> list[str]:
     site = _typed(summary)
     if not summary.pages:
         return [f"{summary.site}: {counts[0]}", *_keyword_lines(summary, site)]
+    if summary.saw_nothing:
+        return [f"{summary.site}: not seen, so nothing was checked", *_keyword_lines(summary, site)]
+    if summary.pages_kept:
+        counts.append(f"{summary.pages_kept:,} more as last known")
     counts += [f"{summary.indexable:,} indexable", f"{summary.errors:,} in error"]
     if summary.not_seen:
         counts.append(f"{summary.not_seen:,} earlier ones not seen")
@@ -46,7 +52,12 @@ def _lines(summary: AuditSummary) -> list[str]:
     lines.append(
         f"For the client: arpent report {site} --output report.html, or arpent pages {site} --output audit.xlsx"
     )
-    return [*lines, "", *_issue_lines(summary, site)]
+    return [*lines, *_not_checked_lines(summary), "", *_issue_lines(summary, site)]
+
+
+def _not_checked_lines(summary: AuditSummary) -> Iterator[str]:
+    for reason, ids in by_reason(summary.not_checked).items():
+        yield typer.style(f"Not checked: {', '.join(ids)}. {reason}", dim=True)
 
 
 def _keyword_lines(summary: AuditSummary, site: str) -> list[str]:

@@ -1,9 +1,9 @@
 """The report's labels, and its sentences about what could not be seen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from arpent.model.crawls import Crawl, CrawlState, SitemapState
-from arpent.model.issues import Severity
+from arpent.model.crawls import Crawl, CrawlState, LinkCoverage, SitemapState
+from arpent.model.issues import Issue, Severity, by_reason
 from arpent.model.keywords import MappedKeyword, Source
 from arpent.model.replies import Failure
 from arpent.model.reports import Outcome, Report
@@ -66,8 +66,9 @@ def outcomes(_: Translator, report: Report) -> list[Share]:
 
 def is_partial(report: Report) -> bool:
     crawl, overview = report.crawl, report.overview
-    unread = overview.refused + overview.unanswered + overview.outcomes[Outcome.BLOCKED]
-    return crawl.state != CrawlState.DONE or crawl.truncated or crawl.filtered or unread * 2 > overview.pages
+    unread = overview.refused + overview.unanswered + overview.forbidden
+    is_limited = crawl.state != CrawlState.DONE or crawl.truncated or crawl.filtered
+    return is_limited or crawl.carried > 0 or unread * 2 > overview.pages
 
 
 def crawl_limits(_: Translator, crawl: Crawl, *, is_running: bool) -> Iterator[str]:
@@ -80,8 +81,20 @@ def crawl_limits(_: Translator, crawl: Crawl, *, is_running: bool) -> Iterator[s
         yield _("The last crawl covered only: {patterns}", patterns=", ".join(crawl.include))
     if crawl.exclude:
         yield _("The last crawl left out: {patterns}", patterns=", ".join(crawl.exclude))
-    if crawl.sitemap_only:
+    if crawl.link_coverage is LinkCoverage.NONE:
         yield _("Only the pages that the sitemaps list were read, so links were not checked.")
+    if crawl.carried:
+        yield _.plural(
+            "{count} page that the last crawl did not reach is shown as it was last known.",
+            "{count} pages that the last crawl did not reach are shown as they were last known.",
+            crawl.carried,
+        )
+
+
+def not_checked(_: Translator, reasons: Mapping[str, str], rules: Mapping[str, Issue]) -> Iterator[tuple[str, str]]:
+    """Each reason, with the names of the rules that it kept from being judged."""
+    for reason, ids in by_reason(reasons).items():
+        yield _.message(reason), " · ".join(_(rules[id].summary) for id in ids)
 
 
 def unseen(_: Translator, report: Report) -> Iterator[str]:
@@ -92,7 +105,7 @@ def unseen(_: Translator, report: Report) -> Iterator[str]:
     if crawl.sitemap == SitemapState.PARTIAL:
         yield _("A sitemap could not be read, so a page that only it lists could not be seen.")
     counts = {
-        _("Pages that robots.txt forbids, and that were not read"): overview.outcomes[Outcome.BLOCKED],
+        _("Pages that robots.txt forbids, and that were not read"): overview.forbidden,
         _("Pages that refused the crawler, and may work for visitors"): overview.refused,
         _("Pages that gave no answer"): overview.unanswered,
         _("Pages that were read only in part"): overview.partly_read,
@@ -102,8 +115,6 @@ def unseen(_: Translator, report: Report) -> Iterator[str]:
     yield from (_("{label}: {count}.", label=label, count=count) for label, count in counts.items() if count)
     if not crawl.render:
         yield _("Pages were read as the server sends them. Text and links that scripts add were not seen.")
-    if not crawl.check_external:
-        yield _("Links to other sites were not checked.")
     if not overview.clicks:
         yield _("No search clicks were imported, so issues are in order of severity alone.")
     yield _("Loading speed, links from other sites and what search engines have really indexed were not measured.")

@@ -1,11 +1,11 @@
 """The labels of sites, pages and keywords."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import floor
 
 from arpent.model.changes import Change, Harm, PageChange
 from arpent.model.crawls import Crawl
-from arpent.model.issues import Severity
+from arpent.model.issues import Issue, Severity
 from arpent.model.jobs import Job
 from arpent.model.keywords import Source
 from arpent.model.pages import Page
@@ -85,3 +85,6 @@ class Words(RunWords):
 
     def caveats(self, crawl: Crawl, job: Job | None) -> Iterator[str]:
         return report_words.crawl_limits(self._, crawl, is_running=bool(job and job.state.is_active))
+
+    def not_checked(self, reasons: Mapping[str, str], rules: Mapping[str, Issue]) -> Iterator[tuple[str, str]]:
+        return report_words.not_checked(self._, reasons, rules)

@@ -48,6 +48,12 @@ crawls = Table(
     Column("exclude", JSON, nullable=False),
     Column("render", Boolean, nullable=False),
     Column("check_external", Boolean, nullable=False),
+    Column("robots_read", Boolean, nullable=False),
+    Column("merged", Integer, nullable=False),
+    Column("carried", Integer, nullable=False),
+    Column("carried_at", Integer),
+    Column("inherited_links", Integer, nullable=False),
+    Column("inherited_sitemap", Boolean, nullable=False),
     sqlite_autoincrement=True,
 )
 
@@ -103,7 +109,7 @@ listings = Table(
     Column("extras", Text, nullable=False),
 )
 
-# Addresses that were only looked up: canonicals and alternates that nothing links to, and broken external links.
+# Addresses that were only looked up: canonicals and alternates that nothing links to, and external links.
 lookups = Table(
     "lookups",
     metadata,
@@ -128,6 +134,7 @@ issues = Table(
     Column("rule", Text, primary_key=True),
     Column("evidence", Text, nullable=False),
     Column("ignored_by", Integer),  # in `ignores`
+    Column("objects", LargeBinary),  # the keys of what is at fault, packed as links are
     sqlite_with_rowid=False,
 )
 

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from sqlalchemy import LargeBinary, and_, func, literal, select
 
+from arpent.model.extras import read_extras
 from arpent.model.issues import Issue, Severity
 from arpent.model.pages import Facts, pack_keys, page_id
 from arpent.model.row_index import IndexRow
@@ -30,7 +31,7 @@ def page_rows(database: Database, site_id: int, rules: Mapping[str, Issue]) -> I
     counted = select(targets.c.page_key, func.count()).where(targets.c.site_id == site_id).group_by(targets.c.page_key)
     query = (
         select(pages.c.key, pages.c.crawl_id, pages.c.position, pages.c.seen, ranking_pages.c.clicks)
-        .add_columns(*(facts.c[name] for name in (*_SHOWN, *_INDEXING)))
+        .add_columns(*(facts.c[name] for name in (*_SHOWN, "extras", *_INDEXING)))
         .select_from(WITH_FACTS.outerjoin(ranking_pages, RANKS))
         .where(of_site)
         .order_by(pages.c.crawl_id, pages.c.position)
@@ -49,7 +50,8 @@ def page_rows(database: Database, site_id: int, rules: Mapping[str, Issue]) -> I
                 labels.append(("status", str(status)))
                 labels += [("issue", issue.id) for issue in own]
                 labels += [("severity", issue.severity.value) for issue in own] or [("state", "clean")]
-                if not hops and Facts(url, url, status, **dict(zip(_INDEXING, rest, strict=True))).indexable:
+                indexing = dict(zip(_INDEXING, rest[1:], strict=True))
+                if not hops and Facts(url, url, status, extras=read_extras(rest[0]), **indexing).indexable:
                     labels.append(("state", "indexable"))
             text = f"{url}\n{unquote(url) if '%' in url else ''}\n{title or ''}\n{description or ''}\n{h1 or ''}"
             weight = sum(_WEIGHTS[issue.severity] for issue in own) if seen else None

@@ -46,8 +46,6 @@ def crawl_as_before(view: CurrentView, workspace: CurrentWorkspace, site: PathSi
 @router.get("/changes")
 def changes(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
     job, crawls, window = last_crawl_job(workspace, site), list_crawls(workspace, site.key), view.window()
-    if job and job.state.is_active:  # the crawl under way would be compared again at each of its pages
-        crawls = [each for each in crawls if each.finished_at]
     if len(crawls) < 2:
         return view.page("sites/changes.html", "changes", site=site, job=job, comparison=None)
     comparison = _comparison(view, workspace, site, crawls[0].id)

@@ -1,0 +1,50 @@
+"""The rules that a crawl could not judge, each with the reason."""
+
+from collections.abc import Iterator
+
+from arpent.judge.rules.registry import ISSUES, RULES
+from arpent.judge.rules.rule import Scope
+from arpent.model.crawls import Crawl, CrawlState, LinkCoverage, SitemapState
+
+SITE_NOT_SEEN = "The site was not seen."
+
+_NEED_EVERY_LINK = ("orphan", "nofollow-only", "page-deep")
+_NEED_A_SITEMAP = ("orphan", "not-in-sitemap")
+
+
+def not_checked(crawl: Crawl, *, has_home: bool, has_keywords: bool) -> dict[str, str]:
+    """In the order of the rules. Where an earlier crawl judged one, what it found still stands."""
+    reasons: dict[str, str] = {}
+    for ids, reason in _gaps(crawl, has_home, has_keywords):
+        reasons = dict.fromkeys(ids, reason) | reasons
+    return {id: reasons[id] for id in ISSUES if id in reasons}
+
+
+def _gaps(crawl: Crawl, has_home: bool, has_keywords: bool) -> Iterator[tuple[tuple[str, ...], str]]:
+    if crawl.sitemap_only:
+        ids = _of_scope(Scope.LINKS) if crawl.link_coverage is LinkCoverage.NONE else _NEED_EVERY_LINK
+        yield (*ids, "not-in-sitemap"), "Only the pages that the sitemaps list were read."
+    if crawl.state != CrawlState.DONE:
+        yield _NEED_EVERY_LINK, "The crawl did not run to its end, so some links were not read."
+    if crawl.truncated:
+        yield _NEED_EVERY_LINK, "The crawl stopped at its limit of pages, so some links were not read."
+    if crawl.filtered:
+        yield _NEED_EVERY_LINK, "The crawl covered only part of the site, so some links were not read."
+    if crawl.sitemap == SitemapState.NONE:
+        yield (*_NEED_A_SITEMAP, *_of_scope(Scope.LISTED)), "No sitemap was found."
+    if crawl.sitemap == SitemapState.PARTIAL:
+        yield ("not-in-sitemap", "hreflang-no-return"), "A sitemap could not be read."
+    if not has_home:
+        yield ("site-not-indexable",), "The home page was not read."
+    if not crawl.robots_read:
+        yield ("googlebot-blocked",), "robots.txt was not read for Googlebot."
+    if not crawl.check_external:
+        yield ("broken-external-link",), "Links to other sites were not checked."
+    if not crawl.render:
+        yield ("render-differs",), "Scripts were not run."
+    if not has_keywords:
+        yield _of_scope(Scope.KEYWORDS), "The site has no keywords."
+
+
+def _of_scope(scope: Scope) -> tuple[str, ...]:
+    return tuple(rule.issue.id for rule in RULES if rule.scope is scope)

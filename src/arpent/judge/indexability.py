@@ -1,0 +1,58 @@
+"""Whether a site as a whole can be indexed."""
+
+from arpent.judge.page_index import PageIndex, Standing
+from arpent.judge.side_pages import is_side_page
+from arpent.model.crawls import Crawl
+from arpent.model.pages import Facts, Wall
+from arpent.model.urls import site_key
+
+_FEWEST_PAGES = 3
+_NEARLY_ALL = 0.9
+_CLOSED = (Standing.BLOCKED, Standing.NOINDEX, Standing.COPY)
+_DEAD_ENDS = (Standing.BLOCKED, Standing.NOINDEX, Standing.ERROR)
+
+
+class Indexability:
+    """Note every page, and then ask."""
+
+    def __init__(self, crawl: Crawl) -> None:
+        self.home: Facts | None = None
+        self._crawl = crawl
+        self._pages = self._closed = 0
+
+    def note(self, page: Facts, standing: Standing) -> None:
+        if page.url == self._crawl.home:
+            self.home = page
+        elif standing is Standing.INDEXABLE:
+            self._pages += 1
+        # A well-kept shop may close far more filters and carts than it has pages.
+        elif standing in _CLOSED and (page.in_sitemap or not ("?" in page.url or is_side_page(page))):
+            self._pages, self._closed = self._pages + 1, self._closed + 1
+
+    def fault(self, index: PageIndex) -> str | None:
+        if self.home and (fault := _home_fault(self.home, index)):
+            return f"The home page {fault}"
+        is_a_part = self._crawl.filtered and not self._crawl.carried
+        if is_a_part or self._pages < _FEWEST_PAGES or self._closed < _NEARLY_ALL * self._pages:
+            return None
+        return f"{self._closed:,} of the {self._pages:,} other pages cannot be indexed"
+
+
+def _home_fault(home: Facts, index: PageIndex) -> str | None:
+    """A home page may redirect to a language, or name it as its canonical. That page then decides."""
+    if home.extras.googlebot_blocked:
+        return "is forbidden by robots.txt"
+    if home.wall:
+        return "redirects to a login" if home.wall is Wall.LOGIN and home.redirects else None
+    if home.is_error:
+        return index.fault(home.url)
+    if site_key(home.final_url) != site_key(home.url):
+        return None
+    if home.noindex():
+        return "is noindex"
+    if home.canonical and site_key(home.canonical) != site_key(home.url):
+        return "names another site as its canonical"
+    for url in (home.final_url, home.canonical):
+        if url and url != home.url and index.standing(url) in _DEAD_ENDS:
+            return f"leads to {url}, which {index.fault(url)}"
+    return None
