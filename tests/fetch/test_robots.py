@@ -143,3 +143,33 @@ def test_the_owner_ignores_only_the_file_of_that_site(proxied):
     other["/robots.txt"] = FORBID
     reply = fetch(own, "/private", ignore_own_robots=True)
     assert (reply.final_url, reply.failure) == (f"{other.url}/private", "robots")
+
+
+@pytest.mark.parametrize(
+    ("file", "google", "ours"),
+    [
+        ("User-agent: Googlebot\nDisallow: /a\n\nUser-agent: *\nAllow: /", True, False),
+        ("User-agent: googlebot/2.1\nAllow: /\nUser-agent: *\nDisallow: /a", False, True),
+        ("User-agent: Googlebot-Image\nDisallow: /", False, False),
+        ("User-agent: *\nCrawl-delay: 1\nUser-agent: x\nDisallow: /", True, False),
+        ("User-agent: Googlebot\nDisallow:\nUser-agent: x\nDisallow: /", False, False),
+        ("User-agent: arpent\nDisallow: /", False, True),
+    ],
+)
+def test_googlebot_has_its_own_group_which_only_a_rule_ends(file, google, ours):
+    read = robots(file)
+    assert (read.blocks_googlebot("https://a.test/a"), read.refusal("https://a.test/a") is not None) == (google, ours)
+
+
+@pytest.mark.parametrize(
+    ("value", "url"),
+    [
+        ("shop.example/two.xml", "https://shop.example/two.xml"),
+        ("127.0.0.1:8000/two.xml", "https://127.0.0.1:8000/two.xml"),
+        ("two.xml", "https://a.test/two.xml"),
+        ("maps/two.xml", "https://a.test/maps/two.xml"),
+        ("v1.2/two.xml", "https://a.test/v1.2/two.xml"),
+    ],
+)
+def test_a_sitemap_with_no_scheme_may_name_a_host(value, url):
+    assert robots(f"Sitemap: {value}").sitemaps == (url,)

@@ -5,6 +5,7 @@ import pytest
 from arpent.judge.rules.registry import judge_page
 from arpent.judge.survey import Survey
 from arpent.model.crawls import Crawl, CrawlState, SitemapState
+from arpent.model.extras import Extras
 from arpent.model.issues import Thresholds
 from arpent.model.pages import Facts
 from arpent.model.replies import Failure, Hop
@@ -119,3 +120,30 @@ def test_what_a_crawl_could_not_see_raises_no_issue(crawl, issues):
     pages = [page("/alone"), page("/unlisted", in_sitemap=False), page("/gone", status=404)]
     found = judge(pages, {"/": ["/unlisted", "/gone"]}, **crawl)
     assert {id for each in found.values() for id in each} == {"error", *issues.split()}
+
+
+def noindex(count, query="", **changes):
+    return [page(f"/{number}{query}", robots="noindex", **changes) for number in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("pages", "evidence"),
+    [
+        ([page("/", robots="noindex"), page("/a")], "The home page is noindex"),
+        ([page("/", extras=Extras(googlebot_blocked=True))], "The home page is forbidden by robots.txt"),
+        ([page("/", status=404), page("/a")], "The home page fails (404)"),
+        ([page("/", canonical="https://b.test/")], "The home page names another site as its canonical"),
+        ([moved("/", "/0"), *noindex(1)], f"The home page leads to {SITE}/0, which is noindex"),
+        ([page("/a"), *noindex(9)], "9 of the 10 other pages cannot be indexed"),
+        ([page(f"/{n}", canonical=f"{SITE}/") for n in range(3)], "3 of the 3 other pages cannot be indexed"),
+        ([page("/a"), *noindex(5)], None),
+        ([page("/a"), *noindex(30, "?colour=red", in_sitemap=False)], None),
+        ([moved("/", "/en/"), page("/en/")], None),
+        ([page("/", canonical=f"{SITE}/index.html"), page("/index.html")], None),
+        ([page("/", canonical=f"{SITE}/index.html")], None),
+        ([page("/", status=0, failure=Failure.ROBOTS), page("/a")], None),
+    ],
+)
+def test_a_site_cannot_be_indexed_when_its_home_page_or_nearly_every_page_cannot(pages, evidence):
+    found = {path: each["site-not-indexable"] for path, each in judge(pages).items() if "site-not-indexable" in each}
+    assert found == ({"/": evidence} if evidence else {})

@@ -72,7 +72,7 @@ def test_a_staging_site_is_reached_with_a_login_and_past_its_robots_txt(arpent, 
     site.page("/", ["/a"]), site.page("/a")
     options = "--header", "X-Stage: 1", "--user-agent", "mine", "--ignore-robots", "--json"
     result = arpent("audit", f"http://me:p%40ss@{site.name}", *options)
-    assert (result.json["pages"], result.json["issues"]) == (2, {})
+    assert (result.json["pages"], result.json["issues"]) == (2, {"site-not-indexable": 1, "googlebot-blocked": 2})
     assert "p%40ss" not in result.out + result.err + arpent("sites", "--json").out
 
 

@@ -23,8 +23,8 @@ FOLDERS = {
 
 
 def test_every_rule_has_a_case_of_each_kind_and_a_row_in_the_manual():
-    # That one needs a browser: its cases are in judge/test_rules.py and with the test of --render.
-    assert {id for id, both in CASES.items() if all(both)} == set(ISSUES) - {"render-differs"}
+    # One needs a browser, and the other a whole site. Their cases are in judge/test_rules.py.
+    assert {id for id, both in CASES.items() if all(both)} == set(ISSUES) - {"render-differs", "site-not-indexable"}
     manual = (Path(__file__).parents[2] / "docs" / "rules.md").read_text()
     rows = re.findall(r"^\| `([\w-]+)` \| (error|warning|notice) \|", manual, re.MULTILINE)
     assert dict(rows) == {id: issue.severity for id, issue in ISSUES.items()}
@@ -52,7 +52,9 @@ def build(site):
     site.update({file: text(f"<urlset>{entries}</urlset>") for file, entries in sitemaps.items()})
     site["/"] = page(body=ways_in)
     named = "".join(f"Sitemap: {site.url}{file}\n" for file in sitemaps)
-    site["/robots.txt"] = text(f"User-agent: *\nDisallow: /robots-blocked/fires\n{named}")
+    site["/robots.txt"] = text(
+        f"User-agent: *\nDisallow: /robots-blocked/fires\nDisallow: /googlebot-blocked/fires\n{named}"
+    )
 
 
 def test_each_rule_fires_where_it_should_and_nowhere_else(arpent, proxied, monkeypatch, tmp_path, quick_retries):

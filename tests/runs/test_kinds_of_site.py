@@ -10,7 +10,7 @@ from arpent.model.replies import Reply
 from arpent.parse.facts import read_page
 
 # These state a fact, whether or not the owner meant it.
-PLAIN_FACTS = {"noindex", "canonical-mismatch", "robots-blocked", "redirect", "not-in-sitemap"}
+PLAIN_FACTS = {"noindex", "canonical-mismatch", "robots-blocked", "googlebot-blocked", "redirect", "not-in-sitemap"}
 JSON_LD = (
     r'{"@context":"https:\/\/schema.org","@graph":[{"@type":"WebPage","name":"Caf\u00e9 &amp; <\/b>"}]}',
     '\n[ {"@type": "Product", "description": "Two\n\tlines", "gtin": 12345678901234567890, "price": 1.50} ]\n',

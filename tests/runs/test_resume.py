@@ -1,7 +1,7 @@
 import signal
 
 import pytest
-from support.audits import Stall, assert_refused, rows_of
+from support.audits import Stall, assert_refused, pages_read, rows_of
 from support.fetching import in_turn
 from support.jobs import until
 from support.web import Answer, urlset
@@ -29,7 +29,8 @@ def test_an_interrupted_crawl_goes_on_to_the_same_rows(arpent, shop, processes, 
     running = processes.start("audit", shop.url)
     try:
         assert stall.reached.wait(60)
-        until(lambda: len(rows_of(arpent, shop)) >= 5)
+        until(lambda: pages_read(shop) >= 5)
+        assert rows_of(arpent, shop) == {}
         assert_refused(arpent("audit", shop.url), "already working", str(running.pid))
         assert_refused(arpent("sites", "remove", shop.url), "already working")
         running.send_signal(ending)
@@ -38,6 +39,7 @@ def test_an_interrupted_crawl_goes_on_to_the_same_rows(arpent, shop, processes, 
         stall.lift()
     if ending == signal.SIGINT:
         assert running.returncode == 130 and processes.said(running).strip().startswith("Stopped.")
+    assert len(rows_of(arpent, shop)) >= 5
     shop.requests.clear()
 
     resumed = arpent("audit", shop.url, "--json")

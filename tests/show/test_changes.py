@@ -1,10 +1,11 @@
 import csv
 import io
 
+import pytest
 from python_calamine import CalamineWorkbook
 from support.audits import assert_refused, rows_of
 from support.keywords import PAIRS, Shop
-from support.web import HANG_UP, Answer, text, urlset
+from support.web import HANG_UP, Answer, redirect, text, urlset
 
 from arpent.actions.audit import audit
 from arpent.actions.changes import compare_crawls
@@ -83,24 +84,73 @@ OBSTACLES = {
 }
 
 
-def test_a_page_out_of_reach_is_neither_removed_nor_added_again(arpent, site, quick_retries):
+def test_a_page_out_of_reach_is_neither_removed_nor_added_again(arpent, site, quick_retries, monkeypatch):
+    monkeypatch.setenv("ARPENT_KEEP_CRAWLS", "20")
     build(site)
     whole = dict(site)
     with open_workspace() as workspace:
         first = audit(workspace, site.url, AuditOptions()).crawl
-        hindered = {}
         for name, (answers, options) in OBSTACLES.items():
             site.update(answers)
-            hindered[name] = audit(workspace, site.url, AuditOptions(**options)).crawl
+            summary = audit(workspace, site.url, AuditOptions(**options))
             site.clear(), site.update(whole)
-        last = audit(workspace, site.url, AuditOptions()).crawl
-
-        for name, crawl in hindered.items():
-            during, after = (compare_crawls(workspace, site.url, *ids) for ids in ((first, crawl), (crawl, last)))
-            assert {each.change for each in (*during, *after)} <= {"changed"}, name
-            assert during.missed_after.pages == after.missed_before.pages > 0, name
-    assert "not counted as added" in arpent("changes", site.url).err
+            during = compare_crawls(workspace, site.url)
+            assert {each.change for each in during} <= {"changed"} and summary.not_seen == 0, name
+            assert during.missed_after.pages == summary.pages_kept > 0, name
+        assert "not counted as removed" in arpent("changes", site.url).err
+        audit(workspace, site.url, AuditOptions())
     assert changes_of(arpent, site, "--from", first) == {}
+
+
+def test_a_page_that_no_earlier_crawl_could_reach_is_not_added(arpent, site):
+    build(site)
+    arpent("audit", site.url, "--max-pages", 2)
+    arpent("audit", site.url)
+    assert "added" not in {each["change"] for each in changes_of(arpent, site).values()}
+    assert "3 pages that it did not reach are not counted as added" in arpent("changes", site.url).err
+
+
+@pytest.mark.parametrize("others", [1, 8])
+def test_each_broken_link_is_a_finding_of_its_own(arpent, site, others):
+    def after(*links):
+        site.page("/", [*(f"/gone-{number}" for number in range(others)), *links])
+        gate = arpent("audit", site.url, "--fail-on", "new", "--json").json["gate"]
+        home = changes_of(arpent, site).get("/", {})
+        return "broken-link" in gate["issues"], home.get("issues_new", []), home.get("issues_fixed", [])
+
+    site.page("/", [f"/gone-{number}" for number in range(others)])
+    arpent("audit", site.url)
+    assert after("/one") == (True, ["broken-link"], [])
+    assert after("/two") == (True, ["broken-link"], ["broken-link"])
+    assert after() == (False, [], ["broken-link"])
+    assert after() == (False, [], [])
+
+
+def test_redirecting_a_duplicate_fixes_it(arpent, site):
+    site.page("/", ["/a", "/b"]), site.page("/a")
+    site["/b"] = site["/a"]
+    arpent("audit", site.url)
+    site["/b"] = redirect("/a")
+    arpent("audit", site.url)
+    found = changes_of(arpent, site)
+    assert found["/a"]["issues_fixed"] == found["/b"]["issues_fixed"] == ["title-duplicate", "description-duplicate"]
+
+
+def test_a_page_is_compared_with_the_last_crawl_that_read_it(arpent, site, quick_retries):
+    build(site)
+    flawed = site["/blog/b"] = site["/blog/b"].replace(' lang="en"', "")
+    arpent("audit", site.url)
+    site["/blog/b"] = Answer(status=503)
+    arpent("audit", site.url)
+    assert changes_of(arpent, site)["/blog/b"]["issues_fixed"] == []
+    arpent("audit", site.url, "--max-pages", 1)
+    site["/blog/b"] = flawed.replace("<h1>", "<h1>Second</h1><h1>")
+
+    gate = arpent("audit", site.url, "--fail-on", "new", "--json").json["gate"]
+
+    page = changes_of(arpent, site)["/blog/b"]
+    assert (gate["issues"], page["issues_fixed"]) == ({"h1-multiple": 1}, ["error"])
+    assert page["fields"]["h1_count"] == {"before": 1, "after": 2}
 
 
 def test_an_obstacle_hides_only_the_pages_behind_it(arpent, site):

@@ -2,6 +2,17 @@
 
 import threading
 
+from arpent.actions.sites import known_site
+from arpent.actions.workspace import open_workspace
+from arpent.store.crawls import latest_crawl
+
+
+def pages_read(site):
+    """By the site's last crawl, which may be running."""
+    with open_workspace() as workspace:
+        crawl = latest_crawl(workspace.database, known_site(workspace, site.url).id)
+    return crawl.pages if crawl else 0
+
 
 def rows_of(arpent, site, *options):
     """The stored pages, by path."""

@@ -96,6 +96,7 @@ CASES = {
     "canonical-mismatch": ([names(page())], [on(canonical("p"))]),
     "error": ([Case(GONE)], [on()]),
     "robots-blocked": ([Case()], [on()]),  # robots.txt forbids the first folder
+    "googlebot-blocked": ([Case()], [on()]),  # the same
     "redirect": ([Case(redirect("q"), MOVED)], [on()]),
     "broken-link": ([on(body=link("q"))], [Case(page(body=link("q")), MOVED), on(body=link(f"{OUTSIDE}/404"))]),
     "orphan": ([Case(way_in="")], [on()]),

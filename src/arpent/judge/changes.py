@@ -9,6 +9,7 @@ from arpent.judge.words import Language, language_code, split_words
 from arpent.model.changes import Change, Difference, Harm, PageChange, Sighting
 from arpent.model.issues import Severity
 from arpent.model.pages import Facts, Wall, unpack_keys
+from arpent.model.urls import fold_escapes
 
 _ANSWER = ("status", "failure", "final_url", "indexable", "in_sitemap")
 _CONTENT = ("title", "meta_description", "h1", "h1_count", "lang", "canonical", "robots", "word_count")
@@ -95,7 +96,11 @@ def _differences(before: Facts, after: Facts, footing: Footing) -> dict[str, Dif
     names = [name for name in _ANSWER if footing.sitemaps or name != "in_sitemap"]
     names += _CONTENT if before.known.has_content and after.known.has_content else ()
     pairs = ((name, getattr(before, name), getattr(after, name)) for name in names)
-    return {name: Difference(was, now) for name, was, now in pairs if was != now}
+    return {name: Difference(was, now) for name, was, now in pairs if _folded(name, was) != _folded(name, now)}
+
+
+def _folded(name: str, value: object) -> object:
+    return fold_escapes(value) if name in ("final_url", "canonical") and isinstance(value, str) else value
 
 
 def _loss(before: Facts, after: Facts | None, keywords: Sequence[str]) -> Harm | None:

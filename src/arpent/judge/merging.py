@@ -4,8 +4,9 @@ from arpent.judge.walls import appearance
 from arpent.model.crawls import Crawl, LinkCoverage, SitemapState
 from arpent.model.pages import Facts
 from arpent.model.url_patterns import UrlFilter
+from arpent.model.urls import respell
 
-_ANSWER = ("final_url", "status", "failure", "detail", "redirects", "in_sitemap", "crawled_at")
+_ANSWER = ("status", "failure", "detail", "redirects", "in_sitemap", "crawled_at")
 
 
 def is_kept_out(page: Facts, earlier: Facts) -> bool:
@@ -41,7 +42,8 @@ def merged_page(crawl: Crawl, page: Facts, earlier: Facts | None, wanted: UrlFil
         return page
     seen = {name: getattr(page.extras, name) for name in ("googlebot_blocked", "links_unknown", "listing_unknown")}
     extras = earlier.extras._replace(wall=page.wall or "", read_at=earlier.extras.read_at or earlier.crawled_at, **seen)
-    return earlier._replace(extras=extras, **{name: getattr(page, name) for name in _ANSWER})
+    final_url = respell(page.final_url, earlier.url)
+    return earlier._replace(final_url=final_url, extras=extras, **{name: getattr(page, name) for name in _ANSWER})
 
 
 def is_beyond_sight(crawl: Crawl, page: Facts) -> bool:

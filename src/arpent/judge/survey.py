@@ -11,7 +11,7 @@ from arpent.judge.page_index import PageIndex, Standing
 from arpent.model.crawls import Crawl, LinkCoverage
 from arpent.model.issues import Aim, Thresholds
 from arpent.model.pages import Facts
-from arpent.model.urls import path_of, url_key
+from arpent.model.urls import fold_escapes, path_of, url_key
 
 
 class Survey:
@@ -63,9 +63,9 @@ class Survey:
     def names_as_alternate(self, url: str, page: Facts) -> bool:
         """Whether the page at `url`, which the index has, lists `page` in its hreflang."""
         listed = self._alternates[self.index.positions[url_key(url)]]
-        return hash(page.url) in memoryview(listed).cast("q")
+        return hash(fold_escapes(page.url)) in memoryview(listed).cast("q")
 
     def _add(self, page: Facts, clusters: dict[bytes, bytes]) -> Standing:
-        listed = array("q", sorted(hash(url) for _, url in page.extras.alternates)).tobytes()
+        listed = array("q", sorted(hash(fold_escapes(url)) for _, url in page.extras.alternates)).tobytes()
         self._alternates.append(clusters.setdefault(listed, listed))  # a page's versions all have the same list
         return self.index.add(page)

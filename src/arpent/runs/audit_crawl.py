@@ -81,9 +81,8 @@ class AuditJob:
         known = self._frontier.keys
         is_closed = self.crawl.sitemap_only or (self._frontier.truncated and not self._frontier.room)
         if not is_closed and not known.issuperset(keys := unpack_keys(result.keys)):
-            for url, key in zip(result.links.split(), keys, strict=True):
-                if key not in known:
-                    self._frontier.add(url)
+            links = zip(result.links.split(), keys, strict=True)
+            self._frontier.add_links(url for url, key in links if key not in known)
         # The page behind a redirect is judged, and its links are followed, under its own address.
         moved = page.final_url != page.url and page.html and page.status == 200
         if moved and not self.crawl.sitemap_only and site_key(page.final_url) == site_key(page.url):

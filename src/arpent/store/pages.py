@@ -8,11 +8,12 @@ from urllib.parse import quote
 from sqlalchemy import ColumnElement, Connection, and_, func, or_, select
 
 from arpent.model.ignores import IgnoredIssue
-from arpent.model.pages import Facts, Page, PageFilter, page_id
+from arpent.model.pages import Facts, Page, PageFilter
 from arpent.model.urls import url_key
 from arpent.store.database import Database
 from arpent.store.facts import CHUNK, FACT_COLUMNS, from_row
 from arpent.store.ignores import HEEDED, OF_PAGE
+from arpent.store.page_ids import page_ids
 from arpent.store.schema.audit import crawls, facts, ignores, issues, pages
 from arpent.store.schema.keywords import ranking_pages, targets
 
@@ -49,9 +50,11 @@ def read_pages(database: Database, site_id: int, wanted: PageFilter, rule_order:
             )
             for rows in connection.execute(query.execution_options(yield_per=CHUNK)).partitions():
                 evidence, ignored = _evidence(connection, crawl_id, [row.position for row in rows])
+                ids = page_ids(connection, site_id, [row.key for row in rows])
                 for row in rows:
                     found = evidence[row.position]
-                    yield _page(row, {rule: found[rule] for rule in rule_order if rule in found}, ignored[row.position])
+                    found = {rule: found[rule] for rule in rule_order if rule in found}
+                    yield _page(ids[row.key], row, found, ignored[row.position])
 
 
 def pages_at(database: Database, site_id: int, spots: Sequence[Spot], rule_order: Sequence[str]) -> list[Page]:
@@ -61,13 +64,16 @@ def pages_at(database: Database, site_id: int, spots: Sequence[Spot], rule_order
     read = {}
     with database.read() as connection:
         by_key = {key: values for key, *values in connection.execute(figures)}
+        ids = page_ids(connection, site_id, by_key.keys())
         for crawl_id in {spot.crawl_id for spot in spots}:
             own = {spot.position: spot for spot in spots if spot.crawl_id == crawl_id and spot.key in by_key}
             evidence, ignored = _evidence(connection, crawl_id, list(own))
             query = select(facts.c.position, *FACT_COLUMNS).where(facts.c.crawl_id == crawl_id)
             for at, *values in connection.execute(query.where(facts.c.position.in_(own))):
                 spot, found = own[at], {rule: evidence[at][rule] for rule in rule_order if rule in evidence[at]}
-                read[spot] = _page((spot.key, at, spot.seen, *values, *by_key[spot.key]), found, ignored[at])
+                read[spot] = _page(
+                    ids[spot.key], (spot.key, at, spot.seen, *values, *by_key[spot.key]), found, ignored[at]
+                )
     return [read[spot] for spot in spots if spot in read]
 
 
@@ -121,11 +127,11 @@ def _evidence(
     return evidence, ignored
 
 
-def _page(row: Sequence[Any], evidence: dict[str, str], ignored: dict[str, IgnoredIssue]) -> Page:
-    key, _, seen, *values, keyword_count, clicks = row
+def _page(id: str, row: Sequence[Any], evidence: dict[str, str], ignored: dict[str, IgnoredIssue]) -> Page:
+    _, _, seen, *values, keyword_count, clicks = row
     page = from_row(values)
     return Page(
-        id=page_id(key),
+        id=id,
         url=page.url,
         final_url=page.final_url,
         redirects=page.redirects,

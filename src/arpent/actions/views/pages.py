@@ -15,6 +15,7 @@ from arpent.model.paging import MAX_LIMIT, Window, chunks
 from arpent.model.row_index import RowIndex, Selection
 from arpent.model.site_views import Finding, PageDetail, PageList, PageQuery, StatusGroup
 from arpent.model.text import one_line
+from arpent.store.page_ids import page_key
 from arpent.store.pages import Spot, pages_at
 from arpent.store.views.keywords import keywords_of_page
 from arpent.store.views.pages import links_to
@@ -43,12 +44,12 @@ def matching_pages(workspace: Workspace, site: str, query: PageQuery) -> Iterato
 
 def page_detail(workspace: Workspace, site: str, page_id: str) -> PageDetail:
     found, database = known_site(workspace, site), workspace.database
-    key = int.from_bytes(bytes.fromhex(page_id), signed=True) if re.fullmatch("[0-9a-f]{16}", page_id) else None
+    key = page_key(database, found.id, page_id)
     spots = [spot for spot in page_index(workspace, found).ids if spot.key == key]
     for page in pages_at(database, found.id, spots, list(ISSUES)):
         findings = [Finding(ISSUES[id], evidence) for id, evidence in page.evidence.items()]
         keywords = keywords_of_page(database, found.id, spots[0].key, _LISTED)
-        return PageDetail(page, findings, *links_to(database, spots[0], _LISTED), keywords)
+        return PageDetail(page, findings, *links_to(database, found.id, spots[0], _LISTED), keywords)
     raise NotFoundError(f"{found.key} has no such page.")
 
 

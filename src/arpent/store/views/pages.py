@@ -8,13 +8,14 @@ from sqlalchemy import LargeBinary, and_, func, literal, select
 
 from arpent.model.extras import read_extras
 from arpent.model.issues import Issue, Severity
-from arpent.model.pages import Facts, pack_keys, page_id
+from arpent.model.pages import Facts, pack_keys
 from arpent.model.row_index import IndexRow
 from arpent.model.site_views import LinkIn, status_group
 from arpent.model.urls import url_key
 from arpent.store.database import Database
 from arpent.store.facts import CHUNK
 from arpent.store.ignores import HEEDED, OF_PAGE
+from arpent.store.page_ids import page_ids
 from arpent.store.pages import RANKS, WITH_FACTS, Spot
 from arpent.store.schema.audit import facts, issues, links, pages
 from arpent.store.schema.keywords import ranking_pages, targets
@@ -60,7 +61,7 @@ def page_rows(database: Database, site_id: int, rules: Mapping[str, Issue]) -> I
             yield IndexRow(Spot(key, crawl_id, position, seen), text.lower(), labels, values)
 
 
-def links_to(database: Database, spot: Spot, limit: int) -> tuple[list[LinkIn], int]:
+def links_to(database: Database, site_id: int, spot: Spot, limit: int) -> tuple[list[LinkIn], int]:
     """The first pages of its crawl that link to it, and how many there are."""
     packed = literal(pack_keys([spot.key]), LargeBinary)
     with database.read() as connection:
@@ -69,4 +70,6 @@ def links_to(database: Database, spot: Spot, limit: int) -> tuple[list[LinkIn], 
         positions = sorted(set(connection.scalars(linking)) - {spot.position})
         first = and_(facts.c.crawl_id == spot.crawl_id, facts.c.position.in_(positions[:limit]))
         rows = connection.execute(select(facts.c.url, facts.c.title).where(first).order_by(facts.c.position))
-        return [LinkIn(page_id(url_key(url)), url, title) for url, title in rows], len(positions)
+        found = {url_key(url): (url, title) for url, title in rows}
+        ids = page_ids(connection, site_id, found.keys())
+    return [LinkIn(ids[key], *page) for key, page in found.items()], len(positions)
