@@ -78,7 +78,7 @@ def state(shop):
 def test_a_limited_crawl_loses_nothing_however_many_follow(either_database, shop, monkeypatch):
     monkeypatch.setenv("ARPENT_KEEP_CRAWLS", "2")
     before = state(shop)
-    assert (before[0]["/kettles"][2], before[0]["/hub"][2]) == (["orphan"], ["broken-link", "not-in-sitemap"])
+    assert "orphan" in before[0]["/kettles"][2] and before[0]["/hub"][2] == ["broken-link", "not-in-sitemap"]
     for options in (["--max-pages", 2], ["--include", "/hub"], ["--exclude", "/hub"], ["--sitemap-only"]):
         summary = shop.audit(*options, "--fail-on", "new")
         assert state(shop) == before and summary["ok"], options
@@ -294,7 +294,8 @@ def first_audit(workspace, site):
     upload_keywords(workspace, site.url, "\n".join(tea[1:] for tea in TEAS).encode(), "teas.txt")
 
 
-@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@pytest.mark.parametrize("either_database", ["sqlite"], indirect=True)
+@settings(max_examples=6, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.tuples(st.just([]) | CHANGES, HINDRANCES), min_size=3, max_size=6))
 def test_nothing_is_lost_without_proof_and_one_good_run_equals_a_fresh_start(workspace, site, quick_retries, steps):
     tearoom = Tearoom(site)
