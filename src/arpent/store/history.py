@@ -39,7 +39,8 @@ def links_at(database: Database, crawl_id: int, positions: Sequence[int]) -> Ite
     for start in range(0, len(positions), CHUNK):
         within = links.c.crawl_id == crawl_id, links.c.position.in_(positions[start : start + CHUNK])
         with database.read() as connection:
-            rows = connection.execute(select(links.c.position, links.c.targets).where(*within)).all()
+            query = select(links.c.position, links.c.targets).where(*within).order_by(links.c.position)
+            rows = connection.execute(query).all()
         yield from ((position, unpack_keys(targets)) for position, targets in rows)
 
 
