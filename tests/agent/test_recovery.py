@@ -92,7 +92,9 @@ def test_a_stale_lesson_goes_back_to_the_agent(web, model, resolve, lessons, arp
 
 
 def test_a_proposed_domain_counts_once_its_home_page_names_the_vendor(web, model, resolve, monkeypatch):
-    (wikidata := web.direct()).fallback = text('{"search": [], "query": {"search": []}}', "application/json")
+    (wikidata := web.host("wikidata.test")).fallback = text(
+        '{"search": [], "query": {"search": []}}', "application/json"
+    )
     monkeypatch.setenv("ARPENT_WIKIDATA_URL", f"{wikidata.url}/w/api.php")
     storefront(web, "other")
     storefront(web, "zq")["/"] = page("Borealis", "<p>Borealis is software for teams that ship.</p>" * 20)
@@ -101,6 +103,15 @@ def test_a_proposed_domain_counts_once_its_home_page_names_the_vendor(web, model
     assert outcome(resolve("Borealis")) == ("agent_recovered", 8, True, False)
     assert "https://other.test/ is not the home page" in model.heard()
     assert outcome(resolve("Borealis")) == ("ok", 8, False, True)
+
+
+def test_a_domain_that_it_proposes_while_wikidata_is_away_is_a_guess(web, model, resolve, lessons):
+    storefront(web, "zq")["/"] = page("Borealis", "<p>Borealis is software for teams that ship.</p>" * 20)
+    manual(web.host("docs.zq.test"), "borealis", "/")
+    model.will(call("propose_root", "zq.test"), "DONE")
+    result = resolve("Borealis")
+    assert (result["verdict"], lessons()) == ("agent_recovered", {})
+    assert "ARPENT_CONTACT" in result["warnings"][0]
 
 
 def test_it_is_not_asked_after_success_a_closed_door_or_the_page_cap(web, model, resolve):

@@ -56,6 +56,11 @@ async def find_home(context: Context, stage: Stage, wikidata_turn: asyncio.Semap
                 f"{finding.error}. So {place_of(home)} is a guess from the name, and leaves no lesson. Set "
                 "ARPENT_CONTACT, for which Wikidata allows more requests, or give the vendor's domain."
             )
+        elif finding.error and context.options.agent and context.settings.model:
+            context.findings.warnings.append(
+                f"{finding.error}. So any domain that the agent finds is a guess, and leaves no lesson. Set "
+                "ARPENT_CONTACT, for which Wikidata allows more requests, or give the vendor's domain."
+            )
         elif home and not known and all(each.website != home for each in finding.candidates):
             context.findings.warnings.append(
                 f"Wikidata does not name {place_of(home)}, which is a guess from the name. If it is another "
