@@ -1,5 +1,6 @@
 """Files that are no keywords, result boxes, compared periods, and columns that are not read."""
 
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -35,6 +36,13 @@ def read(data):
         (f"{A}\nwww.shop.example/b\n/c\nshop.example/d\ntea\n", "a list of addresses"),
         ("ann@shop.example\nbob@shop.example\n", "a list of addresses"),
         ("Dear Ann,\nThe tea came on Monday and we have been drinking it ever since.\nThank you.\n", "prose"),
+        (
+            textwrap.fill(
+                "The leaves are picked in spring and dried in the shade of the barn, then rolled by hand for hours until they curl. "
+                * 4
+            ),
+            "prose",
+        ),
         ("緑茶は日本で最もよく飲まれているお茶です。毎朝、家族と一緒に飲みます。\n", "prose"),
     ],
 )
@@ -61,6 +69,7 @@ def test_no_source_file_of_the_readers_passes_for_a_list():
         ["cách pha trà xanh ngon tại nhà cho người mới bắt đầu", "trà sữa"],
         ["緑茶 入れ方", "绿茶的功效", "녹차 효능", "ชาเขียว", "شاي أخضر", "зелёный чай", "हरी चाय", "תה ירוק"],
         ["john 3:16", "11:11 meaning", "16:9 screen", "24/7 plumber", "9780141036144", "Yahoo!", "Acme Inc."],
+        ["I have an iron teapot. How do I keep it from rusting?", "Tea keeps me awake. What can I drink at night?"],
         ["#tea", "#greentea", "@teashop"],
         ["tea (green)", "matcha (1 kg, organic)", "e = mc2", "site:shop.example", "oolong"],
     ],
@@ -84,11 +93,12 @@ def test_only_organic_rows_rank(column):
         ["tea", 1, 90, A, "Image pack"],
         ["cups", 1, 50, B, "AI overview"],
         ["pots", 3, 20, B, ""],
+        ["pots", 5, 20, A, " ORGANIC"],
     ]
     assert list(read(workbook({"Positions": rows})).keywords) == [
         Keyword("tea", 90, (Ranking(A, position=14),)),
         Keyword("cups", 50, (UNRANKED,)),
-        Keyword("pots", 20, (Ranking(B, position=3),)),
+        Keyword("pots", 20, (Ranking(B, position=3), Ranking(A, position=5))),
     ]
 
 

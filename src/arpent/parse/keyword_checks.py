@@ -10,23 +10,30 @@ from arpent.parse.table_rows import Table
 
 _SAMPLE_LINES = 200
 _LINE_START = 600  # characters, which is more than a keyword may have
-_PROSE_WORDS = 9
+_PROSE_WORDS = 7
+_LINES_PER_STOP = 20  # wrapped prose ends a sentence more often than this
+_LINES_PER_SIGN = 6  # and code or a log shows what it is more often than this
 _LOG, _CODE = "a log", "source code"
 
 # Columns that only arpent writes together: keywords, competing pages, issues, pages, changes.
-_OWN_COLUMNS = (
-    {"keyword", "target_url", "source", "reason", "ranking_url"},
-    {"keyword", "url", "is_target", "share"},
-    {"url", "issue", "severity", "evidence"},
-    {"url", "issues", "indexable", "keyword_count"},
-    {"url", "harm", "issues_new", "issues_fixed"},
-)
+_OWN_COLUMNS = [
+    set(map(folded, names.split()))
+    for names in (
+        "keyword target_url ranking_url source",
+        "keyword target_url ranking_url reason",
+        "keyword url is_target share",
+        "url issue severity evidence",
+        "url issues indexable keyword_count",
+        "url harm issues_new issues_fixed",
+    )
+]
 _LOG_COLUMNS = {"ip", "clientip", "remoteaddr", "method", "useragent", "referer", "bytes", "statuscode", "loglevel"}
 
 # The first that fits a line says what it is.
 _LINES = {
     _LOG: re.compile(
-        r"\d[ T:_]\d\d:\d\d:\d\d|^\[?\d\d:\d\d:\d\d|\b(?:GET|POST|HEAD|PUT) /|^\[ *\d+\.\d{3,}\]"
+        r"\d(?: +|[T:_])\d\d:\d\d:\d\d|\S \.\.\.$|^/\S+/\S+: "
+        r"|^\[?\d\d:\d\d:\d\d|\b(?:GET|POST|HEAD|PUT) /|^\[ *\d+\.\d{3,}\]"
         r"|^\W?(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL)(?:[:\]]|\s{2})"
         r'|^\d{4}-\d\d-\d\d\b.*\b(?:DEBUG|INFO|WARN(?:ING)?|ERROR)\b|^File ".*", line \d|^at [\w.$<>]+ ?\(.*\)$'
     ),
@@ -35,22 +42,25 @@ _LINES = {
         r"|\d{1,3}(?:\.\d{1,3}){3}(?:/\d+)?$|/$",
     ),
     _CODE: re.compile(
-        r"[{}]$|^[])}]| [-+:=!]?={1,2} |=>|&&|^(?:#!|#include|#define|//|/\*|\*/|\"\"\"|<[/?!]?\w.*>$)"
+        r"[{}[(]$|^[])}]| [-+:=!]?={1,2} |=>|&&|^(?:#!|#include|#define|//|/\*|\*/|\"\"\"|<[/?!]?\w.*>$)"
         r"|^from [\w.]+ import |^(?:def|class|if|elif|else|for|while|with|try|except)\b.*:$|^@\w+[.(]"
         r"""|\w\((?:[^()]*["',.=(].*)?$(?<=[(),])(?<!\(\))|^[\w.-]+(?:==?|>=)\S+$|^"?[\w-]+"?:(?: \S+| ".*")?$"""
+        r"|`.+`|\$[({]|\w_\w*(?:\[|: |\(.*[^(]\)| \()|\\$|^\.\. |^# ?(?:define|undef|if|ifn?def|endif)\b|\*/$|; (?:then|do)$"
         r"|^(?:SELECT .* FROM|INSERT INTO|CREATE TABLE) .*[(=]|^(?=.*\d)(?=.*[a-z])[A-Za-z\d+/=]{32,}(?:\s|$)"
     ),
     "text laid out in columns": re.compile(r"\S {2,}\S.* {2,}\S"),
 }
 # Common in code, and real keywords too: "import duty", "return policy", "print()".
-_EITHER = re.compile(r"(?:import|return|raise|pass|end|package|use|break|continue)\b|[\w.]+\(\w*\)$|#")
+_EITHER = re.compile(
+    r"(?:import|return|raise|pass|end|else|fi|done|package|use|break|continue)\b|[\w.]+\(\w*\)$|\w*_\w*$|'.*'$|[#*]|\W*$"
+)
 _FULL_STOP = re.compile(r"[^\W\d_]{2}[.!][\"”»)]?(?:$| +[^\sa-z\d])|[。！]")
 
 
 def is_own_export(table: Table) -> bool:
     """Whether arpent wrote the table."""
     rows = (cells for separator in table.separators for _, cells in table.top(separator))
-    names = ({cell.strip().lower() for cell in cells} for cells in rows)
+    names = ({folded(cell[:100]) for cell in cells} for cells in rows)
     return any(own <= row for row in names for own in _OWN_COLUMNS)
 
 
@@ -69,8 +79,9 @@ def foreign_content(table: Table, header: Header | None) -> str | None:
 def _by_lines(table: Table) -> str | None:
     """What most of the first lines are, unless they may be keywords."""
     lines = [cells[0].strip()[:_LINE_START] for _, cells in islice(table.items(), _SAMPLE_LINES)]
-    # A long question is a keyword, so long lines are prose only in a text that has sentences.
-    has_sentences = 5 * sum(_is_long(line) and bool(_FULL_STOP.search(line)) for line in lines) >= len(lines)
+    # A long query is a keyword, so long lines are prose only in a text that has sentences.
+    stops = sum(_is_long(line) and bool(_FULL_STOP.search(line)) for line in lines)
+    has_sentences = stops * _LINES_PER_STOP >= len(lines)
     kinds: Counter[str] = Counter()
     plausible = 0
     for line in lines:
@@ -80,11 +91,12 @@ def _by_lines(table: Table) -> str | None:
             kinds["prose"] += 1
         else:
             plausible += not _EITHER.match(line)
-    if kinds.total() <= plausible or 4 * kinds.total() < len(lines):
+    if kinds.total() <= plausible or _LINES_PER_SIGN * kinds.total() < len(lines):
         return None
     return kinds.most_common(1)[0][0]
 
 
 def _is_long(line: str) -> bool:
-    """Whether a line is as long as a sentence. Chinese and Japanese put no spaces between words."""
-    return len(line.split()) >= _PROSE_WORDS or ("。" in line and len(line) >= 2 * _PROSE_WORDS)
+    """Whether a line is as long as a sentence, and no question. Chinese and Japanese put no spaces between words."""
+    is_long = len(line.split()) >= _PROSE_WORDS or ("。" in line and len(line) >= 2 * _PROSE_WORDS)
+    return is_long and not line.endswith(("?", "？"))

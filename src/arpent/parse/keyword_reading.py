@@ -11,11 +11,10 @@ from arpent.parse.figures import read_figure
 from arpent.parse.keyword_columns import FIGURE_COLUMNS
 from arpent.parse.keyword_periods import period_of_days
 from arpent.parse.keyword_rows import RECENT_URLS, UNRANKED, Figures, KeywordRows
-from arpent.parse.table_headers import Header, records
+from arpent.parse.table_headers import Header, folded, records
 from arpent.parse.table_rows import Table
 
 _DATES = 5000  # distinct cells of a column of dates that are kept
-_ORGANIC = re.compile(r"\s*(?:$|organi[cq]|natur)", re.IGNORECASE)
 _NOT_RANKING = re.compile(
     r"0+(?:[.,]0+)?|> ?\d+|\d{2,}\+|lost|out|n/?r|unranked|not (?:rank|in |found).*"
     r"|perdue?|non (?:class|posit).*|hors .*",
@@ -65,7 +64,7 @@ class KeywordReading:
             page = cells.get("page", "").strip()
             if page and self._page(page) is None:
                 self._note_unreadable("page", page, number)
-            if "type of position" in cells and not _ORGANIC.match(cells["type of position"]):
+            if "type of position" in cells and not _is_organic(cells["type of position"]):
                 figures, ranks, boxes = Figures(None, None, UNRANKED, figures.volume), False, boxes + 1
             if "date" in cells and len(dates) < _DATES:
                 dates.add(cells["date"])
@@ -158,6 +157,13 @@ class KeywordReading:
     def _note_unreadable(self, column: str, cell: str, number: int) -> None:
         count, first = self._unreadable.get(column) or (0, f'"{tidy_text(cell)[:40]}" on line {number}')
         self._unreadable[column] = count + 1, first
+
+
+@lru_cache(100)
+def _is_organic(position_type: str) -> bool:
+    """Whether a place is among the ordinary results. Rows from before a tool told the types apart have none."""
+    name = folded(position_type)
+    return not name or name.startswith(("organic", "organique", "naturel"))
 
 
 def _is_total(cells: dict[str, str], figures: tuple[float, ...], running: list[float]) -> bool:
