@@ -38,8 +38,7 @@ def read(data):
         ("Dear Ann,\nThe tea came on Monday and we have been drinking it ever since.\nThank you.\n", "prose"),
         (
             textwrap.fill(
-                "The leaves are picked in spring and dried in the shade of the barn, then rolled by hand for hours until they curl. "
-                * 4
+                "The leaves are picked in spring and dried in the shade of the barn, then rolled by hand. " * 4
             ),
             "prose",
         ),

@@ -49,7 +49,7 @@ def test_imports_and_undos_give_the_pool_of_the_standing_imports():
     def pool_of(site):
         """The stored keywords, without the numbers of their imports."""
         with locked_pool(workspace.database, site) as pool:
-            return {k.key: replace(k, rankings=[replace(r, import_id=0) for r in k.rankings]) for k in pool.keywords()}
+            return {k.key: replace(k, rankings=[r._replace(import_id=0) for r in k.rankings]) for k in pool.keywords()}
 
     def shown(site, keys):
         rows = [row for row in list_keywords(workspace, site.key, KeywordFilter()) if row.keyword in keys]

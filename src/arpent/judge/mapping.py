@@ -141,6 +141,8 @@ def _summed(rankings: Sequence[Ranking]) -> tuple[int | None, int | None, float 
 
 def _date(rankings: Sequence[Ranking]) -> str | None:
     """The date of a page's figures. As in `_summed`, measured rows come before a rank tracker's."""
+    if from_one_import(rankings):
+        return rankings[-1].as_of
     return next((ranking for ranking in reversed(rankings) if ranking.measured), rankings[-1]).as_of
 
 
@@ -156,15 +158,27 @@ def _counted(rankings: Sequence[Ranking], gives: Gives) -> list[Ranking]:
     return [ranking for ranking in newest if ranking.url or ranking.import_id not in with_pairs]
 
 
-def _position(rankings: Sequence[Ranking], ranked: Sequence[RankingPage], inventory: Inventory) -> float | None:
-    """The position in the newest import that gives one: that of its best page, or else the query's own."""
-    if not from_one_import(rankings):
+def _figures(
+    rankings: Sequence[Ranking], ranked: Sequence[RankingPage], inventory: Inventory
+) -> tuple[int | None, int | None, float | None]:
+    """Clicks, impressions and position, each from the newest import that has it: by its pages, or the query's own."""
+    if from_one_import(rankings):
+        clicks, impressions = _total([page.clicks for page in ranked]), _total([page.impressions for page in ranked])
+    else:
+        clicks = _total([ranking.clicks for ranking in _counted(rankings, gives_clicks)])
+        impressions = _total([ranking.impressions for ranking in _counted(rankings, gives_impressions)])
         rankings = newest_giving(rankings, gives_position)
         ranked = _ranking_pages(rankings, inventory)
-    return (ranked[0].position if ranked else None) or _summed([own for own in rankings if own.url is None])[2]
+    own_clicks, own_impressions, own_position = _summed([own for own in rankings if own.url is None])
+    return (
+        own_clicks if clicks is None else clicks,
+        own_impressions if impressions is None else impressions,
+        (ranked[0].position if ranked else None) or own_position,
+    )
 
 
 def _mapped(keyword: Keyword, choice: _Choice, ranked: tuple[RankingPage, ...], inventory: Inventory) -> MappedKeyword:
+    clicks, impressions, position = _figures(keyword.rankings, ranked, inventory)
     return MappedKeyword(
         keyword=keyword.text,
         target_url=choice.url,
@@ -172,9 +186,9 @@ def _mapped(keyword: Keyword, choice: _Choice, ranked: tuple[RankingPage, ...], 
         score=choice.score,
         reason=choice.reason,
         ranking_url=ranked[0].url if ranked else None,
-        clicks=_total([ranking.clicks for ranking in _counted(keyword.rankings, gives_clicks)]),
-        impressions=_total([ranking.impressions for ranking in _counted(keyword.rankings, gives_impressions)]),
-        position=_position(keyword.rankings, ranked, inventory),
+        clicks=clicks,
+        impressions=impressions,
+        position=position,
         volume=keyword.volume,
         pages=ranked,
     )

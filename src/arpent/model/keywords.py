@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
+from typing import NamedTuple
 
 from arpent.model.pages import Facts
 from arpent.model.text import one_line
@@ -25,8 +26,7 @@ def keyword_key(text: str) -> str:
     return unicodedata.normalize("NFC", tidy_text(text).lower())
 
 
-@dataclass(frozen=True, slots=True)
-class Ranking:
+class Ranking(NamedTuple):
     """A keyword's figures for one page and country. None is "not given", never zero."""
 
     url: str | None  # None for the query's own figures, over all its pages

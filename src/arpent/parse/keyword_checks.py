@@ -45,7 +45,8 @@ _LINES = {
         r"[{}[(]$|^[])}]| [-+:=!]?={1,2} |=>|&&|^(?:#!|#include|#define|//|/\*|\*/|\"\"\"|<[/?!]?\w.*>$)"
         r"|^from [\w.]+ import |^(?:def|class|if|elif|else|for|while|with|try|except)\b.*:$|^@\w+[.(]"
         r"""|\w\((?:[^()]*["',.=(].*)?$(?<=[(),])(?<!\(\))|^[\w.-]+(?:==?|>=)\S+$|^"?[\w-]+"?:(?: \S+| ".*")?$"""
-        r"|`.+`|\$[({]|\w_\w*(?:\[|: |\(.*[^(]\)| \()|\\$|^\.\. |^# ?(?:define|undef|if|ifn?def|endif)\b|\*/$|; (?:then|do)$"
+        r"|`.+`|\$[({]|\w_\w*(?:\[|: |\(.*[^(]\)| \()|\\$|^\.\. "
+        r"|^# ?(?:define|undef|if|ifn?def|endif)\b|\*/$|; (?:then|do)$"
         r"|^(?:SELECT .* FROM|INSERT INTO|CREATE TABLE) .*[(=]|^(?=.*\d)(?=.*[a-z])[A-Za-z\d+/=]{32,}(?:\s|$)"
     ),
     "text laid out in columns": re.compile(r"\S {2,}\S.* {2,}\S"),

@@ -108,10 +108,7 @@ def _rebuild(pool: Pool, standing: Sequence[int], keys: Sequence[str]) -> None:
 
 
 def _dated(keyword: Keyword, import_id: int, as_of: str) -> Keyword:
-    rankings = tuple(
-        Ranking(r.url, r.country, r.clicks, r.impressions, r.position, r.unranked, import_id, as_of)
-        for r in keyword.rankings
-    )
+    rankings = tuple([Ranking._make((*ranking[:-2], import_id, as_of)) for ranking in keyword.rankings])
     return Keyword(keyword.text, keyword.volume, rankings, keyword.content_urls)
 
 

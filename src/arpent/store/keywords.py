@@ -159,10 +159,7 @@ def keyword_row(keyword: Keyword) -> dict[str, Any]:
     return {
         "text": keyword.text,
         "volume": keyword.volume,
-        "rankings": [
-            (r.url, r.country, r.clicks, r.impressions, r.position, r.unranked, r.import_id, r.as_of)
-            for r in keyword.rankings
-        ],
+        "rankings": keyword.rankings,
         "content_urls": keyword.content_urls,
     }
 
