@@ -1,7 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support.audits import Stall, rows_of
+from support.audits import Stall, pages_read, rows_of
 from support.jobs import until
 from support.keywords import PAIRS, Shop
 from support.web import Answer
@@ -48,8 +48,8 @@ def test_the_map_is_true_during_a_crawl_and_after_it_is_killed(shop, either_data
     running = processes.start("audit", shop.url)
     try:
         assert stall.reached.wait(60)
-        until(lambda: len(rows_of(shop.arpent, shop)) >= 3)
-        assert shop.add("black tea\n")["keywords_mapped"] == 2
+        until(lambda: pages_read(shop) >= 3)
+        assert shop.add("black tea\n")["keywords_mapped"] == 0
     finally:
         running.kill()
         running.wait()

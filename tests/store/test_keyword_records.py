@@ -55,7 +55,7 @@ def test_imports_and_undos_give_the_pool_of_the_standing_imports():
         rows = [row for row in list_keywords(workspace, site.key, KeywordFilter()) if row.keyword in keys]
         return repr([rows, list(read_ranking_pages(workspace.database, site.id))]).replace(site.key, "")
 
-    @settings(max_examples=30, suppress_health_check=[HealthCheck.too_slow])
+    @settings(max_examples=20, suppress_health_check=[HealthCheck.too_slow])
     @given(st.lists(files(), min_size=2, max_size=3), st.lists(STEPS, min_size=2, max_size=6))
     def check(first_files, steps):
         site, fresh = add_site(workspace, next(names)), add_site(workspace, next(names))

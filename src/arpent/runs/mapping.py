@@ -13,6 +13,7 @@ from arpent.model.paging import chunks
 from arpent.model.sites import Site
 from arpent.model.text import one_line
 from arpent.model.urls import normalise
+from arpent.runs.merging import settle
 from arpent.store.database import Database
 from arpent.store.facts import CHUNK
 from arpent.store.keyword_imports import rebuild_keyword
@@ -23,6 +24,7 @@ _LARGE_MAP = 1000
 
 def keep_mapped(database: Database, site: Site, on_progress: OnProgress = lambda progress: None) -> None:
     """Map again if the keywords or the inventory have changed. Every reader calls it, so no interruption shows."""
+    settle(database, site.id)
     if not needs_mapping(database, site.id):
         return
     with locked_pool(database, site) as pool:
