@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Row, func, select
+from sqlalchemy import Connection, Select, func, select
 
 from arpent.model.keywords import MappedKeyword
-from arpent.model.pages import page_id
 from arpent.model.row_index import IndexRow
 from arpent.model.site_views import KeywordFacet, KeywordRow
 from arpent.store.database import Database
 from arpent.store.facts import CHUNK
+from arpent.store.page_ids import page_ids
 from arpent.store.schema.keywords import targets
 from arpent.store.targets import mapped_fields
 
@@ -35,7 +35,7 @@ def keyword_rows(database: Database, site_id: int) -> Iterator[IndexRow[str]]:
 def keywords_at(database: Database, site_id: int, keys: Sequence[str]) -> list[KeywordRow]:
     query = select(targets).where(targets.c.site_id == site_id, targets.c.key.in_(keys))
     with database.read() as connection:
-        found = {row.key: _keyword(row) for row in connection.execute(query)}
+        found = _keywords(connection, site_id, query)
     return [found[key] for key in keys if key in found]
 
 
@@ -43,17 +43,22 @@ def keywords_of_page(database: Database, site_id: int, page_key: int, limit: int
     query = select(targets).where(targets.c.site_id == site_id, targets.c.page_key == page_key)
     query = query.order_by(func.coalesce(targets.c.clicks, 0).desc(), targets.c.key).limit(limit)
     with database.read() as connection:
-        return [_keyword(row) for row in connection.execute(query)]
+        return list(_keywords(connection, site_id, query).values())
 
 
 def _is_wrong(target: str | None, ranking: str | None) -> bool:
     return bool(target and ranking and target != ranking)
 
 
-def _keyword(row: Row[Any]) -> KeywordRow:
-    return KeywordRow(
-        **mapped_fields(row),
-        page_id=None if row.page_key is None else page_id(row.page_key),
-        wrong_page=_is_wrong(row.target_url, row.ranking_url),
-        cannibalised=row.cannibalised,
-    )
+def _keywords(connection: Connection, site_id: int, query: Select[Any]) -> dict[str, KeywordRow]:
+    rows = connection.execute(query).all()
+    ids = page_ids(connection, site_id, [row.page_key for row in rows if row.page_key is not None])
+    return {
+        row.key: KeywordRow(
+            **mapped_fields(row),
+            page_id=ids.get(row.page_key),
+            wrong_page=_is_wrong(row.target_url, row.ranking_url),
+            cannibalised=row.cannibalised,
+        )
+        for row in rows
+    }
