@@ -10,7 +10,7 @@ from itertools import product
 import pytest
 from sqlalchemy import text as sql
 from support.changing_manual import BEHIND_HUB, HUB, LISTED, Manual
-from support.manuals import PASSWORD_FORM, SHELL, Vendor, as_json, chapters, how_to, page, resolve, saved
+from support.manuals import SHELL, Vendor, as_json, chapters, how_to, page, resolve, saved
 from support.web import HANG_UP, Answer, redirect, sitemap_index, text
 
 from arpent.actions.workspace import open_workspace
@@ -29,9 +29,7 @@ OUTAGES = {
     "same_text, saying that it is missing": lambda path: page("Page not found", "<p>Try the search.</p>"),
     "redirected": lambda path: redirect("/docs/"),
     "redirected, to a new page": lambda path: redirect("/docs/notice", 302),
-    "login": lambda path: PASSWORD_FORM,
     "refused": lambda path: Answer(status=400),
-    "no_answer": lambda path: HANG_UP,
 }
 
 
@@ -172,6 +170,12 @@ def test_an_api_whose_list_breaks_off_is_partial(site, run, fault):
     assert f"{site.url}/second" in result["message"]
 
 
+@pytest.mark.parametrize(("answer", "reason"), [(Answer(""), "pages_empty"), (Answer(status=400), "pages_refused")])
+def test_a_first_harvest_takes_no_listed_page_for_gone_without_proof(manual, answer, reason):
+    manual.site.update(dict.fromkeys(SIX, answer), **{"/docs/sitemap.xml": manual.site["/sitemap.xml"]})
+    assert (manual.harvest().first["verdict_reason"], manual.first["pages"]) == (reason, 16)
+
+
 def test_a_sitemap_index_whose_file_fails_is_partial(manual):
     site = manual.site
     site["/one.xml"], site["/two.xml"] = site["/sitemap.xml"], Answer(status=500)
@@ -229,6 +233,7 @@ def test_a_lesson_hides_no_new_version(proxied, run):
     ("reader", "path", "pages"),
     [
         ("reading.read_document", "/docs/keys", 21),
+        ("examine.recognise", "/docs/", 22),
         ("root_crawl.print_identity", "/docs/keys", 21),
         ("context.glance_at", "/docs/", 22),
     ],

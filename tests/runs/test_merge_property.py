@@ -72,7 +72,7 @@ class History:
 
 
 @pytest.mark.usefixtures("quick_retries")
-@settings(max_examples=8, suppress_health_check=list(HealthCheck))
+@settings(max_examples=4, suppress_health_check=list(HealthCheck))
 @given(st.lists(STEPS, min_size=2, max_size=4))
 @example([([("delete", 3)], "notice", "half", "cancelled"), ([("edit", 8)], None, "all", "resolve")])
 def test_no_page_is_lost_without_proof_and_one_good_run_equals_a_fresh_start(

@@ -57,7 +57,7 @@ class Merge:
             if is_ok:
                 current = [root.root for root in self._explorer.roots if root.size]
                 self._moved = await moved_roots(context, ledger, self._earlier_roots, current)
-            urls = context.scratch.queue(url for url in ledger.absent() if self._needs_asking(url))
+            urls = await to_the_end(context.scratch.queue, filter(self._needs_asking, ledger.absent()))
             while is_sample and len(urls) > context.options.max_pages - self._shelf.count:
                 urls.popleft()
                 context.findings.capped = True
@@ -74,7 +74,8 @@ class Merge:
         added = await to_the_end(lambda: sum(1 for _ in ledger.added()))
         other_edition = await to_the_end(scratch.keys, filter(self._is_other_edition, ledger.absent()))
         is_superseded = self._is_ok and 2 * added >= len(other_edition)
-        titles = scratch.keys(page.title for page in ledger.read.values() if self._is_ok and page.sources)
+        fetched = (page.title for page in ledger.read.values() if page.sources) if self._is_ok else ()
+        titles = await to_the_end(scratch.keys, fetched)
         async for url in sharing_the_loop(await to_the_end(scratch.queue, ledger.absent())):
             if url in self._kept or url in ledger.read:
                 continue

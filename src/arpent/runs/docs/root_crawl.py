@@ -149,6 +149,9 @@ class RootCrawl:
 
     def _take(self, place: Place, result: Visit) -> bool:
         document, obstacle, listed = result.read.document, result.obstacle, place.url in self._listed
+        if listed and not obstacle and result.status >= 400 and not result.is_gone:
+            self._losses.lose(place.url, Obstacle(Cause.REFUSED, place.url, f"HTTP {result.status}"))
+            return True
         gives_up = self._losses.is_shut_out(obstacle) or result.gave_up
         if obstacle:
             self._take_obstacle(place, obstacle)
