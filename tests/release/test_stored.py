@@ -13,7 +13,7 @@ from support.release import PASSWORD, ROOT, SHOP, build_sites
 from support.server import Server
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/answers.json"))
-DEPENDS_ON_THE_DATE = {"stale"}
+CHANGES_BY_ITSELF = {"stale", "judged_with"}  # with the date, and with the rules
 
 
 class Release:
@@ -51,7 +51,7 @@ def release(request, empty_database, home, tmp_path, monkeypatch):
 def lost(then, now, where=""):
     """What a recorded answer had and today's lacks. Today's may have more fields, and more rows."""
     if isinstance(then, dict) and isinstance(now, dict):
-        names = then.keys() - DEPENDS_ON_THE_DATE
+        names = then.keys() - CHANGES_BY_ITSELF
         return [each for name in names for each in lost(then[name], now.get(name, "no field"), f"{where}.{name}")]
     if isinstance(then, list) and isinstance(now, list) and now:
         return [each for row in then for each in min((lost(row, other, f"{where}[]") for other in now), key=len)]

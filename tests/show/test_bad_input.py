@@ -102,7 +102,8 @@ def test_a_damaged_database_is_left_as_it_is(arpent, home, kept):
 
 
 def within_file_size(size):
-    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}  # a compiled module that is cut breaks later runs
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)), "env": environment}
 
 
 def test_a_full_disk_loses_nothing(arpent, site, tmp_path):
