@@ -10,6 +10,7 @@ from sqlalchemy import delete, select, update
 from support.audits import Stall, pages_read, rows_of
 from support.jobs import until
 from support.keywords import PAIRS, Shop
+from support.server import Server
 from support.web import HANG_UP, Answer, redirect, text, urlset
 
 from arpent.actions.audit import audit, prepare_audit
@@ -54,6 +55,9 @@ OUTAGES = {
     "challenge": everywhere(CHALLENGE),
     "maintenance": everywhere("<title>Down for maintenance</title>"),
     "notice": everywhere(NOTICE),
+    "notice under the home page's title": everywhere(
+        '<title>The page at / here</title><h1>One moment</h1><a href="/status">Status</a> <a href="/help">Help</a>'
+    ),
     "redirect to a notice": sent_to("/soon", NOTICE),
     "server error": everywhere(Answer(status=502)),
     "no answer": everywhere(HANG_UP),
@@ -164,10 +168,16 @@ def test_readers_use_the_last_finished_crawl_until_the_running_one_stops(shop, a
 def test_an_external_link_stays_broken_until_its_site_answers(arpent, proxied, quick_retries):
     site, other = proxied.host("shop.test"), proxied.host("other.test")
     site.page("/", [f"{other.url}/page"])
-    counts = []
-    for other["/page"] in (Answer(status=404), Answer(status=503), "Fine"):
-        counts.append(arpent("audit", site.url, "--check-external", "--json").json["issues"])
-    assert counts == [{"broken-external-link": 1}] * 2 + [{}]
+
+    def issues_when(answer, *options):
+        other["/page"] = answer
+        return list(arpent("audit", site.url, "--json", *options).json["issues"])
+
+    broken = issues_when(Answer(status=404), "--check-external")
+    assert issues_when(Answer(status=503), "--check-external") == broken == ["broken-external-link"]
+    other.requests.clear()
+    assert issues_when("Fine") == broken and not other.requests
+    assert issues_when("Fine", "--check-external") == []
 
 
 def test_pages_are_judged_by_what_robots_txt_says_to_googlebot(shop, arpent, tmp_path):
@@ -192,6 +202,15 @@ def test_what_was_not_checked_is_said_to_people_too(arpent, site, tmp_path):
     arpent("report", site.url, "--lang", "fr", "--output", tmp_path / "report.html")
     assert "une partie du site : certains liens" in (tmp_path / "report.html").read_text().partition("Non vérifié")[2]
     assert "orphan" not in arpent("audit", site.url, "--json").json["not_checked"]
+
+
+def test_the_app_and_the_api_say_what_was_not_checked(site, tmp_path):
+    site["/sitemap.xml"] = urlset([site.page("/"), site.page("/a")])
+    with Server(tmp_path / "served") as server:
+        audit(server.workspace, site.url, AuditOptions(max_pages=1))
+        assert "limit of pages" in server.http.get("/api/sites/1/overview").json()["not_checked"]["orphan"]
+        screen = server.http.get("/sites/1", headers={"Accept-Language": "fr"}).text
+    assert "sa limite de pages : certains liens" in screen.partition("Non vérifié")[2]
 
 
 def test_each_reason_has_its_french():

@@ -1,6 +1,6 @@
 """What a page keeps of its last known state, when a crawl could not see all of it."""
 
-from arpent.judge.walls import appearance
+from arpent.judge.walls import is_headed_alike
 from arpent.model.crawls import Crawl, LinkCoverage, SitemapState
 from arpent.model.pages import Facts
 from arpent.model.url_patterns import UrlFilter
@@ -15,7 +15,7 @@ def is_kept_out(page: Facts, earlier: Facts) -> bool:
         return False
     if not page.has_content or earlier.extras.read_at:
         return True
-    return not earlier.extras.wall and appearance(page)[:2] != appearance(earlier)[:2]
+    return not earlier.extras.wall and not is_headed_alike(page, earlier)
 
 
 def may_hide_links(page: Facts, earlier: Facts, *, is_home: bool, has_links: bool) -> bool:
@@ -23,7 +23,7 @@ def may_hide_links(page: Facts, earlier: Facts, *, is_home: bool, has_links: boo
     if page.wall or page.detail or (is_home and page.is_error):
         return True
     # A notice may answer 200, in words that nobody has listed.
-    return page.has_content and not has_links and page.title != earlier.title
+    return page.has_content and not has_links and not is_headed_alike(page, earlier)
 
 
 def merged_page(crawl: Crawl, page: Facts, earlier: Facts | None, wanted: UrlFilter) -> Facts:

@@ -58,6 +58,10 @@ def appearance(page: Facts) -> _Appearance:
     return page.title, page.h1, page.word_count
 
 
+def is_headed_alike(page: Facts, other: Facts) -> bool:
+    return (page.title, page.h1) == (other.title, other.h1)
+
+
 def find_outage(crawl: Crawl, pages: Iterable[tuple[Facts, Facts | None]], known: int) -> Outage | None:
     """`pages` are those read since the last merge, each with what was known of it. `known` counts all known pages."""
     size = max(crawl.pages, known if crawl.is_whole else 0)
@@ -65,7 +69,7 @@ def find_outage(crawl: Crawl, pages: Iterable[tuple[Facts, Facts | None]], known
     last_read: Facts | None = None
     looks, earlier_looks = set[_Appearance](), set[_Appearance]()
     walled = read = reread = lost = absent = errors = 0
-    home_is_walled = False
+    home_is_walled = looked_so_before = False
     for page, earlier in pages:
         errors += page.is_error
         was = earlier.known if earlier and earlier.known.has_content else None
@@ -81,10 +85,13 @@ def find_outage(crawl: Crawl, pages: Iterable[tuple[Facts, Facts | None]], known
             read, reread, last_read = read + 1, reread + (was is not None), page
             if len(looks) < 2:
                 looks.add(appearance(page))
-                earlier_looks.update([appearance(was)] if was and not _has_moved(page) else [])
+                looked_so_before |= was is not None and appearance(was) == appearance(page)
+                if was and len(earlier_looks) < 2 and not _has_moved(page):
+                    earlier_looks.add(appearance(was))
             elif read > _SEEN_SHARE * size and (reread or not known):
                 return None
-    if len(looks) == 1 and len(earlier_looks) > 1 and looks.isdisjoint(earlier_looks) and last_read and read > absent:
+    is_one_new_page = len(looks) == 1 and len(earlier_looks) > 1 and not looked_so_before
+    if is_one_new_page and last_read and read > absent:
         return Outage(f"{_NOT_SEEN}: {last_read.url} {_ONE_PAGE}", crawl.pages, errors)
     if crawl.merged:
         is_outage = not read and lost >= _FEWEST_AFTER_RESUMING

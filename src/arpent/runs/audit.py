@@ -19,7 +19,7 @@ from arpent.model.sites import Site, TypedSite
 from arpent.model.text import counted
 from arpent.parse.facts import read_page
 from arpent.runs.audit_crawl import AuditJob
-from arpent.runs.audit_lookups import look_up
+from arpent.runs.audit_lookups import known_failures, look_up
 from arpent.runs.audit_options import checked_options
 from arpent.runs.audit_render import renderer_for
 from arpent.runs.audit_seeds import add_ranking_pages, add_witnesses, find_seeds, new_frontier
@@ -120,7 +120,10 @@ async def _crawl_site(
         seeds.listings.clear()
     # Links that an earlier crawl knew are kept up to date, even by one that follows none.
     reads_links = not options.sitemap_only or (known is not None and known.link_coverage is not LinkCoverage.NONE)
-    job = AuditJob(crawl, claim, frontier, fetcher, parsers, fetched, on_progress, renderer, reads_links=reads_links)
+    broken = await to_the_end(known_failures, claim.database, known)
+    job = AuditJob(
+        crawl, claim, frontier, fetcher, parsers, fetched, on_progress, renderer, reads_links=reads_links, broken=broken
+    )
     await job.commit()
     width = options.concurrency + parsers.capacity
     has_ended = await crawl_frontier(frontier, job, width, crawl.pages)

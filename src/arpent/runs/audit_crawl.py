@@ -1,5 +1,6 @@
 """The audit's `crawl` phase: how it visits a page, which links it follows, and what it keeps."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +11,7 @@ from arpent.judge.walls import wall_in
 from arpent.model.crawls import Crawl, OnProgress, Place, Progress, now
 from arpent.model.pages import Facts, unpack_keys
 from arpent.model.replies import Failure, Reply
-from arpent.model.urls import origin_of, site_key
+from arpent.model.urls import origin_of, site_key, url_key
 from arpent.parse.facts import Reading, read_page, reply_facts
 from arpent.runs.audit_render import read_rendered
 from arpent.runs.audit_seeds import PAGE
@@ -33,12 +34,15 @@ class AuditJob:
         renderer: Renderer | None = None,
         *,
         reads_links: bool,
+        broken: Collection[int],
     ) -> None:
+        """`broken` holds the keys of the addresses outside the crawl that were failing when they were last asked."""
         self.crawl = crawl  # as last committed
         self.gave_up: Reply | None = None
         self._claim, self._frontier, self._fetcher, self._parsers = claim, frontier, fetcher, parsers
         self._fetched, self._on_progress = fetched, on_progress
         self._renderer, self._reads_links = renderer, reads_links
+        self._broken = broken
         self._visited: list[tuple[Facts, bytes]] = []
 
     async def visit(self, place: Place) -> Reading | Reply:
@@ -61,14 +65,17 @@ class AuditJob:
 
     async def _read(self, reply: Reply) -> Reading:
         reading = await self._parse(reply)
+        if not self.crawl.check_external and (urls := reading.facts.extras.external_links):
+            reading = _noting(reading, external_links=tuple(url for url in urls if url_key(url) in self._broken))
         wall = wall_in(reply, reading.facts, len(reading.keys) // 8)
         return _noting(reading, wall=wall.value) if wall else reading
 
     async def _parse(self, reply: Reply) -> Reading:
         if not (reply.status and reply.is_html):
             return Reading(reply_facts(reply))
+        with_external = self.crawl.check_external or bool(self._broken)
         try:
-            return await self._parsers.call(read_page, reply, self._reads_links, self.crawl.check_external)
+            return await self._parsers.call(read_page, reply, self._reads_links, with_external)
         except ParseFailed as error:
             return Reading(reply_facts(reply)._replace(detail=f"it could not be read: {error}"))
 

@@ -20,8 +20,9 @@ from arpent.runs.audit_seeds import PAGE
 from arpent.runs.parsers import ParseFailed, Parsers
 from arpent.runs.tasks import to_the_end, together
 from arpent.store.claims import Claim
+from arpent.store.database import Database
 from arpent.store.facts import read_naming_facts
-from arpent.store.lookups import save_lookups
+from arpent.store.lookups import read_lookups, save_lookups
 
 _STATUS_ONLY = Request(max_bytes=1024, html_only=True)
 _HOSTS_AT_ONCE = 16
@@ -56,6 +57,11 @@ async def look_up(
     return replace(crawl, warnings=(*crawl.warnings, *warnings))
 
 
+def known_failures(database: Database, crawl: Crawl | None) -> set[int]:
+    """The keys of the addresses that a crawl holds as failing, without being its pages."""
+    return {url_key(page.url) for page in read_lookups(database, crawl.id) if page.is_error} if crawl else set()
+
+
 def _named(claim: Claim, crawl: Crawl, frontier: Frontier) -> tuple[list[str], list[str]]:
     """Canonicals and alternates on the site, unless the user has limited what is asked of it; and external links."""
     own: dict[str, None] = {}
@@ -64,7 +70,7 @@ def _named(claim: Claim, crawl: Crawl, frontier: Frontier) -> tuple[list[str], l
     if limited and not crawl.check_external:
         return [], []
     for page in read_naming_facts(claim.database, crawl.id, crawl.pages):
-        if len(external) <= 10 * limits.LOOKUPS:
+        if crawl.check_external and len(external) <= 10 * limits.LOOKUPS:
             external.update(dict.fromkeys(page.extras.external_links))
         if page.has_content and not limited and len(own) <= limits.LOOKUPS:
             # A look-up runs no script, and would miss the links back that one adds.

@@ -7,7 +7,7 @@ from arpent.discover.frontier import Frontier
 from arpent.discover.manifests.sitemap import USUAL_PATHS
 from arpent.fetch.fetcher import Fetcher
 from arpent.fetch.transport import Request
-from arpent.judge.walls import appearance
+from arpent.judge.walls import appearance, is_headed_alike
 from arpent.model.crawls import AuditOptions, Crawl, SitemapState
 from arpent.model.replies import Failure, Reply
 from arpent.model.sites import Site, TypedSite
@@ -25,6 +25,7 @@ from arpent.store.targets import read_ranking_pages
 
 PAGE = Request(html_only=True)
 _WITNESSES = 3
+_LINKS_OF_A_NOTICE = 20
 
 
 @dataclass(slots=True)
@@ -112,18 +113,18 @@ def add_ranking_pages(database: Database, site: Site, frontier: Frontier, home: 
 
 
 def add_witnesses(database: Database, crawl: Crawl, frontier: Frontier) -> bool:
-    """When a crawl found only a home page that looks new, add a few known pages, and say whether there were any.
+    """When a crawl found the same new page at each of a few addresses, add some known pages. Says whether it did.
 
     Their answers tell a site that has shrunk from a notice that stands at every address.
     """
     known = shown_crawl(database, crawl.site_id)
-    if known is None or crawl.pages > 2 or crawl.sitemap_only or not frontier.room:
+    if known is None or crawl.pages > _LINKS_OF_A_NOTICE or crawl.sitemap_only or not frontier.room:
         return False
     found, was = (
         list(read_facts(database, crawl.id, crawl.pages)),
         known_page(database, crawl.site_id, crawl.home or ""),
     )
-    if was is None or any(page.wall or not page.html or page.is_error or page.title == was.title for page in found):
+    if was is None or any(page.wall or not page.html or page.is_error or is_headed_alike(page, was) for page in found):
         return False
     if len(set(map(appearance, found))) > 1:
         return False
