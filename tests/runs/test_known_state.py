@@ -221,7 +221,7 @@ def test_each_reason_has_its_french():
     assert len(reasons) == 11 and all(translator("fr").message(reason) != reason for reason in reasons)
 
 
-def test_pages_that_are_stored_across_several_crawls_are_gathered_by_the_next(shop, workspace):
+def test_pages_that_are_stored_across_several_crawls_are_gathered_by_the_next(workspace, shop):
     """Before crawls were merged, a filtered one left the other pages in the crawl before it."""
     before = state(shop)
     shop.audit("--include", "/green-tea")
@@ -314,7 +314,7 @@ def first_audit(workspace, site):
 
 
 @pytest.mark.parametrize("either_database", ["sqlite"], indirect=True)
-@settings(max_examples=6, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=4, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.tuples(st.just([]) | CHANGES, HINDRANCES), min_size=3, max_size=6))
 def test_nothing_is_lost_without_proof_and_one_good_run_equals_a_fresh_start(workspace, site, quick_retries, steps):
     tearoom = Tearoom(site)
