@@ -106,3 +106,27 @@ def test_a_restored_frontier_goes_on_as_the_first_would_have():
         before = walk(first, links_of, stop_after=chance.randrange(len(expected)))
         second.restore(sorted(first.changes(), key=lambda place: place.found), len(before), truncated=first.truncated)
         assert (before + walk(second, links_of), second.truncated) == (expected, whole.truncated)
+
+
+def test_a_flood_on_the_home_page_leaves_room_for_the_pages_behind_its_menu():
+    menu, posts = ["/guide", "/about"], [f"/post/{n}" for n in range(12)]
+    behind = [f"/guide/{word}" for word in WORDS[:32]]
+    links = {"/": [*(f"/t/{n}" for n in range(20_000)), *menu, *posts], "/guide": behind}
+    assert {*menu, *posts, *behind} <= set(walk(seeded(50), lambda path: links.get(path, [])))
+
+
+@pytest.mark.parametrize("branches", [1, 3])
+def test_a_large_index_takes_turns_with_an_endless_calendar(branches):
+    def links_of(path):
+        if path.startswith("/day/"):
+            return [f"/day/{int(path[5:]) * branches + n + 1}" for n in range(branches)]
+        return {"/": ["/index", "/day/0"], "/index": [f"/item/{n}" for n in range(6000)]}.get(path, [])
+
+    assert sum(path.startswith("/item/") for path in walk(seeded(5000), links_of)) >= 500
+
+
+def test_a_flood_waits_for_a_large_catalogue():
+    items = [f"/item/{n}" for n in range(4900)]
+    links = {"/": ["/tags", *(f"/shelf/{n}" for n in range(49))], "/tags": [f"/t/{n}" for n in range(20_000)]}
+    links |= {f"/shelf/{n}": items[n::49] for n in range(49)}
+    assert set(items) <= set(walk(seeded(5000), lambda path: links.get(path, [])))

@@ -13,6 +13,7 @@ _DIGIT = re.compile(r"\d")
 _QUERY_VALUE = re.compile(r"=[^&;]*")
 _DEEP_PATH = 8
 _FLOOD_LEAST, _FLOOD_MOST = 1000, 10_000  # new links on one page; between the two, a flood is what would fill the cap
+_ENDLESS_LEAST, _ENDLESS_SHARES = 1000, 4  # places that a shape takes before it may count as endless
 _FIRST_ASIDE = -(2**30)  # links that are set aside are stored with ranks below zero
 
 
@@ -23,7 +24,7 @@ class Frontier:
     When nothing else is left to visit, `release` doubles the share.
 
     One page may also flood the crawl with links of any shape. These are set aside until all else has been visited,
-    unless another page links to them too.
+    unless another page links to them too. They take turns with a shape that seems to have no end.
     """
 
     def __init__(
@@ -97,6 +98,8 @@ class Frontier:
 
     def release(self) -> bool:
         """Admit some of what was held back, and say whether there is anything to visit again."""
+        if endless := max(map(self._places_if_endless, self._held), default=0):
+            self._release_aside(min(endless, self.room // 2), gradually=False)
         # By what is stored, so that a crawl that was resumed releases the same.
         for shape, held in sorted(self._held.items(), key=lambda entry: next(iter(entry[1])).found):
             while held and self.room:
@@ -107,7 +110,7 @@ class Frontier:
         self._held = {shape: held for shape, held in self._held.items() if held}
         self.truncated |= bool(self._held) and not self.room
         if not self._pending:
-            self._release_aside()
+            self._release_aside(self._share, gradually=True)
         return bool(self._pending)
 
     def changes(self) -> Collection[Place]:
@@ -138,11 +141,28 @@ class Frontier:
         self._aside.append(url)
         self._aside_keys.add(url_key(url))
 
-    def _release_aside(self) -> None:
-        """Admits one share of them, so that the pages which those lead to come before the next."""
-        enough, follow = self.admitted + self._share, self._follow or self.add
+    def _release_aside(self, places: int, *, gradually: bool) -> None:
+        """Admits some of them, so that the pages which those lead to come before the next.
+
+        `gradually` stops once a shape has doubled, so that the pages behind a menu come before the flood.
+        """
+        enough, follow, taken = self.admitted + places, self._follow or self.add, Counter[str]()
         while self._aside and self.admitted < enough and not (self.truncated and not self.room):
-            follow(self._aside.popleft())
+            url, before = self._aside.popleft(), self.admitted
+            follow(url)
+            shape = _shape(url)
+            taken[shape] += self.admitted - before
+            if gradually and taken[shape] and 2 * taken[shape] > self._shapes.get(shape, 0) and self._is_next(shape):
+                return
+
+    def _is_next(self, shape: str) -> bool:
+        return bool(self._aside) and _shape(next(iter(self._aside))) == shape
+
+    def _places_if_endless(self, shape: str) -> int:
+        """The places that a shape has had, if they are many and more come: a few at a time, or too many to fit."""
+        had, waiting = self._shapes.get(shape, 0), len(self._held[shape])
+        is_many = had >= max(_ENDLESS_LEAST, _ENDLESS_SHARES * self._share)
+        return had if is_many and not self._share <= waiting <= self.room else 0
 
     def _has_had_its_share(self, shape: str) -> bool:
         shares, rest = divmod(self._shapes.get(shape, 0), self._share)
@@ -165,15 +185,16 @@ class Frontier:
 
 
 def _rarest_first(urls: Sequence[str]) -> list[str]:
-    """Takes the shapes and the folders in turn, so that a flooded page's own menu comes early."""
+    """Puts crowded shapes last, and takes shapes and folders in turn, so that the page's own menu comes early."""
     shapes, folders = Counter[str](), Counter[str]()
+    shape_of = {url: _shape(url) for url in urls}
+    totals = Counter(shape_of.values())
     ranks = {}
-    for url in urls:
-        shape = _shape(url)
+    for url, shape in shape_of.items():
         folder = shape.rpartition("/")[0]
         shapes[shape] += 1
         folders[folder] += shapes[shape] == 1
-        ranks[url] = shapes[shape], folders[folder]
+        ranks[url] = totals[shape] > _FLOOD_LEAST, shapes[shape], folders[folder]
     return sorted(ranks, key=ranks.__getitem__)
 
 
