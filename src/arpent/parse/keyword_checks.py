@@ -13,6 +13,7 @@ _LINE_START = 600  # characters, which is more than a keyword may have
 _PROSE_WORDS = 7
 _LINES_PER_STOP = 20  # wrapped prose ends a sentence more often than this
 _LINES_PER_SIGN = 6  # and code or a log shows what it is more often than this
+_LOG_LINES = 3  # from so many, they need not be most of the lines: a log's messages can look like anything
 _LOG, _CODE = "a log", "source code"
 
 # Columns that only arpent writes together: keywords, competing pages, issues, pages, changes.
@@ -28,6 +29,7 @@ _OWN_COLUMNS = [
     )
 ]
 _LOG_COLUMNS = {"ip", "clientip", "remoteaddr", "method", "useragent", "referer", "bytes", "statuscode", "loglevel"}
+_LOG_COLUMNS |= {"timestamp", "level", "severity", "message", "duration", "pid"}
 
 # The first that fits a line says what it is.
 _LINES = {
@@ -36,6 +38,8 @@ _LINES = {
         r"|^\[?\d\d:\d\d:\d\d|\b(?:GET|POST|HEAD|PUT) /|^\[ *\d+\.\d{3,}\]"
         r"|^\W?(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL)(?:[:\]]|\s{2})"
         r'|^\d{4}-\d\d-\d\d\b.*\b(?:DEBUG|INFO|WARN(?:ING)?|ERROR)\b|^File ".*", line \d|^at [\w.$<>]+ ?\(.*\)$'
+        r"|\blevel=\w+ \w+=|^\[(?:trace|debug|info|warn(?:ing)?|error)\] |^1\d{9}(?:\d{3}|\.\d+)? +\S+ |\.\.\. \d+%$"
+        r"|^[VDIWE]/\S+ *\( *\d+\):|^\d+ (?:verbose|silly|timing) |^(?:\d\S* +){2,}(?:DEBUG|INFO|WARN|ERROR)\b"
     ),
     "a list of addresses": re.compile(
         r"^(?:[a-z]+://|www\.|\.{0,2}/[\w%.-]|[A-Z]:\\|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}/|[\w.+-]+@[\w-]+\.)\S*$"
@@ -55,6 +59,7 @@ _LINES = {
 _EITHER = re.compile(
     r"(?:import|return|raise|pass|end|else|fi|done|package|use|break|continue)\b|[\w.]+\(\w*\)$|\w*_\w*$|'.*'$|[#*]|\W*$"
 )
+_LEVEL = re.compile(r"(TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL) .*[a-z]")
 _FULL_STOP = re.compile(r"[^\W\d_]{2}[.!][\"”»)]?(?:$| +[^\sa-z\d])|[。！]")
 
 
@@ -83,6 +88,8 @@ def _by_lines(table: Table) -> str | None:
     # A long query is a keyword, so long lines are prose only in a text that has sentences.
     stops = sum(_is_long(line) and bool(_FULL_STOP.search(line)) for line in lines)
     has_sentences = stops * _LINES_PER_STOP >= len(lines)
+    if _is_led_by_levels(lines):
+        return _LOG
     kinds: Counter[str] = Counter()
     plausible = 0
     for line in lines:
@@ -92,9 +99,17 @@ def _by_lines(table: Table) -> str | None:
             kinds["prose"] += 1
         else:
             plausible += not _EITHER.match(line)
+    if kinds[_LOG] >= _LOG_LINES and _LINES_PER_SIGN * kinds[_LOG] >= len(lines):
+        return _LOG
     if kinds.total() <= plausible or _LINES_PER_SIGN * kinds.total() < len(lines):
         return None
     return kinds.most_common(1)[0][0]
+
+
+def _is_led_by_levels(lines: list[str]) -> bool:
+    """Whether nearly every line opens with a log's level. People search for errors, so those alone do not count."""
+    levels = [found[1] for line in lines if (found := _LEVEL.match(line))]
+    return len(levels) >= max(_LOG_LINES, 0.8 * len(lines)) and not {"INFO", "DEBUG"}.isdisjoint(levels)
 
 
 def _is_long(line: str) -> bool:
