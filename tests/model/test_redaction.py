@@ -16,6 +16,8 @@ from arpent.model.sites import read_site
         ("https://a.test/?X-Amz-Signature=sesame&b=1", "https://a.test/?X-Amz-Signature=***&b=1"),
         ("https://a.test/#id_token=sesame", "https://a.test/#id_token=***"),
         ("https://a.test/?key=0123456789abcdef", "https://a.test/?key=***"),
+        ("https://a.test/?key=sk_live_4eC39HqLy&pass=2x", "https://a.test/?key=***&pass=***"),
+        ("https://a.test/?code=deadbeef-1234-4abc-8def-0123456789ab", "https://a.test/?code=***"),
         ("https://a.test/login?next=%2F%3Ftoken%3Dsesame", "https://a.test/login?next=%2F%3Ftoken%3D***"),
     ],
 )
@@ -28,6 +30,8 @@ def test_secrets_are_masked(text, shown):
     [
         "https://a.test:8080/@scope/name?author=kim@b.test&key=DOC&design=2",
         "https://a.test/wiki/User:kim@b.test",
+        "See https://a.test/view?key=getting-started-with-v2&code=ERR_CONNECTION_REFUSED.",
+        "https://a.test/?pass=2&auth=false",
         "http://[::1]:8080/@kim",
         "Write to kim@b.test, or mailto:kim@b.test.",
     ],

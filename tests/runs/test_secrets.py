@@ -1,12 +1,14 @@
 """Where a user's secrets go, and where they must not."""
 
 import random
+import sqlite3
 import stat
+from contextlib import closing
 
 import pytest
 import trustme
 from support.audits import assert_refused, rows_of
-from support.manuals import Vendor
+from support.manuals import Vendor, chapters, resolve, saved
 from support.server import Server
 from support.web import Answer, redirect, urlset
 
@@ -14,6 +16,8 @@ from arpent.actions.jobs import cancel_job, queue_audit
 from arpent.actions.workspace import open_workspace
 from arpent.model.crawls import AuditOptions, Progress
 from arpent.store.attempts import Attempt, end_attempt, note_progress
+from arpent.store.database import Database, sqlite_file
+from arpent.store.migrate import migrate
 from arpent.store.schema.jobs import jobs
 
 pytestmark = pytest.mark.usefixtures("quick_retries")
@@ -160,3 +164,22 @@ def test_an_ended_jobs_secret_is_gone_from_the_files_while_they_are_open(home):
             note_progress(database, attempt, Progress("crawl", 10_000, 20_000))
             end_attempt(database, attempt, Progress("map"), {"text": "x" * chance.randrange(2000)}, None)
         assert files_holding("sesame", home) == []
+
+
+def test_an_upgrade_wipes_what_was_erased_before_it(home):
+    with closing(Database(home)) as database:
+        migrate(database, "0009")
+    with closing(sqlite3.connect(sqlite_file(home), isolation_level=None)) as connection:
+        connection.execute("PRAGMA secure_delete = FAST")
+        connection.execute("CREATE TABLE erased AS SELECT ?", ["sesame" * 100_000])
+        connection.execute("DROP TABLE erased")
+    assert files_holding("sesame", home)
+    with open_workspace():
+        assert files_holding("sesame", home) == []
+
+
+def test_a_key_that_names_a_page_is_no_token(arpent, proxied, tmp_path):
+    vendor = Vendor(proxied, "keyed")
+    urls = vendor.write(vendor.host("docs"), chapters("/guide/view?key=getting-started-with-"))
+    [result] = resolve(arpent, tmp_path / "out", urls[0])
+    assert result["product"] == urls[0] and urls[0] in saved(result)

@@ -6,11 +6,15 @@ from typing import Any
 
 MASK = "***"
 
+_END = r"(?:[&#\s'\"<>]|%26|[.,:;)]*(?:\s|$))"
+_WORDS = r"[a-z]{1,15}(?:(?:[-_./+]|%20|%2F)(?:[a-z]{1,15}\d?|\d{1,4}))++"  # getting-started-v2, ERR_NOT_FOUND
 _NAME = (
     r"[\w.-]{0,40}(?:token|secret|password|passwd|passcode|credential|signature|protection-bypass"
     r"|(?:api|access|auth|private|license|subscription)[-_]?key)"
     r"|(?:[\w.-]{0,40}[-_])?(?:auth|authorization|jwt|sig|pwd|pass)"
-    r"|(?:key|code)(?=(?:=|%3D)[\w.~+/%-]{16})"  # a short one names a page, such as a wiki's space
+    rf"(?!(?:=|%3D)(?:\d{{1,3}}|true|false){_END})"
+    # One that is short or made of words names a page, such as a wiki's space or an error.
+    rf"|(?:key|code)(?=(?:=|%3D)(?!{_WORDS}{_END})[\w.~+/%-]{{16}})"
 )
 _SECRET_PARAMETER = re.compile(rf"(?:{_NAME})=.", re.IGNORECASE)
 # Also when the URL is itself the escaped value of a parameter, as in a redirect to a login page.

@@ -79,6 +79,15 @@ class Database:
             if not is_busy:
                 self._wipe_at = None
 
+    def wipe_free_pages(self) -> None:
+        """Rewrites SQLite's file without its free pages. With no room on the disk for that, it stays as it is."""
+        if self._engine.dialect.name != "sqlite":
+            return
+        file = self._engine.url.database or ""
+        with suppress(sqlite3.Error), self._writer, closing(sqlite3.connect(file, _LOCK_SECONDS)) as connection:
+            connection.execute("VACUUM")
+        self.wipe_log()
+
     @contextmanager
     def read(self) -> Iterator[Connection]:
         with self._transaction("BEGIN") as connection:

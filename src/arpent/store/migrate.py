@@ -9,6 +9,7 @@ from arpent.store.database import Database
 
 _SCRIPTS = Path(__file__).with_name("migrations")
 _LOCK = 0x617270656E74  # "arpent"
+_LAST_UNWIPED = "0009"  # up to this format, an erased secret could stay in a free page
 
 
 def revisions() -> list[str]:
@@ -37,6 +38,8 @@ def migrate(database: Database, target: str | None = None) -> None:
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(_SCRIPTS).replace("%", "%%"))
         command.upgrade(config, target)
+    if current is not None and current <= _LAST_UNWIPED:
+        database.wipe_free_pages()
 
 
 def _revision(connection: Connection) -> str | None:
