@@ -106,3 +106,10 @@ def test_stored_spellings_become_one_page_that_keeps_its_id_its_links_and_its_ch
         assert [len(detail.links_in) for detail in details] == [1] * 5
         arpent("audit", SITE)
         assert arpent("changes", SITE, "--json").json == []
+
+
+def test_a_menu_after_a_flood_of_links_is_followed(arpent, site):
+    site["/"] = anchors([*(f"/t/{number}" for number in range(21_000)), "/guide"])
+    site.page("/guide", [site.page("/guide/setup")])
+    arpent("audit", site.url, "--max-pages", 10)
+    assert {"/guide", "/guide/setup"} <= set(rows_of(arpent, site))

@@ -91,3 +91,12 @@ def test_a_flood_of_links_costs_no_page_its_place(arpent, resolve, proxied, job)
         assert resolve(site.url, "--max-pages", 10)["pages"] == 10
     first_of_the_flood = next(at for at, path in enumerate(site.paths) if path in flood)
     assert set(chain) <= set(site.paths[:first_of_the_flood])
+
+
+def test_a_harvest_follows_a_menu_that_comes_after_a_flood(resolve, proxied, tmp_path):
+    vendor = Vendor(proxied, "flooded")
+    site = vendor.host("docs")
+    vendor.write(site, ["/", *(f"/{name}" for name in CHAPTERS)])
+    site["/"] = site["/"].replace("<nav>", f"<nav>{anchors([f'/t/{number}' for number in range(21_000)])}")
+    resolve(site.url, "--max-pages", 10)
+    assert all(f"Chapter /{name}" in saved_text(tmp_path) for name in CHAPTERS)

@@ -39,7 +39,7 @@ def reply_facts(reply: Reply) -> Facts:
         final_url=reply.final_url,
         status=reply.status,
         failure=reply.failure,
-        detail=reply.detail or (f"only its first {limits.PAGE_BYTES // 1_000_000} MB were read" if reply.cut else ""),
+        detail=reply.detail or (f"only {limits.PAGE_BYTES // 1_000_000} MB were read" if reply.cut else ""),
         redirects=reply.redirects,
         content_type=_fact(reply.media_type) or "",
         cut=reply.cut,
@@ -70,7 +70,7 @@ def read_page(reply: Reply, with_links: bool = True, with_external: bool = False
     links = read_links(elements, base, reply.final_url) if is_own_page else Links({})
     internal = links.internal if with_links else {}
     if len(internal) == limits.LINKS_PER_PAGE and not facts.detail:
-        facts = facts._replace(detail=f"only its first {limits.LINKS_PER_PAGE:,} links were read")
+        facts = facts._replace(detail=f"only {limits.LINKS_PER_PAGE:,} links were read")
     without_alt, insecure, json_ld = (
         images_without_alt(elements),
         insecure_resources(elements, reply),

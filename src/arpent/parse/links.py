@@ -1,5 +1,6 @@
 """A page's links: where they lead, and which have no text or are not to be followed."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -34,7 +35,7 @@ def read_links(elements: Elements, base: str, page: str) -> Links:
     external: dict[str, None] = {}
     targets: dict[str, str] = {}
     spellings = {url_key(page): page}  # the first of each page
-    for address in dict.fromkeys(addresses):
+    for address in in_reading_order(addresses):
         # Each is resolved against no more of the base than it depends on, so that pages share their cached links.
         if address.startswith(_FROM_THE_ROOT):
             url, key, link_site = _resolve(address, root)
@@ -67,6 +68,15 @@ def read_links(elements: Elements, base: str, page: str) -> Links:
         tuple(internal[url] for url in sorted(suspects - followed)),
         tuple(sorted(suspects - named)[: limits.EXAMPLES]),
     )
+
+
+def in_reading_order(addresses: Iterable[str]) -> list[str]:
+    """Gives each once. Over the limit, the last come forward, since a menu may follow a flood of links."""
+    unique = list(dict.fromkeys(addresses))
+    if len(unique) <= limits.LINKS_PER_PAGE:
+        return unique
+    half, last = limits.LINKS_PER_PAGE // 2, len(unique) - limits.LINKS_PER_PAGE // 20
+    return unique[:half] + unique[last:] + unique[half:last]
 
 
 def _addresses(nodes: list[Element], name: str) -> list[str]:

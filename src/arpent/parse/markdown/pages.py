@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from arpent.model.limits import FACT_LENGTH, LINKS_PER_PAGE
 from arpent.model.urls import normalise
+from arpent.parse.links import in_reading_order
 from arpent.parse.markdown.nodes import attribute, text_of
 
 _MOUNTS = "#root, #app, #__next, #__nuxt, #___gatsby, #swagger-ui, #redoc, app-root, redoc, rapi-doc, elements-api"
@@ -63,7 +64,7 @@ def read_page(tree: LexborHTMLParser, address: str) -> Page:
         title=title,
         lang=((attribute(root, "lang") or attribute(root, "xml:lang")).strip()[:35] or None) if root else None,
         canonical=normalise(canonical, base) if canonical else None,
-        links=tuple(links)[:LINKS_PER_PAGE],
+        links=tuple(in_reading_order(links)[:LINKS_PER_PAGE]),
         scripted=scripted and forward is None,
         empty_mount=mount is not None and not mount.css_first("h1, h2, p, pre, li") and len(text_of(mount)) < 30,
     )

@@ -8,6 +8,7 @@ import yaml
 
 from arpent.model.limits import FACT_LENGTH, LINKS_PER_PAGE
 from arpent.model.urls import normalise
+from arpent.parse.links import in_reading_order
 from arpent.parse.markdown.blocks import followable
 from arpent.parse.syntax import CODE_SPAN, LINK_TARGET
 
@@ -73,7 +74,7 @@ def read_twin(text: str, url: str, base: str) -> Twin:
             if not heading and (found := _HEADING.search(piece)):
                 heading = re.sub(r" (?:#+|\{#[\w-]+\})$|`|\*\*", "", (found[1] or found[2])[:FACT_LENGTH].strip())
         pieces.append(piece)
-    return Twin(title, heading, "\n".join(pieces).strip("\n"), blocks, tuple(links)[:LINKS_PER_PAGE])
+    return Twin(title, heading, "\n".join(pieces).strip("\n"), blocks, tuple(in_reading_order(links)[:LINKS_PER_PAGE]))
 
 
 def _title(front_matter: str) -> str:
