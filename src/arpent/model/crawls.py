@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from arpent.model.limits import DEFAULT_CONCURRENCY, DEFAULT_PAGES
 
+_INTERNAL = {"exclude": True}  # pydantic leaves such a field out of the API
+
 
 @dataclass(frozen=True, slots=True)
 class AuditOptions:
@@ -77,12 +79,12 @@ class Crawl:
     exclude: tuple[str, ...] = ()
     render: bool = False
     check_external: bool = False
-    robots_read: bool = False  # for Googlebot
-    merged: int = 0  # of its pages; the others are shown nowhere yet
-    carried: int = 0  # known pages that it did not reach, copied from earlier crawls
-    carried_at: int | None = None  # the position of the first; None in a crawl that did not look for any
-    inherited_links: LinkCoverage = LinkCoverage.NONE
-    inherited_sitemap: bool = False
+    robots_read: bool = field(default=False, metadata=_INTERNAL)  # for Googlebot
+    merged: int = field(default=0, metadata=_INTERNAL)  # of its pages; the others are shown nowhere yet
+    carried: int = field(default=0, metadata=_INTERNAL)  # known pages that it did not reach, copied from earlier crawls
+    carried_at: int | None = field(default=None, metadata=_INTERNAL)  # where they start; None if none was sought
+    inherited_links: LinkCoverage = field(default=LinkCoverage.NONE, metadata=_INTERNAL)
+    inherited_sitemap: bool = field(default=False, metadata=_INTERNAL)
 
     @property
     def filtered(self) -> bool:
