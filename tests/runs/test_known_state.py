@@ -23,6 +23,7 @@ from arpent.judge.coverage import SITE_NOT_SEEN, not_checked
 from arpent.judge.rules.registry import ISSUES
 from arpent.model.crawls import AuditOptions, Crawl, CrawlState, SitemapState
 from arpent.model.keyword_results import KeywordFilter
+from arpent.model.limits import LOOKUPS
 from arpent.model.pages import PageFilter
 from arpent.model.urls import url_key
 from arpent.runs import background
@@ -209,6 +210,9 @@ def test_the_app_and_the_api_say_what_was_not_checked(site, tmp_path):
     with Server(tmp_path / "served") as server:
         audit(server.workspace, site.url, AuditOptions(max_pages=1))
         assert "limit of pages" in server.http.get("/api/sites/1/overview").json()["not_checked"]["orphan"]
+        listed = server.http.get("/api/sites/1/crawls").json()["items"][0]
+        assert listed["pages"] == 1 and listed.keys().isdisjoint(("merged", "carried", "carried_at", "robots_read"))
+        assert "inherited_links" not in server.http.get("/api/openapi.json").raise_for_status().text
         screen = server.http.get("/sites/1", headers={"Accept-Language": "fr"}).text
     assert "sa limite de pages : certains liens" in screen.partition("Non vérifié")[2]
 
@@ -217,8 +221,9 @@ def test_each_reason_has_its_french():
     crawl = Crawl(1, 1, CrawlState.DONE, "", False, 9, False, sitemap=SitemapState.PARTIAL)
     kinds = {"sitemap_only": True, "state": "crawl", "truncated": True, "exclude": ("/a",), "sitemap": "none"}
     limited = [replace(crawl, **{name: value}) for name, value in kinds.items()]
-    reasons = {why for each in limited for why in not_checked(each, has_home=False, has_keywords=False).values()}
-    assert len(reasons) == 11 and all(translator("fr").message(reason) != reason for reason in reasons)
+    gaps = {"has_home": False, "has_keywords": False, "links_cut": True, "lookups": LOOKUPS}
+    reasons = {why for each in (crawl, *limited) for why in not_checked(each, **gaps).values()}
+    assert len(reasons) == 14 and all(translator("fr").message(reason) != reason for reason in reasons)
 
 
 def test_pages_that_are_stored_across_several_crawls_are_gathered_by_the_next(workspace, shop):

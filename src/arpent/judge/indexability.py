@@ -1,5 +1,7 @@
 """Whether a site as a whole can be indexed."""
 
+from collections import Counter
+
 from arpent.judge.page_index import PageIndex, Standing
 from arpent.judge.side_pages import is_side_page
 from arpent.model.crawls import Crawl
@@ -19,23 +21,41 @@ class Indexability:
         self.home: Facts | None = None
         self._crawl = crawl
         self._pages = self._closed = 0
+        self._copies: Counter[str] = Counter()  # by canonical, on the same site
 
     def note(self, page: Facts, standing: Standing) -> None:
         if page.url == self._crawl.home:
             self.home = page
         elif standing is Standing.INDEXABLE:
             self._pages += 1
-        # A well-kept shop may close far more filters and carts than it has pages.
-        elif standing in _CLOSED and (page.in_sitemap or not ("?" in page.url or is_side_page(page))):
+        elif standing not in _CLOSED or _is_no_sign(page, standing):
+            return
+        elif standing is Standing.COPY and page.canonical and site_key(page.canonical) == site_key(page.url):
+            self._copies[page.canonical] += 1
+        else:
             self._pages, self._closed = self._pages + 1, self._closed + 1
 
     def fault(self, index: PageIndex) -> str | None:
         if self.home and (fault := _home_fault(self.home, index)):
             return f"The home page {fault}"
+        pages, closed = self._pages, self._closed
+        homes = (self.home.url, self.home.final_url, self.home.canonical) if self.home else (self._crawl.home,)
+        for canonical, copies in self._copies.items():
+            if canonical in homes or index.standing(canonical) in _DEAD_ENDS:
+                pages, closed = pages + copies, closed + copies
+            else:
+                pages += 1  # they are indexed under that address
         is_a_part = self._crawl.filtered and not self._crawl.carried
-        if is_a_part or self._pages < _FEWEST_PAGES or self._closed < _NEARLY_ALL * self._pages:
+        if is_a_part or pages < _FEWEST_PAGES or closed < _NEARLY_ALL * pages:
             return None
-        return f"{self._closed:,} of the {self._pages:,} other pages cannot be indexed"
+        return f"{closed:,} of the {pages:,} other pages cannot be indexed"
+
+
+def _is_no_sign(page: Facts, standing: Standing) -> bool:
+    """A well-kept site may close far more filters, carts and members' pages than it has public ones."""
+    if standing is Standing.COPY and page.awaits_scripts:
+        return True  # a script may give it its own canonical
+    return not page.in_sitemap and ("?" in page.url or page.wall is Wall.LOGIN or is_side_page(page))
 
 
 def _home_fault(home: Facts, index: PageIndex) -> str | None:

@@ -2,20 +2,29 @@
 
 from arpent.judge.walls import is_headed_alike
 from arpent.model.crawls import Crawl, LinkCoverage, SitemapState
-from arpent.model.pages import Facts
+from arpent.model.pages import SCRIPTS_FAILED, Facts
 from arpent.model.url_patterns import UrlFilter
 from arpent.model.urls import respell
 
 _ANSWER = ("status", "failure", "detail", "redirects", "in_sitemap", "crawled_at")
+_OF_THE_HEAD = ("title", "canonical", "robots")
 
 
 def is_kept_out(page: Facts, earlier: Facts) -> bool:
     """Whether a wall stands where the earlier page was. A site's own sign-in page is no wall in front of itself."""
     if not page.wall:
-        return False
+        return page.detail.startswith(SCRIPTS_FAILED) and _has_same_html(page, earlier)
     if not page.has_content or earlier.extras.read_at:
         return True
     return not earlier.extras.wall and not is_headed_alike(page, earlier)
+
+
+def _has_same_html(page: Facts, rendered: Facts) -> bool:
+    """Whether `page`, read without its scripts, is what the scripts made `rendered` from."""
+    if not (changed := rendered.render_differences):
+        return False
+    raw = {name: changed[name]["raw"] if name in changed else getattr(rendered, name) for name in _OF_THE_HEAD}
+    return page.x_robots_tag == rendered.x_robots_tag and all(getattr(page, name) == raw[name] for name in raw)
 
 
 def may_hide_links(page: Facts, earlier: Facts, *, is_home: bool, has_links: bool) -> bool:
@@ -26,10 +35,13 @@ def may_hide_links(page: Facts, earlier: Facts, *, is_home: bool, has_links: boo
     return page.has_content and not has_links and not is_headed_alike(page, earlier)
 
 
-def merged_page(crawl: Crawl, page: Facts, earlier: Facts | None, wanted: UrlFilter) -> Facts:
-    """The page as the crawl met it, with what the crawl could not see taken from `earlier`."""
+def merged_page(crawl: Crawl, page: Facts, earlier: Facts | None, wanted: UrlFilter, *, links_cut: bool) -> Facts:
+    """The page as the crawl met it, with what the crawl could not see taken from `earlier`.
+
+    `links_cut` says that some page of the crawl has links that were not read.
+    """
     if earlier is None or earlier.extras.links_unknown or earlier.extras.listing_unknown:
-        page = _with_unknowns(crawl, page, earlier)
+        page = _with_unknowns(crawl, page, earlier, links_cut)
     if earlier is None:
         return page
     if not crawl.robots_read and earlier.extras.googlebot_blocked:
@@ -56,9 +68,9 @@ def _may_be_listed(crawl: Crawl, page: Facts, wanted: UrlFilter) -> bool:
     return crawl.sitemap == SitemapState.PARTIAL or not wanted.allows(page.url)
 
 
-def _with_unknowns(crawl: Crawl, page: Facts, earlier: Facts | None) -> Facts:
+def _with_unknowns(crawl: Crawl, page: Facts, earlier: Facts | None, links_cut: bool) -> Facts:
     """What earlier crawls knew of the links and the sitemap says nothing of a page that came after them."""
-    links = not crawl.is_whole and crawl.inherited_links is LinkCoverage.ALL
+    links = links_cut or (not crawl.is_whole and crawl.inherited_links is LinkCoverage.ALL)
     listing = crawl.sitemap == SitemapState.PARTIAL and crawl.inherited_sitemap and not page.in_sitemap
     if earlier:
         links, listing = links and earlier.extras.links_unknown, listing and earlier.extras.listing_unknown

@@ -1,5 +1,6 @@
 """Whether a crawl met the site, or only what stands in front of it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -16,6 +17,14 @@ _Appearance = tuple[str | None, str | None, int]
 _MOST_WORDS = 4 * LITTLE_TEXT  # of any challenge that `block_in` knows
 _SEEN_SHARE = 0.1  # a sign-in page links to a few public ones
 _FEWEST_AFTER_RESUMING = 3  # pages; a crawl's last few may fail by themselves
+_WORDS_OF_A_NOTICE, _LINKS_OF_A_NOTICE = 80, 4
+_HEADING_PARTS = re.compile(r"\s[-–—]\s|[|·•:,.!]")
+# Too common as a manual's heading for `notice_in`, which harvests use too.
+_MAINTENANCE = re.compile(
+    r"(?:(?:web ?)?site |planned |system )?maintenance(?: mode| in progress| en cours| du site)?|wartung(?:sarbeiten)?"
+    r"|.*\b(?:down for|closed for|offline for|unavailable for|under|undergoing|doing|performing|is in|en)"
+    r"(?: some| scheduled| planned| routine)* maintenance(?: mode)?|(?:be )?(?:right back|back soon|back shortly)"
+)
 _NOT_SEEN = "The site was not seen, so no page was changed"
 _REMEDIES = {
     Wall.LOGIN: "asks for a login. Give one with --header.",
@@ -50,7 +59,15 @@ def wall_in(reply: Reply, page: Facts, links: int) -> Wall | None:
         return Wall.LOGIN
     if (block := block_in(reply)) and block.kind is not BlockKind.FORBIDDEN:
         return Wall.CHALLENGE
-    return Wall.MAINTENANCE if notice_in(reply) in (Notice.DOWN, Notice.PLACEHOLDER) else None
+    is_down = notice_in(reply) in (Notice.DOWN, Notice.PLACEHOLDER) or _says_maintenance(page, links)
+    return Wall.MAINTENANCE if is_down else None
+
+
+def _says_maintenance(page: Facts, links: int) -> bool:
+    if page.word_count > _WORDS_OF_A_NOTICE or links > _LINKS_OF_A_NOTICE:
+        return False
+    parts = _HEADING_PARTS.split(f"{page.title or ''}|{page.h1 or ''}".lower())
+    return any(_MAINTENANCE.fullmatch(part.strip()) for part in parts)
 
 
 def appearance(page: Facts) -> _Appearance:

@@ -69,6 +69,11 @@ class Facts(NamedTuple):
         return self.status == 200 and self.html and not self.redirects
 
     @property
+    def is_partly_read(self) -> bool:
+        """It was too long, had too many links, or its scripts failed."""
+        return self.has_content and bool(self.detail)
+
+    @property
     def awaits_scripts(self) -> bool:
         """Its text is likely written by scripts, which were not run."""
         return self.extras.is_shell and self.render_differences is None

@@ -16,10 +16,10 @@ from arpent.runs.merging import settle
 from arpent.store.aims import pool_revision, read_aims, site_with_keywords
 from arpent.store.crawls import current_crawls
 from arpent.store.database import Database
-from arpent.store.facts import read_state
+from arpent.store.facts import has_partly_read, read_state
 from arpent.store.history import links_at
 from arpent.store.issues import replace_issues
-from arpent.store.lookups import read_lookups
+from arpent.store.lookups import count_lookups, read_lookups
 from arpent.store.pages import known_page
 from arpent.store.targets import count_targets
 
@@ -57,7 +57,10 @@ def keep_crawl_judged(database: Database, crawl: Crawl, thresholds: Thresholds) 
 
 def rules_not_checked(database: Database, crawl: Crawl) -> dict[str, str]:
     has_home = known_page(database, crawl.site_id, crawl.home or "") is not None
-    return not_checked(crawl, has_home=has_home, has_keywords=any(count_targets(database, crawl.site_id)))
+    has_keywords = any(count_targets(database, crawl.site_id))
+    with database.read() as connection:
+        links_cut, lookups = has_partly_read(connection, crawl), count_lookups(connection, crawl.id)
+    return not_checked(crawl, has_home=has_home, has_keywords=has_keywords, links_cut=links_cut, lookups=lookups)
 
 
 def _links_by_rank(database: Database, crawl: Crawl, ranks: Sequence[int]) -> Iterator[tuple[int, tuple[int, ...]]]:

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 
 from arpent.judge.merging import is_beyond_sight, is_kept_out, may_hide_links, merged_page
 from arpent.judge.walls import Outage, find_outage
+from arpent.model import limits
 from arpent.model.crawls import Crawl, CrawlState, SitemapState, now
 from arpent.model.pages import Facts, pack_keys, unpack_keys
 from arpent.model.paging import chunks
@@ -20,7 +21,7 @@ from arpent.model.urls import url_key
 from arpent.store.claims import Claim, why_taken
 from arpent.store.crawls import current_crawls, latest_crawl, save_progress, site_of
 from arpent.store.database import Database
-from arpent.store.facts import CHUNK
+from arpent.store.facts import CHUNK, has_partly_read
 from arpent.store.merging import LinkedPage, Merge, lock_last_crawl
 
 
@@ -97,9 +98,12 @@ def _take_pages(store: Merge, crawl: Crawl, known: int) -> tuple[set[int], bool]
     and whether it read any content."""
     wanted, hidden, saw_content = UrlFilter(crawl.include, crawl.exclude), set[int](), False
     saw_less = not (crawl.is_whole and crawl.robots_read) or crawl.sitemap == SitemapState.PARTIAL
+    links_cut = has_partly_read(store.connection, crawl)
     for chunk in store.read(range(crawl.pages)):
         fresh = {at: url_key(page.facts.url) for at, page in chunk if at >= crawl.merged}
-        doubtful = {at for at, page in chunk if known and at in fresh and (saw_less or _may_have_lost(page))}
+        doubtful = {
+            at for at, page in chunk if at in fresh and (links_cut or (known and (saw_less or _may_have_lost(page))))
+        }
         earlier = store.known([fresh[at] for at in doubtful])
         changed = {}
         for at, page in chunk:
@@ -110,8 +114,8 @@ def _take_pages(store: Merge, crawl: Crawl, known: int) -> tuple[set[int], bool]
                     page.facts, was.facts, is_home=page.facts.url == crawl.home, has_links=bool(page.links)
                 ):
                     hidden.update(_leads(was))
-                links = pack_keys(_leads(was)) if was and is_kept_out(page.facts, was.facts) else page.links
-                merged = LinkedPage(merged_page(crawl, page.facts, was.facts if was else None, wanted), links)
+                facts = merged_page(crawl, page.facts, was.facts if was else None, wanted, links_cut=links_cut)
+                merged = LinkedPage(facts, _merged_links(page, was) if was else page.links)
                 if merged != page:
                     changed[at] = merged
             elif page.facts.wall:
@@ -119,6 +123,15 @@ def _take_pages(store: Merge, crawl: Crawl, known: int) -> tuple[set[int], bool]
         store.write(changed)
         store.show(fresh.items())
     return hidden, saw_content
+
+
+def _merged_links(page: LinkedPage, was: LinkedPage) -> bytes:
+    if is_kept_out(page.facts, was.facts):
+        return pack_keys(_leads(was))
+    if page.facts.is_partly_read:
+        # Capped, or a page whose links are new each time would grow for ever.
+        return pack_keys(dict.fromkeys(unpack_keys(page.links) + unpack_keys(was.links)[: 2 * limits.LINKS_PER_PAGE]))
+    return page.links
 
 
 def _may_have_lost(page: LinkedPage) -> bool:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Table, or_, select
+from sqlalchemy import Column, ColumnElement, Connection, Table, or_, select
 
 from arpent.model.crawls import Crawl
 from arpent.model.extras import read_extras
@@ -47,6 +47,13 @@ def read_state(database: Database, crawl: Crawl) -> Iterator[Facts]:
     """The pages that a merged crawl read, and then those that it carries."""
     for span in crawl.spans:
         yield from map(from_row, _by_position(database, facts, FACT_COLUMNS, crawl.id, span))
+
+
+def has_partly_read(connection: Connection, crawl: Crawl) -> bool:
+    """Whether one of the crawl's own pages `is_partly_read`, and no earlier reading stands in for it."""
+    own = facts.c.crawl_id == crawl.id, facts.c.position < crawl.pages
+    with connection.execute(select(*FACT_COLUMNS).where(*own, facts.c.html, facts.c.detail != "")) as rows:
+        return any(from_row(row).known.is_partly_read for row in rows)
 
 
 def read_links(database: Database, crawl_id: int, count: int) -> Iterator[tuple[int, tuple[int, ...]]]:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from sqlalchemy import select
+from sqlalchemy import Connection, func, select
 
 from arpent.model.pages import Facts
 from arpent.model.urls import url_key
@@ -24,6 +24,10 @@ def save_lookups(claim: Claim, crawl_id: int, answers: Sequence[Facts]) -> None:
     ]
     with claim.write() as connection:
         upsert(connection, lookups, rows, ["facts"])
+
+
+def count_lookups(connection: Connection, crawl_id: int) -> int:
+    return connection.execute(select(func.count()).where(lookups.c.crawl_id == crawl_id)).scalar_one()
 
 
 def read_lookups(database: Database, crawl_id: int) -> Iterator[Facts]:
