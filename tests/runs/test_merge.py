@@ -64,9 +64,10 @@ def test_what_is_proof_that_a_page_has_left(manual):
     site["/docs/quotas"], site["/docs/retries"] = redirect("/docs/billing", 302), redirect("/blog/post")
     manual.write("/blog/post")
     manual.list()
-    removed = ["/docs/keys", LISTED, "/docs/queues", "/docs/setup"]
+    removed = ["/docs/keys", LISTED, "/docs/setup"]
     assert manual.resolve_again() == {"added": ["/docs/renamed"], "removed": removed}
-    assert manual.last["pages_kept"] == 2
+    assert manual.last["pages_kept"] == 3
+    assert any("queues says that it does not exist" in warning for warning in manual.last["warnings"])
 
 
 def test_a_manual_of_two_pages_loses_one_and_then_the_other(either_database, site, run):

@@ -28,6 +28,7 @@ _CAUSES = {
     Cause.CUT_SHORT: (Verdict.INCONCLUSIVE, "is too long to be read whole", ""),
     Cause.EMPTY: (Verdict.UNREACHABLE, "answers with nothing", "Run again later."),
     Cause.SAME_TEXT: (Verdict.UNREACHABLE, "answers with the same text as other pages", "Run again later."),
+    Cause.SOFT_404: (Verdict.UNREACHABLE, "says that it does not exist, but answers 200", "Run again later."),
     Cause.REDIRECTED: (Verdict.UNREACHABLE, "redirects, with no sign that it has moved", "Run again later."),
     Cause.LIST_UNREAD: (Verdict.UNREACHABLE, "came from a list that could not be read", "Run again later."),
     Cause.NOT_ASKED: (Verdict.INCONCLUSIVE, "was not reached before the run stopped", ""),

@@ -26,6 +26,7 @@ class Cause(StrEnum):
     CUT_SHORT = "cut_short"
     EMPTY = "empty"
     SAME_TEXT = "same_text"
+    SOFT_404 = "soft_404"
     REDIRECTED = "redirected"
     LIST_UNREAD = "list_unread"
     NOT_ASKED = "not_asked"

@@ -1,7 +1,7 @@
 """A harvest's pages. They live in the database, so that any machine can write the product's folder."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from types import MappingProxyType
 from typing import Any
 
@@ -35,7 +35,7 @@ def copy_documents(harvest: Harvest, earlier_id: int, urls: Container[str], star
     """Copy these pages of the earlier harvest to this one, from that position on."""
     chosen = (each for each in read_sourced(harvest.claim.database, earlier_id) if each[0].url in urls)
     for chunk in chunks(enumerate(chosen, start), _PAGES_AT_ONCE):
-        pages = [(at, replace(page, markdown=without_controls(page.markdown))) for at, (page, _) in chunk]
+        pages = [(at, page) for at, (page, _) in chunk]
         save_documents(harvest, pages, {at: sources for at, (_, sources) in chunk})
 
 
@@ -58,8 +58,9 @@ def read_sourced(database: Database, harvest_id: int) -> Iterator[tuple[SavedPag
 
 
 def documents_after(database: Database, harvest_id: int, position: int) -> dict[int, SavedPage]:
-    """The next few, by position."""
-    return {row.position: page_in(row) for row in _rows_after(database, harvest_id, position)}
+    """The next few, by position, exactly as stored: the search index points into that text."""
+    rows = _rows_after(database, harvest_id, position)
+    return {row.position: SavedPage(row.url, row.title, row.markdown, row.lang) for row in rows}
 
 
 def _rows_after(database: Database, harvest_id: int, position: int) -> Sequence[Row[Any]]:
@@ -91,4 +92,5 @@ def find_document_at(database: Database, organisation: int, urls: Sequence[str])
 
 
 def page_in(row: Row[Any]) -> SavedPage:
-    return SavedPage(row.url, row.title, row.markdown, row.lang)
+    """The page, without the control characters that an earlier version may have stored."""
+    return SavedPage(row.url, row.title, without_controls(row.markdown), row.lang)

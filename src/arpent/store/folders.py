@@ -20,6 +20,7 @@ from arpent.store.own_files import (
     FULL,
     INDEX,
     LIST,
+    MADE,
     STATUS,
     is_harvest,
     is_taken,
@@ -128,7 +129,12 @@ def clear_folder(folder: Path, product: Target) -> None:
             f"The files in {folder} cannot be deleted: {error.strerror}. Make it writable, or move it, then try again."
         ) from None
     with suppress(OSError):
+        (folder / MADE).rmdir()
+    try:
         folder.rmdir()
+    except OSError:
+        with suppress(OSError):
+            (folder / MADE).mkdir()  # so that a later harvest may come back beside the user's files
 
 
 def _check(folder: Path, product: Target) -> None:

@@ -14,6 +14,7 @@ from arpent.store import llms_files
 
 INDEX, STATUS, LIST, CONTENTS, FULL = "pages.jsonl", "status.json", "listed.jsonl", "llms.txt", "llms-full.txt"
 DRAFT = ".arpent-draft-"  # starts the name of a folder that holds a write under way
+MADE = ".arpent-made"  # an empty folder, left where a removed harvest leaves its user's files
 
 _STATUS_FIELDS = {"product", "verdict", "verdict_reason", "doc_roots", "pages_listed", "resolved_at"}
 _INDEX_FIELDS = {"url", "title", "path"}
@@ -26,6 +27,7 @@ def is_harvest(folder: Path) -> bool:
         return False
     return (
         (folder / STATUS).exists()
+        or (folder / MADE).is_dir()
         or bool(drafts_in(folder))
         or any(holds_page(folder, path, url) for url, path in pages_in(folder / INDEX))
         or all(entry.name.startswith(".arpent-") for entry in folder.iterdir())

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import JSON, Connection, TextClause, bindparam, select, text
 
 from arpent.model.search import Phrase
+from arpent.model.text import without_controls
 from arpent.store.database import Database
 from arpent.store.demo import counted_products
 from arpent.store.schema.docs import products
@@ -61,7 +62,11 @@ def best_sections(
             scored = _by_tsvector(connection, phrases, values)
         query = _with_keys(_BEST.format(scored=scored, candidates=_CANDIDATES)).columns(target=JSON)
         rows = connection.execute(query, values | {"limit": limit})
-        return [Match(row.target["product"], *row[1:]) for row in rows]
+        matches = [Match(row.target["product"], *row[1:]) for row in rows]
+    return [
+        replace(each, heading=without_controls(each.heading), markdown=without_controls(each.markdown))
+        for each in matches
+    ]
 
 
 def _by_tsvector(connection: Connection, phrases: Sequence[Phrase], values: dict[str, object]) -> str:

@@ -12,7 +12,7 @@ from arpent.model.scratch import Scratch
 from arpent.model.urls import fold_escapes
 from arpent.runs.docs.visits import Visit
 
-_SHORT = 1500  # characters
+SHORT_TEXT = 1500  # characters
 _FEW_WORDS = 10
 _WORD = re.compile(r"[^\W_]+")
 
@@ -33,7 +33,7 @@ def summarise(page: SavedPage, sources: Sources) -> PageSummary:
     text = page.markdown.strip()
     body = without_link_targets(text.partition("\n")[2] if text.startswith("# ") else text).strip()
     wording = body
-    if len(body) <= _SHORT:
+    if len(body) <= SHORT_TEXT:
         echoed = set(_WORD.findall(page.url.lower()))
         words = (word for word in _WORD.findall(body.lower()) if word.isalpha() and word not in echoed)
         wording = " ".join((page.title, *words))

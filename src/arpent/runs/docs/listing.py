@@ -12,7 +12,7 @@ from arpent.discover.manifests.places import folder_of
 from arpent.discover.platforms import twin_key
 from arpent.discover.scope import is_under
 from arpent.model.manifests import Ask, Description, ListedPage, Listing
-from arpent.model.replies import Reply
+from arpent.model.replies import Failure, Reply
 from arpent.model.scratch import Queue
 from arpent.model.urls import on_origin, origin_of, path_of, site_key, without_tracking
 from arpent.runs.docs.access import MANIFEST
@@ -55,7 +55,9 @@ class Catalogue:
 class Lister:
     """For one root. It asks for each manifest once."""
 
-    def __init__(self, context: Context, root: str, entry: str, *, fills_root: bool) -> None:
+    def __init__(self, context: Context, root: str, entry: str, *, fills_root: bool, was_listed: bool) -> None:
+        """`was_listed` says that the pages which its lists named last time are stored, and will be asked for."""
+        self._was_listed = was_listed
         self._context, self._root, self._entry, self._fills_root = context, root, entry, fills_root
         self._asked: set[object] = set()
 
@@ -129,6 +131,7 @@ class Lister:
             fetcher, frontier, lambda url: is_under(on_origin(origin, url), self._root), self._choose_files
         )
         declared = (await fetcher.robots(origin)).sitemaps if with_host else ()
+        down: list[str] = []
         for url in filter(self._is_new, (*self._choose_files(list(declared)), *guesses)):
             before, faults = len(walk.files), len(walk.warnings)
             misses: list[Reply] = await walk.guess([url])
@@ -137,13 +140,18 @@ class Lister:
                 reply = misses[0] if misses else Reply(url, url, 200)
                 stage.saw(reply, "absent" if misses else "found", manifest="sitemap", pages=own)
             stage.manifests += ["sitemap"] * bool(own)
-            if misses and url in declared and not (misses[0].ok or _is_absent(misses[0])):
+            is_down = bool(misses) and _is_down(misses[0]) and site_key(url) == site_key(self._root)
+            is_closed = bool(misses) and not (misses[0].ok or _is_absent(misses[0]))
+            if (is_closed and url in declared) or (is_down and self._was_listed):
                 catalogue.warnings.append(f"The sitemap {url} cannot be read: {misses[0].outcome}.")
+                down += catalogue.warnings[-1:] * is_down
             # A file that an index names and that does not exist matters only if that index lists this root.
             if not misses and len(walk.warnings) > faults and (own or not walk.whole):
                 self._break_off(catalogue, walk.warnings[faults])
             elif len(walk.files) > before and walk.gave_up:
                 self._break_off(catalogue, f"The sitemap {walk.gave_up.url} cannot be read: {walk.gave_up.outcome}.")
+        if down and not (catalogue.pages or self._was_listed):  # nothing else says how many pages there are
+            self._break_off(catalogue, down[0])
         catalogue.warnings += walk.warnings
 
     def _take_sitemap(self, catalogue: Catalogue, sitemap: str, frontier: Frontier) -> int:
@@ -176,6 +184,10 @@ class Lister:
 
 def _is_absent(reply: Reply) -> bool:
     return reply.status in (404, 410)
+
+
+def _is_down(reply: Reply) -> bool:
+    return reply.status >= 500 or reply.status == 429 or reply.failure in (Failure.TIMEOUT, Failure.CONNECTION)
 
 
 def merged(pages: list[ListedPage]) -> ListedPage:

@@ -8,6 +8,7 @@ from arpent.model.findings import Cause, Obstacle, Tally
 from arpent.model.scratch import Scratch
 
 CLOSED_IN_A_ROW = 25  # after so many, the rest would only be refused or time out one by one
+_MANY_ALIKE = 4  # fewer are the aliases of one page, or a few dead entries of a list
 STOPPING = (Cause.CHALLENGED, Cause.REFUSED, Cause.RATE_LIMITED, Cause.NO_ANSWER)
 
 
@@ -17,6 +18,7 @@ class Losses:
         self._tally = tally
         self._forbidden: Obstacle | None = None  # the first
         self._doubts = 0
+        self._alike: MutableMapping[str, list[Obstacle]] = scratch.mapping()  # the first few pages, by their answer
         self._closed_in_a_row = 0
 
     def gone(self, url: str, *, listed: bool) -> None:
@@ -27,6 +29,15 @@ class Losses:
         self._tally.miss(obstacle)
         self._tally.note(url, describe(obstacle))
         self.unread[url] = obstacle
+
+    def suspect(self, answer: str, obstacle: Obstacle) -> None:
+        """Notes a page that gave no text of its own. Once many have given that answer, they all count as lost."""
+        pages = [*self._alike.get(answer, ()), obstacle]
+        if len(pages) <= _MANY_ALIKE:
+            self._alike[answer] = pages
+        if len(pages) >= _MANY_ALIKE:
+            for each in pages if len(pages) == _MANY_ALIKE else [obstacle]:
+                self.lose(each.url, each)
 
     def cut(self, url: str) -> None:
         self._tally.cut_pages += 1

@@ -216,7 +216,7 @@ class Merge:
             return visit.obstacle if visit else Obstacle(Cause.NOT_ASKED, url)
         departure, document = self._departure(url, visit), visit.read.document
         if departure == _NOT_FOUND:
-            return Obstacle(Cause.SAME_TEXT, url) if self._is_common(departure, _MANY_DEPARTURES) else None
+            return Obstacle(Cause.SAME_TEXT if self._is_common(departure, _MANY_DEPARTURES) else Cause.SOFT_404, url)
         if departure:
             is_doubtful = self._is_common(departure, _MANY_DEPARTURES) or not self._follow(url, visit)
             return Obstacle(Cause.REDIRECTED, url, visit.redirect) if is_doubtful else None

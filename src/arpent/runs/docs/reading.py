@@ -19,12 +19,13 @@ class Read:
     digest: bytes = b""  # of the text, without its links' targets, which vary with the page's own address
     asks_login: bool = False
     says_missing: bool = False
+    is_no_page: bool = False  # by its platform's own signal, which is as good as a 404
     descriptions: tuple[Description, ...] = ()
 
 
 def read_reply(reply: Reply, url: str) -> Read:
     if is_missing_twin(reply):
-        return Read(says_missing=True)
+        return Read(is_no_page=True)
     if page := cloud_page(reply, url):
         return read_listed(page)
     if asks_login(reply):

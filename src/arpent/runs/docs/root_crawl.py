@@ -14,11 +14,12 @@ from arpent.model.crawls import Place
 from arpent.model.documents import Document, Sources
 from arpent.model.findings import Cause, Obstacle, Tally
 from arpent.model.manifests import Description, ListedPage
-from arpent.model.scratch import Keys
+from arpent.model.scratch import Keys, Queue
 from arpent.parse.syntax import link_targets
 from arpent.runs.crawl import crawl
 from arpent.runs.docs.context import Context
 from arpent.runs.docs.faults import unreadable
+from arpent.runs.docs.ledger import SHORT_TEXT
 from arpent.runs.docs.losses import Losses
 from arpent.runs.docs.reading import Read
 from arpent.runs.docs.root_pages import RootPages
@@ -27,6 +28,7 @@ from arpent.runs.docs.visits import Visit, visit_description, visit_page
 
 _DESCRIPTIONS = 200
 _PITCHES = 20  # enough to know a folder of marketing
+_FLOOD_SHARE = 100  # links at a time, so that the pages which they lead to come before the next
 
 
 class RootCrawl:
@@ -46,8 +48,9 @@ class RootCrawl:
         self._frontier = Frontier(
             2 * context.options.max_pages + 100,
             scratch=scratch,
-            follow=lambda url: self.add(ListedPage(url), listed=False),
+            follow=self._take_flooded,
         )
+        self.flooded: Queue[str] = scratch.queue()  # links that wait until every root has been crawled
         self._pages: MutableMapping[str, ListedPage] = scratch.mapping()
         self._listed: Keys[str] = scratch.keys()
         self._keys: MutableMapping[int, str] = scratch.mapping()
@@ -108,6 +111,23 @@ class RootCrawl:
                         self._losses.cut(read.document.url)
             await self.commit()
 
+    async def follow_floods(self) -> None:
+        """Visit the links that waited, while there is room."""
+        while self.flooded and not self._stopped and not self.is_marketing:
+            if not self._frontier.room:
+                self._frontier.truncated = True
+                return
+            for _ in range(min(_FLOOD_SHARE, len(self.flooded))):
+                self.add(ListedPage(self.flooded.popleft()), listed=False)
+            await self.run()
+
+    def _take_flooded(self, url: str) -> None:
+        """A root that is not yet known to be a manual cannot wait: its contents page may be the flood."""
+        if self.tally.saved < self._context.settings.min_pages:
+            self.add(ListedPage(url), listed=False)
+        else:
+            self.flooded.append(url)
+
     async def list_only(self) -> None:
         """Keep the listed addresses, and ask for none of them."""
         while (place := self._frontier.next()) and not self._saved.is_full():
@@ -118,7 +138,7 @@ class RootCrawl:
         await self.commit()
 
     async def drop_other_languages(self) -> None:
-        await self._saved.keep_language(self.scope.languages.language)
+        await self._saved.keep_language(self.scope.languages)
 
     async def abandon(self) -> None:
         """Give back its pages and addresses, so that another root may have them."""
@@ -164,6 +184,8 @@ class RootCrawl:
             or not (document.url == place.url or self.scope.keeps(document.url))
         ):
             self._losses.gone(place.url, listed=listed)
+            if listed and (document or result.says_missing):
+                self._suspect(place.url, result, "missing")
             return True
         for frame in result.frames:
             self._shelf.asked.update(map(hash, self.scope.keys(frame)))
@@ -179,6 +201,12 @@ class RootCrawl:
             is_double = not self._save(result.read, document, self.identities(document), result.sources)
             if result.cut and not is_double:
                 self._losses.cut(place.url)
+        # A trap serves one page under ever new links, and a query often changes nothing.
+        is_expected = listed or not (linked or "?" in place.url)
+        is_notice = is_double or (is_bare and (listed or document.markdown.strip() or not document.links))
+        is_short = len(document.markdown) <= SHORT_TEXT
+        if is_expected and is_notice and is_short and not self.scope.lists_only(document.url):
+            self._suspect(place.url, result, result.read.digest.hex())
         is_thin = document.words < USEFUL_WORDS and not document.code_blocks
         followed = self._traps.worth_following(place.url, list(linked), is_double=is_double, is_thin=is_thin)
         if self._frontier.set_aside_flood(followed):
@@ -188,6 +216,15 @@ class RootCrawl:
         self._judged.difference_update(map(hash, linked.keys() - followed))  # a sounder page may link to them too
         self.tally.listed_seen += listed
         return not (self.is_marketing and self._pitches >= _PITCHES)
+
+    def _suspect(self, url: str, visit: Visit, answer: str) -> None:
+        """For a page with no text of its own. A move for good explains that, and an outage is told by its numbers."""
+        document = visit.read.document
+        if not visit.redirect:
+            is_empty = document is not None and not document.markdown.strip()
+            self._losses.suspect(answer, Obstacle(Cause.EMPTY if is_empty else Cause.SAME_TEXT, url))
+        elif url in self._listed and not visit.is_permanent:
+            self._losses.suspect(visit.read.digest.hex() or answer, Obstacle(Cause.REDIRECTED, url, visit.redirect))
 
     async def commit(self) -> None:
         self._frontier.changes()

@@ -42,7 +42,8 @@ class RootHarvest:
         self.catch_all = False
         self.crawl: RootCrawl | None = None
         self._context, self._shelf = context, shelf
-        self._lister = Lister(context, self.root, entry.url, fills_root=self._sure)
+        was_listed = bool(shelf.ledger.size and entry.lead.lesson and entry.lead.lesson.manifest)
+        self._lister = Lister(context, self.root, entry.url, fills_root=self._sure, was_listed=was_listed)
         self._origin = Source(entry.platform.name if entry.platform else "page", entry.url)
 
     @property
@@ -82,6 +83,15 @@ class RootHarvest:
             await self._add(catalogue, scope, crawl)
             await self._crawl(crawl, check_catch_all=False)
         await crawl.drop_other_languages()
+
+    async def follow_floods(self) -> None:
+        if self.crawl and self.crawl.flooded:
+            async with self._context.trail.stage("crawl") as stage:
+                before = self.size
+                await self.crawl.follow_floods()
+                stage.seeds += self.size - before
+            await self.crawl.drop_other_languages()
+            self._context.findings.capped |= self.crawl.capped
 
     def _may_sell(self) -> bool:
         """`/developers` and `/guides` are as often marketing, when nothing else vouches for them."""

@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 
-from arpent.discover.languages import stray_languages
+from arpent.discover.languages import Languages, split_locale, stray_languages
 from arpent.model.documents import Document, Sources
 from arpent.model.findings import Tally
 from arpent.model.scratch import Queue, Scratch
+from arpent.model.urls import path_of
 from arpent.runs.docs.shelf import Shelf, Shelved
+
+_MIRROR_SHARE = 10  # a language with under a tenth of the pages is no translation of the manual
 
 
 class RootPages:
@@ -27,10 +30,18 @@ class RootPages:
             self._tally.useful += shelved.useful
         return shelved is not None
 
-    async def keep_language(self, chosen: str) -> None:
-        strays = stray_languages(Counter(page.language for page in self._saved if page.language), chosen)
+    async def keep_language(self, languages: Languages) -> None:
+        """Drops the translations that addresses do not show. A page in the chosen edition's own folder is none."""
+        counts = Counter(page.language for page in self._saved if page.language)
+        most = max(counts.values(), default=0)
+        strays = [each for each in stray_languages(counts, languages.language) if counts[each] * _MIRROR_SHARE >= most]
+
+        def is_translation(page: Shelved) -> bool:
+            is_in_own_folder = languages.locale and split_locale(path_of(page.url))[0] == languages.locale
+            return page.language in strays and not is_in_own_folder
+
         if strays:
-            await self._drop(lambda page: page.language in strays)
+            await self._drop(is_translation)
 
     async def drop_all(self) -> None:
         await self._drop(lambda page: True)

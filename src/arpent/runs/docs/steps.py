@@ -57,6 +57,8 @@ class Steps:
         try:
             async with budget:
                 await self._search()
+                for root in self._explorer.roots:
+                    await root.follow_floods()
                 await self._merge.ask_again(is_ok=self._sum_up().verdict.is_success)
         except ArpentError:
             raise

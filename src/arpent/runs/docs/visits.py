@@ -104,7 +104,7 @@ async def _read(context: Context, page: ListedPage, source: str, reply: Reply) -
         sources.append(own)
     return replace(
         visit,
-        status=reply.status,
+        status=visit.status or reply.status,
         redirect=reply.final_url if reply.redirects else "",
         is_permanent=is_permanent(reply),
         sources=tuple(dict.fromkeys(sources)),
@@ -121,6 +121,8 @@ async def _read_text(context: Context, page: ListedPage, source: str, reply: Rep
     is_twin = source != page.url and not (reply.is_html and "#" not in page.url and ".md" not in source)
     read = await context.parsers.call(read_reply, reply, page.url if is_twin or is_route(source) else reply.final_url)
     document = read.document
+    if read.is_no_page:
+        return Visit(status=404)
     if read.asks_login:
         return Visit(obstacle=Obstacle(Cause.LOGIN, page.url))
     if document is None or read.says_missing or (is_twin and reply.is_html and document.needs_scripts):
