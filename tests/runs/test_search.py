@@ -114,9 +114,8 @@ def test_pages_harvested_before_search_existed_are_found(empty_database, arpent)
     migrate(database, "0004")
     result = asdict(Resolution("Acme", Verdict.OK, "", "", pages=1))
     with database.write() as connection:
-        connection.execute(
-            insert(products).values(organisation_id=1, key="acme", target={"product": "Acme"}, harvest_id=1)
-        )
+        target = {"product": "Acme", "key": "acme", "name": "Acme", "address": None, "is_place": False}
+        connection.execute(insert(products).values(organisation_id=1, key="acme", target=target, harvest_id=1))
         connection.execute(insert(harvests).values(product_id=1, started_at="", verdict="ok", result=result))
         page = {"url": "https://acme.test/a", "title": "Commands", "markdown": ENGLISH["commands"]}
         connection.execute(insert(documents).values(harvest_id=1, position=0, **page))

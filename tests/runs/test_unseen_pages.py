@@ -11,6 +11,7 @@ from support.web import Answer, redirect, text
 
 from arpent.actions.search import saved_page, search_docs
 from arpent.actions.workspace import open_workspace
+from arpent.store.page_paths import PagePaths
 
 pytestmark = pytest.mark.usefixtures("quick_retries", "few_probes")
 
@@ -30,17 +31,27 @@ def manual(site, arpent, tmp_path):
     [
         (NOTICE, True, "pages_same_text"),
         (NOTICE, False, "pages_same_text"),
-        (page("Page not found", "<p>Try the search.</p>"), True, "pages_same_text"),
         ("<html><body></body></html>", False, "pages_empty"),
         (redirect("/status", 302), True, "pages_redirected"),
     ],
-    ids=["listed", "linked", "missing", "empty", "redirected"],
+    ids=["listed", "linked", "empty", "redirected"],
 )
 def test_an_outage_during_a_first_harvest_is_partial(manual, answer, is_listed, reason):
     manual.site.update(dict.fromkeys([*chapters("/docs/more-"), "/status"], answer), **{"/status": NOTICE})
     if not is_listed:
         del manual.site["/sitemap.xml"]
     assert manual.harvest().first["verdict_reason"] == reason
+
+
+def test_a_notice_that_answers_for_most_listed_pages_and_any_other_address_is_no_proof(manual):
+    for path in manual.menu[4:]:
+        del manual.site[path]
+    manual.site.fallback = NOTICE
+    assert manual.harvest().first["verdict_reason"] == "pages_same_text"
+
+
+def test_a_token_in_a_link_is_in_no_file_name():
+    assert PagePaths().path_for("https://a.test/i.php?page=a&token=sesame") == "a.test/i-page-a.md"
 
 
 def test_a_named_sitemap_that_is_down_is_partial_until_its_pages_are_known(manual):

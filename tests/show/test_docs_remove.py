@@ -39,7 +39,7 @@ def test_a_product_goes_with_all_that_is_stored_of_it(arpent, workspace, proxied
     done = arpent("docs", "remove", "acme", "--yes")
     assert (done.code, rows(workspace), arpent("docs", "learned", "export").json) == (0, before, [])
     assert list((tmp_path / "first").iterdir()) == []
-    assert [path.name for path in (tmp_path / "second/acme.test").iterdir()] == ["NOTES.md"]
+    assert [path.name for path in (tmp_path / "second/acme.test").glob("[!.]*")] == ["NOTES.md"]
     assert f"{tmp_path / 'second/acme.test'} stays" in done.out
     assert [hit["product"] for hit in arpent("docs", "search", "queue", "--json").json] == ["other"]
 

@@ -24,6 +24,7 @@ from arpent.store.own_files import (
     STATUS,
     is_harvest,
     is_taken,
+    mark_as_made,
     may_write,
     pages_in,
     read_status,
@@ -134,7 +135,7 @@ def clear_folder(folder: Path, product: Target) -> None:
         folder.rmdir()
     except OSError:
         with suppress(OSError):
-            (folder / MADE).mkdir()  # so that a later harvest may come back beside the user's files
+            mark_as_made(folder)  # so that a later harvest may come back beside the user's files
 
 
 def _check(folder: Path, product: Target) -> None:

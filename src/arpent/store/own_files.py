@@ -4,6 +4,8 @@ A page's file is arpent's if an index lists it, and any other file if it has arp
 """
 
 import json
+import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +16,7 @@ from arpent.store import llms_files
 
 INDEX, STATUS, LIST, CONTENTS, FULL = "pages.jsonl", "status.json", "listed.jsonl", "llms.txt", "llms-full.txt"
 DRAFT = ".arpent-draft-"  # starts the name of a folder that holds a write under way
-MADE = ".arpent-made"  # an empty folder, left where a removed harvest leaves its user's files
+MADE = ".arpent-made"  # marks a folder in which a removed harvest has left its user's files
 
 _STATUS_FIELDS = {"product", "verdict", "verdict_reason", "doc_roots", "pages_listed", "resolved_at"}
 _INDEX_FIELDS = {"url", "title", "path"}
@@ -27,11 +29,27 @@ def is_harvest(folder: Path) -> bool:
         return False
     return (
         (folder / STATUS).exists()
-        or (folder / MADE).is_dir()
+        or _is_marked(folder)
         or bool(drafts_in(folder))
         or any(holds_page(folder, path, url) for url, path in pages_in(folder / INDEX))
         or all(entry.name.startswith(".arpent-") for entry in folder.iterdir())
     )
+
+
+def mark_as_made(folder: Path) -> None:
+    """Marks it with an extended attribute or, where there are none, with an empty folder inside it."""
+    with suppress(OSError):
+        if sys.platform == "linux":
+            os.setxattr(folder, f"user{MADE}", b"1")
+    if not _is_marked(folder):
+        (folder / MADE).mkdir()
+
+
+def _is_marked(folder: Path) -> bool:
+    with suppress(OSError):
+        if sys.platform == "linux" and f"user{MADE}" in os.listxattr(folder):
+            return True
+    return (folder / MADE).is_dir()
 
 
 def may_write(path: Path) -> bool:

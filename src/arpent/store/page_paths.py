@@ -5,6 +5,7 @@ import unicodedata
 from hashlib import sha256
 from urllib.parse import unquote
 
+from arpent.model.redaction import split_tokens
 from arpent.model.scratch import IN_MEMORY, Keys, Scratch
 from arpent.model.urls import site_key
 
@@ -20,7 +21,7 @@ class PagePaths:
 
     def path_for(self, url: str) -> str:
         address, _, route = url.partition("#")
-        path, _, query = address.split("/", 3)[3].partition("?")
+        path, _, query = split_tokens(address)[0].split("/", 3)[3].partition("?")
         if route.strip("/"):
             path = f"{path.rstrip('/')}/{route.lstrip('/')}"
         *folders, last = path.lstrip("/").split("/")

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import MutableMapping
 
 from arpent.judge.verdicts import describe
+from arpent.model import limits
 from arpent.model.findings import Cause, Obstacle, Tally
 from arpent.model.scratch import Scratch
 
@@ -16,7 +17,7 @@ class Losses:
     def __init__(self, tally: Tally, scratch: Scratch) -> None:
         self.unread: MutableMapping[str, Obstacle | None] = scratch.mapping()  # with no obstacle, it does not exist
         self._tally = tally
-        self._forbidden: Obstacle | None = None  # the first
+        self._doubted: Obstacle | None = None  # the first
         self._doubts = 0
         self._alike: MutableMapping[str, list[Obstacle]] = scratch.mapping()  # the first few pages, by their answer
         self._closed_in_a_row = 0
@@ -39,19 +40,22 @@ class Losses:
             for each in pages if len(pages) == _MANY_ALIKE else [obstacle]:
                 self.lose(each.url, each)
 
-    def cut(self, url: str) -> None:
+    def cut(self, url: str, *, is_download: bool = True) -> None:
         self._tally.cut_pages += 1
-        self._tally.note(url, describe(Obstacle(Cause.CUT_SHORT, url)))
+        if not is_download:
+            self._tally.note(url, describe(Obstacle(Cause.CUT_SHORT, url)))
+            return
+        self._tally.note(url, f"Only the first {limits.DOCUMENT_BYTES // 1_000_000} MB of {url} were read.")
 
     def doubt(self, obstacle: Obstacle) -> None:
-        """A 403 from a site that also answers so for a page that does not exist."""
-        self._forbidden = self._forbidden or obstacle
+        """Notes a 403 or a 200 from a site that also answers so for a page that does not exist."""
+        self._doubted = self._doubted or obstacle
         self._doubts += 1
 
     def settle_doubts(self) -> None:
-        if self._forbidden and self._doubts > self._tally.saved:  # too many for dead links
-            self._tally.miss(self._forbidden, self._doubts)
-        self._forbidden, self._doubts = None, 0
+        if self._doubted and self._doubts > self._tally.saved:  # too many for dead links
+            self._tally.miss(self._doubted, self._doubts)
+        self._doubted, self._doubts = None, 0
 
     def cancel(self, url: str, *, listed: bool) -> None:
         """The page was no loss after all."""

@@ -108,7 +108,7 @@ class RootCrawl:
                     self.tally.listed += 1
                     self.tally.listed_seen += 1
                     if read.document.cut:
-                        self._losses.cut(read.document.url)
+                        self._losses.cut(read.document.url, is_download=False)
             await self.commit()
 
     async def follow_floods(self) -> None:
@@ -184,8 +184,10 @@ class RootCrawl:
             or not (document.url == place.url or self.scope.keeps(document.url))
         ):
             self._losses.gone(place.url, listed=listed)
-            if listed and (document or result.says_missing):
-                self._suspect(place.url, result, "missing")
+            if result.redirect and (document or result.says_missing):
+                self._suspect(place.url, result)
+            elif listed and (document or result.says_missing):
+                self._losses.doubt(Obstacle(Cause.SAME_TEXT, place.url))
             return True
         for frame in result.frames:
             self._shelf.asked.update(map(hash, self.scope.keys(frame)))
@@ -199,14 +201,14 @@ class RootCrawl:
             if self._saved.is_full():
                 return False
             is_double = not self._save(result.read, document, self.identities(document), result.sources)
-            if result.cut and not is_double:
-                self._losses.cut(place.url)
+        if result.cut and not (is_double or sells or self.scope.lists_only(document.url)):
+            self._losses.cut(place.url)
         # A trap serves one page under ever new links, and a query often changes nothing.
         is_expected = listed or not (linked or "?" in place.url)
         is_notice = is_double or (is_bare and (listed or document.markdown.strip() or not document.links))
         is_short = len(document.markdown) <= SHORT_TEXT
         if is_expected and is_notice and is_short and not self.scope.lists_only(document.url):
-            self._suspect(place.url, result, result.read.digest.hex())
+            self._suspect(place.url, result)
         is_thin = document.words < USEFUL_WORDS and not document.code_blocks
         followed = self._traps.worth_following(place.url, list(linked), is_double=is_double, is_thin=is_thin)
         if self._frontier.set_aside_flood(followed):
@@ -217,14 +219,14 @@ class RootCrawl:
         self.tally.listed_seen += listed
         return not (self.is_marketing and self._pitches >= _PITCHES)
 
-    def _suspect(self, url: str, visit: Visit, answer: str) -> None:
+    def _suspect(self, url: str, visit: Visit) -> None:
         """For a page with no text of its own. A move for good explains that, and an outage is told by its numbers."""
-        document = visit.read.document
+        document, answer = visit.read.document, visit.read.digest.hex()
         if not visit.redirect:
             is_empty = document is not None and not document.markdown.strip()
             self._losses.suspect(answer, Obstacle(Cause.EMPTY if is_empty else Cause.SAME_TEXT, url))
         elif url in self._listed and not visit.is_permanent:
-            self._losses.suspect(visit.read.digest.hex() or answer, Obstacle(Cause.REDIRECTED, url, visit.redirect))
+            self._losses.suspect(answer, Obstacle(Cause.REDIRECTED, url, visit.redirect))
 
     async def commit(self) -> None:
         self._frontier.changes()
