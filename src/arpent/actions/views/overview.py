@@ -20,7 +20,8 @@ from arpent.store.views.sites import site_names
 
 def site_choices(workspace: Workspace) -> list[Site]:
     """Every site, by name, without the counts that `list_sites` works out."""
-    return site_names(workspace.database, workspace.organisation)
+    with_demo = workspace.settings.example_proxy is not None
+    return site_names(workspace.database, workspace.organisation, with_demo=with_demo)
 
 
 def last_crawl_job(workspace: Workspace, site: Site) -> Job | None:

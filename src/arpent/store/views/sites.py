@@ -4,6 +4,7 @@ from sqlalchemy import select
 
 from arpent.model.sites import Site
 from arpent.store.database import Database
+from arpent.store.demo import counted_sites
 from arpent.store.schema.audit import crawls, ignores, sites
 from arpent.store.schema.keywords import pools
 
@@ -20,7 +21,8 @@ def site_stamp(database: Database, site_id: int) -> str:
         return repr([sorted(map(tuple, connection.execute(query))) for query in queries])
 
 
-def site_names(database: Database, organisation: int) -> list[Site]:
-    query = select(sites.c.id, sites.c.key, sites.c.url).where(sites.c.organisation_id == organisation)
+def site_names(database: Database, organisation: int, *, with_demo: bool) -> list[Site]:
+    own = sites.c.organisation_id == organisation if with_demo else counted_sites(organisation)
+    query = select(sites.c.id, sites.c.key, sites.c.url).where(own)
     with database.read() as connection:
         return [Site(*row) for row in connection.execute(query.order_by(sites.c.key))]
