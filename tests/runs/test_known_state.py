@@ -56,6 +56,7 @@ OUTAGES = {
     "challenge": everywhere(CHALLENGE),
     "maintenance": everywhere("<title>Down for maintenance</title>"),
     "notice": everywhere(NOTICE),
+    "notice in plain text": everywhere(text("Back in a tick")),
     "notice under the home page's title": everywhere(
         '<title>The page at / here</title><h1>One moment</h1><a href="/status">Status</a> <a href="/help">Help</a>'
     ),

@@ -98,7 +98,7 @@ def find_outage(crawl: Crawl, pages: Iterable[tuple[Facts, Facts | None]], known
             absent += 1  # for Google too
         elif page.wall:
             walled, example = walled + 1, example or page
-        elif page.html or page.redirects:
+        elif page.html or page.redirects or was:  # a notice may be plain text
             read, reread, last_read = read + 1, reread + (was is not None), page
             if len(looks) < 2:
                 looks.add(appearance(page))

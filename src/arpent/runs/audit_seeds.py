@@ -124,7 +124,7 @@ def add_witnesses(database: Database, crawl: Crawl, frontier: Frontier) -> bool:
         list(read_facts(database, crawl.id, crawl.pages)),
         known_page(database, crawl.site_id, crawl.home or ""),
     )
-    if was is None or any(page.wall or not page.html or page.is_error or is_headed_alike(page, was) for page in found):
+    if was is None or any(page.wall or page.is_error or is_headed_alike(page, was) for page in found):
         return False
     if len(set(map(appearance, found))) > 1:
         return False
