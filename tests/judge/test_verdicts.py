@@ -21,7 +21,8 @@ def tally(saved, missed=(), gone=0):
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(st.sampled_from([0, 0, 4, 5, 40]), obstacles, obstacles, obstacles, st.booleans(), st.sampled_from([None, 9.0]))
 def test_a_verdict_claims_no_more_than_was_seen(saved, missed, closed, doubts, capped, out_of_time):
-    findings = Findings(tally(saved, missed), closed, doubts, capped=capped and saved > 0, out_of_time=out_of_time)
+    findings = Findings(tally(saved, missed), closed_roots=closed, doubts=doubts, out_of_time=out_of_time)
+    findings.capped = capped and saved > 0
     conclusion, (quality, faults) = conclude(findings, 5), grade(findings, 5)
     verdict = conclusion.verdict
     assert conclusion.reason
