@@ -14,8 +14,8 @@ from pathlib import Path
 import lxml.html
 from markdown_it import MarkdownIt
 
-from arpent.model.replies import Reply
-from arpent.parse.markdown.documents import read_document
+from arpent.core.responses import Reply
+from arpent.harvests.convert.documents import read_document
 
 NOT_CODE = './/*[@class="linenos" or @class="lineno" or @class="gutter" or @class="viewcode-back"] | .//button'
 

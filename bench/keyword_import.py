@@ -24,14 +24,14 @@ from tempfile import TemporaryDirectory
 
 import xlsxwriter
 
-from arpent.actions.sites import remove_site
-from arpent.actions.workspace import Workspace, open_workspace
-from arpent.model.crawls import AuditOptions
-from arpent.model.pages import Facts
-from arpent.runs.merging import finish_crawl
-from arpent.store.claims import take_claim
-from arpent.store.crawls import save_batch, start_crawl
-from arpent.store.sites import ensure_site
+from arpent.audits.merge.run import finish_crawl
+from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.models.pages import Facts
+from arpent.audits.store.crawls import save_batch, start_crawl
+from arpent.db.claims import take_claim
+from arpent.db.workspace import Workspace, open_workspace
+from arpent.sites.actions import remove_site
+from arpent.sites.store import ensure_site
 
 ALLOWED_MIB = 500
 PAGES = 50_000

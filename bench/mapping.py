@@ -6,9 +6,9 @@ import time
 from itertools import accumulate
 from statistics import median
 
-from arpent.judge.inventory import Inventory
-from arpent.judge.mapping import map_keywords
-from arpent.model.keywords import Keyword, MappablePage, Ranking
+from arpent.keywords.mapping.inventory import Inventory
+from arpent.keywords.mapping.targets import map_keywords
+from arpent.keywords.models.keywords import Keyword, MappablePage, Ranking
 
 SIZES = ((10_000, 5_000), (100_000, 50_000))
 ALLOWED_RATIO = 12

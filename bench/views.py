@@ -25,15 +25,15 @@ import psutil
 from harness import ARPENT, free_port, generated_site, serving
 from keyword_import import VOCABULARY
 
-from arpent.actions.uploads import upload_keywords
-from arpent.actions.workspace import Workspace, open_workspace
-from arpent.model.crawls import AuditOptions
-from arpent.model.pages import Facts
-from arpent.runs.judging import keep_judged
-from arpent.runs.merging import finish_crawl
-from arpent.store.claims import take_claim
-from arpent.store.crawls import save_batch, start_crawl
-from arpent.store.sites import ensure_site
+from arpent.audits.judging import keep_judged
+from arpent.audits.merge.run import finish_crawl
+from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.models.pages import Facts
+from arpent.audits.store.crawls import save_batch, start_crawl
+from arpent.db.claims import take_claim
+from arpent.db.workspace import Workspace, open_workspace
+from arpent.keywords.actions.uploads import upload_keywords
+from arpent.sites.store import ensure_site
 
 SIZES = (5000, 100_000)
 ALLOWED_RATIO = 3

@@ -13,10 +13,10 @@ from pathlib import Path
 from aiohttp import web
 from harness import ARPENT, HERE
 
-from arpent.actions.jobs import count_jobs, list_jobs, live_workers, queue_resolve
-from arpent.actions.workspace import open_workspace
-from arpent.model.jobs import JobState
-from arpent.model.products import ResolveOptions
+from arpent.db.workspace import open_workspace
+from arpent.harvests.models.products import ResolveOptions
+from arpent.jobs.actions.jobs import count_jobs, list_jobs, live_workers, queue_resolve
+from arpent.jobs.models import JobState
 
 sys.path.append(str(HERE.parent / "tests"))
 from support.postgres import Postgres

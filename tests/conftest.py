@@ -18,10 +18,10 @@ from support.jobs import Processes
 from support.postgres import Postgres
 from support.web import Web
 
-from arpent.actions.workspace import open_workspace
-from arpent.fetch.browser.chromium import Chromium
-from arpent.store.database import Database
-from arpent.store.migrate import migrate
+from arpent.db.database import Database
+from arpent.db.migrate import migrate
+from arpent.db.workspace import open_workspace
+from arpent.http.browser.chromium import Chromium
 
 settings.register_profile("seeded", derandomize=True, deadline=None)
 settings.load_profile("seeded")
@@ -71,7 +71,7 @@ def migrated_once(tmp_path_factory):
         migrate(database)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("arpent.actions.workspace.migrate", copy_or_migrate)
+        patch.setattr("arpent.db.workspace.migrate", copy_or_migrate)
         yield
     first.close()
 
@@ -91,8 +91,8 @@ def parsing():
         return pickle.loads(pickle.dumps(value))
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("arpent.runs.parsers.Parsers.call", call)
-        patch.setattr("arpent.runs.parsers._Process.serve", lambda process: asyncio.sleep(0))
+        patch.setattr("arpent.crawler.parsers.Parsers.call", call)
+        patch.setattr("arpent.crawler.parsers._Process.serve", lambda process: asyncio.sleep(0))
         yield
 
 
@@ -112,7 +112,7 @@ def home(tmp_path, monkeypatch):
 def browser(home, monkeypatch):
     """Turns the real browser on."""
     monkeypatch.delenv("ARPENT_BROWSER")
-    monkeypatch.setattr("arpent.model.limits.BROWSER_EMPTY_SECONDS", 1.5)
+    monkeypatch.setattr("arpent.core.limits.BROWSER_EMPTY_SECONDS", 1.5)
     if lack := Chromium(None).lack:
         pytest.skip(f"There is no browser: {lack}")
 
@@ -156,7 +156,7 @@ def either_database(request, home, monkeypatch):
 @pytest.fixture
 def empty_database(either_database, request, monkeypatch):
     """Either database, before any migration."""
-    monkeypatch.setattr("arpent.actions.workspace.migrate", migrate)
+    monkeypatch.setattr("arpent.db.workspace.migrate", migrate)
     if either_database == "postgresql":
         monkeypatch.setenv("ARPENT_DATABASE_URL", request.getfixturevalue("postgres").new_database())
 
@@ -180,13 +180,13 @@ def processes(arpent, tmp_path):
 
 @pytest.fixture
 def quick_retries(monkeypatch):
-    monkeypatch.setattr("arpent.model.limits.QUICK_RETRY_DELAYS", (0, 0))
+    monkeypatch.setattr("arpent.core.limits.QUICK_RETRY_DELAYS", (0, 0))
 
 
 @pytest.fixture
 def few_probes(monkeypatch):
     """For tests in which the prober is only meant to find nothing, or to find the usual."""
-    monkeypatch.setattr("arpent.runs.docs.leads.PROBES", ("docs.", "/docs", "help."))
+    monkeypatch.setattr("arpent.harvests.locate.leads.PROBES", ("docs.", "/docs", "help."))
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import typer
 
-from arpent.model.settings import Settings
-from arpent.show.cli.main import app
+from arpent.core.settings import Settings
+from arpent.ui.cli.main import app
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}

@@ -34,7 +34,7 @@ MORE = {
 }
 MORE_FACTS = {name: etree.XPath(path, smart_strings=False) for name, path in MORE.items()}
 MAIN = etree.XPath("descendant::div[@role='main'][1]")
-fingerprint = runpy.run_path(Path(__file__).parents[2] / "src/arpent/model/fingerprints.py")["fingerprint"]
+fingerprint = runpy.run_path(Path(__file__).parents[2] / "src/arpent/html/fingerprints.py")["fingerprint"]
 # Blocks separate words and inline tags do not, as in arpent's count.
 BLOCKS = (
     *("p", "div", "li", "dt", "dd", "pre", "section", "h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "dl", "table"),

@@ -1,3 +1,3 @@
-from arpent.show.cli.main import main
+from arpent.ui.cli.main import main
 
 main()

@@ -4,11 +4,11 @@ import pytest
 from support.audits import rows_of
 from support.web import Answer, anchors, redirect, urlset
 
-from arpent.judge.merging import merged_page
-from arpent.model import limits
-from arpent.model.crawls import Crawl, CrawlState
-from arpent.model.pages import SCRIPTS_FAILED, Facts
-from arpent.model.url_patterns import UrlFilter
+from arpent.audits.merge.decisions import merged_page
+from arpent.audits.models.crawls import Crawl, CrawlState
+from arpent.audits.models.pages import SCRIPTS_FAILED, Facts
+from arpent.core import limits
+from arpent.core.url_patterns import UrlFilter
 
 PATHS = [f"/p{number}" for number in range(12)]
 SIGN_IN = '<title>Sign in</title><meta name="robots" content="noindex"><form><input type="password"></form>'

@@ -9,9 +9,9 @@ from support.changing_manual import LISTED, Manual
 from support.manuals import Vendor, chapters, how_to, page, resolve, saved
 from support.web import Answer, redirect, text
 
-from arpent.actions.search import saved_page, search_docs
-from arpent.actions.workspace import open_workspace
-from arpent.store.page_paths import PagePaths
+from arpent.db.workspace import open_workspace
+from arpent.harvests.actions.search import saved_page, search_docs
+from arpent.harvests.output.page_paths import PagePaths
 
 pytestmark = pytest.mark.usefixtures("quick_retries", "few_probes")
 

@@ -2,9 +2,9 @@
 
 import threading
 
-from arpent.actions.sites import known_site
-from arpent.actions.workspace import open_workspace
-from arpent.store.crawls import latest_crawl
+from arpent.audits.store.crawls import latest_crawl
+from arpent.db.workspace import open_workspace
+from arpent.sites.actions import known_site
 
 
 def pages_read(site):

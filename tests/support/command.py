@@ -6,7 +6,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
-from arpent.show.cli.main import main
+from arpent.ui.cli.main import main
 
 
 @dataclass

@@ -3,10 +3,10 @@
 import asyncio
 import itertools
 
-from arpent.fetch.fetcher import Fetcher, Manners
-from arpent.fetch.transport import Request
-from arpent.model.replies import Reply
-from arpent.model.sites import read_site
+from arpent.core.responses import Reply
+from arpent.core.sites import read_site
+from arpent.http.fetcher import Fetcher, Manners
+from arpent.http.transport import Request
 
 PAGE = Request()
 

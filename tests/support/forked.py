@@ -4,13 +4,13 @@ import multiprocessing
 import os
 import sys
 
-from arpent.show.cli.main import main
+from arpent.ui.cli.main import main
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
     [
-        *(f"arpent.actions.{name}" for name in ("audit", "docs", "jobs")),
-        *("arpent.show.cli.main", "arpent.runs.audit", "arpent.runs.docs.batch", "arpent.runs.jobs.worker"),
+        *(f"arpent.{name}" for name in ("audits.actions.audit", "harvests.actions.resolve", "jobs.actions.jobs")),
+        *("arpent.ui.cli.main", "arpent.audits.crawl.run", "arpent.harvests.run.batch", "arpent.jobs.worker"),
         *("psycopg", "sqlalchemy.dialects.postgresql", "sqlalchemy.dialects.sqlite"),
     ]
 )

@@ -1,9 +1,9 @@
 """Harvests that are stored directly, for tests that need pages and no crawl."""
 
-from arpent.model.products import Resolution, ResolveOptions, SavedPage, Target, Verdict
-from arpent.store.claims import take_claim
-from arpent.store.documents import save_documents
-from arpent.store.products import finish_harvest, product_claim, start_harvest
+from arpent.db.claims import take_claim
+from arpent.harvests.models.products import Resolution, ResolveOptions, SavedPage, Target, Verdict
+from arpent.harvests.store.documents import save_documents
+from arpent.harvests.store.products import finish_harvest, product_claim, start_harvest
 
 
 def store_harvest(workspace, name, pages, *, lang="en", verdict=Verdict.OK):

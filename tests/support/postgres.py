@@ -12,8 +12,8 @@ from pathlib import Path
 
 import psycopg
 
-from arpent.store.database import Database
-from arpent.store.migrate import migrate
+from arpent.db.database import Database
+from arpent.db.migrate import migrate
 
 
 class Postgres:

@@ -10,8 +10,8 @@ from support.manuals import Vendor
 from support.web import Answer, redirect, text, urlset
 
 import arpent
-from arpent.model.settings import Settings
-from arpent.show.cli.main import app
+from arpent.core.settings import Settings
+from arpent.ui.cli.main import app
 
 ROOT = "@ROOT@"  # stands for the folder in which the release ran
 PASSWORD = "a long enough password"
@@ -96,8 +96,8 @@ def _python():
 
 
 def _tools():
-    from arpent.actions.workspace import open_workspace
-    from arpent.show.mcp.server import build_server
+    from arpent.db.workspace import open_workspace
+    from arpent.ui.mcp.server import build_server
 
     with open_workspace() as workspace:
         for tool in asyncio.run(build_server(workspace).list_tools()):

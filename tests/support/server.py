@@ -5,11 +5,11 @@ from contextlib import ExitStack
 
 import httpx
 
-from arpent.actions.accounts import add_organisation, add_token, add_user, list_organisations
-from arpent.actions.jobs import run_worker
-from arpent.actions.workspace import Workspace, open_workspace
-from arpent.show.server.app import create_app
-from arpent.show.server.listening import address_of, http_server, listening
+from arpent.accounts.actions.accounts import add_organisation, add_token, add_user, list_organisations
+from arpent.db.workspace import Workspace, open_workspace
+from arpent.jobs.actions.jobs import run_worker
+from arpent.ui.server.app import create_app
+from arpent.ui.server.listening import address_of, http_server, listening
 
 PASSWORD = "a long enough password"
 

@@ -1,0 +1,85 @@
+"""Log in and out, and tell whose a session or a token is."""
+
+import hashlib
+import secrets
+import threading
+import unicodedata
+from dataclasses import replace
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerificationError
+
+from arpent.accounts.models import User, account_name
+from arpent.accounts.store import users as stored
+from arpent.accounts.store.login_attempts import forget_attempts, note_attempt, withdraw_attempt
+from arpent.core import limits
+from arpent.core.errors import LoginError, TooManyAttemptsError
+from arpent.db.workspace import Workspace
+
+_hasher = PasswordHasher()
+_hashing = threading.Semaphore(2)  # each hash takes 64 MiB
+
+
+def has_users(workspace: Workspace) -> bool:
+    return stored.has_users(workspace.database)
+
+
+def start_session(workspace: Workspace, name: str, password: str, address: str) -> str:
+    """Gives the session's secret. `address` is the one from which the attempt came."""
+    database, name = workspace.database, account_name(name)
+    attempts = note_attempt(database, digest(name), address, limits.LOGIN_MINUTES * 60)
+    if (
+        attempts.on_name_from_address > limits.LOGIN_ATTEMPTS
+        or attempts.from_address > limits.LOGIN_ATTEMPTS_FROM_ADDRESS
+        or attempts.on_name > limits.LOGIN_ATTEMPTS_ON_NAME
+    ):
+        withdraw_attempt(database, attempts.id)  # or asking again would prolong the wait
+        raise TooManyAttemptsError(f"Too many failed attempts. Try again in {limits.LOGIN_MINUTES} minutes.")
+    secret = secrets.token_urlsafe(32)
+    if (found := stored.find_user(database, name)) is None:
+        hash_password(password)  # as slow as for a user, so the delay does not tell which names exist
+    elif _matches(found[1], password) and stored.insert_session(
+        database, *found, digest(secret), limits.SESSION_SECONDS
+    ):
+        forget_attempts(database, digest(name), address)
+        return secret
+    raise LoginError("The name or the password is wrong.")
+
+
+def end_session(workspace: Workspace, secret: str) -> None:
+    stored.delete_session(workspace.database, digest(secret))
+
+
+def session_user(workspace: Workspace, secret: str) -> User | None:
+    return stored.user_of_session(workspace.database, digest(secret))
+
+
+def token_user(workspace: Workspace, secret: str) -> User | None:
+    return stored.user_of_token(workspace.database, digest(secret))
+
+
+def workspace_of(workspace: Workspace, user: User) -> Workspace:
+    return replace(workspace, organisation=user.organisation)
+
+
+def digest(secret: str) -> str:
+    """A fast hash is enough for 256 random bits."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def hash_password(password: str) -> str:
+    with _hashing:
+        return _hasher.hash(_encoded(password))
+
+
+def _matches(password_hash: str, password: str) -> bool:
+    try:
+        with _hashing:
+            return _hasher.verify(password_hash, _encoded(password))
+    except VerificationError:
+        return False
+
+
+def _encoded(password: str) -> bytes:
+    """Keyboards differ in how they compose an accent."""
+    return unicodedata.normalize("NFKC", password).encode(errors="surrogatepass")

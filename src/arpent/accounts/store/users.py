@@ -1,0 +1,99 @@
+"""Users, their sessions and their tokens."""
+
+import time
+
+from sqlalchemy import Select, delete, insert, select, update
+
+from arpent.accounts.models import Token, User
+from arpent.audits.models.crawls import now
+from arpent.db.database import Database, insert_into
+from arpent.db.schema.accounts import sessions, tokens, users
+from arpent.db.schema.base import organisations
+
+_USERS = select(users.c.id, users.c.name, users.c.organisation_id, organisations.c.name, users.c.created_at).join_from(
+    users, organisations
+)
+
+
+def has_users(database: Database) -> bool:
+    with database.read() as connection:
+        return connection.scalar(select(users.c.id).limit(1)) is not None
+
+
+def read_users(database: Database) -> list[User]:
+    return _users(database, _USERS.order_by(organisations.c.name, users.c.name))
+
+
+def find_user(database: Database, name: str) -> tuple[User, str] | None:
+    """With the hash of the password."""
+    with database.read() as connection:
+        row = connection.execute(_USERS.add_columns(users.c.password_hash).where(users.c.name == name)).first()
+    return (User(*row[:-1]), row.password_hash) if row else None
+
+
+def user_of_session(database: Database, digest: str) -> User | None:
+    query = _USERS.join(sessions).where(sessions.c.digest == digest, sessions.c.expires_at > time.time())
+    return next(iter(_users(database, query)), None)
+
+
+def user_of_token(database: Database, digest: str) -> User | None:
+    return next(iter(_users(database, _USERS.join(tokens).where(tokens.c.digest == digest))), None)
+
+
+def insert_user(database: Database, organisation: int, name: str, password_hash: str) -> bool:
+    """False if the name is taken."""
+    row = {"organisation_id": organisation, "name": name, "password_hash": password_hash, "created_at": now()}
+    with database.write() as connection:
+        statement = insert_into(connection, users).values(row).on_conflict_do_nothing()
+        return connection.scalar(statement.returning(users.c.id)) is not None
+
+
+def replace_password(database: Database, user: User, password_hash: str) -> None:
+    """It ends the user's sessions."""
+    with database.write() as connection:
+        connection.execute(update(users).where(users.c.id == user.id).values(password_hash=password_hash))
+        connection.execute(delete(sessions).where(sessions.c.user_id == user.id))
+
+
+def delete_user(database: Database, user: User) -> None:
+    with database.write() as connection:
+        connection.execute(delete(users).where(users.c.id == user.id))
+
+
+def insert_session(database: Database, user: User, password_hash: str, digest: str, seconds: float) -> bool:
+    """False if the user was removed, or given another password, while this one was being checked."""
+    unchanged = select(users.c.id).where(users.c.id == user.id, users.c.password_hash == password_hash)
+    with database.write() as connection:
+        if connection.scalar(unchanged.with_for_update()) is None:
+            return False
+        connection.execute(delete(sessions).where(sessions.c.expires_at <= time.time()))
+        connection.execute(insert(sessions).values(digest=digest, user_id=user.id, expires_at=time.time() + seconds))
+    return True
+
+
+def delete_session(database: Database, digest: str) -> None:
+    with database.write() as connection:
+        connection.execute(delete(sessions).where(sessions.c.digest == digest))
+
+
+def insert_token(database: Database, user: User, digest: str, label: str) -> Token:
+    created_at = now()
+    statement = insert(tokens).values(user_id=user.id, digest=digest, label=label, created_at=created_at)
+    with database.write() as connection:
+        return Token(connection.execute(statement.returning(tokens.c.id)).scalar_one(), user.name, label, created_at)
+
+
+def read_tokens(database: Database) -> list[Token]:
+    query = select(tokens.c.id, users.c.name, tokens.c.label, tokens.c.created_at).join_from(tokens, users)
+    with database.read() as connection:
+        return [Token(*row) for row in connection.execute(query.order_by(tokens.c.id))]
+
+
+def delete_token(database: Database, token: Token) -> None:
+    with database.write() as connection:
+        connection.execute(delete(tokens).where(tokens.c.id == token.id))
+
+
+def _users(database: Database, query: Select[int, str, int, str, str]) -> list[User]:
+    with database.read() as connection:
+        return [User(*row) for row in connection.execute(query)]

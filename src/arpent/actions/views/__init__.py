@@ -1,1 +1,0 @@
-"""What the views show, paged, filtered and sorted, and free of formatting."""

@@ -1,0 +1,47 @@
+"""Audit a site."""
+
+from pathlib import Path
+
+from arpent.audits.crawl.run import audit_site, own_headers
+from arpent.audits.models.crawls import AuditOptions, AuditSummary, OnProgress, Progress
+from arpent.audits.options import checked_options
+from arpent.core import background, limits
+from arpent.core.errors import check_between
+from arpent.core.sites import Site, TypedSite, read_site
+from arpent.db.workspace import Workspace
+from arpent.keywords.models.results import column_warnings
+from arpent.sites.store import ensure_site
+
+
+def audit(
+    workspace: Workspace,
+    site: str,
+    options: AuditOptions,
+    on_progress: OnProgress = lambda progress: None,
+    keywords: Path | None = None,
+) -> AuditSummary:
+    """`keywords` is imported first, so a bad file costs no request, and its ranking pages join this crawl."""
+    stored, typed = prepare_audit(workspace, site, options, on_progress, keywords)
+    return background.run(audit_site(workspace.database, workspace.settings, stored, typed, options, on_progress))
+
+
+def prepare_audit(
+    workspace: Workspace,
+    site: str,
+    options: AuditOptions,
+    on_progress: OnProgress = lambda progress: None,
+    keywords: Path | None = None,
+) -> tuple[Site, TypedSite]:
+    """All that comes before the first request, whether a command or a job will make it."""
+    typed = read_site(site)
+    own_headers(typed, options)
+    checked_options(workspace.settings, typed.key, options)
+    check_between("--max-pages", options.max_pages, 1, limits.MAX_PAGES)
+    check_between("--concurrency", options.concurrency, 1, limits.MAX_CONCURRENCY)
+    if keywords is not None:
+        from arpent.keywords.actions.imports import import_keywords  # most audits need no reader of tables
+
+        report = import_keywords(workspace, site, keywords, on_progress)
+        for sentence in (*report.sentences(), *(f"Warning: {text}" for text in column_warnings(report.unread_columns))):
+            on_progress(Progress("", notice=sentence))
+    return ensure_site(workspace.database, workspace.organisation, typed.key, f"{typed.origins[0]}/"), typed

@@ -1,0 +1,58 @@
+"""Ignore an issue on some of a site's pages, and heed it again."""
+
+from arpent.audits.actions.rules import known_rule
+from arpent.audits.judging import keep_judged
+from arpent.audits.models.ignores import Ignore
+from arpent.audits.store.ignores import delete_ignore, read_ignores, save_ignore
+from arpent.core.errors import InputError, NotFoundError
+from arpent.core.limits import FACT_LENGTH
+from arpent.core.sites import Site
+from arpent.core.text import one_line
+from arpent.core.url_patterns import EVERY_PAGE, read_pattern
+from arpent.db.workspace import Workspace
+from arpent.sites.actions import known_site, list_sites
+
+
+def ignore_issue(workspace: Workspace, site: str, issue: str, pattern: str | None = None, why: str = "") -> Ignore:
+    """With no pattern, on every page. Ignoring the same again changes only the reason."""
+    rule, found, reason = known_rule(issue), known_site(workspace, site), one_line(why)
+    stored = EVERY_PAGE if pattern is None else read_pattern(pattern, found.key)
+    if len(reason) > FACT_LENGTH:
+        raise InputError(f"The reason may have {FACT_LENGTH:,} characters at most.")
+    id = save_ignore(workspace.database, found.id, rule.id, stored, reason)
+    return next(each for each in _ignores(workspace, found) if each.id == id)
+
+
+def list_ignores(workspace: Workspace, site: str | None = None) -> list[Ignore]:
+    """Of one site, or of all."""
+    sites = list_sites(workspace) if site is None else [known_site(workspace, site)]
+    return [ignore for each in sites for ignore in _ignores(workspace, each)]
+
+
+def remove_ignores(workspace: Workspace, site: str, issue: str, pattern: str | None = None) -> list[Ignore]:
+    """With no pattern, all those of the issue. An issue whose rule no longer exists can be named too."""
+    found = known_site(workspace, site)
+    ignores = _ignores(workspace, found)
+    rule = issue if any(each.issue == issue for each in ignores) else known_rule(issue).id
+    stored = None if pattern is None else read_pattern(pattern, found.key)
+    removed = [each for each in ignores if each.issue == rule and stored in (None, each.pattern)]
+    if not removed:
+        where = f" on {stored}" if stored else ""
+        raise NotFoundError(f"{found.key} does not ignore {rule}{where}. See: arpent ignore list {found.key}")
+    for ignore in removed:
+        delete_ignore(workspace.database, found.id, ignore)
+    return removed
+
+
+def remove_ignore(workspace: Workspace, site: str, id: int) -> Ignore:
+    found = known_site(workspace, site)
+    for ignore in _ignores(workspace, found):
+        if ignore.id == id:
+            delete_ignore(workspace.database, found.id, ignore)
+            return ignore
+    raise NotFoundError(f"{found.key} has no ignored issue {id}.")
+
+
+def _ignores(workspace: Workspace, site: Site) -> list[Ignore]:
+    keep_judged(workspace.database, site.id, workspace.settings.thresholds)
+    return read_ignores(workspace.database, site.id)

@@ -1,0 +1,74 @@
+"""Two crawls compared, from their stored facts. It needs no network."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from arpent.audits.changes.page import compare_page, urgency
+from arpent.audits.changes.pairing import Pair, pair_pages, read_pairs
+from arpent.audits.judging import keep_crawl_judged
+from arpent.audits.models.changes import Change, Comparison, PageChange
+from arpent.audits.models.crawls import Crawl
+from arpent.audits.models.issues import Thresholds
+from arpent.audits.store.history import read_stakes
+from arpent.core.sites import Site
+from arpent.db.database import Database
+from arpent.keywords.mapping.inventory import Inventory
+from arpent.keywords.mapping.run import keep_mapped
+from arpent.keywords.mapping.targets import map_keywords
+from arpent.keywords.models.keywords import mappable
+from arpent.keywords.store.pool import Pool
+from arpent.sites.stored_facts import read_state
+
+
+def previous_crawl(crawls: Sequence[Crawl], crawl_id: int) -> Crawl | None:
+    """Among `crawls`, newest first. It holds each page as the last crawl that read it left it."""
+    return next((crawl for crawl in crawls if crawl.id < crawl_id), None)
+
+
+def compare(database: Database, site: Site, before: Crawl, after: Crawl, thresholds: Thresholds) -> Comparison:
+    """Only the order of the changes is kept, and each is worked out again as it is read."""
+    for crawl in (before, after):
+        keep_crawl_judged(database, crawl, thresholds)
+    keep_mapped(database, site)
+    pairing = pair_pages(database, before, after)
+    keywords, clicks = read_stakes(database, site.id) if pairing.pairs else ({}, {})
+    if pairing.pairs:
+        for url, keyword in _earlier_targets(database, site, before):
+            keywords.setdefault(url, {})[keyword] = None
+
+    def changes(pairs: Sequence[Pair]) -> Iterator[PageChange | None]:
+        for was, now in read_pairs(database, before, after, pairs):
+            url = page.facts.url if (page := now or was) else ""
+            yield compare_page(was, now, pairing.footing, tuple(keywords.get(url, ())), clicks.get(url))
+
+    counts = dict.fromkeys(Change, 0)
+    new: Counter[str] = Counter()
+    fixed: Counter[str] = Counter()
+    ranked: dict[tuple[int, int, int], list[Pair]] = {}
+    for pair, change in zip(pairing.pairs, changes(pairing.pairs), strict=True):
+        if change:
+            counts[change.change] += 1
+            new.update(change.issues_new)
+            fixed.update(change.issues_fixed)
+            ranked.setdefault(urgency(change), []).append(pair)
+    order = [pair for rank in sorted(ranked) for pair in ranked[rank]]
+    return Comparison(
+        before=before,
+        after=after,
+        counts=counts,
+        issues_new=dict(new),
+        issues_fixed=dict(fixed),
+        missed_before=pairing.missed_before,
+        missed_after=pairing.missed_after,
+        read=lambda start, stop: filter(None, changes(order[start:stop])),
+    )
+
+
+def _earlier_targets(database: Database, site: Site, crawl: Crawl) -> list[tuple[str, str]]:
+    """A page that breaks or loses a keyword's words is no longer its target, so today's map would hide the harm."""
+    with database.read() as connection:
+        pool = Pool(connection, site.id)
+        if next(pool.keywords(), None) is None:
+            return []
+        pages = Inventory(mappable(page, seen=True) for page in read_state(database, crawl))
+        return [(each.target_url, each.keyword) for each in map_keywords(pool.keywords(), pages) if each.target_url]

@@ -1,0 +1,122 @@
+"""How one page differs between two crawls, and how much harm that does."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from arpent.audits.models.changes import Change, Difference, Harm, PageChange, Sighting
+from arpent.audits.models.issues import Severity
+from arpent.audits.models.pages import Facts, Wall, unpack_keys
+from arpent.audits.rules.registry import ISSUES
+from arpent.core.urls import fold_escapes
+from arpent.search.words import Language, language_code, split_words
+
+_ANSWER = ("status", "failure", "final_url", "indexable", "in_sitemap")
+_CONTENT = ("title", "meta_description", "h1", "h1_count", "lang", "canonical", "robots", "word_count")
+_NEW_ISSUE = {Severity.ERROR: Harm.NEW_ERROR, Severity.WARNING: Harm.NEW_WARNING, Severity.NOTICE: Harm.NEW_NOTICE}
+_LOSSES = (Harm.BROKE, Harm.UNINDEXABLE, Harm.LOST_KEYWORD, Harm.GONE)
+_RANKS = {harm: rank for rank, harm in enumerate([*Harm, None])}
+_language = lru_cache(maxsize=64)(Language)
+
+
+@dataclass(frozen=True, slots=True)
+class Footing:
+    """What two crawls can be compared on."""
+
+    overlooked_before: frozenset[str]  # issues
+    overlooked_after: frozenset[str]
+    sitemaps: bool  # both read them whole
+
+
+def state_of(page: Sighting) -> int:
+    """Pages with the same one have not changed."""
+    return hash((frozenset(page.issues.items()), *(getattr(page.facts, name) for name in (*_ANSWER, *_CONTENT))))
+
+
+def compare_page(
+    before: Sighting | None, after: Sighting | None, footing: Footing, keywords: Sequence[str], clicks: int | None
+) -> PageChange | None:
+    """One of the two may be absent."""
+    had, has = (page.issues if page else {} for page in (before, after))
+    new, fixed = _beyond(has, had), _beyond(had, has)
+    fields = {}
+    if before and after:
+        fields = _differences(before.facts, after.facts, footing)
+        new -= footing.overlooked_before
+        fixed -= footing.overlooked_after
+    if before and _hides_its_faults(before.facts, after.facts if after else None):
+        fixed = frozenset()  # they can no longer be seen, which is no repair
+    page = after or before
+    if page is None or (before and after and not (fields or new or fixed)):
+        return None
+    harm = _loss(before.facts, after.facts if after else None, keywords) if before else None
+    if before and before.facts.indexable and "soft-404" in new:
+        harm = Harm.BROKE
+    issues_new = _worst_first(new)
+    return PageChange(
+        url=page.facts.url,
+        change=Change.CHANGED if before and after else Change.ADDED if after else Change.REMOVED,
+        fields=fields,
+        issues_new=issues_new,
+        issues_fixed=_worst_first(fixed),
+        keywords=tuple(keywords),
+        clicks=clicks,
+        harm=harm or (_NEW_ISSUE[ISSUES[issues_new[0]].severity] if issues_new else None),
+    )
+
+
+def urgency(change: PageChange) -> tuple[int, int, int]:
+    """Least is first: what a page with keywords or clicks has lost, by clicks; then by harm, and by clicks."""
+    if change.harm in _LOSSES and (change.keywords or change.clicks):
+        return -1, -(change.clicks or 0), _RANKS[change.harm]
+    return _RANKS[change.harm], -(change.clicks or 0), -len(change.keywords)
+
+
+def _beyond(these: Mapping[str, bytes | None], those: Mapping[str, bytes | None]) -> frozenset[str]:
+    """The rules that have a finding among `these` and not among `those`. No keys stand for too many to list."""
+
+    def has_more(ours: bytes | None, theirs: bytes | None) -> bool:
+        if ours is None or not theirs:
+            return False
+        return not ours or not set(unpack_keys(ours)) <= set(unpack_keys(theirs))
+
+    return frozenset(id for id, objects in these.items() if id not in those or has_more(objects, those[id]))
+
+
+def _hides_its_faults(before: Facts, after: Facts | None) -> bool:
+    """A page that fails or vanishes is not mended. One that now redirects to a page that works is."""
+    if after and after.wall and not (after.has_content and before.wall and not after.extras.read_at):
+        return True
+    if after and after.extras.googlebot_blocked and not before.extras.googlebot_blocked:
+        return True
+    return before.known.has_content and not (after and (after.has_content or (after.redirects and not after.is_error)))
+
+
+def _differences(before: Facts, after: Facts, footing: Footing) -> dict[str, Difference]:
+    names = [name for name in _ANSWER if footing.sitemaps or name != "in_sitemap"]
+    names += _CONTENT if before.known.has_content and after.known.has_content else ()
+    pairs = ((name, getattr(before, name), getattr(after, name)) for name in names)
+    return {name: Difference(was, now) for name, was, now in pairs if _folded(name, was) != _folded(name, now)}
+
+
+def _folded(name: str, value: object) -> object:
+    return fold_escapes(value) if name in ("final_url", "canonical") and isinstance(value, str) else value
+
+
+def _loss(before: Facts, after: Facts | None, keywords: Sequence[str]) -> Harm | None:
+    if after is None:
+        return Harm.GONE if before.indexable else None
+    if after.is_error and not before.is_error:
+        return Harm.BROKE
+    if before.indexable and not (after.known if after.wall is Wall.ROBOTS else after).indexable:
+        return Harm.UNINDEXABLE
+    if after.has_content and before.title != after.title and keywords:
+        language = _language(language_code(before.lang) or "en")
+        was, now = (language.page_stems(split_words(page.title or "")) for page in (before, after))
+        if any(was >= (stems := language.keyword_stems(split_words(text))) and stems - now for text in keywords):
+            return Harm.LOST_KEYWORD
+    return None
+
+
+def _worst_first(ids: frozenset[str]) -> tuple[str, ...]:
+    return tuple(id for id in ISSUES if id in ids) if ids else ()

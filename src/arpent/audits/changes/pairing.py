@@ -1,0 +1,121 @@
+"""Pairs the pages of two crawls. It holds a few numbers for each page, so that a large site fits in memory."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from arpent.audits.changes.page import Footing, state_of
+from arpent.audits.changes.reach import blindness, carries_from, limit_of, overlooked
+from arpent.audits.merge.decisions import may_hide_links
+from arpent.audits.models.changes import Blindness, Missed, Sighting
+from arpent.audits.models.crawls import Crawl, SitemapState
+from arpent.audits.store.history import links_at, read_sightings, sightings_at
+from arpent.core.paging import chunks
+from arpent.core.urls import url_key
+from arpent.db.database import Database
+from arpent.sites.stored_facts import CHUNK
+
+Pair = tuple[int, int]  # a page's position in each crawl
+ABSENT = -1
+
+
+@dataclass(slots=True)
+class _Side:
+    crawl: Crawl
+    alone: dict[int, int] = field(default_factory=dict)  # from key to position, for the pages that only it has
+    listed: set[int] = field(default_factory=set)  # those of them that a sitemap lists
+
+
+@dataclass(frozen=True, slots=True)
+class Pairing:
+    pairs: list[Pair]  # the pages that may have changed
+    footing: Footing
+    missed_before: Missed | None
+    missed_after: Missed | None
+
+
+def pair_pages(database: Database, before: Crawl, after: Crawl) -> Pairing:
+    earlier, later = _Side(before), _Side(after)
+    prints, listed = array("q"), bytearray()
+    read, carried = before.spans
+
+    def rank(position: int) -> int:
+        return position if position in read else position - carried.start + len(read)
+
+    for page in read_sightings(database, before):
+        earlier.alone[url_key(page.facts.url)] = page.position
+        prints.append(state_of(page))
+        listed.append(page.facts.in_sitemap)
+    pairs = []
+    for page in read_sightings(database, after):
+        key = url_key(page.facts.url)
+        at = earlier.alone.pop(key, ABSENT)
+        if at == ABSENT:
+            later.alone[key] = page.position
+            later.listed.update([key] * page.facts.in_sitemap)
+        elif prints[rank(at)] != state_of(page):
+            pairs.append((at, page.position))
+    earlier.listed = {key for key, at in earlier.alone.items() if listed[rank(at)]}
+    missed_after = None
+    if not carries_from(after, before):
+        # A sitemap that was not there yet hid nothing, while one that has vanished may only be out of reach.
+        missed_after = _drop_missed(database, earlier, after, pairs, after.sitemap != SitemapState.WHOLE)
+    swapped = [(second, first) for first, second in pairs]
+    lacks_sitemap = before.sitemap == SitemapState.PARTIAL and not before.knows_sitemap
+    missed_before = _drop_missed(database, later, before, swapped, lacks_sitemap)
+    pairs += [(at, ABSENT) for at in earlier.alone.values()] + [(ABSENT, at) for at in later.alone.values()]
+    footing = Footing(
+        overlooked_before=overlooked(before, after, missed_before),
+        overlooked_after=overlooked(after, before, missed_after),
+        sitemaps=before.knows_sitemap and after.knows_sitemap,
+    )
+    if after.carried and not missed_after:
+        missed_after = Missed(_why_carried(after, before), after.carried)
+    return Pairing(pairs, footing, missed_before, missed_after)
+
+
+def read_pairs(
+    database: Database, first: Crawl, second: Crawl, pairs: Sequence[Pair]
+) -> Iterator[tuple[Sighting | None, Sighting | None]]:
+    for chunk in chunks(pairs, CHUNK):
+        ones = sightings_at(database, first.id, [at for at, _ in chunk])
+        others = sightings_at(database, second.id, [at for _, at in chunk])
+        yield from ((ones.get(one), others.get(other)) for one, other in chunk)
+
+
+def _why_carried(crawl: Crawl, other: Crawl) -> Blindness:
+    if crawl.filtered:
+        return Blindness.FILTERED
+    return Blindness.SITEMAP_ONLY if crawl.sitemap_only else limit_of(crawl, other) or Blindness.BLOCKED
+
+
+def _drop_missed(
+    database: Database, side: _Side, other: Crawl, changed: Sequence[Pair], lacks_sitemap: bool
+) -> Missed | None:
+    """Take out of `side.alone` the pages that the other crawl may have missed."""
+    count, why = len(side.alone), blindness(other, side.crawl)
+    if why:
+        side.alone.clear()
+    elif count:
+        leads = [side.alone.pop(key) for key in side.listed] if lacks_sitemap else []
+        leads += _obstructed(database, side.crawl, other, changed)
+        while leads and side.alone:
+            leads = [side.alone.pop(key) for key in _targets(database, side.crawl, leads) if key in side.alone]
+    missed = count - len(side.alone)
+    return Missed(why or Blindness.BLOCKED, missed) if missed else None
+
+
+def _obstructed(database: Database, crawl: Crawl, other: Crawl, changed: Sequence[Pair]) -> Iterator[int]:
+    """The pages whose links the other crawl could not read."""
+    linking = {at for at, _ in links_at(database, other.id, [at for _, at in changed])}
+    for own, seen in read_pairs(database, crawl, other, changed):
+        if own and seen and not seen.facts.extras.read_at:
+            is_home, has_links = seen.facts.url == other.home, seen.position in linking
+            if may_hide_links(seen.facts, own.facts, is_home=is_home, has_links=has_links):
+                yield own.position
+
+
+def _targets(database: Database, crawl: Crawl, positions: Sequence[int]) -> Iterator[int]:
+    for chunk in chunks(positions, CHUNK):
+        yield from (url_key(page.facts.final_url) for page in sightings_at(database, crawl.id, chunk).values())
+        yield from (key for _, keys in links_at(database, crawl.id, chunk) for key in keys)

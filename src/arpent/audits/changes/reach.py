@@ -1,0 +1,60 @@
+"""Whether a crawl that lacks a page could have found it."""
+
+from arpent.audits.models.changes import Blindness, Missed
+from arpent.audits.models.crawls import Crawl, CrawlState, LinkCoverage, SitemapState
+from arpent.audits.rules.registry import RULES
+from arpent.audits.rules.rule import Scope
+
+# The issues that depend on which other pages a crawl saw.
+SITE_WIDE = frozenset(
+    {rule.issue.id for rule in RULES if rule.scope is Scope.LINKS}
+    | {"title-duplicate", "description-duplicate", "content-duplicate", "content-near-duplicate"}
+    | {"canonical-to-error", "canonical-to-noindex", "canonical-to-redirect", "canonical-chain"}
+    | {"hreflang-no-return", "hreflang-not-indexable"}
+)
+FROM_SITEMAPS = frozenset(
+    {rule.issue.id for rule in RULES if rule.scope is Scope.LISTED} | {"orphan", "not-in-sitemap"}
+)
+_ON_REQUEST = {"broken-external-link": "check_external", "render-differs": "render", "googlebot-blocked": "robots_read"}
+
+
+def blindness(crawl: Crawl, other: Crawl) -> Blindness | None:
+    """Why its known state may lack any page that the other has."""
+    if carries_from(crawl, other):
+        return None
+    if crawl.inherited_links is LinkCoverage.ALL:
+        return Blindness.NOT_RENDERED if other.render and not crawl.render else None
+    return limit_of(crawl, other)
+
+
+def limit_of(crawl: Crawl, other: Crawl) -> Blindness | None:
+    """What in its options, or in the way that it ended, may have kept it from any page that the other found."""
+    if crawl.state != CrawlState.DONE:
+        return Blindness.INTERRUPTED
+    if crawl.filtered and (crawl.include, crawl.exclude) != (other.include, other.exclude):
+        return Blindness.FILTERED
+    if crawl.sitemap_only and not other.sitemap_only:
+        return Blindness.SITEMAP_ONLY
+    if other.render and not crawl.render:
+        return Blindness.NOT_RENDERED
+    return Blindness.CUT if crawl.truncated else None
+
+
+def overlooked(crawl: Crawl, other: Crawl, missed: Missed | None) -> frozenset[str]:
+    """The issues that it may lack only because it saw less of the site than the other."""
+    was_blocked = missed is not None and missed.why is Blindness.BLOCKED
+    issues = SITE_WIDE if was_blocked or not _sees_as_much(crawl, other) else frozenset()
+    issues |= {id for id, option in _ON_REQUEST.items() if not getattr(crawl, option)}
+    lacks_sitemap = crawl.sitemap == SitemapState.PARTIAL != other.sitemap and not crawl.knows_sitemap
+    return issues | FROM_SITEMAPS if lacks_sitemap else issues
+
+
+def carries_from(crawl: Crawl, other: Crawl) -> bool:
+    """Whether it holds every page of the other that was not proven gone."""
+    return crawl.id > other.id and crawl.carried_at is not None
+
+
+def _sees_as_much(crawl: Crawl, other: Crawl) -> bool:
+    """Two crawls that were cut at the same place are on an equal footing, though neither saw every page."""
+    why = blindness(crawl, other)
+    return why is None or (why is Blindness.CUT and other.truncated and crawl.pages >= other.pages)

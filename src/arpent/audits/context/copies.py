@@ -1,0 +1,93 @@
+"""The indexable pages of one language that share a title, a description or their text."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from itertools import compress, groupby
+
+from arpent.audits.context.page_index import Others, PageIndex
+from arpent.audits.models.pages import Facts
+from arpent.html.fingerprints import BANDS, FINGERPRINT_BYTES, band_of, shared_percent
+
+_FEWEST_WORDS = 20  # below that, pages are alike for being empty
+_NEIGHBOURS = 2  # compared with each page of a band, so that a large band costs no more for each page
+_NO_SKETCH = bytes(FINGERPRINT_BYTES)
+
+
+class Copies:
+    """Note every page, and then compare them."""
+
+    def __init__(self, index: PageIndex) -> None:
+        self._index = index
+        self._hashes = {field: array("q") for field in ("title", "meta_description", "text")}  # 0 for none
+        self._sharing: dict[str, tuple[array[int], array[int]]] = {}
+        self._audiences = array("q")
+        self._words = array("i")
+        self._sketches = bytearray()
+        self._nearest = array("i")
+        self._percents = bytearray()
+
+    def note(self, page: Facts, *, indexable: bool) -> None:
+        language = (page.lang or "").lower().replace("_", "-")
+        for field, text in (("title", page.title), ("meta_description", page.meta_description)):
+            self._hashes[field].append(hash((language, text)) if indexable and text else 0)
+        words = page.own_words or 0
+        mark = page.fingerprint if indexable and words >= _FEWEST_WORDS else None
+        # One text for several countries is what hreflang is for.
+        audience = hash((language, *(code for code, url in page.extras.alternates if url == page.url)))
+        self._hashes["text"].append(hash((audience, words, mark)) if mark else 0)
+        sketch = mark if mark and len(mark) == FINGERPRINT_BYTES else None
+        self._audiences.append(audience)
+        self._words.append(words if sketch else 0)
+        self._sketches += sketch or _NO_SKETCH
+
+    def compare(self, least_percent: int) -> None:
+        size = len(self._words)
+        while self._hashes:
+            field, hashes = self._hashes.popitem()
+            counts, others = self._sharing[field] = array("i", [0]) * size, array("i", [0]) * size
+            for group in _groups(hashes):
+                for position in group:
+                    counts[position], others[position] = len(group) - 1, group[position == group[0]]
+        self._nearest, self._percents = array("i", [0]) * size, bytearray(size)
+        counts, others = self._sharing["text"]
+        for position in compress(range(size), counts):
+            if others[position] < position:
+                self._words[position] = 0  # the first of its exact copies stands for it
+        for band in range(BANDS):
+            self._compare_band(band, least_percent)
+        self._sketches = bytearray()
+
+    def sharing(self, page: Facts, field: str) -> Others | None:
+        counts, others = self._sharing[field]
+        position = self._index.position(page)
+        return Others(counts[position], self._index.urls[others[position]]) if counts[position] else None
+
+    def near(self, page: Facts) -> tuple[int, str] | None:
+        """A page with nearly the same text, and the share that they have in common."""
+        position = self._index.position(page)
+        percent = self._percents[position]
+        return (percent, self._index.urls[self._nearest[position]]) if percent else None
+
+    def _compare_band(self, band: int, least_percent: int) -> None:
+        words, percents, sketches = self._words, self._percents, memoryview(self._sketches)
+
+        def sketch(position: int) -> memoryview:
+            return sketches[position * FINGERPRINT_BYTES : (position + 1) * FINGERPRINT_BYTES]
+
+        bands = (count and self._audiences[at] ^ band_of(sketch(at), band) for at, count in enumerate(words))
+        for group in _groups(array("q", bands)):
+            group.sort(key=words.__getitem__)
+            for rank, longer in enumerate(group):
+                for shorter in group[max(0, rank - _NEIGHBOURS) : rank]:
+                    if (percents[longer] and percents[shorter]) or 100 * words[shorter] < least_percent * words[longer]:
+                        continue
+                    if (percent := shared_percent(sketch(shorter), sketch(longer))) >= least_percent:
+                        for one, other in ((shorter, longer), (longer, shorter)):
+                            percents[one], self._nearest[one] = percent, other
+
+
+def _groups(hashes: Sequence[int]) -> Iterator[list[int]]:
+    """The positions of each hash that comes more than once, in order."""
+    ordered = sorted(compress(range(len(hashes)), hashes), key=hashes.__getitem__)
+    groups = (list(group) for _, group in groupby(ordered, hashes.__getitem__))
+    return (group for group in groups if len(group) > 1)

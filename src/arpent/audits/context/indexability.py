@@ -1,0 +1,78 @@
+"""Whether a site as a whole can be indexed."""
+
+from collections import Counter
+
+from arpent.audits.context.page_index import PageIndex, Standing
+from arpent.audits.models.crawls import Crawl
+from arpent.audits.models.pages import Facts, Wall
+from arpent.audits.rules.side_pages import is_side_page
+from arpent.core.urls import site_key
+
+_FEWEST_PAGES = 3
+_NEARLY_ALL = 0.9
+_CLOSED = (Standing.BLOCKED, Standing.NOINDEX, Standing.COPY)
+_DEAD_ENDS = (Standing.BLOCKED, Standing.NOINDEX, Standing.ERROR)
+
+
+class Indexability:
+    """Note every page, and then ask."""
+
+    def __init__(self, crawl: Crawl) -> None:
+        self.home: Facts | None = None
+        self._crawl = crawl
+        self._pages = self._closed = 0
+        self._copies: Counter[str] = Counter()  # by canonical, on the same site
+
+    def note(self, page: Facts, standing: Standing) -> None:
+        if page.url == self._crawl.home:
+            self.home = page
+        elif standing is Standing.INDEXABLE:
+            self._pages += 1
+        elif standing not in _CLOSED or _is_no_sign(page, standing):
+            return
+        elif standing is Standing.COPY and page.canonical and site_key(page.canonical) == site_key(page.url):
+            self._copies[page.canonical] += 1
+        else:
+            self._pages, self._closed = self._pages + 1, self._closed + 1
+
+    def fault(self, index: PageIndex) -> str | None:
+        if self.home and (fault := _home_fault(self.home, index)):
+            return f"The home page {fault}"
+        pages, closed = self._pages, self._closed
+        homes = (self.home.url, self.home.final_url, self.home.canonical) if self.home else (self._crawl.home,)
+        for canonical, copies in self._copies.items():
+            if canonical in homes or index.standing(canonical) in _DEAD_ENDS:
+                pages, closed = pages + copies, closed + copies
+            else:
+                pages += 1  # they are indexed under that address
+        is_a_part = self._crawl.filtered and not self._crawl.carried
+        if is_a_part or pages < _FEWEST_PAGES or closed < _NEARLY_ALL * pages:
+            return None
+        return f"{closed:,} of the {pages:,} other pages cannot be indexed"
+
+
+def _is_no_sign(page: Facts, standing: Standing) -> bool:
+    """A well-kept site may close far more filters, carts and members' pages than it has public ones."""
+    if standing is Standing.COPY and page.awaits_scripts:
+        return True  # a script may give it its own canonical
+    return not page.in_sitemap and ("?" in page.url or page.wall is Wall.LOGIN or is_side_page(page))
+
+
+def _home_fault(home: Facts, index: PageIndex) -> str | None:
+    """A home page may redirect to a language, or name it as its canonical. That page then decides."""
+    if home.extras.googlebot_blocked:
+        return "is forbidden by robots.txt"
+    if home.wall:
+        return "redirects to a login" if home.wall is Wall.LOGIN and home.redirects else None
+    if home.is_error:
+        return index.fault(home.url)
+    if site_key(home.final_url) != site_key(home.url):
+        return None
+    if home.noindex():
+        return "is noindex"
+    if home.canonical and site_key(home.canonical) != site_key(home.url):
+        return "names another site as its canonical"
+    for url in (home.final_url, home.canonical):
+        if url and url != home.url and index.standing(url) in _DEAD_ENDS:
+            return f"leads to {url}, which {index.fault(url)}"
+    return None

@@ -1,0 +1,71 @@
+"""What the rules need to know of a site as a whole, from one pass over a crawl's facts and two over its links."""
+
+from array import array
+from collections.abc import Iterable
+
+from arpent.audits.context.aims import Aims
+from arpent.audits.context.copies import Copies
+from arpent.audits.context.indexability import Indexability
+from arpent.audits.context.link_graph import LinkGraph, ReadLinks
+from arpent.audits.context.page_index import PageIndex, Standing
+from arpent.audits.models.crawls import Crawl, LinkCoverage
+from arpent.audits.models.issues import Aim, Thresholds
+from arpent.audits.models.pages import Facts
+from arpent.core.urls import fold_escapes, path_of, url_key
+
+
+class Survey:
+    """It holds each URL once, and otherwise only numbers, so that a large site fits in memory."""
+
+    def __init__(
+        self,
+        crawl: Crawl,
+        thresholds: Thresholds,
+        pages: Iterable[Facts],
+        read_links: ReadLinks,
+        looked_up: Iterable[Facts] = (),
+        aims: Iterable[Aim] = (),
+    ) -> None:
+        self.crawl = crawl
+        self.thresholds = thresholds
+        self.saw_every_page = crawl.link_coverage is LinkCoverage.ALL
+        self.has_links = crawl.link_coverage is not LinkCoverage.NONE
+        self.index = PageIndex(robots_read=crawl.robots_read)
+        self.indexability = Indexability(crawl)
+        self.links = LinkGraph(self.index)
+        self.copies = Copies(self.index)
+        self._homes = {crawl.home} if crawl.home else set()
+        self._alternates: list[bytes] = []
+        clusters: dict[bytes, bytes] = {}
+        for page in pages:
+            known = page.known
+            standing = self._add(page if page.is_error else known, clusters)
+            self.copies.note(known, indexable=standing is Standing.INDEXABLE or (known is not page and known.indexable))
+            self.links.note(known)
+            self.indexability.note(known, standing)
+            if page.final_url != page.url and self.is_home(page):
+                self._homes.add(page.final_url)
+        self.copies.compare(thresholds.near_duplicate_percent)
+        self.links.connect(read_links)
+        if self.saw_every_page:  # or a shorter path may lie in what was not seen
+            self.links.measure_depths(read_links, self._homes)
+        for page in looked_up:  # last, since they are no part of the site's links
+            if url_key(page.url) not in self.index.positions:
+                self._add(page, clusters)
+        self.aims = Aims(self.index, aims)
+
+    def knows_links_to(self, page: Facts) -> bool:
+        return self.saw_every_page and not page.extras.links_unknown
+
+    def is_home(self, page: Facts) -> bool:
+        return page.url in self._homes or (page.url[-1] == "/" and path_of(page.url) == "/" and "?" not in page.url)
+
+    def names_as_alternate(self, url: str, page: Facts) -> bool:
+        """Whether the page at `url`, which the index has, lists `page` in its hreflang."""
+        listed = self._alternates[self.index.positions[url_key(url)]]
+        return hash(fold_escapes(page.url)) in memoryview(listed).cast("q")
+
+    def _add(self, page: Facts, clusters: dict[bytes, bytes]) -> Standing:
+        listed = array("q", sorted(hash(fold_escapes(url)) for _, url in page.extras.alternates)).tobytes()
+        self._alternates.append(clusters.setdefault(listed, listed))  # a page's versions all have the same list
+        return self.index.add(page)

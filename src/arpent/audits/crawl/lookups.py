@@ -1,0 +1,132 @@
+"""After the crawl: asks for the addresses that its pages name and that it did not visit. They get no row."""
+
+import asyncio
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from arpent.audits.crawl.seeds import PAGE
+from arpent.audits.extractors.page import read_page, reply_facts
+from arpent.audits.models.crawls import Crawl, OnProgress, Progress
+from arpent.audits.models.pages import Facts
+from arpent.audits.store.lookups import read_lookups, save_lookups
+from arpent.core import limits
+from arpent.core.responses import Failure, Reply
+from arpent.core.tasks import to_the_end, together
+from arpent.core.text import counted
+from arpent.core.urls import origin_of, site_key, url_key
+from arpent.crawler.frontier import Frontier
+from arpent.crawler.parsers import ParseFailed, Parsers
+from arpent.db.claims import Claim
+from arpent.db.database import Database
+from arpent.http.fetcher import Fetcher
+from arpent.http.transport import Request
+from arpent.sites.stored_facts import read_naming_facts
+
+_STATUS_ONLY = Request(max_bytes=1024, html_only=True)
+_HOSTS_AT_ONCE = 16
+_SILENCES = 3  # in a row, after which a host's other links are left alone
+_BATCH = 50
+_GONE = (404, 410)
+
+
+async def look_up(
+    claim: Claim, crawl: Crawl, frontier: Frontier, fetcher: Fetcher, parsers: Parsers, on_progress: OnProgress
+) -> Crawl:
+    """Gives the crawl, with a warning for what could not be checked."""
+    own, external = await asyncio.to_thread(_named, claim, crawl, frontier)
+    warnings = []
+    if len(own) > limits.LOOKUPS:
+        warnings.append(f"Only {limits.LOOKUPS:,} canonicals and hreflang versions outside the crawl were checked.")
+    waiting = islice(own, limits.LOOKUPS)
+    while batch := list(islice(waiting, _BATCH)):
+        answers = await together(_read(url, fetcher, parsers) for url in batch)
+        await to_the_end(save_lookups, claim, crawl.id, [page for page in answers if page])
+    if external:
+        on_progress(
+            Progress("crawl", notice=f"Checking {counted(min(len(external), limits.LOOKUPS), 'external link')}.")
+        )
+        settled = await _check(external[: limits.LOOKUPS], fetcher)
+        await to_the_end(save_lookups, claim, crawl.id, settled)
+        if unknown := len(external) - len(settled):
+            warnings.append(
+                f"Could not tell whether {unknown:,} of {counted(len(external), 'external link')} work: forbidden, "
+                f"refused, unanswered, or past the first {limits.LOOKUPS:,}. They do not count as broken."
+            )
+    return replace(crawl, warnings=(*crawl.warnings, *warnings))
+
+
+def known_failures(database: Database, crawl: Crawl | None) -> set[int]:
+    """The keys of the addresses that a crawl holds as failing, without being its pages."""
+    return {url_key(page.url) for page in read_lookups(database, crawl.id) if page.is_error} if crawl else set()
+
+
+def _named(claim: Claim, crawl: Crawl, frontier: Frontier) -> tuple[list[str], list[str]]:
+    """Canonicals and alternates on the site, unless the user has limited what is asked of it; and external links."""
+    own: dict[str, None] = {}
+    external: dict[str, None] = {}
+    limited = crawl.sitemap_only or crawl.truncated
+    if limited and not crawl.check_external:
+        return [], []
+    for page in read_naming_facts(claim.database, crawl.id, crawl.pages):
+        if crawl.check_external and len(external) <= 10 * limits.LOOKUPS:
+            external.update(dict.fromkeys(page.extras.external_links))
+        if page.has_content and not limited and len(own) <= limits.LOOKUPS:
+            # A look-up runs no script, and would miss the links back that one adds.
+            alternates = page.extras.alternates if page.indexable and not crawl.render else ()
+            for url in (page.canonical, *(url for _, url in alternates)):
+                is_new = url and url_key(url) not in frontier.keys
+                if url and is_new and site_key(url) == site_key(page.url) and frontier.wants(url):
+                    own[url] = None
+    return list(own), list(external)
+
+
+async def _read(url: str, fetcher: Fetcher, parsers: Parsers) -> Facts | None:
+    reply = await fetcher.get(url, PAGE)
+    if reply.gave_up:
+        return None
+    try:
+        page = (await parsers.call(read_page, reply, False)).facts if reply.is_html else reply_facts(reply)
+    except ParseFailed:
+        return None
+    is_blocked = (await fetcher.robots(origin_of(url))).blocks_googlebot(url)
+    return page._replace(extras=page.extras._replace(googlebot_blocked=is_blocked))
+
+
+async def _check(urls: list[str], fetcher: Fetcher) -> list[Facts]:
+    """The links that surely work, or are surely broken. Each host is asked for one at a time."""
+    by_host: defaultdict[str, list[str]] = defaultdict(list)
+    for url in urls:
+        by_host[site_key(url)].append(url)
+    hosts = iter(by_host.values())
+    statuses: Counter[int] = Counter()
+    settled: list[Facts] = []
+
+    async def check_hosts(waiting: Iterator[list[str]]) -> None:
+        for of_host in waiting:
+            silences = 0
+            for url in of_host:
+                reply = await _ask(url, fetcher)
+                statuses[reply.status] += 1
+                if reply.status in _GONE or reply.failure == Failure.DNS:
+                    settled.append(Facts(url, reply.final_url, reply.status, reply.failure))
+                elif 200 <= reply.status < 400:
+                    settled.append(Facts(url, url, reply.status, detail="only its status was read"))
+                is_silent = reply.status == 429 or reply.failure in (Failure.TIMEOUT, Failure.CONNECTION)
+                if (silences := (silences + 1) * is_silent) == _SILENCES:
+                    break
+
+    await together(check_hosts(hosts) for _ in range(_HOSTS_AT_ONCE))
+    # When no other host answers at all, it is this machine that cannot resolve their names.
+    online = any(statuses)
+    return [page for page in settled if page.status or online]
+
+
+async def _ask(url: str, fetcher: Fetcher) -> Reply:
+    """Another site's pauses are not worth the wait that the audited one is given."""
+    try:
+        async with asyncio.timeout(2 * fetcher.manners.page_seconds):
+            return await fetcher.get(url, _STATUS_ONLY)
+    except TimeoutError:
+        return Reply(url, url, failure=Failure.TIMEOUT)

@@ -1,0 +1,57 @@
+"""`--render`: a page is read again after its scripts have run, and the two readings are set side by side."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+from arpent.audits.extractors.page import Reading
+from arpent.audits.models.pages import SCRIPTS_FAILED, pack_keys, unpack_keys
+from arpent.core.errors import InputError
+from arpent.core.responses import Reply
+from arpent.http.browser.chromium import CannotStart, Chromium
+from arpent.http.browser.renderer import Renderer
+from arpent.http.fetcher import Fetcher
+
+_COMPARED = ("final_url", "title", "meta_description", "h1", "h1_count", "lang", "canonical", "robots", "word_count")
+_SHELL_WORDS = 30
+
+
+@asynccontextmanager
+async def renderer_for(fetcher: Fetcher, browser: str | None) -> AsyncIterator[Renderer]:
+    """The browser is started at once, so that one that cannot start costs no request."""
+    async with Chromium(browser) as chromium, Renderer(chromium, fetcher) as renderer:
+        try:
+            await chromium.running()
+        except CannotStart as error:
+            raise InputError(f"--render needs a browser, but {error}. Name another in ARPENT_BROWSER.") from None
+        yield renderer
+
+
+async def read_rendered(
+    renderer: Renderer, reply: Reply, raw: Reading, read: Callable[[Reply], Awaitable[Reading]]
+) -> Reading:
+    """A page that cannot be rendered keeps the facts of its HTML, and says so."""
+    shown = await renderer.render(reply.url, reply)
+    if shown.ok and shown.final_url.partition("?")[0] == reply.url.partition("?")[0]:
+        shown = replace(shown, final_url=reply.url, redirects=())  # a script that keeps its state in the query
+    failed = None if shown.ok and shown.is_html else shown.outcome
+    rendered = raw if failed else await read(replace(shown, detail=""))
+    if failed or not rendered.facts.html:
+        return raw._replace(facts=raw.facts._replace(detail=f"{SCRIPTS_FAILED}: {failed or rendered.facts.detail}"))
+    before, after = _values(raw), _values(rendered)
+    differences = {name: {"raw": was, "rendered": after[name]} for name, was in before.items() if was != after[name]}
+    facts = rendered.facts._replace(render_differences=differences)
+    # Most pages ask for some tracker in vain. It matters only when the page stays empty.
+    if shown.detail and facts.word_count < _SHELL_WORDS and not differences:
+        facts = facts._replace(detail=f"{SCRIPTS_FAILED}: {shown.detail}")
+    links = _links(raw) | _links(rendered)  # search engines follow those of both
+    return Reading(facts, "\n".join(links), pack_keys(links.values()))
+
+
+def _values(reading: Reading) -> dict[str, str | int | None]:
+    values = {name: getattr(reading.facts, name) for name in _COMPARED}
+    return values | {"noindex": reading.facts.noindex(), "links": len(_links(reading))}
+
+
+def _links(reading: Reading) -> dict[str, int]:
+    return dict(zip(reading.links.split(), unpack_keys(reading.keys), strict=True))

@@ -1,0 +1,184 @@
+"""An audit from end to end: discover, crawl, map."""
+
+import asyncio
+from base64 import b64encode
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from arpent.audits.crawl.lookups import known_failures, look_up
+from arpent.audits.crawl.render import renderer_for
+from arpent.audits.crawl.seeds import add_ranking_pages, add_witnesses, find_seeds, new_frontier
+from arpent.audits.crawl.visits import AuditJob
+from arpent.audits.extractors.page import read_page
+from arpent.audits.merge.run import finish_crawl, merge_unfinished
+from arpent.audits.merge.walls import Outage
+from arpent.audits.models.crawls import (
+    AuditOptions,
+    AuditSummary,
+    Crawl,
+    CrawlState,
+    LinkCoverage,
+    OnProgress,
+    Progress,
+)
+from arpent.audits.options import checked_options
+from arpent.audits.store.crawls import (
+    forget_frontier,
+    has_frontier,
+    latest_crawl,
+    read_frontier,
+    shown_crawl,
+    start_crawl,
+)
+from arpent.audits.store.listings import save_listings
+from arpent.audits.summary import summarise, summarise_nothing
+from arpent.core import limits
+from arpent.core.errors import ArpentError, InputError
+from arpent.core.responses import Reply
+from arpent.core.settings import Settings
+from arpent.core.sites import Site, TypedSite
+from arpent.core.tasks import to_the_end
+from arpent.core.text import counted
+from arpent.crawler.loop import crawl as crawl_frontier
+from arpent.crawler.parsers import Parsers
+from arpent.db.claims import Claim
+from arpent.db.database import Database, patiently
+from arpent.db.holding import holding
+from arpent.http.browser.renderer import Renderer
+from arpent.http.config import manners_from
+from arpent.http.fetcher import Fetcher, Manners
+from arpent.http.headers import checked
+from arpent.http.opening import open_site, why_closed
+from arpent.sites.store import note_answer
+
+
+async def audit_site(
+    database: Database, settings: Settings, site: Site, typed: TypedSite, options: AuditOptions, on_progress: OnProgress
+) -> AuditSummary:
+    options = checked_options(settings, typed.key, options)
+    async with holding(database, site.claim, site.key) as claim:
+        on_progress(Progress("discover"))
+        await to_the_end(merge_unfinished, claim, site)
+        try:
+            manners = _manners(settings, typed, options)
+            async with (
+                Parsers(read_page) as parsers,
+                Fetcher(manners, lambda notice: on_progress(Progress("", notice=notice))) as fetcher,
+                renderer_for(fetcher, settings.browser) if options.render else nullcontext() as renderer,
+            ):
+                outcome = await _crawl_site(claim, fetcher, parsers, renderer, site, typed, options, on_progress)
+        except InputError:
+            await to_the_end(note_answer, claim, site, None)  # or a bad header or proxy would leave a site listed
+            raise
+        except asyncio.CancelledError:
+            with suppress(ArpentError):  # the next reader merges it then
+                await to_the_end(merge_unfinished, claim, site)
+            raise
+        if isinstance(outcome, Outage):
+            return await to_the_end(summarise_nothing, database, site, outcome)
+        crawl, gave_up = outcome
+        on_progress(Progress("map", crawl.pages, crawl.pages))
+        stop = _why_stopped(gave_up) if gave_up else None
+        summary = await asyncio.to_thread(lambda: patiently(summarise, database, settings, site, crawl, stop))
+        if crawl.state == CrawlState.DONE:
+            await to_the_end(forget_frontier, claim, crawl.id)
+        return summary
+
+
+async def _crawl_site(
+    claim: Claim,
+    fetcher: Fetcher,
+    parsers: Parsers,
+    renderer: Renderer | None,
+    site: Site,
+    typed: TypedSite,
+    options: AuditOptions,
+    on_progress: OnProgress,
+) -> tuple[Crawl, Reply | None] | Outage:
+    """The crawl, with the reply that stopped it if one did; or the reason that there could be none."""
+    opening = await open_site(fetcher, typed)
+    robots = opening.robots
+    if robots.unreachable and not (options.ignore_robots and opening.answered and not robots.reply.gave_up):
+        await to_the_end(note_answer, claim, site, f"{opening.origin}/" if opening.answered else None)
+        return Outage(why_closed(opening))
+    if robots.delay >= 1 and not options.ignore_robots:
+        on_progress(Progress("discover", notice=f"robots.txt asks for {robots.delay:g} s between requests."))
+    frontier = new_frontier(options)
+    fetched: dict[str, Reply] = {}
+    crawl = await to_the_end(latest_crawl, claim.database, site.id)
+    known = await to_the_end(shown_crawl, claim.database, site.id)
+    if crawl and _can_resume(crawl, options) and await to_the_end(has_frontier, claim.database, crawl.id):
+        notice = f"Resuming the interrupted crawl after {counted(crawl.pages, 'page')}. --fresh starts over."
+        on_progress(Progress("crawl", notice=notice))
+        if crawl.state == CrawlState.DONE:
+            return crawl, None
+        places = read_frontier(claim.database, crawl.id)
+        await asyncio.to_thread(frontier.restore, places, crawl.pages, truncated=crawl.truncated)
+    else:
+        had_sitemap = known is not None and known.knows_sitemap
+        seeds = await find_seeds(
+            fetcher, frontier, typed, opening, sitemap_only=options.sitemap_only, had_sitemap=had_sitemap
+        )
+        await to_the_end(note_answer, claim, site, seeds.home)
+        if seeds.gave_up:
+            return Outage(_why_stopped(seeds.gave_up))
+        if not options.sitemap_only:
+            await asyncio.to_thread(add_ranking_pages, claim.database, site, frontier, seeds.home)
+        crawl = await to_the_end(start_crawl, claim, site.id, options)
+        crawl = replace(
+            crawl, state=CrawlState.CRAWL, home=seeds.home, sitemap=seeds.sitemap, warnings=tuple(seeds.warnings)
+        )
+        crawl = replace(crawl, robots_read=not robots.unreachable)
+        fetched = seeds.fetched
+        await to_the_end(save_listings, claim, crawl.id, seeds.listings)
+        seeds.listings.clear()
+    # Links that an earlier crawl knew are kept up to date, even by one that follows none.
+    reads_links = not options.sitemap_only or (known is not None and known.link_coverage is not LinkCoverage.NONE)
+    broken = await to_the_end(known_failures, claim.database, known)
+    job = AuditJob(
+        crawl, claim, frontier, fetcher, parsers, fetched, on_progress, renderer, reads_links=reads_links, broken=broken
+    )
+    await job.commit()
+    width = options.concurrency + parsers.capacity
+    has_ended = await crawl_frontier(frontier, job, width, crawl.pages)
+    if has_ended and await asyncio.to_thread(add_witnesses, claim.database, job.crawl, frontier):
+        has_ended = await crawl_frontier(frontier, job, width, job.crawl.pages)
+    if has_ended:
+        crawl = await look_up(claim, job.crawl, frontier, fetcher, parsers, on_progress)
+        finished = await to_the_end(finish_crawl, claim, crawl)
+        return finished if isinstance(finished, Outage) else (finished, None)
+    merged = await to_the_end(merge_unfinished, claim, site)
+    return merged if isinstance(merged, Outage) else (merged or job.crawl, job.gave_up)
+
+
+def _can_resume(crawl: Crawl, options: AuditOptions) -> bool:
+    names = "sitemap_only", "max_pages", "ignore_robots", "include", "exclude", "render", "check_external"
+    same = all(getattr(crawl, name) == getattr(options, name) for name in names)
+    recent = datetime.now(UTC) - datetime.fromisoformat(crawl.started_at) < limits.RESUMABLE
+    return crawl.pages > 0 and same and recent and not options.fresh
+
+
+def _why_stopped(reply: Reply) -> str:
+    return (
+        f"The audit stopped early: {reply.detail}. Run the same command later to go on, "
+        "or raise ARPENT_MAX_WAIT_SECONDS."
+    )
+
+
+def own_headers(typed: TypedSite, options: AuditOptions) -> dict[str, str]:
+    headers = {}
+    if typed.login:
+        headers["Authorization"] = f"Basic {b64encode(':'.join(typed.login).encode()).decode()}"
+    if options.user_agent:
+        headers["User-Agent"] = options.user_agent
+    return checked(headers) | checked(options.headers)
+
+
+def _manners(settings: Settings, typed: TypedSite, options: AuditOptions) -> Manners:
+    return replace(
+        manners_from(settings, [typed.key] if options.allow_private else [], options.concurrency),
+        own_site=typed.key,
+        own_headers=own_headers(typed, options),
+        ignore_own_robots=options.ignore_robots,
+    )

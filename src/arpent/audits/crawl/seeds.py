@@ -1,0 +1,169 @@
+"""The audit's `discover` phase: the sitemaps' pages first, then the home page, then the pages that rank."""
+
+from dataclasses import dataclass, field
+from itertools import islice
+
+from arpent.audits.merge.walls import appearance, is_headed_alike
+from arpent.audits.models.crawls import AuditOptions, Crawl, SitemapState
+from arpent.audits.store.crawls import shown_crawl
+from arpent.audits.store.pages import known_page
+from arpent.core.responses import Failure, Reply
+from arpent.core.sites import Site, TypedSite
+from arpent.core.text import counted
+from arpent.core.url_patterns import UrlFilter
+from arpent.core.urls import origin_of, site_key, url_key, without_tracking
+from arpent.crawler.frontier import Frontier
+from arpent.crawler.sitemaps.reader import USUAL_PATHS
+from arpent.crawler.sitemaps.walk import SitemapWalk
+from arpent.db.database import Database
+from arpent.http.fetcher import Fetcher
+from arpent.http.opening import Opening
+from arpent.http.transport import Request
+from arpent.keywords.mapping.run import keep_mapped
+from arpent.keywords.store.targets import read_ranking_pages
+from arpent.sites.stored_facts import read_facts, read_state
+
+PAGE = Request(html_only=True)
+_WITNESSES = 3
+_LINKS_OF_A_NOTICE = 20
+
+
+@dataclass(slots=True)
+class Seeds:
+    home: str
+    sitemap: SitemapState = SitemapState.NONE
+    warnings: list[str] = field(default_factory=list)
+    fetched: dict[str, Reply] = field(default_factory=dict)  # so that the crawl does not ask for them again
+    listings: dict[int, str] = field(default_factory=dict)  # what else the sitemaps say of their pages
+    gave_up: Reply | None = None
+
+
+@dataclass(slots=True)
+class _Listed:
+    """Sorts a sitemap's URLs as they are read, so that those outside the filter take none of the cap."""
+
+    site: str
+    frontier: Frontier
+    unwanted: int = 0
+    strangers: int = 0
+    first_stranger: str | None = None
+
+    def keeps(self, url: str) -> bool:
+        if site_key(url) != self.site:
+            self.strangers += 1
+            self.first_stranger = self.first_stranger or url
+            return False
+        wanted = self.frontier.wants(url)
+        self.unwanted += not wanted
+        return wanted
+
+
+def new_frontier(options: AuditOptions) -> Frontier:
+    """The home page passes any filter, since its links lead to the rest."""
+    allows = UrlFilter(options.include, options.exclude).allows
+    return Frontier(
+        options.max_pages, lambda url: allows(url) or (not options.sitemap_only and url == f"{origin_of(url)}/")
+    )
+
+
+async def find_seeds(
+    fetcher: Fetcher, frontier: Frontier, site: TypedSite, opening: Opening, *, sitemap_only: bool, had_sitemap: bool
+) -> Seeds:
+    seeds = Seeds(f"{opening.origin}/")
+    landing = None if sitemap_only else await _settle_home(fetcher, site, seeds)
+    origin = origin_of(seeds.home)
+    robots = opening.robots if origin == opening.origin else await fetcher.robots(origin)
+    listed = _Listed(site.key, frontier)
+    walk = SitemapWalk(fetcher, frontier, listed.keeps, extras=seeds.listings)
+    await walk.read(robots.sitemaps)
+    misses = [] if walk.files else await walk.guess([origin + path for path in USUAL_PATHS])
+    seeds.gave_up = walk.gave_up
+    seeds.warnings += walk.warnings
+    if listed.strangers:
+        strangers = counted(listed.strangers, "sitemap URL")
+        seeds.warnings.append(f"Left out as not on {site.key}: {strangers}, such as {listed.first_stranger}")
+    if frontier.admitted or listed.unwanted:
+        seeds.sitemap = SitemapState.WHOLE if walk.whole else SitemapState.PARTIAL
+    else:
+        cause = f"The sitemap {walk.files[0]} lists no page of this site" if walk.files else _no_sitemap(misses)
+        # Many sites answer every address with a page. That is a fault only where a sitemap used to be.
+        absent = (404, 410) if had_sitemap else (200, 404, 410)
+        failed = any(reply.status not in absent for reply in misses[:1]) or (had_sitemap and walk.warnings)
+        if failed or not walk.whole:
+            seeds.sitemap = SitemapState.PARTIAL
+        effect = "Run without --sitemap-only to follow links" if sitemap_only else "Pages were found by links alone"
+        seeds.warnings.append(f"{cause}. {effect}.")
+    if not sitemap_only:
+        frontier.add(seeds.home)
+        if landing and not frontier.wants(landing):
+            frontier.add(landing, always=True)
+        await _add_typed_page(fetcher, frontier, site, seeds)
+    return seeds
+
+
+def add_ranking_pages(database: Database, site: Site, frontier: Frontier, home: str) -> None:
+    """Those already in the inventory too: one that nothing links to would else be seen in every other crawl only."""
+    keep_mapped(database, site)
+    for url, _ in read_ranking_pages(database, site.id):
+        if site_key(url) == site.key:
+            at_home = origin_of(home) + url.removeprefix(origin_of(url))
+            spellings = (each.rstrip("/") + end for each in (url, at_home) for end in ("", "/"))
+            if frontier.keys.isdisjoint(map(url_key, spellings)):
+                frontier.add(at_home)
+
+
+def add_witnesses(database: Database, crawl: Crawl, frontier: Frontier) -> bool:
+    """When a crawl found the same new page at each of a few addresses, add some known pages. Says whether it did.
+
+    Their answers tell a site that has shrunk from a notice that stands at every address.
+    """
+    known = shown_crawl(database, crawl.site_id)
+    if known is None or crawl.pages > _LINKS_OF_A_NOTICE or crawl.sitemap_only or not frontier.room:
+        return False
+    found, was = (
+        list(read_facts(database, crawl.id, crawl.pages)),
+        known_page(database, crawl.site_id, crawl.home or ""),
+    )
+    if was is None or any(page.wall or page.is_error or is_headed_alike(page, was) for page in found):
+        return False
+    if len(set(map(appearance, found))) > 1:
+        return False
+    urls = (page.url for page in read_state(database, known) if page.known.has_content and frontier.wants(page.url))
+    for url in islice((url for url in urls if url_key(url) not in frontier.keys), min(_WITNESSES, frontier.room)):
+        frontier.add(url)
+    return frontier.admitted > crawl.pages
+
+
+async def _settle_home(fetcher: Fetcher, site: TypedSite, seeds: Seeds) -> str | None:
+    """The home page's redirect to HTTPS or to `www.` tells which form of the site is the real one.
+
+    Gives the page of the site at which it ends.
+    """
+    reply = await fetcher.get(seeds.home, PAGE)
+    landing = reply.final_url if reply.ok and site_key(reply.final_url) == site.key else None
+    if landing and origin_of(reply.final_url) != origin_of(seeds.home):
+        seeds.home = f"{origin_of(reply.final_url)}/"
+    else:
+        seeds.fetched[seeds.home] = reply
+    return landing
+
+
+async def _add_typed_page(fetcher: Fetcher, frontier: Frontier, site: TypedSite, seeds: Seeds) -> None:
+    """A site may live under a path that its home page does not link to."""
+    url = without_tracking(origin_of(seeds.home) + site.url.removeprefix(origin_of(site.url)))
+    if url != seeds.home and frontier.wants(url):
+        reply = await fetcher.get(url, PAGE)
+        if reply.ok and reply.is_html:
+            seeds.fetched[url] = reply
+            frontier.add(url)
+
+
+def _no_sitemap(misses: list[Reply]) -> str:
+    for reply in misses[:1]:
+        if reply.failure == Failure.ROBOTS:
+            return f"No sitemap was read: robots.txt forbids {reply.url}"
+        if reply.ok:
+            return f"No sitemap was found: {reply.url} answers, but is not a sitemap"
+        if reply.status not in (404, 410):
+            return f"No sitemap was read: {reply.url} cannot be fetched ({reply.outcome})"
+    return "No sitemap was found, in robots.txt or at the usual addresses"

@@ -1,0 +1,107 @@
+"""The audit's `crawl` phase: how it visits a page, which links it follows, and what it keeps."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from arpent.audits.crawl.render import read_rendered
+from arpent.audits.crawl.seeds import PAGE
+from arpent.audits.extractors.page import Reading, read_page, reply_facts
+from arpent.audits.merge.walls import wall_in
+from arpent.audits.models.crawls import Crawl, OnProgress, Place, Progress, now
+from arpent.audits.models.pages import Facts, unpack_keys
+from arpent.audits.store.crawls import save_batch
+from arpent.core.responses import Failure, Reply
+from arpent.core.tasks import to_the_end
+from arpent.core.urls import origin_of, site_key, url_key
+from arpent.crawler.frontier import Frontier
+from arpent.crawler.parsers import ParseFailed, Parsers
+from arpent.db.claims import Claim
+from arpent.http.browser.renderer import Renderer
+from arpent.http.fetcher import Fetcher
+
+
+class AuditJob:
+    def __init__(
+        self,
+        crawl: Crawl,
+        claim: Claim,
+        frontier: Frontier,
+        fetcher: Fetcher,
+        parsers: Parsers,
+        fetched: dict[str, Reply],
+        on_progress: OnProgress,
+        renderer: Renderer | None = None,
+        *,
+        reads_links: bool,
+        broken: Collection[int],
+    ) -> None:
+        """`broken` holds the keys of the addresses outside the crawl that were failing when they were last asked."""
+        self.crawl = crawl  # as last committed
+        self.gave_up: Reply | None = None
+        self._claim, self._frontier, self._fetcher, self._parsers = claim, frontier, fetcher, parsers
+        self._fetched, self._on_progress = fetched, on_progress
+        self._renderer, self._reads_links = renderer, reads_links
+        self._broken = broken
+        self._visited: list[tuple[Facts, bytes]] = []
+
+    async def visit(self, place: Place) -> Reading | Reply:
+        """The reply itself when its own site will not be asked any more."""
+        reply = self._fetched.pop(place.url, None) or await self._fetcher.get(place.url, PAGE)
+        if reply.gave_up and site_key(reply.final_url) == site_key(place.url):
+            return reply
+        reading = await self._read(reply)
+        if self._renderer and reading.facts.has_content:
+            reading = await read_rendered(self._renderer, reply, reading, self._read)
+        return _noting(reading, googlebot_blocked=True) if await self._blocks_googlebot(reply) else reading
+
+    async def _blocks_googlebot(self, reply: Reply) -> bool:
+        """A redirect to a forbidden address stands for it, since that address gets no row."""
+        stopped_on_site = reply.failure == Failure.ROBOTS and site_key(reply.final_url) == site_key(reply.url)
+        for url in (reply.url, reply.final_url) if stopped_on_site else (reply.url,):
+            if (await self._fetcher.robots(origin_of(url))).blocks_googlebot(url):
+                return True
+        return False
+
+    async def _read(self, reply: Reply) -> Reading:
+        reading = await self._parse(reply)
+        if not self.crawl.check_external and (urls := reading.facts.extras.external_links):
+            reading = _noting(reading, external_links=tuple(url for url in urls if url_key(url) in self._broken))
+        wall = wall_in(reply, reading.facts, len(reading.keys) // 8)
+        return _noting(reading, wall=wall.value) if wall else reading
+
+    async def _parse(self, reply: Reply) -> Reading:
+        if not (reply.status and reply.is_html):
+            return Reading(reply_facts(reply))
+        with_external = self.crawl.check_external or bool(self._broken)
+        try:
+            return await self._parsers.call(read_page, reply, self._reads_links, with_external)
+        except ParseFailed as error:
+            return Reading(reply_facts(reply)._replace(detail=f"it could not be read: {error}"))
+
+    def take(self, place: Place, result: Reading | Reply) -> bool:
+        if isinstance(result, Reply):
+            self.gave_up = result
+            return False
+        page = result.facts._replace(in_sitemap=place.listed, crawled_at=now())
+        self._visited.append((page, result.keys))
+        known = self._frontier.keys
+        is_closed = self.crawl.sitemap_only or (self._frontier.truncated and not self._frontier.room)
+        if not is_closed and not known.issuperset(keys := unpack_keys(result.keys)):
+            links = zip(result.links.split(), keys, strict=True)
+            self._frontier.add_links(url for url, key in links if key not in known)
+        # The page behind a redirect is judged, and its links are followed, under its own address.
+        moved = page.final_url != page.url and page.html and page.status == 200
+        if moved and not self.crawl.sitemap_only and site_key(page.final_url) == site_key(page.url):
+            self._frontier.add(page.final_url)
+        return True
+
+    async def commit(self) -> None:
+        visited, self._visited = self._visited, []
+        self.crawl = replace(self.crawl, pages=self.crawl.pages + len(visited), truncated=self._frontier.truncated)
+        await to_the_end(save_batch, self._claim, self.crawl, list(self._frontier.changes()), visited)
+        self._on_progress(Progress("crawl", self.crawl.pages, self._frontier.admitted))
+
+
+def _noting(reading: Reading, **extras: Any) -> Reading:
+    return reading._replace(facts=reading.facts._replace(extras=reading.facts.extras._replace(**extras)))

@@ -1,0 +1,66 @@
+"""Images with no `alt`, resources over plain HTTP, and JSON-LD that does not parse."""
+
+import json
+import re
+
+from turbohtml import Element
+
+from arpent.core import limits
+from arpent.core.responses import Reply
+from arpent.core.text import one_line
+from arpent.html.elements import Elements, attribute
+
+_LOADED = ("img", "script", "iframe", "source", "video", "audio", "embed")
+_PLAIN_HTTP = re.compile(r"(?:^|,)\s*(http://(?!localhost[:/]|127\.|\[::1\])[^\s,]+)", re.IGNORECASE)
+_WRAPPING = re.compile(r"\A(?:/\*|//)?\s*(?:<!\[CDATA\[|<!--)(?:\s*\*/)?")
+_UNWRAPPING = re.compile(r"(?:/\*|//)? ?(?:\]\]>|-->) ?(?:\*/)?\Z")
+_ADDRESS_LENGTH = 200
+
+
+def images_without_alt(elements: Elements) -> tuple[str, ...]:
+    bare = filter(_needs_alt, elements.select("img:not([alt])"))
+    return _examples([attribute(node, "data-src") or attribute(node, "src") or "<img>" for node in bare])
+
+
+def insecure_resources(elements: Elements, reply: Reply) -> tuple[str, ...]:
+    if not reply.final_url.startswith("https:"):
+        return ()
+    loaded = elements.all_named(_LOADED)
+    links = elements.named("link")
+    addresses = [attribute(node, name) for node in loaded for name in ("src", "srcset", "poster")]
+    addresses += [attribute(node, "href") for node in links if "stylesheet" in attribute(node, "rel").lower()]
+    addresses += [attribute(node, "data") for node in elements.named("object")]
+    plain = [url for address in addresses if "p://" in address.lower() for url in _PLAIN_HTTP.findall(address)]
+    return _examples(plain) if plain and not _upgrades(elements, reply) else ()
+
+
+def json_ld_fault(elements: Elements) -> str:
+    blocks = elements.select('script[type*="ld+json" i]')
+    for number, node in enumerate(blocks, 1):
+        text = node.text.strip().removeprefix("\ufeff")
+        if not text.startswith(("{", "[")):
+            text = _UNWRAPPING.sub("", _WRAPPING.sub("", text)).strip()
+        try:
+            json.loads(text or "{}", strict=False, parse_int=str)
+        except json.JSONDecodeError as error:
+            near = one_line(text[max(0, error.pos - 30) : error.pos + 30])
+            return f"Block {number}, line {error.lineno}: {error.msg.removesuffix(' at')}, near {near}"
+        except RecursionError:
+            continue  # too deep for us to tell
+    return ""
+
+
+def _needs_alt(image: Element) -> bool:
+    is_decoration = image.attr("role") in ("presentation", "none") or image.attr("aria-hidden") == "true"
+    is_counter = image.attr("width") in ("0", "1") or image.attr("height") in ("0", "1")
+    # With no address, it is a slot that a script fills.
+    return not (is_decoration or is_counter) and any(image.attr(name) for name in ("src", "data-src", "srcset"))
+
+
+def _upgrades(elements: Elements, reply: Reply) -> bool:
+    metas = [attribute(meta, "content") for meta in elements.named("meta") if "http-equiv" in meta.attrs]
+    return "upgrade-insecure-requests" in " ".join([reply.headers.get("content-security-policy", ""), *metas]).lower()
+
+
+def _examples(addresses: list[str]) -> tuple[str, ...]:
+    return tuple(one_line(address[:_ADDRESS_LENGTH]) for address in list(dict.fromkeys(addresses))[: limits.EXAMPLES])

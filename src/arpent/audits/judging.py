@@ -1,0 +1,82 @@
+"""Carries a crawl's stored facts to the rules, and their findings back. It needs no network."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple
+from functools import partial
+from hashlib import sha256
+
+from arpent.audits.caveats import Tally
+from arpent.audits.context.site import Survey
+from arpent.audits.coverage import not_checked
+from arpent.audits.merge.run import settle
+from arpent.audits.models.crawls import Crawl
+from arpent.audits.models.issues import Thresholds
+from arpent.audits.rules.registry import ISSUES, judge_page
+from arpent.audits.store.aims import pool_revision, read_aims, site_with_keywords
+from arpent.audits.store.crawls import current_crawls
+from arpent.audits.store.history import links_at
+from arpent.audits.store.issues import replace_issues
+from arpent.audits.store.lookups import count_lookups, read_lookups
+from arpent.audits.store.pages import known_page
+from arpent.db.database import Database
+from arpent.keywords.mapping.run import keep_mapped
+from arpent.keywords.store.targets import count_targets
+from arpent.sites.stored_facts import has_partly_read, read_state
+
+_HELD = 5000  # pages; a larger crawl is read twice, so that memory stays flat
+
+
+def judge_crawl(database: Database, crawl: Crawl, thresholds: Thresholds) -> Tally:
+    revision, tally = _map_revision(database, crawl.site_id), Tally(crawl.merged)
+    read = partial(read_state, database, crawl)
+    held = list(read()) if crawl.merged + crawl.carried <= _HELD else None
+    survey = Survey(
+        crawl,
+        thresholds,
+        tally.counting(held or read()),
+        partial(_links_by_rank, database, crawl),
+        read_lookups(database, crawl.id),
+        read_aims(database, crawl.site_id),
+    )
+    findings = (judge_page(page, survey) for page in held or read())
+    replace_issues(database, crawl, findings, _judged_with(crawl, thresholds, revision))
+    return tally
+
+
+def keep_judged(database: Database, site_id: int, thresholds: Thresholds) -> None:
+    """Judge again what was interrupted, or was judged with other rules, thresholds or keywords."""
+    settle(database, site_id)
+    for crawl in current_crawls(database, site_id):
+        keep_crawl_judged(database, crawl, thresholds)
+
+
+def keep_crawl_judged(database: Database, crawl: Crawl, thresholds: Thresholds) -> None:
+    if crawl.judged_with != _judged_with(crawl, thresholds, _map_revision(database, crawl.site_id)):
+        judge_crawl(database, crawl, thresholds)
+
+
+def rules_not_checked(database: Database, crawl: Crawl) -> dict[str, str]:
+    has_home = known_page(database, crawl.site_id, crawl.home or "") is not None
+    has_keywords = any(count_targets(database, crawl.site_id))
+    with database.read() as connection:
+        links_cut, lookups = has_partly_read(connection, crawl), count_lookups(connection, crawl.id)
+    return not_checked(crawl, has_home=has_home, has_keywords=has_keywords, links_cut=links_cut, lookups=lookups)
+
+
+def _links_by_rank(database: Database, crawl: Crawl, ranks: Sequence[int]) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """The rules number the pages without the gap that lies before the carried ones."""
+    read, gap = crawl.merged, crawl.spans[1].start - crawl.merged
+    positions = [rank + gap * (rank >= read) for rank in ranks] if crawl.carried else ranks
+    return ((at - gap * (at >= read), keys) for at, keys in links_at(database, crawl.id, positions))
+
+
+def _map_revision(database: Database, site_id: int) -> int:
+    """Some rules read the keyword map, so it is brought up to date first."""
+    if site := site_with_keywords(database, site_id):
+        keep_mapped(database, site)
+    return pool_revision(database, site_id)
+
+
+def _judged_with(crawl: Crawl, thresholds: Thresholds, revision: int) -> str:
+    inputs = crawl.merged, crawl.carried_at, astuple(thresholds), list(ISSUES), revision
+    return sha256(repr(inputs).encode()).hexdigest()[:16]

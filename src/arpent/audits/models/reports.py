@@ -1,0 +1,66 @@
+"""What a client is told of a site. Its size does not grow with the site's."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from arpent.audits.models.changes import Comparison, PageChange
+from arpent.audits.models.crawls import Crawl
+from arpent.audits.models.issues import Issue, Severity
+from arpent.keywords.models.keywords import MappedKeyword
+
+
+class Outcome(StrEnum):
+    """What a search engine makes of a page."""
+
+    INDEXABLE = "indexable"
+    OTHER = "other"  # it answers, but is noindex, a copy or no HTML
+    REDIRECT = "redirect"
+    BLOCKED = "blocked"
+    ERROR = "error"
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    url: str
+    clicks: int
+    evidence: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    issue: Issue
+    pages: int
+    clicks: int
+    examples: tuple[Example, ...]  # most clicks first
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    pages: int
+    outcomes: Mapping[Outcome, int]
+    by_worst_issue: Mapping[Severity | None, int]
+    clicks: int
+    clicks_at_stake: int  # of the pages that have an error or a warning
+    findings: Sequence[Finding]  # what to fix first comes first
+    refused: int  # pages that answered 401, 403 or 429
+    forbidden: int  # to arpent, by robots.txt
+    unanswered: int
+    partly_read: int
+    not_seen: int
+    ignored: int  # issues
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    site: str
+    crawl: Crawl
+    rules: Mapping[str, Issue]
+    overview: Overview
+    comparison: Comparison | None
+    changes: Sequence[PageChange]  # the worst
+    keywords_mapped: int
+    keywords_unmapped: int
+    targets: Sequence[MappedKeyword]  # those with most clicks
+    gaps: Sequence[MappedKeyword]  # those most searched for
+    not_checked: Mapping[str, str]

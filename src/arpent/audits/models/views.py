@@ -1,0 +1,149 @@
+"""What is asked of a site's overview, pages and keywords, and what they hold."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from arpent.audits.models.crawls import Crawl
+from arpent.audits.models.issues import Issue, Severity
+from arpent.audits.models.pages import Page
+from arpent.keywords.models.keywords import MappedKeyword, Source
+
+
+class StatusGroup(StrEnum):
+    OK = "ok"
+    REDIRECT = "redirect"
+    CLIENT_ERROR = "4xx"
+    SERVER_ERROR = "5xx"
+    NO_ANSWER = "no-answer"
+    ROBOTS = "robots"
+    NOT_SEEN = "not-seen"
+
+
+def status_group(status: int, failure: str | None, redirected: bool, seen: bool) -> StatusGroup:
+    if not seen:
+        return StatusGroup.NOT_SEEN
+    if not status:
+        return StatusGroup.ROBOTS if failure == "robots" else StatusGroup.NO_ANSWER
+    if status >= 400:
+        return StatusGroup.SERVER_ERROR if status >= 500 else StatusGroup.CLIENT_ERROR
+    return StatusGroup.REDIRECT if redirected or status >= 300 else StatusGroup.OK
+
+
+class PageState(StrEnum):
+    INDEXABLE = "indexable"
+    CLEAN = "clean"  # it has no issue
+
+
+class PageSort(StrEnum):
+    ISSUES = "issues"
+    PATH = "path"
+    STATUS = "status"
+    TITLE = "title"  # by its length
+    DESCRIPTION = "description"  # likewise
+    H1 = "h1"
+    KEYWORDS = "keywords"
+    CLICKS = "clicks"
+
+
+@dataclass(frozen=True, slots=True)
+class PageQuery:
+    search: str = ""
+    issue: str | None = None
+    severity: Severity | None = None
+    status: str | None = None  # a `StatusGroup`, or a code such as 404
+    sort: PageSort = PageSort.ISSUES
+    descending: bool = True
+    state: PageState | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PageList:
+    items: list[Page]
+    total: int
+    site_total: int
+    facets: Mapping[str, Mapping[str, int]]  # pages by `issue`, `severity`, `status` and `state`
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    issue: Issue
+    evidence: str
+
+
+@dataclass(frozen=True, slots=True)
+class LinkIn:
+    id: str
+    url: str
+    title: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class PageDetail:
+    page: Page
+    findings: list[Finding]
+    links_in: list[LinkIn]  # the first of them
+    links_in_total: int
+    keywords: list[MappedKeyword]  # those with most clicks; `page.keyword_count` counts all
+
+
+class KeywordFacet(StrEnum):
+    MAPPED = "mapped"
+    GAPS = "gaps"
+    WRONG_PAGES = "wrong-pages"
+    CANNIBALISATION = "cannibalisation"
+
+
+class KeywordSort(StrEnum):
+    CLICKS = "clicks"
+    KEYWORD = "keyword"
+    TARGET = "target"
+    IMPRESSIONS = "impressions"
+    POSITION = "position"
+    VOLUME = "volume"
+
+
+@dataclass(frozen=True, slots=True)
+class KeywordQuery:
+    search: str = ""  # in the keyword or in its target's URL
+    view: KeywordFacet | None = None
+    source: Source | None = None
+    sort: KeywordSort = KeywordSort.CLICKS
+    descending: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class KeywordRow(MappedKeyword):
+    page_id: str | None = None  # of the target
+    wrong_page: bool = False
+    cannibalised: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class KeywordList:
+    items: list[KeywordRow]
+    total: int
+    site_total: int
+    facets: Mapping[str, Mapping[str, int]]  # keywords by `view` and `source`
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    issue: Issue
+    pages: int
+    clicks: int
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    crawl: Crawl | None
+    pages: int  # that were seen
+    indexable: int
+    without_issues: int
+    statuses: Mapping[StatusGroup, int]
+    severities: Mapping[Severity, int]  # the pages that have an issue of each
+    fixes: list[Fix]  # by severity, then by clicks at stake
+    keywords: int
+    keyword_views: Mapping[KeywordFacet, int]
+    keyword_sources: Mapping[Source, int]
+    not_checked: Mapping[str, str]  # by rule: why it could not be judged

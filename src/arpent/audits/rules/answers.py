@@ -1,0 +1,52 @@
+"""Rules about how a page answered."""
+
+from arpent.audits.context.site import Survey
+from arpent.audits.models.issues import Severity
+from arpent.audits.models.pages import Facts
+from arpent.audits.rules.rule import Scope, rule
+from arpent.core.responses import Failure
+
+
+@rule(
+    "error",
+    Severity.ERROR,
+    Scope.PAGE,
+    "The page fails or is missing",
+    "Restore the page, or redirect it to its closest replacement. If it is gone for good, remove it from the sitemap "
+    "and from the links that lead to it.",
+)
+def error(page: Facts, site: Survey) -> str | None:
+    if not page.is_error:
+        return None
+    evidence = f"No answer: {page.detail}" if page.failure else f"HTTP {page.status}"
+    if linking := site.links.linking_to(page):
+        return f"{evidence}; linked from {linking}"
+    return f"{evidence}; listed in the sitemap" if page.in_sitemap else evidence
+
+
+@rule(
+    "robots-blocked",
+    Severity.WARNING,
+    Scope.PAGE,
+    "robots.txt forbids the page",
+    "If the page should be found, allow it in robots.txt. If not, keep it out of the sitemap. A blocked address can "
+    "still be indexed, without its content; to prevent that, allow it and give it noindex.",
+)
+def robots_blocked(page: Facts, site: Survey) -> str | None:
+    if page.failure != Failure.ROBOTS:
+        return None
+    return f"{page.final_url} was not requested: {page.detail}"
+
+
+@rule(
+    "redirect",
+    Severity.NOTICE,
+    Scope.PAGE,
+    "The address redirects",
+    "Point links and the sitemap at the final address. Use 301 or 308 for a lasting move, in a single hop.",
+)
+def redirect(page: Facts, site: Survey) -> str | None:
+    if page.redirects:
+        statuses = ", ".join("refresh" if hop.status < 300 else str(hop.status) for hop in page.redirects)
+        return f"To {page.final_url} ({statuses})"
+    return f"HTTP {page.status}, with no address to follow" if 300 <= page.status < 400 else None

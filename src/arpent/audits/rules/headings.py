@@ -1,0 +1,28 @@
+"""Rules about the main heading."""
+
+from arpent.audits.context.site import Survey
+from arpent.audits.models.issues import Severity
+from arpent.audits.models.pages import Facts
+from arpent.audits.rules.rule import Scope, rule
+
+
+@rule(
+    "h1-missing",
+    Severity.WARNING,
+    Scope.CONTENT,
+    "No H1",
+    "Mark the page's main heading as <h1>. Screen readers go by it, and search engines may take the title from it.",
+)
+def h1_missing(page: Facts, site: Survey) -> str | None:
+    return None if page.h1_count else "The page has no <h1>"
+
+
+@rule(
+    "h1-multiple",
+    Severity.NOTICE,
+    Scope.CONTENT,
+    "More than one H1",
+    "Keep <h1> for the main heading and use <h2> below it, so that it is clear which one names the page.",
+)
+def h1_multiple(page: Facts, site: Survey) -> str | None:
+    return f"{page.h1_count} <h1> elements" if page.h1_count > 1 else None

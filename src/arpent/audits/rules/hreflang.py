@@ -1,0 +1,100 @@
+"""Rules about a page's versions for other languages and countries."""
+
+from arpent.audits.context.page_index import Standing
+from arpent.audits.context.site import Survey
+from arpent.audits.models.crawls import SitemapState
+from arpent.audits.models.issues import Severity
+from arpent.audits.models.pages import Facts
+from arpent.audits.rules.language_tags import DEFAULT, code_fault
+from arpent.audits.rules.rule import Scope, about, listed, rule
+from arpent.core.text import counted
+
+
+@rule(
+    "hreflang-no-return",
+    Severity.WARNING,
+    Scope.ALTERNATES,
+    "An hreflang version does not link back",
+    "Give every version the same list of versions. Google ignores a pair unless each of the two names the other.",
+)
+def hreflang_no_return(page: Facts, site: Survey) -> str | None:
+    if site.crawl.sitemap == SitemapState.PARTIAL and not site.crawl.knows_sitemap:
+        return None  # the link back may be in the part that was not read
+    silent = [
+        url
+        for url in dict.fromkeys(url for _, url in page.extras.alternates)
+        if site.index.standing(url) in (Standing.INDEXABLE, Standing.FILE) and not site.names_as_alternate(url, page)
+    ]
+    return about(silent, f"Not named by {listed(silent)}") if silent else None
+
+
+@rule(
+    "hreflang-invalid-code",
+    Severity.WARNING,
+    Scope.ALTERNATES,
+    "An hreflang code is invalid",
+    "Write an ISO 639-1 language and, if needed, an ISO 3166-1 country: en, en-GB, zh-Hant, or x-default. Google reads "
+    "neither a country alone nor a region such as EU or 419.",
+)
+def hreflang_invalid_code(page: Facts, site: Survey) -> str | None:
+    faults = [f"{code} {fault}" for code, _ in page.extras.alternates if (fault := code_fault(code))]
+    return about(faults, listed(faults))
+
+
+@rule(
+    "hreflang-not-indexable",
+    Severity.WARNING,
+    Scope.ALTERNATES,
+    "An hreflang version cannot be indexed",
+    "Name each version by its canonical address, which answers 200 and may be indexed. Drop those that are gone.",
+)
+def hreflang_not_indexable(page: Facts, site: Survey) -> str | None:
+    faults = [
+        (url, f"{url} ({code}) {fault}")
+        for code, url in page.extras.alternates
+        if (fault := site.index.fault(url))
+        # x-default is meant for an address that sends each visitor to their language.
+        and not (code.lower() == DEFAULT and site.index.standing(url) is Standing.REDIRECT)
+    ]
+    return about((url for url, _ in faults), listed([text for _, text in faults]))
+
+
+@rule(
+    "hreflang-conflict",
+    Severity.WARNING,
+    Scope.ALTERNATES,
+    "One hreflang code names two pages",
+    "Name one page for each code. If tags, headers and the sitemap all give hreflang, keep only one of the three.",
+)
+def hreflang_conflict(page: Facts, site: Survey) -> str | None:
+    first: dict[str, str] = {}
+    for code, url in page.extras.alternates:
+        if first.setdefault(code.lower(), url) != url:
+            return f"{code} is both {first[code.lower()]} and {url}"
+    return None
+
+
+@rule(
+    "hreflang-outside-head",
+    Severity.WARNING,
+    Scope.INDEXABLE,
+    "hreflang is outside the head",
+    "Move the tags to the top of <head>: Google ignores them anywhere else. If they seem to be there already, an "
+    "element before them, such as <img> or <div>, ends the head early.",
+)
+def hreflang_outside_head(page: Facts, site: Survey) -> str | None:
+    return f"{counted(page.extras.stray_alternates, 'tag')} in the body" if page.extras.stray_alternates else None
+
+
+@rule(
+    "hreflang-no-self",
+    Severity.NOTICE,
+    Scope.ALTERNATES,
+    "Its hreflang leaves the page itself out",
+    "Add the page's own address and language to its list: Google asks each version to name itself too.",
+)
+def hreflang_no_self(page: Facts, site: Survey) -> str | None:
+    alternates = page.extras.alternates
+    if any(url == page.url for _, url in alternates):
+        return None
+    return f"It names only {listed([f'{url} ({code})' for code, url in alternates])}"

@@ -1,0 +1,108 @@
+"""Rules about the links between a site's pages."""
+
+from arpent.audits.context.site import Survey
+from arpent.audits.models.issues import Evidence, Severity
+from arpent.audits.models.pages import Facts
+from arpent.audits.rules.rule import Scope, about, about_examples, listed, rule
+from arpent.audits.rules.side_pages import is_side_page
+from arpent.core.urls import url_key
+
+
+@rule(
+    "broken-link",
+    Severity.ERROR,
+    Scope.LINKS,
+    "Links to a page that fails",
+    "Correct the link or remove it. When many pages have the same one, look in a menu or a template.",
+)
+def broken_link(page: Facts, site: Survey) -> str | None:
+    keys, urls = site.links.broken(page)
+    return Evidence(_failing(urls, len(keys), site), keys) if keys else None
+
+
+@rule(
+    "broken-external-link",
+    Severity.WARNING,
+    Scope.CONTENT,
+    "Links to a page that is gone from another site",
+    "Link to the page's new address or to another source, or remove the link.",
+)
+def broken_external_link(page: Facts, site: Survey) -> str | None:
+    urls = [url for url in page.extras.external_links if url_key(url) in site.index.errors]
+    return about(urls, _failing(urls, len(urls), site)) if urls else None
+
+
+@rule(
+    "orphan",
+    Severity.WARNING,
+    Scope.LINKS,
+    "In the sitemap, but no page links to it",
+    "Link to it from a related page, so that visitors reach it and search engines see that it matters. If it is "
+    "obsolete, take it out of the sitemap.",
+)
+def orphan(page: Facts, site: Survey) -> str | None:
+    if not (page.in_sitemap and site.knows_links_to(page)) or site.is_home(page) or site.links.linking_to(page):
+        return None
+    return "Only the sitemap names it"
+
+
+@rule(
+    "not-in-sitemap",
+    Severity.NOTICE,
+    Scope.LINKS,
+    "Indexable, but not in the sitemap",
+    "Add it to the sitemap if it should rank. Give a copy a canonical, and a page that should not be found noindex. "
+    "The later pages of a list can stay as they are.",
+)
+def not_in_sitemap(page: Facts, site: Survey) -> str | None:
+    if page.in_sitemap or page.extras.listing_unknown or not site.crawl.knows_sitemap or not page.indexable:
+        return None
+    linking = site.links.linking_to(page)
+    return f"Linked from {linking}" if linking else None
+
+
+@rule(
+    "nofollow-only",
+    Severity.WARNING,
+    Scope.LINKS,
+    "Only nofollow links lead to it",
+    "If it should rank, give it at least one plain link: search engines seldom follow the others. If it should not, "
+    "give it noindex, since nofollow does not keep it out.",
+)
+def nofollow_only(page: Facts, site: Survey) -> str | None:
+    if not (site.knows_links_to(page) and site.links.is_never_followed(page) and page.indexable) or site.is_home(page):
+        return None
+    if is_side_page(page) or ("?" in page.url and not page.in_sitemap):  # filters and sort orders get it on purpose
+        return None
+    return f"Linked from {site.links.linking_to(page)}"
+
+
+@rule(
+    "page-deep",
+    Severity.NOTICE,
+    Scope.LINKS,
+    "Too many clicks from the home page",
+    "If it matters, link to it from a category or another page nearer the home page. Google may judge a page's "
+    "importance partly by the links that it takes to reach it.",
+)
+def page_deep(page: Facts, site: Survey) -> str | None:
+    clicks, most = site.links.depth(page), site.thresholds.clicks_max
+    is_deep = clicks > most and site.knows_links_to(page)
+    return f"{clicks} clicks, over {most}" if is_deep and page.indexable and not is_side_page(page) else None
+
+
+@rule(
+    "anchor-text-missing",
+    Severity.NOTICE,
+    Scope.INDEXABLE,
+    "A link has no text",
+    "Give the link words that say where it leads, or give its image an alt. Search engines and screen readers learn "
+    "from them what the other page is about.",
+)
+def anchor_text_missing(page: Facts, site: Survey) -> str | None:
+    urls = page.extras.unnamed_links
+    return about_examples(urls, f"To {listed(urls)}") if urls else None
+
+
+def _failing(urls: list[str], count: int, site: Survey) -> str:
+    return f"Links to {listed([f'{url} ({site.index.errors[url_key(url)]})' for url in urls], count)}"

@@ -1,0 +1,78 @@
+"""Rules about the way in which an address redirects."""
+
+from arpent.audits.context.link_graph import TEMPORARY
+from arpent.audits.context.site import Survey
+from arpent.audits.models.issues import Evidence, Severity
+from arpent.audits.models.pages import Facts
+from arpent.audits.rules.rule import Scope, listed, rule
+from arpent.audits.rules.side_pages import is_login, is_side_page
+from arpent.core.responses import Failure
+from arpent.core.urls import site_key
+
+
+@rule(
+    "redirect-loop",
+    Severity.ERROR,
+    Scope.PAGE,
+    "The redirects never end",
+    "Find the two rules that undo each other, often on the final slash, www or HTTPS, and remove one. Browsers give "
+    "up on such an address, and Google does after 10 hops.",
+)
+def redirect_loop(page: Facts, site: Survey) -> str | None:
+    if page.failure != Failure.REDIRECT_LOOP:
+        return None
+    return " → ".join([*dict.fromkeys(hop.url for hop in page.redirects), page.final_url])
+
+
+@rule(
+    "redirect-chain",
+    Severity.WARNING,
+    Scope.PAGE,
+    "It takes several redirects to arrive",
+    "Redirect straight to the final address. Each hop delays visitors and crawlers, and Google follows 10 at most.",
+)
+def redirect_chain(page: Facts, site: Survey) -> str | None:
+    if len(page.redirects) < 2 or page.failure == Failure.REDIRECT_LOOP or _is_detour(page):
+        return None
+    return f"{len(page.redirects)} hops: {' → '.join([*(hop.url for hop in page.redirects), page.final_url])}"
+
+
+@rule(
+    "redirect-temporary",
+    Severity.NOTICE,
+    Scope.PAGE,
+    "The redirect is temporary",
+    "If the move is for good, use 301 or 308. After a 302, 303 or 307, search engines tend to keep showing the old "
+    "address.",
+)
+def redirect_temporary(page: Facts, site: Survey) -> str | None:
+    # A home page may send each visitor to their own language.
+    if not page.redirects or page.status != 200 or site.is_home(page) or page.noindex() or _is_detour(page):
+        return None
+    if is_side_page(page) or _is_action(page):
+        return None
+    hop = next((hop for hop in page.redirects if hop.status in TEMPORARY), None)
+    return f"{hop.url} answers {hop.status}, on the way to {page.final_url}" if hop else None
+
+
+@rule(
+    "link-to-redirect",
+    Severity.NOTICE,
+    Scope.LINKS,
+    "Links to an address that has moved",
+    "Link to the final address. It saves each visitor a request, and confirms to search engines which one to show.",
+)
+def link_to_redirect(page: Facts, site: Survey) -> str | None:
+    keys, urls = site.links.moved(page)
+    return Evidence(f"Links to {listed(urls, len(keys))}", keys) if keys else None
+
+
+def _is_action(page: Facts) -> bool:
+    """Its query sets a currency or a language, and the visitor is sent back."""
+    return "?" in page.url and page.url.partition("?")[0] == page.final_url.partition("?")[0]
+
+
+def _is_detour(page: Facts) -> bool:
+    """To set a cookie, to log in, or out of the site: no page has moved."""
+    leaves = site_key(page.final_url) != site_key(page.url)
+    return leaves or page.final_url == page.url or is_login(page.final_url)

@@ -1,0 +1,24 @@
+"""Rules about what scripts change, in a crawl that ran them."""
+
+from arpent.audits.context.site import Survey
+from arpent.audits.models.issues import Severity
+from arpent.audits.models.pages import Facts
+from arpent.audits.rules.rule import Scope, rule
+
+
+@rule(
+    "render-differs",
+    Severity.WARNING,
+    Scope.CONTENT,
+    "A script lifts noindex or changes the canonical",
+    "Put the intended noindex and canonical in the HTML that the server sends. Google may not run the scripts of a "
+    "page that arrives with noindex, and two canonicals that disagree leave the choice to it.",
+)
+def render_differs(page: Facts, site: Survey) -> str | None:
+    """Text, links and tags that a script only adds are read by Google like any others."""
+    differences = page.render_differences or {}
+    if (noindex := differences.get("noindex")) and not noindex["rendered"]:
+        return f"A script removes {noindex['raw']}"
+    if (canonical := differences.get("canonical")) and canonical["raw"] and canonical["rendered"]:
+        return f"A script changes the canonical from {canonical['raw']} to {canonical['rendered']}"
+    return None

@@ -1,0 +1,29 @@
+"""Pages that a site needs but does not mean to rank, told by their address."""
+
+import re
+
+from arpent.audits.models.pages import Facts
+
+_LOGIN = r"log[-_]?in|sign[-_]?in|o?auth|authorize|sso|connexion"
+_TOOLS = (
+    rf"(?:wp-)?(?:{_LOGIN})|log[-_]?out|sign[-_]?up|register|(?:my-)?account|cart|basket|checkout|wishlist|search"
+    "|panier|mon-compte|recherche|warenkorb|carrito"
+)
+_NAMES_LOGIN = re.compile(rf"(?<![a-z])(?:{_LOGIN})(?![a-z])", re.IGNORECASE)
+_SIDE = re.compile(
+    rf"/(?:{_TOOLS})(?:\.\w+|/)?(?:\?|$)|/page[-/]?\d+(?:\.html|/)?(?:\?|$)|[?&](?:paged?|start|offset|add-to-cart)=\d",
+    re.IGNORECASE,
+)
+
+
+def is_side_page(page: Facts) -> bool:
+    """A login, a cart, a search, or a later page of a list; unless the sitemap lists it."""
+    return not page.in_sitemap and _after_host(_SIDE, page.url)
+
+
+def is_login(url: str) -> bool:
+    return _after_host(_NAMES_LOGIN, url)
+
+
+def _after_host(pattern: re.Pattern[str], url: str) -> bool:
+    return pattern.search(url, url.index("/", len("https://"))) is not None

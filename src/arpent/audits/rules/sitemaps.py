@@ -1,0 +1,89 @@
+"""Rules about what the sitemaps list."""
+
+from datetime import date, timedelta
+
+from arpent.audits.context.link_graph import TEMPORARY
+from arpent.audits.context.site import Survey
+from arpent.audits.models.issues import Severity
+from arpent.audits.models.pages import Facts
+from arpent.audits.rules.rule import Scope, rule
+from arpent.crawler.sitemaps.protocol import MOST_URLS, lastmod_day
+
+_TIME_ZONES = timedelta(days=1)
+
+
+@rule(
+    "sitemap-too-large",
+    Severity.ERROR,
+    Scope.LISTED,
+    "A sitemap has over 50,000 URLs",
+    "Split it into files of 50,000 URLs at most, and list them in a sitemap index. The protocol allows no more, and "
+    "search engines may refuse the file.",
+)
+def sitemap_too_large(page: Facts, site: Survey) -> str | None:
+    sitemap = page.extras.oversized_sitemap
+    return f"{sitemap} lists this page among more than {MOST_URLS:,}" if sitemap else None
+
+
+@rule(
+    "sitemap-noindex",
+    Severity.WARNING,
+    Scope.LISTED,
+    "In the sitemap, but noindex",
+    "A sitemap lists the pages that should appear in search. Take this one out of it, or remove its noindex.",
+)
+def sitemap_noindex(page: Facts, site: Survey) -> str | None:
+    return page.noindex() if page.status == 200 and not page.redirects else None
+
+
+@rule(
+    "sitemap-non-canonical",
+    Severity.WARNING,
+    Scope.LISTED,
+    "In the sitemap, but not canonical",
+    "List the canonical address in its place. Search engines take a sitemap's entry as a vote for that address.",
+)
+def sitemap_non_canonical(page: Facts, site: Survey) -> str | None:
+    return f"The canonical is {page.canonical}" if page.canonical not in (None, page.url) and page.has_content else None
+
+
+@rule(
+    "sitemap-redirect",
+    Severity.WARNING,
+    Scope.LISTED,
+    "In the sitemap, but it redirects",
+    "List the final address in its place. Google has a use for the old one early in a site's move, but Bing asks "
+    "that it be removed promptly.",
+)
+def sitemap_redirect(page: Facts, site: Survey) -> str | None:
+    if page.final_url == page.url or page.is_error:
+        return None
+    # A home page that sends each visitor to their language is the x-default, and is listed as such.
+    chooses = site.is_home(page) and any(hop.status in TEMPORARY for hop in page.redirects[:1])
+    return None if chooses else f"To {page.final_url}"
+
+
+@rule(
+    "sitemap-lastmod-invalid",
+    Severity.NOTICE,
+    Scope.LISTED,
+    "Its lastmod is not a valid date",
+    "Write it as 2025-03-09 or, with a time and its zone, as 2025-03-09T14:30:00+01:00. Otherwise leave it out.",
+)
+def sitemap_lastmod_invalid(page: Facts, site: Survey) -> str | None:
+    lastmod = page.extras.lastmod
+    return f"<lastmod>{lastmod}</lastmod>" if lastmod and lastmod_day(lastmod) is None else None
+
+
+@rule(
+    "sitemap-lastmod-future",
+    Severity.NOTICE,
+    Scope.LISTED,
+    "Its lastmod is in the future",
+    "Give the date of the page's last real change. Google uses a site's dates only as long as they prove accurate.",
+)
+def sitemap_lastmod_future(page: Facts, site: Survey) -> str | None:
+    day = lastmod_day(page.extras.lastmod) if page.extras.lastmod else None
+    if day is None or day <= date.fromisoformat(page.crawled_at[:10]) + _TIME_ZONES:
+        return None
+    return f"<lastmod>{page.extras.lastmod}</lastmod>, read on {page.crawled_at[:10]}"

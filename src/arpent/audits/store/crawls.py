@@ -1,0 +1,115 @@
+"""A crawl's progress, committed in batches so that it can go on after any interruption."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, insert, select, update
+
+from arpent.audits.models.crawls import AuditOptions, Crawl, CrawlState, LinkCoverage, Place, SitemapState, now
+from arpent.audits.models.pages import Facts
+from arpent.audits.store.listings import with_listings
+from arpent.core.sites import Site
+from arpent.db.claims import Claim
+from arpent.db.database import Database, upsert
+from arpent.db.schema.audit import crawls, facts, frontier, links, listings, pages, sites
+from arpent.sites.stored_facts import CHUNK, to_row
+
+
+def start_crawl(claim: Claim, site_id: int, options: AuditOptions) -> Crawl:
+    """An earlier crawl that never ended keeps its facts, and can no longer be resumed."""
+    crawl = Crawl(
+        0, site_id, CrawlState.DISCOVER, now(), options.sitemap_only, options.max_pages, options.ignore_robots
+    )
+    crawl = replace(crawl, include=tuple(options.include), exclude=tuple(options.exclude))
+    crawl = replace(crawl, render=options.render, check_external=options.check_external)
+    values = {name: value for name, value in asdict(crawl).items() if name != "id"} | {"inherited_links": 0}
+    with claim.write() as connection:
+        earlier = select(crawls.c.id).where(crawls.c.site_id == site_id)
+        connection.execute(delete(frontier).where(frontier.c.crawl_id.in_(earlier)))
+        connection.execute(delete(listings).where(listings.c.crawl_id.in_(earlier)))
+        connection.execute(delete(crawls).where(crawls.c.site_id == site_id, crawls.c.pages == 0))
+        return replace(crawl, id=connection.execute(insert(crawls).values(values).returning(crawls.c.id)).scalar_one())
+
+
+def latest_crawl(database: Database, site_id: int) -> Crawl | None:
+    query = select(crawls).where(crawls.c.site_id == site_id).order_by(crawls.c.id.desc()).limit(1)
+    with database.read() as connection:
+        row = connection.execute(query).first()
+    return crawl_from(row) if row else None
+
+
+def site_of(database: Database, crawl: Crawl) -> Site | None:
+    with database.read() as connection:
+        row = connection.execute(
+            select(sites.c.id, sites.c.key, sites.c.url).where(sites.c.id == crawl.site_id)
+        ).first()
+    return Site(*row) if row else None
+
+
+def shown_crawl(database: Database, site_id: int) -> Crawl | None:
+    """The one that holds the site's known state."""
+    return next(iter(kept_crawls(database, site_id)), None)
+
+
+def kept_crawls(database: Database, site_id: int) -> list[Crawl]:
+    """Those that can be compared, newest first."""
+    query = select(crawls).where(crawls.c.site_id == site_id, crawls.c.merged > 0, crawls.c.state != CrawlState.PRUNED)
+    with database.read() as connection:
+        return [crawl_from(row) for row in connection.execute(query.order_by(crawls.c.id.desc()))]
+
+
+def current_crawls(database: Database, site_id: int) -> list[Crawl]:
+    """Those that the pages still seen come from. There are several only until a crawl has carried them all."""
+    in_use = select(pages.c.key).where(pages.c.site_id == site_id, pages.c.crawl_id == crawls.c.id, pages.c.seen)
+    query = select(crawls).where(crawls.c.site_id == site_id, in_use.exists()).order_by(crawls.c.id)
+    with database.read() as connection:
+        return [crawl_from(row) for row in connection.execute(query)]
+
+
+def save_batch(claim: Claim, crawl: Crawl, places: Sequence[Place], visited: Sequence[tuple[Facts, bytes]]) -> None:
+    """`visited` holds the facts and packed links of the positions that end at `crawl.pages`."""
+    numbered = list(enumerate(visited, crawl.pages - len(visited)))
+    link_rows = [{"crawl_id": crawl.id, "position": at, "targets": keys} for at, (_, keys) in numbered if keys]
+    with claim.write() as connection:
+        for start in range(0, len(places), CHUNK):
+            rows = [
+                {"crawl_id": crawl.id, "found": p.found, "url": p.url, "listed": p.listed, "position": p.position}
+                for p in places[start : start + CHUNK]
+            ]
+            upsert(connection, frontier, rows, ["position"])
+        listed = with_listings(connection, crawl.id, [page for page, _ in visited])
+        upsert(
+            connection, facts, [to_row(crawl.id, *each) for each in enumerate(listed, crawl.pages - len(listed))], ()
+        )
+        upsert(connection, links, link_rows, ())
+        save_progress(connection, crawl)
+
+
+def forget_frontier(claim: Claim, crawl_id: int) -> None:
+    """An audit's last step. Until then, the same command goes on with this crawl."""
+    with claim.write() as connection:
+        connection.execute(delete(frontier).where(frontier.c.crawl_id == crawl_id))
+
+
+def has_frontier(database: Database, crawl_id: int) -> bool:
+    with database.read() as connection:
+        return bool(connection.scalar(select(select(frontier).where(frontier.c.crawl_id == crawl_id).exists())))
+
+
+def read_frontier(database: Database, crawl_id: int) -> Iterator[Place]:
+    columns = frontier.c.found, frontier.c.url, frontier.c.listed, frontier.c.position
+    query = select(*columns).where(frontier.c.crawl_id == crawl_id).order_by(frontier.c.found)
+    with database.read() as connection:
+        yield from (Place(*row) for row in connection.execute(query.execution_options(yield_per=CHUNK)))
+
+
+def save_progress(connection: Connection, crawl: Crawl) -> None:
+    names = "state", "finished_at", "home", "sitemap", "truncated", "pages", "warnings", "robots_read"
+    connection.execute(update(crawls).where(crawls.c.id == crawl.id).values({n: getattr(crawl, n) for n in names}))
+
+
+def crawl_from(row: Row[Any]) -> Crawl:
+    crawl = replace(Crawl(**row._asdict()), include=tuple(row.include), exclude=tuple(row.exclude))
+    crawl = replace(crawl, inherited_links=LinkCoverage(row.inherited_links))
+    return replace(crawl, state=CrawlState(row.state), sitemap=SitemapState(row.sitemap), warnings=tuple(row.warnings))

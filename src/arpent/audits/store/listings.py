@@ -1,0 +1,34 @@
+"""What the sitemaps say of a page besides its address, kept until the crawl reaches that page."""
+
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import Connection, select
+
+from arpent.audits.models.pages import Facts
+from arpent.core.paging import chunks
+from arpent.core.urls import url_key
+from arpent.db.claims import Claim
+from arpent.db.database import upsert
+from arpent.db.schema.audit import listings
+from arpent.sites.extras import read_extras
+from arpent.sites.stored_facts import CHUNK
+
+
+def save_listings(claim: Claim, crawl_id: int, extras: Mapping[int, str]) -> None:
+    """`extras` holds JSON, by the page's key."""
+    rows = ({"crawl_id": crawl_id, "key": key, "extras": text} for key, text in extras.items())
+    for chunk in chunks(rows, CHUNK):
+        with claim.write() as connection:
+            upsert(connection, listings, chunk, ())
+
+
+def with_listings(connection: Connection, crawl_id: int, pages: Sequence[Facts]) -> Sequence[Facts]:
+    of_crawl = select(listings.c.key, listings.c.extras).where(listings.c.crawl_id == crawl_id)
+    if connection.execute(of_crawl.limit(1)).first() is None:
+        return pages
+    keys = [url_key(page.url) for page in pages]
+    found: dict[int, str] = dict(connection.execute(of_crawl.where(listings.c.key.in_(keys))).all())
+    return [
+        page._replace(extras=page.extras.merged(read_extras(found[key]))) if key in found else page
+        for key, page in zip(keys, pages, strict=True)
+    ]

@@ -1,0 +1,37 @@
+"""How addresses answered that a crawl's pages name, but that are not among them."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import Connection, func, select
+
+from arpent.audits.models.pages import Facts
+from arpent.core.urls import url_key
+from arpent.db.claims import Claim
+from arpent.db.database import Database, upsert
+from arpent.db.schema.audit import lookups
+from arpent.sites.stored_facts import CHUNK, FACT_COLUMNS, from_row, to_row
+
+
+def save_lookups(claim: Claim, crawl_id: int, answers: Sequence[Facts]) -> None:
+    rows = [
+        {
+            "crawl_id": crawl_id,
+            "key": url_key(page.url),
+            "facts": json.dumps(to_row(crawl_id, 0, page) | {"fingerprint": None}),
+        }
+        for page in answers
+    ]
+    with claim.write() as connection:
+        upsert(connection, lookups, rows, ["facts"])
+
+
+def count_lookups(connection: Connection, crawl_id: int) -> int:
+    return connection.execute(select(func.count()).where(lookups.c.crawl_id == crawl_id)).scalar_one()
+
+
+def read_lookups(database: Database, crawl_id: int) -> Iterator[Facts]:
+    query = select(lookups.c.facts).where(lookups.c.crawl_id == crawl_id).order_by(lookups.c.key)
+    with database.read() as connection:
+        for row in map(json.loads, connection.scalars(query.execution_options(yield_per=CHUNK))):
+            yield from_row([row.get(column.name) for column in FACT_COLUMNS])

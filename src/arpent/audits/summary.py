@@ -1,0 +1,80 @@
+"""The audit's `map` phase: from stored facts to issues and targets, and to the summary."""
+
+from arpent.audits.caveats import caveats
+from arpent.audits.coverage import SITE_NOT_SEEN
+from arpent.audits.judging import judge_crawl, rules_not_checked
+from arpent.audits.merge.walls import Outage
+from arpent.audits.models.crawls import AuditSummary, Crawl
+from arpent.audits.rules.registry import ISSUES
+from arpent.audits.store.history import prune_crawls
+from arpent.audits.store.issues import count_issues
+from arpent.audits.store.pages import count_not_seen
+from arpent.core.settings import Settings
+from arpent.core.sites import Site
+from arpent.core.text import one_line
+from arpent.core.url_patterns import UrlFilter
+from arpent.core.urls import origin_of
+from arpent.db.database import Database
+from arpent.keywords.mapping.run import keep_mapped
+from arpent.keywords.store.targets import clicks_by_issue, count_targets
+from arpent.sites.stored_facts import read_facts, read_links
+
+_NO_MATCH = (
+    "No page within --include and --exclude was found in the sitemaps or among the home page's links. A pattern "
+    "matches the whole path: write '/blog/*' for the pages under /blog/."
+)
+
+
+def summarise(database: Database, settings: Settings, site: Site, crawl: Crawl, stop: str | None) -> AuditSummary:
+    """`stop` says why the crawl ended early, if it did."""
+    tally = judge_crawl(database, crawl, settings.thresholds)
+    prune_crawls(database, site.id, settings.keep_crawls)
+    counts = count_issues(database, crawl)
+    found_links = next(read_links(database, crawl.id, crawl.pages), None) is not None
+    warnings = [stop] if stop else list(caveats(crawl, tally, found_links=found_links))
+    in_vain = stop is None and _matches_nothing(database, crawl)
+    if in_vain:
+        warnings = [_NO_MATCH] if tally.html or not crawl.pages else warnings
+    keep_mapped(database, site)
+    mapped, unmapped = count_targets(database, site.id)
+    return AuditSummary(
+        site=origin_of(crawl.home or site.url),
+        pages=crawl.pages,
+        errors=counts.get("error", 0),
+        truncated=crawl.truncated or stop is not None,
+        issues={id: counts[id] for id in ISSUES if id in counts},
+        keywords_mapped=mapped,
+        keywords_unmapped=unmapped,
+        warnings=tuple(map(one_line, (*warnings, *crawl.warnings))),
+        ok=stop is None and tally.answered > 0 and not in_vain,
+        indexable=tally.indexable,
+        not_seen=count_not_seen(database, site.id),
+        clicks_at_stake=clicks_by_issue(database, site.id, crawl.id),
+        ignored=sum(count_issues(database, crawl, ignored=True).values()),
+        crawl=crawl.id if crawl.pages else None,
+        pages_kept=crawl.carried,
+        not_checked=rules_not_checked(database, crawl) if crawl.pages else dict.fromkeys(ISSUES, SITE_NOT_SEEN),
+    )
+
+
+def summarise_nothing(database: Database, site: Site, outage: Outage) -> AuditSummary:
+    keep_mapped(database, site)
+    mapped, unmapped = count_targets(database, site.id)
+    return AuditSummary(
+        site=origin_of(site.url),
+        pages=outage.pages,
+        errors=outage.errors,
+        truncated=False,
+        issues={},
+        keywords_mapped=mapped,
+        keywords_unmapped=unmapped,
+        warnings=(one_line(outage.cause),),
+        ok=False,
+        not_seen=count_not_seen(database, site.id),
+        not_checked=dict.fromkeys(ISSUES, SITE_NOT_SEEN),
+    )
+
+
+def _matches_nothing(database: Database, crawl: Crawl) -> bool:
+    allows = UrlFilter(crawl.include, crawl.exclude).allows
+    return crawl.filtered and not any(allows(page.url) for page in read_facts(database, crawl.id, crawl.pages))

@@ -1,0 +1,56 @@
+"""Files that a user asks for."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from arpent.core.errors import InputError, StorageError
+from arpent.core.limits import IMPORT_BYTES
+
+
+def expanded(path: Path) -> Path:
+    """As a shell does it: a `~name` that is no user's stays as it is, where `Path.expanduser` would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def read_given(path: Path) -> bytes:
+    """A file that a user names. One past the limit is refused before it is read."""
+    too_large = InputError(f"{path} is over {IMPORT_BYTES // 1_000_000} MB, which is the limit. Split it.")
+    try:
+        if expanded(path).stat().st_size > IMPORT_BYTES:
+            raise too_large
+        with expanded(path).open("rb") as file:
+            data = file.read(IMPORT_BYTES + 1)  # a pipe has no size
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    if len(data) > IMPORT_BYTES:
+        raise too_large
+    return data
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is whole."""
+    draft = None
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
+            with path.open("wb") as file:
+                yield file
+            return
+        target = Path(os.path.realpath(path))
+        draft = target.with_name(f".arpent-{secrets.token_hex(4)}")
+        with draft.open("xb") as file:
+            yield file
+        draft.replace(target)
+    except OSError as error:
+        cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else error.strerror
+        raise StorageError(
+            f"{path} cannot be written: {cause}. Choose another place, or make this one writable."
+        ) from None
+    finally:
+        if draft:
+            with suppress(OSError):
+                draft.unlink()

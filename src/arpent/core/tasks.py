@@ -1,0 +1,48 @@
+"""Work side by side, where one failure stops the rest and is raised as itself."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import suppress
+from typing import TypeVar, TypeVarTuple
+
+from arpent.db.database import patiently
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+_TURN = 100  # items
+
+
+async def together(work: Iterable[Awaitable[T]]) -> list[T]:
+    tasks = [asyncio.ensure_future(each) for each in work]
+    try:
+        return await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        tasks.clear()  # a task's error leads back to this frame, and that cycle would hold a whole crawl in memory
+
+
+async def sharing_the_loop(items: Iterable[T]) -> AsyncIterator[T]:
+    """For a long list. Were it gone through at once, other runs' requests would time out, and claims go stale."""
+    for number, item in enumerate(items, 1):
+        yield item
+        if number % _TURN == 0:
+            await asyncio.sleep(0)
+
+
+async def to_the_end(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    """Call on a thread. A cancellation waits for it, so that a later write cannot overtake this one.
+
+    It is called again if the database restarts.
+    """
+    task = asyncio.ensure_future(asyncio.to_thread(lambda: patiently(function, *arguments)))
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        while not task.done():  # one stop can cancel twice: `together` does, after `gather`
+            with suppress(asyncio.CancelledError):
+                await asyncio.wait([task])
+        task.result()
+        raise

@@ -1,0 +1,145 @@
+"""Reads a site's sitemaps and their indexes, several files at once but in their own order."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Sequence
+from datetime import UTC, datetime
+
+from arpent.core import limits
+from arpent.core.responses import Reply
+from arpent.core.tasks import sharing_the_loop, together
+from arpent.core.text import counted
+from arpent.core.urls import url_key
+from arpent.crawler.frontier import Frontier
+from arpent.crawler.sitemaps.extras import SitemapExtras, add_extras
+from arpent.crawler.sitemaps.reader import SitemapReader
+from arpent.http.fetcher import Fetcher
+from arpent.http.transport import Request, Sink
+from arpent.sites.extras import Extras
+
+_AT_ONCE = 6
+_WARNINGS = 10
+_COUNTING_SECONDS = 1.0  # given to a file past the cap, to learn whether it is too large
+_HEADERS = {"Accept": "application/xml,text/xml,*/*;q=0.8"}
+
+
+class SitemapWalk:
+    """Adds the pages that `keeps` accepts to the frontier, until it is full."""
+
+    def __init__(
+        self,
+        fetcher: Fetcher,
+        frontier: Frontier,
+        keeps: Callable[[str], bool],
+        choose_children: Callable[[list[str]], list[str]] = list,
+        extras: dict[int, str] | None = None,
+    ) -> None:
+        """`extras` is filled with what else the sitemaps say of the pages, as JSON by key."""
+        self.files: list[str] = []  # those that were sitemaps
+        self.whole = True  # no file that may exist was left unread
+        self.broke_off = False  # a file was read only in part
+        self.gave_up: Reply | None = None
+        self._fetcher, self._frontier, self._keeps, self._choose_children = fetcher, frontier, keeps, choose_children
+        self._extras = extras
+        self._asked: set[str] = set()
+        self._faults: list[str] = []
+
+    @property
+    def warnings(self) -> list[str]:
+        further = len(self._faults) - _WARNINGS
+        return self._faults[:_WARNINGS] + [f"{counted(further, 'more sitemap')} could not be read."] * (further > 0)
+
+    async def read(self, urls: Sequence[str], depth: int = 0) -> None:
+        """Files that the site itself names, so that each one that cannot be read gives a warning."""
+        waiting = list(reversed(urls))
+        while waiting and not self._frontier.truncated and not self.gave_up:
+            batch = self._new(waiting.pop() for _ in range(min(_AT_ONCE, len(waiting))))
+            if len(self._asked) > limits.SITEMAP_FILES:
+                self._fault(f"Only the first {limits.SITEMAP_FILES:,} sitemap files were read.", unseen=True)
+                return
+            for reply, reader in await together(map(self._fetch, batch)):
+                if reader is not None:
+                    await self._take(reply, reader, depth)
+                elif not reply.gave_up:
+                    cause = _not_a_sitemap(reply) if reply.ok else reply.outcome
+                    unseen = not reply.ok and reply.status not in (404, 410)
+                    self._fault(f"The sitemap {reply.url} cannot be read: {cause}.", unseen=unseen)
+
+    async def guess(self, urls: Sequence[str]) -> list[Reply]:
+        """Read the first of these that is a sitemap. Gives the replies of those that were not."""
+        misses: list[Reply] = []
+        for batch in (urls[:1], urls[1:]):
+            for reply, reader in await together(map(self._fetch, self._new(batch))):
+                if reader is not None:
+                    await self._take(reply, reader, 0)
+                    return misses
+                misses.append(reply)
+        return misses
+
+    def _new(self, urls: Iterable[str]) -> list[str]:
+        new = [url for url in dict.fromkeys(urls) if url not in self._asked]
+        self._asked.update(new)
+        return new
+
+    async def _fetch(self, url: str) -> tuple[Reply, SitemapReader | None]:
+        readers: list[SitemapReader] = []
+
+        def open_sink(final_url: str) -> Sink:
+            # The cap, not the room left: the file may repeat pages. One more shows that the cap cuts.
+            extras = None if self._extras is None else SitemapExtras(datetime.now(UTC).date())
+            readers.append(
+                SitemapReader(final_url, self._keeps, self._frontier.cap + 1, extras, self._frontier.scratch)
+            )
+            return feed
+
+        def feed(part: bytes) -> bool:
+            wants_more = readers[-1].feed(part)
+            if wants_more and readers[-1].is_full and counting.when() is None:
+                counting.reschedule(asyncio.get_running_loop().time() + _COUNTING_SECONDS)
+            return wants_more
+
+        request = Request(limits.MANIFEST_BYTES + 1, limits.MANIFEST_SECONDS, _HEADERS, open_sink=open_sink)
+        try:
+            async with asyncio.timeout(None) as counting:
+                reply = await self._fetcher.get(url, request)
+        except TimeoutError:
+            reply = Reply(url, url, 200)
+        if reply.gave_up:
+            self.gave_up = reply
+        if readers:
+            readers[-1].close(cut=not reply.ok)
+        return reply, readers[-1] if readers and readers[-1].is_sitemap else None
+
+    async def _take(self, reply: Reply, reader: SitemapReader, depth: int) -> None:
+        self.files.append(reply.url)
+        self._asked.add(reply.final_url)
+        if fault := (reader.fault if reply.ok else reply.outcome):
+            self.broke_off = True
+            self._fault(f"Only part of the sitemap {reply.url} was read: {fault}.", unseen=True)
+        if reader.extras and self._extras is not None:
+            self._keep_extras(self._extras, reader.extras, reply.url, reader.pages)
+        async for url in sharing_the_loop(reader.pages):
+            self._frontier.add(url, listed=True)
+        reader.pages.clear()
+        children = self._choose_children([url for url in reader.children if url not in self._asked])
+        if children and depth >= limits.SITEMAP_INDEX_DEPTH:
+            deep = f"The sitemap index {reply.url} lies under {depth} others, and its files were not read."
+            self._fault(deep, unseen=True)
+        else:
+            await self.read(children, depth + 1)
+
+    def _keep_extras(self, kept: dict[int, str], extras: SitemapExtras, sitemap: str, pages: Iterable[str]) -> None:
+        if not self._frontier.room:
+            extras.by_key = {key: text for key, text in extras.by_key.items() if key in self._frontier.keys}
+        for key, text in extras.by_key.items():
+            add_extras(kept, key, text)
+        if extras.oversized and (first := next(iter(pages), None)):
+            add_extras(kept, url_key(first), Extras(oversized_sitemap=sitemap).to_json() or "")
+
+    def _fault(self, sentence: str, *, unseen: bool) -> None:
+        self.whole &= not unseen
+        if sentence not in self._faults:
+            self._faults.append(sentence)
+
+
+def _not_a_sitemap(reply: Reply) -> str:
+    return "it is an HTML page, not a sitemap" if reply.media_type == "text/html" else "it is not a sitemap"

@@ -1,0 +1,265 @@
+"""A connection to SQLite or PostgreSQL, and the one place where their errors become messages."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from operator import itemgetter
+from pathlib import Path
+from typing import Any, TypeVar, TypeVarTuple
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, OperationalError
+
+from arpent.core.errors import InputError, StorageError
+from arpent.core.files import expanded
+from arpent.core.text import one_line
+from arpent.db.home import create_private, make_private
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+_FILE = "arpent.sqlite3"
+_QUEUE_FILE = "queue.sqlite3"
+_MANY = 50  # rows, from which compiling a statement afresh pays
+_LOCK_SECONDS = 60
+_RESTART_SECONDS = 60
+_IDLE_SECONDS = 20
+_WIPE_SECONDS = 0.25  # that writers are held up while readers leave the write-ahead log
+_WIPE_AGAIN_SECONDS = 2
+_PASSING_STATES = ("08", "57P", "40", "25P03")  # connection lost; server stopping or starting; deadlock; idle too long
+_KEEP_ALIVE = {"keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 3}  # the system waits for hours
+
+
+class DatabaseAway(StorageError):
+    """PostgreSQL does not answer now, and may in a moment."""
+
+
+class Database:
+    def __init__(self, home: Path, url: str | None = None) -> None:
+        self._writer: AbstractContextManager[object]
+        self._home = expanded(home)
+        self._wipe_at: float | None = None  # when to try again to empty the write-ahead log
+        make_private(self._home)
+        if url:
+            self._engine = _postgresql(url)
+            shown = self._engine.url.set(drivername="postgresql", query={})
+            self.name, self.setting = f"The database {shown.render_as_string()}", "ARPENT_DATABASE_URL"
+            self._writer = nullcontext()
+        else:
+            self._engine = _sqlite(self._home)
+            self.name, self.setting = f"The database {self._engine.url.database}", "ARPENT_HOME"
+            self._writer = threading.Lock()  # SQLite has one writer, and its own waiting is by polling
+
+    @property
+    def queue_url(self) -> str:
+        """Where DBOS keeps its tables: a schema of this database or, since it does not use WAL, a file of its own."""
+        url = self._engine.url
+        if self._engine.dialect.name == "sqlite":
+            file = Path(url.database or "").with_name(_QUEUE_FILE)
+            create_private(file)
+            url = url.set(database=str(file))
+        return url.render_as_string(hide_password=False)
+
+    def close(self) -> None:
+        if self._wipe_at is not None:
+            self.wipe_log()
+        self._engine.dispose()
+        make_private(self._home)  # the demo's folders are written as any harvest's are
+
+    def wipe_log(self) -> None:
+        """Empties SQLite's write-ahead log, which keeps what was erased. If it is in use, a later write tries again."""
+        if self._engine.dialect.name != "sqlite":
+            return
+        self._wipe_at = time.monotonic() + _WIPE_AGAIN_SECONDS
+        file = self._engine.url.database or ""
+        with suppress(sqlite3.Error), self._writer, closing(sqlite3.connect(file, _WIPE_SECONDS)) as connection:
+            is_busy = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            if not is_busy:
+                self._wipe_at = None
+
+    def wipe_free_pages(self) -> None:
+        """Rewrites SQLite's file without its free pages. With no room on the disk for that, it stays as it is."""
+        if self._engine.dialect.name != "sqlite":
+            return
+        file = self._engine.url.database or ""
+        with suppress(sqlite3.Error), self._writer, closing(sqlite3.connect(file, _LOCK_SECONDS)) as connection:
+            connection.execute("VACUUM")
+        self.wipe_log()
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with self._transaction("BEGIN") as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        # IMMEDIATE, because SQLite does not wait for a lock that it takes in the middle of a transaction.
+        with self._writer, self._transaction("BEGIN IMMEDIATE") as connection:
+            yield connection
+        if self._wipe_at is not None and time.monotonic() > self._wipe_at:
+            self.wipe_log()
+
+    @contextmanager
+    def write_briefly(self) -> Iterator[Connection]:
+        """For rows that a successor needs: a writer that is paused or cut off half-way loses its locks."""
+        with self.write() as connection:
+            if connection.dialect.name == "postgresql":
+                connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{_IDLE_SECONDS}s'")
+            yield connection
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Connection]:
+        try:
+            with self._engine.begin() as connection:
+                if connection.dialect.name == "sqlite":
+                    connection.exec_driver_sql(begin)
+                yield connection
+        except IntegrityError:
+            raise  # our own bug, not the storage's
+        except DBAPIError as error:
+            raise (DatabaseAway if self._is_passing(error) else StorageError)(self._explain(error)) from error
+
+    def _is_passing(self, error: DBAPIError) -> bool:
+        if state := getattr(error.orig, "sqlstate", None):
+            return bool(state.startswith(_PASSING_STATES))
+        return self._engine.dialect.name == "postgresql" and isinstance(error, OperationalError)  # no connection
+
+    def _explain(self, error: DBAPIError) -> str:
+        cause = one_line(str(error.orig).strip().partition("\n")[0]).rstrip(".")
+        code = getattr(error.orig, "sqlite_errorname", "")
+        if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or getattr(error.orig, "sqlstate", "") == "53100":
+            way_out = "Its disk is full or failing: free some space, then run the same command again"
+        elif code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
+            way_out = "Make it and its folder writable, or set ARPENT_HOME to another folder"
+        elif code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
+            return f"{self.name} is damaged ({cause}). Restore it from a backup, or move it away to start afresh."
+        elif code.startswith("SQLITE_BUSY"):
+            way_out = "Another program holds it: close that one, then run the same command again"
+        else:
+            way_out = f"Check {self.setting} and what it names, then run the same command again"
+        return f"{self.name} cannot be used: {cause}. {way_out}. What was stored is kept."
+
+
+def sqlite_file(home: Path) -> Path:
+    return expanded(home).resolve() / _FILE
+
+
+def patiently(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    """Call again until a restarting database is back. Calling the function twice must do no harm."""
+    deadline = None
+    while True:
+        try:
+            return function(*arguments)
+        except DatabaseAway:
+            deadline = deadline or time.monotonic() + _RESTART_SECONDS
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.5)
+
+
+def insert_into(connection: Connection, table: Table) -> Any:
+    """An INSERT that can take ON CONFLICT."""
+    if connection.dialect.name == "sqlite":
+        from sqlalchemy.dialects import sqlite
+
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql
+
+    return postgresql.insert(table)
+
+
+def upsert(
+    connection: Connection,
+    table: Table,
+    rows: Sequence[Mapping[str, Any]],
+    changing: Sequence[str],
+    unique: Sequence[str] = (),
+) -> None:
+    """Insert rows. One that exists, by `unique` or else by its primary key, gets its `changing` columns updated."""
+    if not rows:
+        return
+    statement = insert_into(connection, table)
+    if changing:
+        changes = {name: statement.excluded[name] for name in changing}
+        statement = statement.on_conflict_do_update(index_elements=unique or table.primary_key.columns, set_=changes)
+    else:
+        statement = statement.on_conflict_do_nothing()
+    _execute_many(connection, table, statement, rows)
+
+
+def _execute_many(connection: Connection, table: Table, statement: Any, rows: Sequence[Mapping[str, Any]]) -> None:
+    """SQLAlchemy takes longer over each row's values than SQLite does to store them."""
+    dialect = connection.dialect
+    if dialect.name != "sqlite" or len(rows) < _MANY:
+        connection.execute(statement, rows)
+        return
+    compiled = statement.compile(dialect=dialect, column_keys=list(rows[0]))
+    columns: list[Iterable[Any]] = []
+    for name in compiled.positiontup:
+        values = map(itemgetter(name), rows)
+        convert = table.c[name].type.dialect_impl(dialect).bind_processor(dialect)
+        columns.append(map(convert, values) if convert else values)
+    connection.exec_driver_sql(compiled.string, list(zip(*columns, strict=True)))
+
+
+def _postgresql(text: str) -> Engine:
+    try:
+        url = make_url(text.strip())
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
+        raise InputError("ARPENT_DATABASE_URL must look like postgresql://host/name. Unset it for SQLite.")
+    if "@" in f"{url.host}{url.database}":  # the rest of the password would be shown as the name of a host
+        raise InputError("ARPENT_DATABASE_URL has a second @. In a password, write that sign as %40.")
+    try:
+        return create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            hide_parameters=True,
+            pool_pre_ping=True,
+            max_overflow=-1,
+            connect_args={"connect_timeout": 10, "client_encoding": "utf8", **_KEEP_ALIVE},
+        )
+    except ImportError:
+        raise InputError("PostgreSQL needs an extra: pip install 'arpent[postgres]'") from None
+    except ArgumentError as error:
+        raise InputError(f"ARPENT_DATABASE_URL cannot be used: {error}") from None
+
+
+def _sqlite(home: Path) -> Engine:
+    try:
+        home.mkdir(0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise StorageError(
+            f"The data folder {home} cannot be made: {cause}. Set ARPENT_HOME to a folder that you can write to."
+        ) from None
+    create_private(sqlite_file(home))
+    engine = create_engine(
+        URL.create("sqlite", database=str(sqlite_file(home))),
+        hide_parameters=True,  # an error would repeat a job's secrets
+        max_overflow=-1,
+        pool_use_lifo=True,  # taken in turn, every connection would fill its own cache
+        connect_args={"timeout": _LOCK_SECONDS, "isolation_level": None},
+    )
+    event.listen(engine, "connect", _prepare_sqlite)
+    return engine
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    # The switch to WAL ignores the busy timeout when several processes open a new file together.
+    for attempts_left in reversed(range(100)):
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname != "SQLITE_BUSY" or not attempts_left:
+                raise
+            time.sleep(0.05)
+    connection.execute("PRAGMA synchronous = NORMAL")
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA secure_delete = ON")  # a job's secrets must not linger in free space
+    connection.execute("PRAGMA cache_size = -8000")  # KiB, for each connection of the pool
+    # SQLite's own lower() knows only ASCII.
+    connection.create_function("lower", 1, lambda text: text and text.lower(), deterministic=True)

@@ -1,0 +1,37 @@
+"""Who owns what is stored."""
+
+from sqlalchemy import delete, func, select
+
+from arpent.accounts.models import Organisation
+from arpent.db.database import Database, insert_into
+from arpent.db.schema.accounts import users
+from arpent.db.schema.audit import sites
+from arpent.db.schema.base import organisations
+from arpent.db.schema.docs import products
+
+
+def organisation_id(database: Database, name: str) -> int | None:
+    with database.read() as connection:
+        row = connection.execute(select(organisations).where(organisations.c.name == name)).first()
+    return row.id if row else None
+
+
+def read_organisations(database: Database) -> list[Organisation]:
+    counts = (
+        select(func.count()).where(table.c.organisation_id == organisations.c.id).scalar_subquery()
+        for table in (users, sites, products)
+    )
+    with database.read() as connection:
+        return [Organisation(*row) for row in connection.execute(select(organisations, *counts).order_by("name"))]
+
+
+def insert_organisation(database: Database, name: str) -> bool:
+    """False if the name is taken."""
+    with database.write() as connection:
+        statement = insert_into(connection, organisations).values(name=name).on_conflict_do_nothing()
+        return connection.scalar(statement.returning(organisations.c.id)) is not None
+
+
+def delete_organisation(database: Database, id: int) -> None:
+    with database.write() as connection:
+        connection.execute(delete(organisations).where(organisations.c.id == id))

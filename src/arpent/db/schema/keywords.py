@@ -1,0 +1,100 @@
+"""A site's keywords. Imports and choices are the facts; the pool and the map can be worked out from them again."""
+
+from typing import Any
+
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
+
+from arpent.db.schema.base import belongs_to, metadata
+
+# Whoever writes to the tables below first locks the site's row here.
+pools = Table(
+    "pools",
+    metadata,
+    belongs_to("site", primary_key=True),
+    Column("mapped_with", Text),  # the state of the inventory that the map comes from; null when keywords changed since
+    Column("revision", Integer, nullable=False, server_default="0"),  # counts the writes, for the keyword rules
+)
+
+keyword_imports = Table(
+    "keyword_imports",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    belongs_to("site", index=True),
+    Column("file", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("period", Text),
+    Column("rows", Integer, nullable=False),
+    Column("keywords", Integer, nullable=False),
+    Column("imported_at", Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+
+def _of_import() -> Column[int]:
+    return Column("import_id", Integer, ForeignKey("keyword_imports.id", ondelete="CASCADE"), primary_key=True)
+
+
+def _keyword_columns() -> list[Column[Any]]:
+    return [
+        Column("key", Text, primary_key=True),
+        Column("text", Text, nullable=False),
+        Column("volume", BigInteger),
+        Column("rankings", JSON, nullable=False),  # the fields of each `Ranking`, as a list
+        Column("content_urls", JSON, nullable=False),
+    ]
+
+
+imported_keywords = Table("imported_keywords", metadata, _of_import(), *_keyword_columns())
+
+# From exports that list pages with no queries.
+imported_pages = Table(
+    "imported_pages",
+    metadata,
+    _of_import(),
+    Column("key", BigInteger, primary_key=True),
+    Column("url", Text, nullable=False),
+    Column("clicks", BigInteger, nullable=False),
+)
+
+keyword_choices = Table(
+    "keyword_choices",
+    metadata,
+    belongs_to("site", primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("manual_url", Text),
+    Column("removed_through", Integer),  # the last import when the keyword was removed; only later ones count
+)
+
+# The pool: the imports laid over each other. It is stored so that mapping does not slow with their number.
+keywords = Table("keywords", metadata, belongs_to("site", primary_key=True), *_keyword_columns())
+
+targets = Table(
+    "targets",
+    metadata,
+    belongs_to("site", primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("keyword", Text, nullable=False),
+    Column("target_url", Text),
+    Column("source", Text),
+    Column("score", Integer),
+    Column("reason", Text, nullable=False),
+    Column("ranking_url", Text),
+    Column("clicks", BigInteger),
+    Column("impressions", BigInteger),
+    Column("position", Double),
+    Column("volume", BigInteger),
+    Column("pages", JSON, nullable=False),  # the fields of each `RankingPage`, as a list
+    Column("page_key", BigInteger),  # of the target, in `pages`
+    Column("cannibalised", Boolean, nullable=False),
+    Index(None, "site_id", "page_key"),
+)
+
+# Each page that ranks, whether or not the inventory has it. One that it has is under the inventory's URL and key.
+ranking_pages = Table(
+    "ranking_pages",
+    metadata,
+    belongs_to("site", primary_key=True),
+    Column("key", BigInteger, primary_key=True),
+    Column("url", Text, nullable=False),
+    Column("clicks", BigInteger, nullable=False),
+)

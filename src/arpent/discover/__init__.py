@@ -1,1 +1,0 @@
-"""What to ask for: scope, frontier, probes, platforms and manifests. No I/O."""

@@ -1,0 +1,146 @@
+"""Resolve vendors to their documentation, and read what earlier runs found."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path
+
+from arpent.audits.models.crawls import Progress
+from arpent.core import limits
+from arpent.core.demo import DEMO_VENDORS
+from arpent.core.errors import InputError, NotFoundError, check_between
+from arpent.core.files import expanded, read_given
+from arpent.core.text import one_line
+from arpent.db.workspace import Workspace
+from arpent.harvests.models.products import LogLine, Resolution, ResolveOptions, Target
+from arpent.harvests.output.folders import prepare_output
+from arpent.harvests.store.identities import Product, known_products
+from arpent.harvests.store.log import read_log
+from arpent.harvests.store.products import latest_results
+
+_CHOICES = 10
+
+
+def resolve(
+    workspace: Workspace,
+    vendors: Iterable[tuple[str, str | None]],
+    options: ResolveOptions,
+    on_start: Callable[[int], None] = lambda products: None,
+    on_progress: Callable[[str, Progress], None] = lambda product, progress: None,
+    on_result: Callable[[Resolution], None] = lambda result: None,
+) -> list[Resolution]:
+    """`vendors` pairs a name, a domain or a URL with an optional domain. Bad input is refused before any request."""
+    from arpent.harvests.vendor.identity import register
+
+    def check_folders(products: Sequence[Target]) -> None:
+        if options.out is not None:
+            prepare_output(options.out, products)
+
+    asked = checked_targets(vendors, options)
+    products = register(workspace.database, workspace.organisation, asked, options, check_folders)
+    return run_products(workspace, asked, products, options, on_start, on_progress, on_result)
+
+
+def run_products(
+    workspace: Workspace,
+    asked: Sequence[Target],
+    products: Sequence[Target],
+    options: ResolveOptions,
+    on_start: Callable[[int], None],
+    on_progress: Callable[[str, Progress], None],
+    on_result: Callable[[Resolution], None],
+) -> list[Resolution]:
+    # The commands that only read need none of the crawler.
+    from arpent.core import background
+    from arpent.harvests.run.batch import resolve_batch
+
+    options = replace(options, out=options.out and expanded(options.out).absolute())
+    on_start(len(products))
+    where = workspace.database, workspace.organisation, workspace.settings
+    return background.run(resolve_batch(*where, asked, products, options, on_progress, on_result))
+
+
+def checked_targets(vendors: Iterable[tuple[str, str | None]], options: ResolveOptions) -> list[Target]:
+    from arpent.harvests.vendor.targets import read_targets
+
+    _check(options)
+    targets = read_targets(vendors)
+    if not 1 <= len(targets) <= limits.BATCH_PRODUCTS:
+        raise InputError(f"Give 1 to {limits.BATCH_PRODUCTS:,} vendors: names, domains or URLs, or a list with --from.")
+    return targets
+
+
+def vendors_in(path: Path) -> list[tuple[str, str | None]]:
+    from arpent.harvests.vendor.lists import read_vendors
+
+    return read_vendors(read_given(path), path.name)
+
+
+def product_statuses(workspace: Workspace) -> list[Resolution]:
+    return latest_results(workspace.database, workspace.organisation)
+
+
+def log_lines(workspace: Workspace, product: str | None, reason: str | None) -> Iterator[LogLine]:
+    """`reason` is a `verdict_reason` or a verdict."""
+    keys = None if product is None else [product_key(workspace, product)]
+    return read_log(workspace.database, workspace.organisation, keys, reason and one_line(reason).lower())
+
+
+def named_products(workspace: Workspace, words: Iterable[str], *, by_key_first: bool = True) -> list[Target]:
+    """The product that each word names, once. A word that fits several is refused.
+
+    With `by_key_first`, a word that is one product's key names it, whatever else it fits. `KEY/` always does.
+    """
+    known = known_products(workspace.database, workspace.organisation)
+    by_key = {product.target.key: product.target for product in known}
+    found = (
+        by_key.get(word.removesuffix("/") if by_key_first or word.endswith("/") else "") or _fitting(known, word)
+        for word in words
+    )
+    return list(dict.fromkeys(found))
+
+
+def product_key(workspace: Workspace, word: str) -> str:
+    return named_products(workspace, [word])[0].key
+
+
+def _fitting(stored: Sequence[Product], word: str) -> Target:
+    """By the name as it was typed; else by place or by any spelling of the name; else by the start of a domain."""
+    from arpent.harvests.vendor.targets import read_target
+
+    wanted, folded = read_target(word), word.casefold()
+    known = [product.target for product in stored]
+    named = {product.target.key for product in stored if product.name in (wanted.key, folded)}
+    tests: list[Callable[[Target], bool]] = [
+        lambda each: not wanted.place and each.product.casefold() == folded,
+        lambda each: (
+            each.key in (wanted.key, folded, *named)
+            or (each.place == wanted.place if wanted.place else read_target(each.product).key == wanted.key)
+        ),
+        lambda each: (each.place or each.key).startswith(f"{wanted.key}."),
+    ]
+    for test in tests:
+        fitting = list(filter(test, known))
+        fitting = [each for each in fitting if each.key not in DEMO_VENDORS] or fitting
+        if len(fitting) == 1:
+            return fitting[0]
+        if fitting:
+            choices = ", ".join(map(_choice, fitting[:_CHOICES]))
+            raise InputError(f"{word!r} fits several products. Give one of these: {choices}")
+    near = get_close_matches(word, [each.product for each in known], n=1)
+    hint = f"Did you mean {near[0]}? " if near else ""
+    raise NotFoundError(f"No product named {word!r} has been resolved. {hint}`arpent docs status` lists them.")
+
+
+def _choice(product: Target) -> str:
+    return f"{product.key}/ ({', '.join(filter(None, (product.place or product.product, product.lang)))})"
+
+
+def _check(options: ResolveOptions) -> None:
+    check_between("--max-pages", options.max_pages, 1, limits.MAX_PAGES)
+    check_between("--concurrency", options.concurrency, 1, limits.MAX_CONCURRENCY)
+    check_between("--jobs", options.jobs, 1, limits.MAX_JOBS)
+    check_between("--max-escalation", options.max_escalation, 0, 2)
+    if options.lang is not None and not re.fullmatch(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,4})?", options.lang):
+        raise InputError(f"{options.lang!r} is not a language code. Give one such as fr or pt-BR.")

@@ -1,0 +1,57 @@
+"""Tokens, set aside before each request: a provider reports them only once they are spent."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+
+from arpent.harvests.models.proposals import AgentStopped
+
+
+@dataclass(slots=True)
+class BatchTokens:
+    """Shared by the products of a batch, which all run on one event loop."""
+
+    spent: int = 0
+    held: int = 0  # for requests under way
+    settled: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+@dataclass(slots=True)
+class Budget:
+    """One product's."""
+
+    limit: int
+    batch: BatchTokens
+    batch_limit: int | None
+    spent: int = 0
+    requests: int = 0
+
+    def check(self, tokens: int) -> None:
+        if self.spent + tokens > self.limit:
+            message = f"The agent's budget of {self.limit:,} tokens ran out. Raise ARPENT_AGENT_TOKENS."
+            raise AgentStopped("agent_token_budget", message)
+        if self.batch_limit is not None and self.batch.spent + tokens > self.batch_limit:
+            message = f"The batch's cap of {self.batch_limit:,} tokens ran out. Raise --batch-tokens."
+            raise AgentStopped("agent_batch_budget", message)
+
+    @asynccontextmanager
+    async def holding(self, tokens: int) -> AsyncIterator[None]:
+        """Others seldom spend all that they hold, so a request that does not fit waits for theirs to end."""
+        batch = self.batch
+        self.check(tokens)
+        while self.batch_limit is not None and batch.spent + batch.held + tokens > self.batch_limit:
+            batch.settled.clear()
+            await batch.settled.wait()
+            self.check(tokens)
+        batch.held += tokens
+        self.requests += 1
+        try:
+            yield
+        finally:
+            batch.held -= tokens
+            batch.settled.set()
+
+    def spend(self, tokens: int) -> None:
+        self.spent += tokens
+        self.batch.spent += tokens

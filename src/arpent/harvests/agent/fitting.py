@@ -1,0 +1,62 @@
+"""Which reading of an unknown manifest is the right one: the first whose addresses turn out to be pages."""
+
+import asyncio
+
+from arpent.core.responses import Reply
+from arpent.core.tasks import together
+from arpent.core.urls import site_key
+from arpent.harvests.agent.views import files_named_by
+from arpent.harvests.locate.examine import MADE_UP
+from arpent.harvests.locate.scope import is_under
+from arpent.harvests.models.lessons import Pattern
+from arpent.harvests.models.proposals import Proposal
+from arpent.harvests.platforms.patterns import pages_in, patterns_for
+from arpent.harvests.run.context import A_MANUAL, Context
+
+_FILES = 8
+_SAMPLES = 40  # for one proposal
+
+
+class Fitting:
+    """For one proposal, whose shape is only a hint."""
+
+    def __init__(self, context: Context, proposal: Proposal) -> None:
+        self._context, self._proposal = context, proposal
+        self._sampled: set[str] = set()
+
+    async def readings(self, manifest: Reply, root: str) -> list[Pattern]:
+        said, links = self._proposal, (await self._context.open(root))[1].links
+        return await asyncio.to_thread(patterns_for, manifest, root, said.urls_at, said.template, links)
+
+    async def pattern_of(self, manifest: Reply, root: str, least: int = 1) -> Pattern | None:
+        for pattern in await self.readings(manifest, root):
+            listed = await asyncio.to_thread(pages_in, pattern, root, manifest)
+            inside = [url for url in listed if is_under(url, root) and url != root]
+            if len(inside) >= least and await self._has_pages(inside, root):
+                return pattern
+        return None
+
+    async def manifest_behind(self, page: Reply, root: str) -> tuple[Pattern, Reply] | None:
+        """For a page whose menu is drawn by a script: from the page itself, its files, or theirs."""
+        waiting = [page.final_url]
+        for url in waiting:
+            reply = page if url == page.final_url else (await self._context.open(url))[0]
+            if not reply.ok:
+                continue
+            if pattern := await self.pattern_of(reply, root, A_MANUAL):
+                return pattern, reply
+            named = await asyncio.to_thread(files_named_by, reply, page.final_url)
+            new = [each for each in named if each not in waiting and site_key(each) == site_key(root)]
+            waiting += new[: _FILES + 1 - len(waiting)]
+        return None
+
+    async def _has_pages(self, urls: list[str], root: str) -> bool:
+        samples = {urls[len(urls) // 2], urls[-1]}
+        if len(self._sampled | samples) > _SAMPLES:
+            return False
+        self._sampled |= samples
+        opened = await together(map(self._context.open, samples))
+        if not (pages := [glance for reply, glance in opened if reply.ok and (reply.is_html or ".md" in reply.url)]):
+            return False
+        made_up, missing = await self._context.open(root + MADE_UP)
+        return not (made_up.ok and all(page.resembles(missing) for page in pages))

@@ -1,0 +1,100 @@
+"""The vendor's own pages, and the places that they link to: the only proof that another host is the vendor's."""
+
+from collections import deque
+from collections.abc import AsyncGenerator, Sequence
+
+from arpent.core.responses import Reply
+from arpent.core.sites import read_site
+from arpent.core.tasks import together
+from arpent.core.urls import host_of, path_of, site_key
+from arpent.harvests.agent.views import ranked
+from arpent.harvests.locate.explorer import Explorer
+from arpent.harvests.locate.hints import is_elsewhere, names_vendor
+from arpent.harvests.locate.page_summary import Glance
+from arpent.harvests.locate.scope import is_under
+from arpent.harvests.platforms.places import as_folder, folders_above
+from arpent.harvests.run.context import Context
+
+_WALKED = 40
+_AT_ONCE = 4
+
+
+class Surroundings:
+    def __init__(self, context: Context, explorer: Explorer) -> None:
+        self.pages: dict[str, Glance] = {}  # all that were opened and answered, whoever's they are
+        self.links: dict[str, str] = {}  # those of the vendor's pages, with their text
+        self._context, self._explorer = context, explorer
+
+    async def recall(self) -> None:
+        """Take in what the code has opened. It asks for nothing new."""
+        context = self._context
+        tested = [seen for stage in context.trail.stages.values() for seen in stage.tested]
+        urls = [str(seen["url"]) for seen in tested if seen["outcome"] in ("found", "not documentation")]
+        for url in dict.fromkeys((*([context.home.url] if context.home else ()), *urls)):
+            if context.opened(url):
+                await self.open(url)
+
+    async def open(self, url: str) -> tuple[Reply, Glance]:
+        reply, glance = await self._context.open(url)
+        if reply.ok:
+            self.pages[glance.url] = glance
+            if self.is_own(glance.url) and not glance.is_forum:  # anyone can post a link there
+                self.links = glance.links | self.links | {url: text for url, text in glance.links.items() if text}
+            elif url in self.links:
+                self.links.setdefault(glance.url, self.links[url])
+        return reply, glance
+
+    def page_running(self, script: str) -> str | None:
+        return next((page.url for page in reversed(self.pages.values()) if path_of(script) in page.assets), None)
+
+    def is_own(self, url: str) -> bool:
+        context = self._context
+        if context.owner.owns(url) or any(is_under(url, each.root) for each in self._explorer.roots):
+            return True
+        start = context.home.url if context.home else context.target.address
+        return start is not None and is_under(url, folders_above(read_site(start).url)[:2][-1])
+
+    async def is_vendors(self, pages: Sequence[Glance]) -> bool:
+        """Of a place's first few pages. Anyone can write the vendor's name, so its own link must lead there."""
+        url, label = pages[0].url, self._context.owner.label
+        if self.is_own(url):
+            return True
+        if not (texts := self._links_to(url)):
+            async for _ in self.walk(abroad=False):
+                if texts := self._links_to(url):
+                    break
+        if not texts:
+            return False
+        words = set(label.split("-"))
+        about = sum(
+            words <= page.words or "".join(label.split("-")) in page.words or any(map(self.is_own, page.links))
+            for page in pages
+        )
+        return not label or about * 2 > len(pages) or any(names_vendor(text, label) for text in (url, *texts))
+
+    async def walk(self, *, abroad: bool) -> AsyncGenerator[Glance]:
+        """The pages that are open already, then a bounded number more, the likeliest first."""
+        for page in list(self.pages.values()):
+            yield page
+        context, asked = self._context, set(self.pages)
+        menu, left = context.home.links if context.home else {}, _WALKED
+        while left > 0:
+            links = ranked(self.links, menu, context.owner.label)
+            new = (url for url in links if url not in asked and not is_elsewhere(url))
+            waiting = deque(url for url in new if abroad or self.is_own(url))
+            if not (urls := [waiting.popleft() for _ in range(min(_AT_ONCE, len(waiting)))]):
+                return
+            asked.update(urls)
+            left -= len(urls)
+            for reply, glance in await together(map(self.open, urls)):
+                if reply.ok:
+                    yield glance
+
+    def _links_to(self, url: str) -> list[str]:
+        is_whole_host = names_vendor(host_of(url), self._context.owner.label)
+        return [
+            text
+            for link, text in self.links.items()
+            if site_key(link) == site_key(url)
+            and (is_whole_host or is_under(url, folders_above(link)[:2][-1]) or is_under(link, as_folder(url)))
+        ]

@@ -1,0 +1,167 @@
+"""From a reply, or from a text that a manifest holds, to a document."""
+
+import re
+from dataclasses import replace
+from urllib.parse import unquote
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from selectolax.lexbor import LexborNode as Node
+
+from arpent.core.limits import FACT_LENGTH
+from arpent.core.responses import Reply
+from arpent.core.urls import normalise
+from arpent.harvests.convert.blocks import hold_formulas, restate_blocks, restate_links
+from arpent.harvests.convert.clutter import drop_clutter
+from arpent.harvests.convert.code import hold_code
+from arpent.harvests.convert.content import marked_content, outer_heading, restate_title
+from arpent.harvests.convert.controls import drop_controls
+from arpent.harvests.convert.convert import to_markdown
+from arpent.harvests.convert.frames import hold_frames, read_frameset, with_frames
+from arpent.harvests.convert.layout import strip_layout, trim_edges
+from arpent.harvests.convert.marks import RESERVED, Marks
+from arpent.harvests.convert.nesting import flatten
+from arpent.harvests.convert.nodes import HEADINGS, below, drop, text_of
+from arpent.harvests.convert.pages import Page, read_page
+from arpent.harvests.convert.syntax import count_words, escaped
+from arpent.harvests.convert.tables import hold_tables
+from arpent.harvests.convert.tabs import label_tabs
+from arpent.harvests.convert.twins import read_twin
+from arpent.harvests.models.documents import Document
+from arpent.html.nesting import may_be_deep
+
+__all__ = ["document_from_html", "document_from_markdown", "read_document", "with_frames"]
+
+_MARKDOWN_TYPES = ("text/markdown", "text/x-markdown", "text/x-web-markdown", "text/mdx", "text/plain")
+_UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
+_WHOLE_PAGE = re.compile(r"\s*<(?:!doctype html|html)\b", re.I)
+_NO_TEXT = 'script:not([type^="math/tex"]), style, noscript, template, svg, link, meta, title'
+_NO_BASE = "https://unknown.invalid/"
+
+
+def read_document(reply: Reply, url: str) -> Document | None:
+    """The page at `url`, whose text the reply holds. None if the reply is neither HTML nor Markdown."""
+    named_markdown = reply.final_url.partition("?")[0].lower().endswith((".md", ".mdx", ".markdown"))
+    if reply.media_type in _MARKDOWN_TYPES or (named_markdown and reply.media_type in _UNTYPED):
+        text = reply.text()
+        if "\0" in text[:1024]:
+            return None
+        if not _WHOLE_PAGE.match(text):
+            return _from_markdown(url, "", text, reply.final_url)
+    elif not reply.is_html:
+        return None
+    return _from_page(url, reply.text(), reply.final_url)
+
+
+def document_from_html(url: str, title: str, html: str) -> Document:
+    """An article's body, all of which is content."""
+    tree = _parsed(html)
+    page = read_page(tree, normalise(url) or _NO_BASE)
+    body = _cleared(tree)
+    if body is None:
+        return _headed(Document(url, title, ""), title)
+    label_tabs(body)
+    drop_controls(body)
+    document = _written(url, page, body)
+    return _headed(replace(document, title=_one_line(title) or document.title), title)
+
+
+def document_from_markdown(url: str, title: str, text: str) -> Document:
+    return _from_markdown(url, title, text, url)
+
+
+def _from_markdown(url: str, title: str, text: str, base: str) -> Document:
+    twin = read_twin(_encodable(text), url, base)
+    title = _one_line(title) or twin.title
+    document = Document(
+        url=url,
+        title=title or twin.heading or _name_in(url),
+        markdown=twin.markdown,
+        words=count_words(twin.markdown),
+        code_blocks=twin.code_blocks,
+        links=twin.links,
+    )
+    return _headed(document, "" if twin.heading == title else title)
+
+
+def _from_page(url: str, html: str, address: str) -> Document:
+    tree = _parsed(html)
+    page = read_page(tree, normalise(address) or _NO_BASE)
+    body = _cleared(tree)
+    if body is None:
+        mark, frames = read_frameset(tree.css("frame"), page.base)
+        title = page.title or _name_in(url)
+        return _headed(Document(url, title, mark, 0, 0, page.lang, page.canonical, page.links, frames), "")
+    restate_title(body)
+    marked = marked_content(body)
+    root = marked or body
+    label_tabs(root)
+    heading = _one_line(outer_heading(body, page.title)) if marked and not marked.css_first("h1") else ""
+    drop_clutter(root, page.title, marked=marked is not None)
+    drop_controls(root)
+    trim_edges(root if marked else strip_layout(root, page.title), marked=marked is not None)
+    document = _written(url, page, root)
+    shell = page.is_shell(document.markdown, document.words) and not document.frames
+    return _headed(replace(document, title=heading or document.title, needs_scripts=shell), heading)
+
+
+def _parsed(html: str) -> LexborHTMLParser:
+    html = flatten(html) if may_be_deep(html) else html
+    return LexborHTMLParser(html.encode(errors="replace"), options=LexborDocumentOptions.WO_EVENTS)
+
+
+def _encodable(text: str) -> str:
+    """JSON can hold half of a surrogate pair, which no file can."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def _cleared(tree: LexborHTMLParser) -> Node | None:
+    """The body, without what no reader sees as text. A frameset has none."""
+    body = tree.body
+    if body is None or body.tag != "body":
+        return None
+    for node in below(body, _NO_TEXT):
+        drop(node)
+    return body
+
+
+def _written(url: str, page: Page, root: Node) -> Document:
+    marks = Marks()
+    code_blocks = hold_code(root, marks)
+    hold_formulas(root, marks)
+    frames = hold_frames(root, page.base, marks)
+    restate_blocks(root)
+    restate_links(root, page.base)
+    title = _title(root, page.title) or _name_in(url)
+    hold_tables(root, page.base, marks)
+    markdown = RESERVED.sub("", marks.fill(to_markdown(root.inner_html or "", page.base)))
+    return Document(
+        url, title, markdown, count_words(markdown), code_blocks, page.lang, page.canonical, page.links, frames
+    )
+
+
+def _title(root: Node, declared: str) -> str:
+    """The heading that opens the content is cleaner than the `title` element, which also names the site."""
+    headings = root.css(HEADINGS)
+    texts = [RESERVED.sub("", text_of(heading))[:FACT_LENGTH] for heading in headings[:2]]
+    if opening := next((text for text in texts if text and declared.startswith(text)), None):
+        return opening
+    first = texts[0] if texts else ""
+    if first and headings[0].tag == "h1" and (first in declared or sum(each.tag == "h1" for each in headings) == 1):
+        return first
+    return declared or first
+
+
+def _headed(document: Document, heading: str) -> Document:
+    """The document, opening with its heading and ending with one line feed."""
+    markdown = document.markdown
+    if heading.strip() and not markdown.startswith("# "):
+        markdown = f"# {escaped(_one_line(heading))}\n\n{markdown}".rstrip("\n")
+    return replace(document, markdown=f"{markdown}\n" if markdown.strip() else "")
+
+
+def _one_line(title: str) -> str:
+    return " ".join(RESERVED.sub("", _encodable(title)).split())[:FACT_LENGTH]
+
+
+def _name_in(url: str) -> str:
+    return unquote(url.partition("?")[0].rstrip("/#").rpartition("/")[2])

@@ -1,0 +1,77 @@
+"""Frames. Each becomes a link on a line of its own, which is also the mark where its text can go."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from selectolax.lexbor import LexborNode as Node
+
+from arpent.core.urls import normalise, site_key
+from arpent.harvests.convert.marks import Marks, put_blocks
+from arpent.harvests.convert.nodes import attribute, below, drop
+from arpent.harvests.convert.syntax import escaped
+from arpent.harvests.models.documents import Document
+
+_MARK = re.compile(r"\[Embedded page(?:: (?:[^\\\[\]\n]|\\.)*+)?\]\(<(https?://[^\s<>]+)>\)")
+_MENU = re.compile("nav|menu|toc|contents|index|list|tree|left|side|top|head|banner|foot|bottom|search|toolbar", re.I)
+_CONTENT = re.compile("main|content(?!s)|body|topic|right|text|classframe|basefrm", re.I)
+
+
+def hold_frames(root: Node, base: str, marks: Marks) -> tuple[str, ...]:
+    """Mark the frames of the main content, and give the addresses of those of the same site."""
+    own: dict[str, None] = {}
+    for frame in below(root, 'iframe, object[type="text/html"], embed[type="text/html"]'):
+        address = _address(frame, base)
+        unseen = {attribute(frame, "width"), attribute(frame, "height")} & {"0", "1"}
+        if address is None or unseen or re.search(r"display:\s*none", attribute(frame, "style")):
+            drop(frame)
+            continue
+        marks.hold(frame, _mark(address, attribute(frame, "title")))
+        if site_key(address) == site_key(base):
+            own[address] = None
+    return tuple(own)
+
+
+def read_frameset(frames: list[Node], base: str) -> tuple[str, tuple[str, ...]]:
+    """The mark of the frame that shows the content, and its address if it is of the same site."""
+
+    def promise(frame: Node) -> int:
+        name = f"{attribute(frame, 'name')} {attribute(frame, 'id')}"
+        file = attribute(frame, "src").rpartition("/")[2]
+        return 4 * bool(_CONTENT.search(name)) - 2 * bool(_MENU.search(name)) - bool(_MENU.search(file))
+
+    for frame in sorted(frames, key=promise)[::-1]:
+        if address := _address(frame, base):
+            return _mark(address, attribute(frame, "title")), (address,) if site_key(address) == site_key(base) else ()
+    return "", ()
+
+
+def _address(frame: Node, base: str) -> str | None:
+    source = (attribute(frame, "data-src") or attribute(frame, "src") or attribute(frame, "data")).strip()
+    return normalise(source, base) if source else None
+
+
+def _mark(address: str, title: str) -> str:
+    return f"[Embedded page{f': {escaped(title)}' if title.strip() else ''}](<{address}>)"
+
+
+def with_frames(document: Document, frames: Mapping[str, Document]) -> Document:
+    """Put each frame's text at its first mark. The mark of a frame that is not given stays, as a link."""
+    waiting = {url: frames[url] for url in document.frames if url in frames and frames[url].markdown.strip()}
+    shown: list[Document] = []
+
+    def text(mark: re.Match[str]) -> str:
+        if frame := waiting.pop(mark[1], None):
+            shown.append(frame)
+            return frame.markdown.strip()
+        return mark[0]
+
+    markdown = put_blocks(document.markdown, _MARK, text)
+    return replace(
+        document,
+        markdown=markdown,
+        words=document.words + sum(frame.words for frame in shown),
+        code_blocks=document.code_blocks + sum(frame.code_blocks for frame in shown),
+        links=tuple(dict.fromkeys(link for page in (document, *shown) for link in page.links)),
+        frames=(),
+    )

@@ -1,0 +1,97 @@
+"""A description as pages: one for each operation, and one for its introduction when it has one."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+
+from arpent.core.limits import FACT_LENGTH
+from arpent.harvests.convert.documents import document_from_markdown
+from arpent.harvests.convert.openapi.operations import Operation, OperationWriter, operations_in, servers_of
+from arpent.harvests.convert.openapi.schemas import Budget
+from arpent.harvests.convert.openapi.source import Fields, fields, items, load, resolve, words
+from arpent.harvests.convert.syntax import code_span, count_words, escaped
+from arpent.harvests.models.documents import Document
+
+_OPERATIONS = 50_000  # the largest public descriptions have under 20,000
+_PAGE_CHARACTERS = 500_000
+_SMALL_PAGE_CHARACTERS = 2000
+_GROWTH = 50  # how many times its own size a description may become, beyond a few full pages
+_ALL_CHARACTERS = 60_000_000
+_INTRODUCTION_WORDS = 20
+_SLUG_LENGTH = 120
+_CUT = "The rest of this page is left out, because it is too long."
+
+
+def read_description(url: str, text: str) -> list[Document]:
+    """The pages of an OpenAPI 3 or Swagger 2 description, in JSON or YAML. None at all for any other text."""
+    root = load(text)
+    if root is None:
+        return []
+    url = url.partition("#")[0]
+    webhooks = operations_in(root, root.get("webhooks") or root.get("x-webhooks"), are_webhooks=True)
+    operations = list(islice(chain(operations_in(root, root.get("paths")), webhooks), _OPERATIONS))
+    overview = list(_overview(root, url))
+    pages = [_page(f"{url}#overview", _api_title(root), overview, Budget(10 * _PAGE_CHARACTERS))] if overview else []
+    left = min(4 * _PAGE_CHARACTERS + _GROWTH * len(text), _ALL_CHARACTERS)
+    for done, (operation, slug) in enumerate(zip(operations, _slugs(operations), strict=True)):
+        # No page takes so much that those after it get nothing.
+        allowed = min(max(4 * left // (len(operations) - done + 3), _SMALL_PAGE_CHARACTERS), _PAGE_CHARACTERS)
+        budget = Budget(allowed)
+        blocks = OperationWriter(root, url, budget).blocks(operation)
+        pages.append(_page(f"{url}#{slug}", operation.title, blocks, budget))
+        left -= allowed - max(budget.left, 0)
+    return pages
+
+
+def _page(url: str, title: str, blocks: Iterable[str], budget: Budget) -> Document:
+    written, cut = [], False
+    room = 2 * budget.left  # a schema that spends the whole budget still fits, with its indentation
+    for block in blocks:
+        if len(block) > room:
+            written.append(_CUT)
+            cut = True
+            break
+        room -= len(block) + 2
+        written.append(block)
+    budget.left = min(budget.left, room)
+    body = "\n\n".join(filter(None, written))
+    title = title[:FACT_LENGTH]
+    return replace(document_from_markdown(url, "", f"# {escaped(title)}\n\n{body}"), title=title, cut=cut)
+
+
+def _slugs(operations: list[Operation]) -> Iterator[str]:
+    """From the method and the path, which change less often than a summary and, unlike an id, always exist."""
+    taken: Counter[str] = Counter()
+    for operation in operations:
+        name = f"{'webhook ' * operation.is_webhook}{operation.method} {operation.path}".lower()
+        slug = re.sub(r"[^a-z0-9]+", "-", name)[:_SLUG_LENGTH].strip("-")
+        taken[slug] += 1
+        yield slug if taken[slug] == 1 else f"{slug}--{taken[slug]}"
+
+
+def _api_title(root: Fields) -> str:
+    return " ".join(words(fields(root.get("info")).get("title")).split()) or "API overview"
+
+
+def _overview(root: Fields, url: str) -> Iterator[str]:
+    info = fields(root.get("info"))
+    schemes = fields(fields(root.get("components")).get("securitySchemes") or root.get("securityDefinitions"))
+    topics = [
+        (words(tag.get("name")), words(tag.get("description"))) for tag in map(fields, items(root.get("tags"))[:2000])
+    ]
+    topics += [
+        (f"Authentication: {name}", words(resolve(root, scheme).get("description")))
+        for name, scheme in islice(schemes.items(), 100)
+    ]
+    introduction = words(info.get("description")) or words(info.get("summary"))
+    if sum(count_words(text[:1000]) for text in (introduction, *(text for _, text in topics))) < _INTRODUCTION_WORDS:
+        return
+    yield introduction
+    if version := words(info.get("version")):
+        yield f"Version: {code_span(version)}"
+    yield "\n".join(f"- Server: {code_span(server)}" for server in servers_of(root, root.get("servers"), url))
+    for name, text in topics:
+        if text:
+            yield from (f"## {escaped(name)}", text)

@@ -1,0 +1,203 @@
+"""The `manifest` stage: fetches what the readers ask for, and takes the union of the pages that they name."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from arpent.core.responses import Failure, Reply
+from arpent.core.spill import Queue
+from arpent.core.tasks import to_the_end, together
+from arpent.core.urls import on_origin, origin_of, path_of, site_key, without_tracking
+from arpent.crawler.frontier import Frontier
+from arpent.crawler.sitemaps.walk import SitemapWalk
+from arpent.harvests.fetch.access import MANIFEST
+from arpent.harvests.locate.languages import language_of, split_locale
+from arpent.harvests.locate.scope import is_under
+from arpent.harvests.models.manifests import Ask, Description, ListedPage, Listing
+from arpent.harvests.platforms.places import folder_of
+from arpent.harvests.platforms.registry import twin_key
+from arpent.harvests.run.context import Context
+from arpent.harvests.run.faults import try_reading
+from arpent.harvests.run.log import Stage
+
+_ASKS = 2000
+_AT_ONCE = 6
+_URLS_FOR_EACH_PAGE = 40  # a sitemap repeats each page for every version and language
+_FEW_FILES = 10
+_SITEMAP_FILES = 300
+_OTHER_CONTENT = re.compile(r"blog|news|forum|communit|career|\b(?:posts?|tags?|authors?|images?|videos?)\b")
+
+
+class Source(NamedTuple):
+    """A manifest: its kind, and where it is."""
+
+    name: str
+    url: str
+
+
+@dataclass(slots=True)
+class Catalogue:
+    """What a root's manifests name, not yet narrowed to a language and a version."""
+
+    pages: Queue[tuple[ListedPage, Source]]
+    descriptions: list[Description] = field(default_factory=list)
+    roots: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    cut: set[Source] = field(default_factory=set)  # at the size limit
+    broken: str = ""  # why the first list that breaks off does so
+
+    def urls(self) -> Iterator[str]:
+        return (page.url for page, _ in self.pages)
+
+
+class Lister:
+    """For one root. It asks for each manifest once."""
+
+    def __init__(self, context: Context, root: str, entry: str, *, fills_root: bool, was_listed: bool) -> None:
+        """`was_listed` says that the pages which its lists named last time are stored, and will be asked for."""
+        self._was_listed = was_listed
+        self._context, self._root, self._entry, self._fills_root = context, root, entry, fills_root
+        self._asked: set[object] = set()
+
+    async def gather(self, listing: Listing, origin: Source, *, host_sitemaps: bool = False) -> Catalogue:
+        catalogue = Catalogue(self._context.scratch.queue())
+        async with self._context.trail.stage("manifest") as stage:
+            asks, sitemaps = list(listing.asks), list(listing.sitemaps)
+            self._take(catalogue, listing, origin)
+            while asks and len(self._asked) < _ASKS:
+                wave, asks = [ask for ask in asks[:_AT_ONCE] if self._is_new((ask.url, ask.body))], asks[_AT_ONCE:]
+                listings = await together(self._ask(stage, catalogue, ask) for ask in wave)
+                for ask, found in zip(wave, listings, strict=True):
+                    self._take(catalogue, found, Source(ask.manifest, ask.url))
+                    asks += found.asks
+                    sitemaps += found.sitemaps
+            if asks:
+                self._break_off(catalogue, f"Only the first {_ASKS:,} manifest files of {self._root} were read.")
+            await self._read_sitemaps(stage, catalogue, sitemaps, host_sitemaps)
+            stage.seeds += await to_the_end(lambda: len(self._context.scratch.keys(catalogue.urls())))
+        return catalogue
+
+    def _is_new(self, key: object) -> bool:
+        is_new = key not in self._asked
+        self._asked.add(key)
+        return is_new
+
+    def _break_off(self, catalogue: Catalogue, cause: str) -> None:
+        self._context.findings.has_unread_list = True
+        catalogue.broken = catalogue.broken or cause
+        catalogue.warnings.append(cause)
+
+    def _take(self, catalogue: Catalogue, listing: Listing, source: Source) -> None:
+        catalogue.pages.extend((page, source) for page in listing.pages)
+        catalogue.descriptions += listing.descriptions
+        catalogue.roots += listing.roots
+        catalogue.warnings += filter(None, [listing.warning])
+
+    async def _ask(self, stage: Stage, catalogue: Catalogue, ask: Ask) -> Listing:
+        request = replace(
+            MANIFEST, headers={**MANIFEST.headers, **ask.headers}, body=ask.body, is_api=ask.body is not None
+        )
+        reply = self._context.opened(ask.url)
+        if reply is None or reply.cut:  # it was opened as a page, whose size limit is lower
+            reply = await self._context.access.get(ask.url, request)
+        obstacle = await self._context.access.obstacle_in(reply)
+        if obstacle and obstacle.is_block and not self._context.findings.doubts:
+            self._context.findings.doubts.append(obstacle)
+        findings, is_answer = self._context.findings, reply.ok and not obstacle
+        read = await try_reading(findings, ask.url, ask.read, reply) if is_answer else None
+        found = read or Listing()
+        named = len(found.pages) + len(found.descriptions)
+        stage.saw(reply, "found" if named or found.asks else "absent", manifest=ask.manifest, pages=named)
+        stage.manifests += [ask.manifest] * bool(named)
+        is_unread = read is None or reply.cut or not reply.body.strip()
+        findings.has_unread_list |= bool(found.warning) or (is_unread and (ask.continues or not _is_absent(reply)))
+        if reply.cut:
+            catalogue.cut.add(Source(ask.manifest, ask.url))
+        if (ask.continues and is_unread) or reply.status >= 500 or reply.cut:
+            cause = (obstacle and obstacle.detail) or reply.outcome
+            found = replace(found, warning=f"The manifest {ask.url} could not be read whole ({cause}).")
+        if found.warning and (ask.continues or (named and not reply.cut)):
+            self._break_off(catalogue, found.warning)
+        return found
+
+    async def _read_sitemaps(self, stage: Stage, catalogue: Catalogue, guesses: list[str], with_host: bool) -> None:
+        fetcher, origin = self._context.access.fetcher, origin_of(self._root)
+        frontier = Frontier(
+            self._context.options.max_pages * _URLS_FOR_EACH_PAGE + 10_000, scratch=self._context.scratch
+        )
+        walk = SitemapWalk(
+            fetcher, frontier, lambda url: is_under(on_origin(origin, url), self._root), self._choose_files
+        )
+        declared = (await fetcher.robots(origin)).sitemaps if with_host else ()
+        down: list[str] = []
+        for url in filter(self._is_new, (*self._choose_files(list(declared)), *guesses)):
+            before, faults = len(walk.files), len(walk.warnings)
+            misses: list[Reply] = await walk.guess([url])
+            own = await to_the_end(self._take_sitemap, catalogue, url, frontier)
+            if misses or len(walk.files) > before:
+                reply = misses[0] if misses else Reply(url, url, 200)
+                stage.saw(reply, "absent" if misses else "found", manifest="sitemap", pages=own)
+            stage.manifests += ["sitemap"] * bool(own)
+            is_down = bool(misses) and _is_down(misses[0]) and site_key(url) == site_key(self._root)
+            is_closed = bool(misses) and not (misses[0].ok or _is_absent(misses[0]))
+            if (is_closed and url in declared) or (is_down and self._was_listed):
+                catalogue.warnings.append(f"The sitemap {url} cannot be read: {misses[0].outcome}.")
+                down += catalogue.warnings[-1:] * is_down
+            # A file that an index names and that does not exist matters only if that index lists this root.
+            if not misses and len(walk.warnings) > faults and (own or not walk.whole):
+                self._break_off(catalogue, walk.warnings[faults])
+            elif len(walk.files) > before and walk.gave_up:
+                self._break_off(catalogue, f"The sitemap {walk.gave_up.url} cannot be read: {walk.gave_up.outcome}.")
+        if down and not (catalogue.pages or self._was_listed):  # nothing else says how many pages there are
+            self._break_off(catalogue, down[0])
+        catalogue.warnings += walk.warnings
+
+    def _take_sitemap(self, catalogue: Catalogue, sitemap: str, frontier: Frontier) -> int:
+        """Gives its number of pages on this site."""
+        origin, site, source = origin_of(self._root), site_key(self._root), Source("sitemap", sitemap)
+        urls = self._context.scratch.queue(without_tracking(place.url) for place in iter(frontier.next, None))
+        sites, before = set(map(site_key, urls)), len(catalogue.pages)
+        # A sitemap that was built for localhost or a preview still has the right paths.
+        guessed = site not in sites and len(sites) == 1 and site_key(sitemap) == site
+        own = (url for url in urls if guessed or site_key(url) == site)
+        catalogue.pages.extend((ListedPage(on_origin(origin, url), guessed=guessed), source) for url in own)
+        return len(catalogue.pages) - before
+
+    def _choose_files(self, urls: list[str]) -> list[str]:
+        """A large index has a file for each product and language: choose before fetching any."""
+        if len(urls) <= _FEW_FILES:
+            return urls
+        wanted = {"", "en", language_of(self._context.options.lang), language_of(split_locale(path_of(self._entry))[0])}
+        urls = [url for url in urls if language_of(split_locale(path_of(url))[0]) in wanted] or urls
+        inside = [url for url in urls if path_of(self._root) != "/" and is_under(url, self._root)]
+        folders = Counter(path_of(url).rpartition("/")[0] for url in urls)
+        if len(folders) > _FEW_FILES:
+            around = [url for url in urls if is_under(self._entry, folder_of(url))]
+            if not self._fills_root and any(path_of(folder_of(url)) != "/" for url in around):
+                return around
+            if not inside and path_of(self._root) != "/":
+                urls = around
+        return (inside or [url for url in urls if not _OTHER_CONTENT.search(path_of(url))])[:_SITEMAP_FILES]
+
+
+def _is_absent(reply: Reply) -> bool:
+    return reply.status in (404, 410)
+
+
+def _is_down(reply: Reply) -> bool:
+    return reply.status >= 500 or reply.status == 429 or reply.failure in (Failure.TIMEOUT, Failure.CONNECTION)
+
+
+def merged(pages: list[ListedPage]) -> ListedPage:
+    """One page from what several manifests say of it: text that is in hand, else its HTML, else its twin."""
+    best = max(pages, key=lambda page: (bool(page.html or page.markdown), not page.guessed, not page.sources))
+    sources = (*(best.sources or (best.url,)), *(source for page in pages for source in page.sources))
+    title = best.title or next((page.title for page in pages if page.title), "")
+    return replace(best, title=title, sources=tuple(dict.fromkeys(sources)))
+
+
+def is_whole_text(page: ListedPage) -> bool:
+    """A part of llms-full.txt that names no page of its own, and so may repeat one."""
+    return "llms-full" in twin_key(page.url).partition("#")[0]

@@ -1,0 +1,60 @@
+"""What the parser processes do for the documentation job."""
+
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+
+from arpent.core.responses import Reply
+from arpent.core.text import without_controls
+from arpent.harvests.convert.documents import document_from_html, document_from_markdown, read_document
+from arpent.harvests.models.documents import Document, without_link_targets
+from arpent.harvests.models.manifests import Description, ListedPage
+from arpent.harvests.platforms.confluence import cloud_page
+from arpent.html.blocks import asks_login
+from arpent.html.soft_404 import is_missing_twin, says_not_found
+
+
+@dataclass(frozen=True, slots=True)
+class Read:
+    document: Document | None = None
+    digest: bytes = b""  # of the text, without its links' targets, which vary with the page's own address
+    asks_login: bool = False
+    says_missing: bool = False
+    is_no_page: bool = False  # by its platform's own signal, which is as good as a 404
+    descriptions: tuple[Description, ...] = ()
+
+
+def read_reply(reply: Reply, url: str) -> Read:
+    if is_missing_twin(reply):
+        return Read(is_no_page=True)
+    if page := cloud_page(reply, url):
+        return read_listed(page)
+    if asks_login(reply):
+        return Read(asks_login=True)
+    document = read_document(reply, url)
+    if document is None:
+        return Read()
+    read = replace(finished(document), says_missing=says_not_found(document.title, document.markdown))
+    if b"SwaggerUIBundle" in reply.body or b"<redoc" in reply.body or b"Redoc.init" in reply.body:
+        from arpent.harvests.platforms.registry import recognise  # few manuals embed a viewer
+
+        platform = recognise(reply)
+        return replace(read, descriptions=platform.listing.descriptions if platform else ())
+    return read
+
+
+def read_listed(page: ListedPage) -> Read:
+    if page.html is not None:
+        return finished(document_from_html(page.url, page.title, page.html))
+    return finished(document_from_markdown(page.url, page.title, page.markdown or ""))
+
+
+def read_operations(url: str, text: str) -> list[Read]:
+    from arpent.harvests.convert.openapi import read_description  # with YAML, which most products do not need
+
+    return [finished(document) for document in read_description(url, text)]
+
+
+def finished(document: Document) -> Read:
+    markdown = without_controls(document.markdown)
+    digest = blake2b(without_link_targets(markdown).encode(), digest_size=12).digest()
+    return Read(replace(document, markdown=markdown), digest)

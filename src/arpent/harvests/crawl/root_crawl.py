@@ -1,0 +1,297 @@
+"""The `crawl` stage for one root: which links it follows, and what it makes of each page."""
+
+from collections.abc import Hashable, Iterable, Iterator, MutableMapping
+
+from arpent.audits.models.crawls import Place
+from arpent.core.spill import Keys, Queue
+from arpent.crawler.frontier import Frontier
+from arpent.crawler.loop import crawl
+from arpent.harvests.convert.syntax import link_targets
+from arpent.harvests.crawl.doubles import MissingPage, print_identity
+from arpent.harvests.crawl.losses import Losses
+from arpent.harvests.crawl.page_writer import Shelf
+from arpent.harvests.crawl.reading import Read
+from arpent.harvests.crawl.root_pages import RootPages
+from arpent.harvests.crawl.traps import Traps
+from arpent.harvests.crawl.visits import Visit, visit_description, visit_page
+from arpent.harvests.locate.pitch import is_pitch
+from arpent.harvests.locate.scope import Scope, as_page
+from arpent.harvests.models.documents import Document, Sources
+from arpent.harvests.models.findings import Cause, Obstacle, Tally
+from arpent.harvests.models.manifests import Description, ListedPage
+from arpent.harvests.platforms.registry import twin_key
+from arpent.harvests.platforms.twins import page_behind
+from arpent.harvests.run.context import Context
+from arpent.harvests.run.faults import unreadable
+from arpent.harvests.run.ledger import SHORT_TEXT
+from arpent.harvests.run.quality import USEFUL_WORDS
+
+_DESCRIPTIONS = 200
+_PITCHES = 20  # enough to know a folder of marketing
+_FLOOD_SHARE = 100  # links at a time, so that the pages which they lead to come before the next
+
+
+class RootCrawl:
+    def __init__(self, context: Context, shelf: Shelf, scope: Scope, entry: str, *, may_sell: bool) -> None:
+        scratch = context.scratch
+        self.tally = Tally()
+        self.missing_page: MissingPage | None = None
+        self.forbids_missing = False  # it answers 403 for a page that does not exist
+        self.empties_missing = False  # it answers an empty 200
+        self._saved = RootPages(shelf, self.tally, context.options.max_pages, scratch)
+        self._losses = Losses(self.tally, scratch)
+        # A later list's text for pages that were already asked for.
+        self._stand_ins: MutableMapping[str, ListedPage] = scratch.mapping()
+        self._may_sell, self._pitches = may_sell, 0
+        self._context, self._shelf, self.scope, self._entry = context, shelf, scope, entry
+        # Index pages, doubles and dead links are visited too, and do not count towards the cap.
+        self._frontier = Frontier(
+            2 * context.options.max_pages + 100,
+            scratch=scratch,
+            follow=self._take_flooded,
+        )
+        self.flooded: Queue[str] = scratch.queue()  # links that wait until every root has been crawled
+        self._pages: MutableMapping[str, ListedPage] = scratch.mapping()
+        self._listed: Keys[str] = scratch.keys()
+        self._keys: MutableMapping[int, str] = scratch.mapping()
+        self._traps = Traps(scratch)
+        self._judged: Keys[int] = scratch.keys()
+        self._descriptions: dict[Description, bool] = {}
+        self._done = 0
+        self._stopped = False
+
+    @property
+    def capped(self) -> bool:
+        return self._saved.capped or (self._frontier.truncated and not self.is_marketing)
+
+    @property
+    def is_marketing(self) -> bool:
+        return self._may_sell and self._pitches > self.tally.useful
+
+    def add(self, page: ListedPage, *, listed: bool) -> None:
+        keys = [hash(key) for key in self.scope.keys(page.url)]
+        counts = listed and not page.guessed and not self.scope.lists_only(page.url)
+        if not self._shelf.asked.isdisjoint(keys):
+            if page.html is not None or page.markdown is not None:
+                self._stand_ins.update({self._keys[key]: page for key in keys if key in self._keys})
+            return
+        self._shelf.asked.update(keys)
+        self._keys.update(dict.fromkeys(keys, page.url))
+        if page.sources or page.html is not None or page.markdown is not None or page.title:
+            self._pages[page.url] = page
+        if counts:
+            self._listed.add(page.url)
+            self.tally.listed += 1
+        self._frontier.add(page.url, listed=listed)
+
+    def add_descriptions(self, descriptions: Iterable[Description]) -> None:
+        for description in descriptions:
+            if len(self._descriptions) < _DESCRIPTIONS:
+                self._descriptions.setdefault(description, False)
+
+    async def run(self) -> None:
+        """Visit all that was added since the last call, and all that it leads to."""
+        if not self._stopped:
+            width = self._context.options.concurrency + self._context.parsers.capacity
+            self._stopped = not await crawl(self._frontier, self, width, self._done)
+        self._losses.settle_doubts()
+        await self._use_stand_ins()
+        self._excuse_entry()
+        for description in [each for each, is_read in self._descriptions.items() if not is_read]:
+            self._descriptions[description] = True
+            reads = await visit_description(self._context, description)
+            if isinstance(reads, Obstacle):
+                self.tally.miss(reads)
+                continue
+            for read in reads:
+                if read.document and not self._saved.is_full() and self._save(read, read.document, [read.document.url]):
+                    self.tally.listed += 1
+                    self.tally.listed_seen += 1
+                    if read.document.cut:
+                        self._losses.cut(read.document.url, is_download=False)
+            await self.commit()
+
+    async def follow_floods(self) -> None:
+        """Visit the links that waited, while there is room."""
+        while self.flooded and not self._stopped and not self.is_marketing:
+            if not self._frontier.room:
+                self._frontier.truncated = True
+                return
+            for _ in range(min(_FLOOD_SHARE, len(self.flooded))):
+                self.add(ListedPage(self.flooded.popleft()), listed=False)
+            await self.run()
+
+    def _take_flooded(self, url: str) -> None:
+        """A root that is not yet known to be a manual cannot wait: its contents page may be the flood."""
+        if self.tally.saved < self._context.settings.min_pages:
+            self.add(ListedPage(url), listed=False)
+        else:
+            self.flooded.append(url)
+
+    async def list_only(self) -> None:
+        """Keep the listed addresses, and ask for none of them."""
+        while (place := self._frontier.next()) and not self._saved.is_full():
+            if place.url in self._listed:
+                document = Document(place.url, self._pages.get(place.url, ListedPage("")).title, "")
+                self._save(Read(document, place.url.encode()), document, [])
+                self.tally.listed_seen += 1
+        await self.commit()
+
+    async def drop_other_languages(self) -> None:
+        await self._saved.keep_language(self.scope.languages)
+
+    async def abandon(self) -> None:
+        """Give back its pages and addresses, so that another root may have them."""
+        await self._saved.drop_all()
+        self._shelf.asked.difference_update(self._keys)
+
+    async def visit(self, place: Place) -> Visit:
+        page = self._pages.pop(place.url, ListedPage(place.url))
+        return await self._shelf.journal.visit(page, lambda page: visit_page(self._context, page))
+
+    def take(self, place: Place, result: Visit) -> bool:
+        self._done += 1
+        try:
+            return self._take(place, result)
+        except Exception as error:  # noqa: BLE001
+            self._losses.lose(place.url, unreadable(place.url, error))
+            return True
+        finally:
+            self._note(place.url, result)
+
+    def _note(self, url: str, visit: Visit) -> None:
+        """Leave the merge what it needs, so that it asks for no page twice."""
+        ledger, document = self._shelf.ledger, visit.read.document
+        if ledger.size and url not in ledger.read and not self._saved.capped:
+            ledger.note_visit(url, visit)
+        if ledger.size and document and (visit.cut or visit.lost_frame):
+            ledger.note_visit(document.url, visit)
+
+    def _take(self, place: Place, result: Visit) -> bool:
+        document, obstacle, listed = result.read.document, result.obstacle, place.url in self._listed
+        if listed and not obstacle and result.status >= 400 and not result.is_gone:
+            self._losses.lose(place.url, Obstacle(Cause.REFUSED, place.url, f"HTTP {result.status}"))
+            return True
+        gives_up = self._losses.is_shut_out(obstacle) or result.gave_up
+        if obstacle:
+            self._take_obstacle(place, obstacle)
+            if gives_up:
+                self._losses.give_up(obstacle, self._frontier.admitted - self._done)
+            return not gives_up
+        if (
+            not document
+            or self.is_missing(document)
+            or not (document.url == place.url or self.scope.keeps(document.url))
+        ):
+            self._losses.gone(place.url, listed=listed)
+            if result.redirect and (document or result.says_missing):
+                self._suspect(place.url, result)
+            elif listed and (document or result.says_missing):
+                self._losses.doubt(Obstacle(Cause.SAME_TEXT, place.url))
+            return True
+        for frame in result.frames:
+            self._shelf.asked.update(map(hash, self.scope.keys(frame)))
+        linked, is_double = self._new_pages(document.links), False
+        self.add_descriptions(result.read.descriptions)
+        is_bare = "\n" not in document.markdown.strip() and document.words < 10 and not (listed and document.markdown)
+        is_bare = is_bare or self._chooses_version(document)
+        sells = (self._may_sell or self.scope.shares_host) and not document.code_blocks and is_pitch(document.markdown)
+        self._pitches += sells
+        if not (is_bare or sells or self.scope.lists_only(document.url)) and self.scope.languages.keeps(document.url):
+            if self._saved.is_full():
+                return False
+            is_double = not self._save(result.read, document, self.identities(document), result.sources)
+        if result.cut and not (is_double or sells or self.scope.lists_only(document.url)):
+            self._losses.cut(place.url)
+        # A trap serves one page under ever new links, and a query often changes nothing.
+        is_expected = listed or not (linked or "?" in place.url)
+        is_notice = is_double or (is_bare and (listed or document.markdown.strip() or not document.links))
+        is_short = len(document.markdown) <= SHORT_TEXT
+        if is_expected and is_notice and is_short and not self.scope.lists_only(document.url):
+            self._suspect(place.url, result)
+        is_thin = document.words < USEFUL_WORDS and not document.code_blocks
+        followed = self._traps.worth_following(place.url, list(linked), is_double=is_double, is_thin=is_thin)
+        if self._frontier.set_aside_flood(followed):
+            followed = []
+        for url in followed:
+            self.add(linked[url], listed=False)
+        self._judged.difference_update(map(hash, linked.keys() - followed))  # a sounder page may link to them too
+        self.tally.listed_seen += listed
+        return not (self.is_marketing and self._pitches >= _PITCHES)
+
+    def _suspect(self, url: str, visit: Visit) -> None:
+        """For a page with no text of its own. A move for good explains that, and an outage is told by its numbers."""
+        document, answer = visit.read.document, visit.read.digest.hex()
+        if not visit.redirect:
+            is_empty = document is not None and not document.markdown.strip()
+            self._losses.suspect(answer, Obstacle(Cause.EMPTY if is_empty else Cause.SAME_TEXT, url))
+        elif url in self._listed and not visit.is_permanent:
+            self._losses.suspect(answer, Obstacle(Cause.REDIRECTED, url, visit.redirect))
+
+    async def commit(self) -> None:
+        self._frontier.changes()
+        await self._shelf.commit()
+        self._context.on_pages(self._shelf.count, self._shelf.count + self._frontier.admitted - self._done)
+
+    async def _use_stand_ins(self) -> None:
+        """llms-full.txt has the text of a page that was refused, or that is empty without scripts."""
+        stand_ins, self._stand_ins = self._stand_ins, self._context.scratch.mapping()
+        for url in (url for url in stand_ins if url in self._losses.unread):
+            read, listed = (await visit_page(self._context, stand_ins[url])).read, url in self._listed
+            document = read.document
+            if document and not self._saved.is_full() and self._save(read, document, self.identities(document)):
+                self.tally.listed_seen += listed
+                self._losses.cancel(url, listed=listed)
+        await self.commit()
+
+    def _excuse_entry(self) -> None:
+        """An empty shell that no list names is only the application, whose pages the lists gave."""
+        obstacle = self._losses.unread.get(self._entry)
+        is_shell = obstacle is not None and obstacle.cause == Cause.NEEDS_SCRIPTS
+        if is_shell and self._entry not in self._listed and self.tally.listed_seen >= self._context.settings.min_pages:
+            self._losses.cancel(self._entry, listed=False)
+
+    def _chooses_version(self, document: Document) -> bool:
+        if document.words >= USEFUL_WORDS or document.code_blocks:
+            return False
+        shown = filter(self.scope.holds, link_targets(document.markdown).intersection(document.links))
+        kept = [self.scope.versions.keeps(link) for link in shown]
+        return any(kept) and 2 * sum(kept) <= len(kept)
+
+    def is_missing(self, document: Document) -> bool:
+        # What is served for any address is often the first page.
+        is_first = twin_key(document.url) in (twin_key(self._entry), twin_key(self.scope.root))
+        return self.missing_page is not None and not is_first and self.missing_page.is_like(document)
+
+    def _take_obstacle(self, place: Place, obstacle: Obstacle) -> None:
+        # A link to a private page is no loss, nor is a guess that a bucket refuses.
+        is_private = obstacle.cause in (Cause.LOGIN, Cause.ROBOTS) and self.tally.saved
+        listed = place.url in self._listed
+        if not listed and obstacle.cause == Cause.EMPTY and (self.empties_missing or not self.tally.saved):
+            return
+        if not listed and self.forbids_missing and obstacle.is_bare_refusal:
+            self._losses.doubt(obstacle)
+        elif listed or not (is_private or place.listed or self.scope.lists_only(place.url)):
+            self._losses.lose(place.url, obstacle)
+
+    def _new_pages(self, links: Iterable[str]) -> dict[str, ListedPage]:
+        new = [link for link in links if hash(link) not in self._judged]
+        self._judged.update(map(hash, new))
+        pages = [page_behind(as_page(link, self.scope.root)) for link in new if self.scope.holds(link)]
+        self.scope.versions.learn(page.url for page in pages)
+        kept: dict[str, ListedPage] = {}
+        for page in pages:
+            if self.scope.keeps(page.url):
+                kept.setdefault(page.url, page)
+        return kept
+
+    def identities(self, document: Document) -> Iterator[Hashable]:
+        yield from self.scope.keys(document.url)
+        yield print_identity(document)
+        # Many sites give every page the same canonical, so it joins only pages of the same title.
+        canonical = twin_key(document.canonical or document.url)
+        if canonical not in (twin_key(self.scope.root), twin_key(self._entry)):
+            yield canonical, document.title
+
+    def _save(self, read: Read, document: Document, identities: Iterable[Hashable], sources: Sources = ()) -> bool:
+        return self._saved.save(document, [read.digest, *identities], sources)

@@ -1,0 +1,184 @@
+"""One root from its entry page to its saved pages: the manifests, the scope, the crawl, then second choices."""
+
+from collections import Counter
+from collections.abc import MutableMapping, Sequence
+from itertools import chain
+
+from arpent.core.spill import Queue
+from arpent.core.tasks import sharing_the_loop, to_the_end
+from arpent.core.urls import host_of, origin_of, path_of, site_key
+from arpent.harvests.crawl.doubles import MissingPage
+from arpent.harvests.crawl.listing import Catalogue, Lister, Source, is_whole_text, merged
+from arpent.harvests.crawl.page_writer import Shelf
+from arpent.harvests.crawl.root_crawl import RootCrawl
+from arpent.harvests.crawl.visits import visit_page
+from arpent.harvests.locate.examine import MADE_UP
+from arpent.harvests.locate.hints import Promise, address_promise, host_promise
+from arpent.harvests.locate.languages import Languages
+from arpent.harvests.locate.roots import SITE_BUILDERS, fitted_root, widest_root
+from arpent.harvests.locate.scope import Scope, as_page, is_under
+from arpent.harvests.locate.versions import Versions
+from arpent.harvests.models.findings import Cause
+from arpent.harvests.models.lessons import Pattern
+from arpent.harvests.models.manifests import ListedPage, Listing
+from arpent.harvests.platforms import registry as platforms
+from arpent.harvests.platforms.patterns import pattern_listing
+from arpent.harvests.platforms.places import as_folder
+from arpent.harvests.run.context import Context, Entry
+from arpent.harvests.run.faults import try_reading
+
+
+class RootHarvest:
+    def __init__(self, context: Context, shelf: Shelf, entry: Entry) -> None:
+        self.entry = entry
+        self.root, self._sure = widest_root(
+            entry.url, entry.platform, context.owner, typed=entry.lead.source == "typed"
+        )
+        if entry.lead.root and is_under(entry.url, entry.lead.root):
+            self.root, self._sure = entry.lead.root, True
+        self.sources: Counter[Source] = Counter()  # pages in scope, by manifest
+        self.further_roots: list[str] = []
+        self.warnings: list[str] = []
+        self.catch_all = False
+        self.crawl: RootCrawl | None = None
+        self._context, self._shelf = context, shelf
+        was_listed = bool(shelf.ledger.size and entry.lead.lesson and entry.lead.lesson.manifest)
+        self._lister = Lister(context, self.root, entry.url, fills_root=self._sure, was_listed=was_listed)
+        self._origin = Source(entry.platform.name if entry.platform else "page", entry.url)
+
+    @property
+    def size(self) -> int:
+        return self.crawl.tally.saved if self.crawl else 0
+
+    async def run(
+        self, versions: Versions, neighbours: Sequence[platforms.Platform], patterns: Sequence[Pattern]
+    ) -> None:
+        context, entry, lesson = self._context, self.entry, self.entry.lead.lesson
+        has_no_list = lesson is not None and lesson.manifest is None
+        first = await try_reading(context.findings, entry.url, self._first_listing, patterns) or Listing()
+        catalogue = await self._lister.gather(first, self._origin, host_sitemaps=entry.reply.is_html)
+        scope = await to_the_end(self._scope, catalogue, versions, neighbours)
+        crawl = self.crawl = RootCrawl(context, self._shelf, scope, entry.url, may_sell=self._may_sell())
+        await self._add(catalogue, scope, crawl)
+        if context.options.list_only and crawl.tally.listed >= context.settings.min_pages:
+            await crawl.list_only()
+            return
+        if not entry.obstacle and (entry.reply.is_html or not platforms.reader_for(entry.url)):
+            crawl.add(ListedPage(entry.url), listed=False)
+        del first, catalogue  # a large manual's lists would be held for the whole crawl
+        await self._crawl(crawl, check_catch_all=lesson is None or lesson.catch_all)
+        for choice in (self._second_choices, self._last_resort):
+            enough = crawl.tally.saved >= context.settings.min_pages
+            if (
+                crawl.capped
+                or crawl.is_marketing
+                or (enough and (has_no_list or crawl.tally.listed >= context.settings.min_pages))
+            ):
+                break
+            listing = await try_reading(context.findings, entry.url, choice, enough)
+            catalogue = await self._lister.gather(listing or Listing(), self._origin)
+            if enough:
+                catalogue.pages = context.scratch.queue(each for each in catalogue.pages if not is_whole_text(each[0]))
+            await to_the_end(versions.learn, filter(scope.holds, catalogue.urls()))
+            await self._add(catalogue, scope, crawl)
+            await self._crawl(crawl, check_catch_all=False)
+        await crawl.drop_other_languages()
+
+    async def follow_floods(self) -> None:
+        if self.crawl and self.crawl.flooded:
+            async with self._context.trail.stage("crawl") as stage:
+                before = self.size
+                await self.crawl.follow_floods()
+                stage.seeds += self.size - before
+            await self.crawl.drop_other_languages()
+            self._context.findings.capped |= self.crawl.capped
+
+    def _may_sell(self) -> bool:
+        """`/developers` and `/guides` are as often marketing, when nothing else vouches for them."""
+        entry = self.entry
+        return not entry.platform and max(entry.lead.promise, address_promise(entry.url)) < Promise.STRONG
+
+    def _first_listing(self, patterns: Sequence[Pattern]) -> Listing:
+        entry = self.entry
+        if not entry.reply.is_html and (ask := platforms.reader_for(entry.url)):
+            return Listing(asks=(ask,))
+        own = entry.platform.listing if entry.platform else Listing()
+        roots = dict.fromkeys((self.root, self.root if self._sure else as_folder(entry.url)))
+        learned = (pattern_listing(pattern, root) for pattern in patterns for root in roots)
+        beside = Listing(sitemaps=() if self._sure else (as_folder(entry.url) + "sitemap.xml",))
+        elsewhere = self._context.lists_elsewhere.get(site_key(self.root), Listing())
+        return platforms.union(own, *learned, platforms.common_listing(self.root, entry.reply), beside, elsewhere)
+
+    def _second_choices(self, enough: bool) -> Listing:
+        listing = platforms.fallback_listing(self.root, self.entry.reply)
+        if self.entry.obstacle:  # a site that refuses is not pestered; only a help centre's API is often open
+            return Listing(asks=tuple(ask for ask in listing.asks if ask.manifest == "zendesk"))
+        return listing if self.entry.reply.is_html or not self.entry.reply.ok else Listing()
+
+    def _last_resort(self, enough: bool) -> Listing:
+        """A search index spends its owner's quota, so it is asked only when the page's menu is built by a script."""
+        links = sum(is_under(url, self.root) for url in self.entry.glance.links)
+        has_menu = enough and links >= self._context.settings.min_pages
+        return Listing() if has_menu else platforms.last_resort_listing(self.entry.reply)
+
+    def _scope(self, catalogue: Catalogue, versions: Versions, neighbours: Sequence[platforms.Platform]) -> Scope:
+        entry, platform, scratch = self.entry, self.entry.platform, self._context.scratch
+        listed = scratch.queue(catalogue.urls())
+        if not self._sure and entry.reply.is_html:
+            stated = bool(platform and platform.root and entry.lead.source == "typed")
+            self.root = fitted_root(entry.url, self.root, entry.glance.links, listed, stated=stated)
+        known = scratch.queue(url for url in chain(listed, entry.glance.links) if is_under(url, self.root))
+        languages = Languages(entry.url, entry.glance.lang, known, self._context.options.lang, scratch)
+        versions.pin(entry.url)
+        versions.heed(entry.glance.links)
+        versions.learn(url for url in known if languages.keeps(url))
+        builds_whole_site = not platform or platform.name in SITE_BUILDERS
+        is_shared = builds_whole_site and path_of(self.root) == "/" and not host_promise(host_of(self.root))
+        return Scope(self.root, platform, neighbours, languages, versions, shares_host=is_shared)
+
+    async def _add(self, catalogue: Catalogue, scope: Scope, crawl: RootCrawl) -> None:
+        scratch = self._context.scratch
+        by_key: MutableMapping[str, list[ListedPage]] = scratch.mapping()
+        owners: MutableMapping[str, str] = scratch.mapping()
+        listed = await to_the_end(scratch.keys, catalogue.urls())
+        async for page, source in sharing_the_loop(catalogue.pages):
+            if "?" in page.url and (plain := as_page(page.url, self.root)) != page.url and plain in listed:
+                continue  # the same page in another language, version or look
+            if scope.keeps(page.url) or (is_whole_text(page) and origin_of(source.url) == origin_of(self.root)):
+                keys = scope.keys(page.url)
+                owner = next((owners[key] for key in keys if key in owners), None)
+                owners.update(dict.fromkeys(keys, owner or keys[0]))
+                by_key[owner or keys[0]] = [*by_key[owner], page] if owner else [page]
+                self.sources[source] += 1
+                if source in catalogue.cut:
+                    crawl.tally.cut_manifest = source.url
+        # Text that is in hand goes first: it is safe even if the site then refuses its pages.
+        to_fetch: Queue[ListedPage] = scratch.queue()
+        async for page in sharing_the_loop(map(merged, by_key.values())):
+            if page.html is None and page.markdown is None:
+                to_fetch.append(page)
+            else:
+                crawl.add(page, listed=True)
+        async for page in sharing_the_loop(to_fetch):
+            crawl.add(page, listed=True)
+        crawl.add_descriptions(catalogue.descriptions)
+        self.sources.update(Source("openapi", description.url) for description in catalogue.descriptions)
+        self.further_roots += catalogue.roots
+        self.warnings += catalogue.warnings
+        crawl.tally.broken_list = crawl.tally.broken_list or catalogue.broken
+
+    async def _crawl(self, crawl: RootCrawl, *, check_catch_all: bool) -> None:
+        async with self._context.trail.stage("crawl") as stage:
+            if check_catch_all and not self.entry.obstacle:
+                made_up = await visit_page(self._context, ListedPage(self.root + MADE_UP))
+                # A redirect to a real page is found out as a double of that page.
+                if made_up.read.document and not made_up.obstacle and made_up.read.document.url.endswith(MADE_UP):
+                    crawl.missing_page = MissingPage(made_up.read.document)
+                crawl.forbids_missing = made_up.obstacle is not None and made_up.obstacle.is_bare_refusal
+                crawl.empties_missing = made_up.obstacle is not None and made_up.obstacle.cause == Cause.EMPTY
+                self.catch_all = crawl.forbids_missing or crawl.empties_missing or crawl.missing_page is not None
+            before = crawl.tally.saved
+            try:
+                await crawl.run()
+            finally:
+                stage.seeds += crawl.tally.saved - before

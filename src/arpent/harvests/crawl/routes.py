@@ -1,0 +1,44 @@
+"""The pages of an application that keeps its address after the `#`."""
+
+import re
+
+from ada_url import join_url
+
+from arpent.core import limits
+from arpent.core.responses import Reply
+from arpent.core.urls import normalise, origin_of, site_key
+from arpent.harvests.locate.hints import Promise, address_promise
+from arpent.harvests.platforms.markup import Markup
+
+_ROUTE = re.compile(r"#(?:!/?|/)([^#/][^#]*)")
+# As for paths. A manual may well have a chapter `#/login` or `#/store`.
+_NO_DOCUMENTATION = re.compile(
+    r"#!?/?(?:blogs?|forums?|careers|log-?out|(?:community|news|press)(?=/.))(?:[/?]|$)", re.I
+)
+
+
+def is_route(url: str) -> bool:
+    return _ROUTE.search(url) is not None
+
+
+def route_promise(url: str) -> Promise:
+    return address_promise(_as_path(url))
+
+
+def routes_in(reply: Reply) -> tuple[str, ...]:
+    """Its links to `#/guide` and `#!/guide`. In a vendor's own application, those that promise documentation."""
+    if not reply.is_html or not (b"#/" in reply.body or b"#!" in reply.body):
+        return ()
+    page, found = Markup(reply), dict[str, None]()
+    for node in page.tree.css('a[href*="#/"], a[href*="#!"]')[: limits.LINKS_PER_PAGE]:
+        href = node.attrs.sget("href")
+        address = normalise(href, page.base)
+        if address and site_key(address) == site_key(page.url) and (route := _ROUTE.search(join_url(page.base, href))):
+            found[address + route[0]] = None
+    routes = [url for url in found if len(url) <= limits.URL_LENGTH and not _NO_DOCUMENTATION.search(url)]
+    sells = not address_promise(page.url) and any(route_promise(url) == Promise.STRONG for url in routes)
+    return tuple(filter(route_promise, routes) if sells else routes)
+
+
+def _as_path(url: str) -> str:
+    return f"{origin_of(url)}/{url.partition('#')[2].lstrip('!/')}"

@@ -1,0 +1,162 @@
+"""One page of documentation: fetched from the first source that has it, and read."""
+
+from dataclasses import dataclass, field, replace
+
+from arpent.core.responses import Failure, Reply
+from arpent.harvests.convert.documents import with_frames
+from arpent.harvests.crawl.reading import Read, finished, read_listed, read_operations, read_reply
+from arpent.harvests.crawl.routes import is_route, routes_in
+from arpent.harvests.fetch.access import MANIFEST
+from arpent.harvests.fetch.interstitials import sets_cookie_and_returns
+from arpent.harvests.models.documents import Document
+from arpent.harvests.models.findings import Cause, Obstacle
+from arpent.harvests.models.manifests import Description, ListedPage
+from arpent.harvests.run.context import Context
+from arpent.harvests.run.faults import unreadable
+
+_FRAMES = 5
+_FEW_WORDS = 50
+_A_MENU = 3  # links
+_AN_APOLOGY = 15  # words, from a page whose data did not come
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """With neither a document nor an obstacle, there is no page to save. Only `is_gone` proves that none exists."""
+
+    read: Read = field(default_factory=Read)
+    obstacle: Obstacle | None = None
+    frames: tuple[str, ...] = ()
+    cut: bool = False
+    gave_up: bool = False
+    shell: Reply | None = None
+    status: int = 0  # of the last address that was asked
+    redirect: str = ""  # that address, if a redirect led to it
+    is_permanent: bool = False
+    says_missing: bool = False  # in the words of a page that answers 200
+    lost_frame: Obstacle | None = None
+    sources: tuple[str, ...] = ()  # where to ask for it again; empty if a list held its text
+
+    @property
+    def is_gone(self) -> bool:
+        return self.status in (404, 410)
+
+
+def is_permanent(reply: Reply) -> bool:
+    """Whether its redirects are for good. Static sites can only make them with a refresh, whose status is 200."""
+    return bool(reply.redirects) and all(hop.status in (200, 301, 308) for hop in reply.redirects)
+
+
+async def visit_page(context: Context, page: ListedPage) -> Visit:
+    try:
+        if page.html is not None or page.markdown is not None:
+            return Visit(await context.parsers.call(read_listed, page))
+        best = Visit()
+        for source in page.sources or (page.url,):
+            visit = await _visit_source(context, page, source)
+            if visit.gave_up or (visit.read.document and not visit.obstacle):
+                return visit
+            best = best if best.obstacle and not (visit.obstacle and best.obstacle.cause == Cause.EMPTY) else visit
+        is_shell = best.obstacle is not None and best.obstacle.cause == Cause.NEEDS_SCRIPTS
+        return await _visit_in_browser(context, page, best) if is_shell else best
+    except Exception as error:  # noqa: BLE001
+        return Visit(obstacle=unreadable(page.url, error))
+
+
+async def visit_description(context: Context, description: Description) -> list[Read] | Obstacle:
+    text = description.text
+    try:
+        if text is None:
+            reply = await context.access.get(description.url, MANIFEST)
+            if obstacle := await context.access.obstacle_in(reply):
+                return obstacle
+            if reply.cut:
+                return Obstacle(Cause.CUT_SHORT, description.url)
+            text = reply.text() if reply.ok else ""
+        return await context.parsers.call(read_operations, description.url, text)
+    except Exception as error:  # noqa: BLE001
+        return unreadable(description.url, error)
+
+
+async def _visit_source(context: Context, page: ListedPage, source: str) -> Visit:
+    address = source.partition("#")[0]
+    reply = context.opened(address) or await context.access.get(address)
+    if is_route(source) and reply.ok and reply.is_html:
+        return Visit(obstacle=context.access.browsing.empty_page(page.url), shell=reply)
+    return await _read(context, page, source, reply)
+
+
+async def _visit_in_browser(context: Context, page: ListedPage, plain: Visit) -> Visit:
+    browsing, shell = context.access.browsing, plain.shell
+    if shell is None or not browsing.covers(page.url):
+        return replace(plain, shell=None)
+    reply = await browsing.render(page.url, None if shell.rendered else shell)
+    if reply.failure in (Failure.TIMEOUT, Failure.CONNECTION):
+        return Visit(obstacle=browsing.empty_page(page.url, reply))
+    return await _read(context, page, page.url, reply)
+
+
+async def _read(context: Context, page: ListedPage, source: str, reply: Reply) -> Visit:
+    visit = await _read_text(context, page, source, reply)
+    own = visit.read.document.url if visit.read.document else page.url
+    sources = [own if each == page.url else each for each in page.sources]
+    if not (sources and is_route(own)):  # a route's own address gives only the application
+        sources.append(own)
+    return replace(
+        visit,
+        status=visit.status or reply.status,
+        redirect=reply.final_url if reply.redirects else "",
+        is_permanent=is_permanent(reply),
+        sources=tuple(dict.fromkeys(sources)),
+    )
+
+
+async def _read_text(context: Context, page: ListedPage, source: str, reply: Reply) -> Visit:
+    if obstacle := await context.access.obstacle_in(reply):
+        return Visit(obstacle=obstacle, gave_up=reply.gave_up)
+    if not reply.ok:
+        return Visit()
+    if not reply.body or reply.body.isspace():
+        return Visit(obstacle=Obstacle(Cause.EMPTY, page.url))
+    is_twin = source != page.url and not (reply.is_html and "#" not in page.url and ".md" not in source)
+    read = await context.parsers.call(read_reply, reply, page.url if is_twin or is_route(source) else reply.final_url)
+    document = read.document
+    if read.is_no_page:
+        return Visit(status=404)
+    if read.asks_login:
+        return Visit(obstacle=Obstacle(Cause.LOGIN, page.url))
+    if document is None or read.says_missing or (is_twin and reply.is_html and document.needs_scripts):
+        return Visit(says_missing=read.says_missing)
+    is_thin = document.words < _FEW_WORDS and not read.descriptions
+    routes = routes_in(reply) if reply.rendered or is_thin else ()
+    # In an ordinary page, `#/…` is as often an anchor into an API's schemas.
+    if routes and (reply.rendered or len(routes) >= _A_MENU):
+        document = replace(document, links=(*document.links, *routes))
+        read = replace(read, document=document)
+    if _is_unfilled(reply, document, is_entry=reply is context.opened(source)) and not read.descriptions:
+        obstacle = context.access.browsing.empty_page(page.url, reply if reply.rendered else None)
+        return Visit(read, obstacle, shell=None if reply.rendered else reply)
+    if not document.frames:
+        return Visit(read, cut=reply.cut)
+    frames = {url: await _frame(context, await context.access.get(url)) for url in document.frames[:_FRAMES]}
+    reads = {url: frame for url, frame in frames.items() if isinstance(frame, Read)}
+    shown = {url: frame.document for url, frame in reads.items() if frame.document and not frame.says_missing}
+    lost = next((frame for frame in frames.values() if isinstance(frame, Obstacle)), None)
+    whole = finished(with_frames(document, shown))
+    return Visit(replace(whole, descriptions=read.descriptions), frames=tuple(shown), cut=reply.cut, lost_frame=lost)
+
+
+def _is_unfilled(reply: Reply, document: Document, *, is_entry: bool) -> bool:
+    if not reply.rendered:
+        return document.needs_scripts or (document.words < _FEW_WORDS and sets_cookie_and_returns(reply))
+    if is_entry and len(document.links) >= _A_MENU:
+        return False  # an application may open on its menu alone
+    return document.needs_scripts or (bool(reply.detail) and document.words < _AN_APOLOGY and not document.code_blocks)
+
+
+async def _frame(context: Context, reply: Reply) -> Read | Obstacle:
+    if obstacle := await context.access.obstacle_in(reply):
+        return obstacle
+    if not reply.ok:
+        return Read()
+    return await context.parsers.call(read_reply, reply, reply.final_url)

@@ -1,0 +1,31 @@
+"""A file of lessons, as `docs learned export` writes it."""
+
+import json
+
+from pydantic import ValidationError
+
+from arpent.core.errors import InputError
+from arpent.core.text import one_line
+from arpent.harvests.models.lessons import Lesson
+
+
+def read_lesson_file(data: bytes, name: str) -> list[Lesson]:
+    way_out = "Give a file that `arpent docs learned export` wrote. Nothing was imported."
+    try:
+        entries = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is not JSON ({one_line(str(error))[:100]}). {way_out}") from None
+    if isinstance(entries, dict) and "key" in entries:
+        entries = [entries]
+    if not isinstance(entries, list):
+        raise InputError(f"{name} is not a list of lessons. {way_out}")
+    lessons = []
+    for number, entry in enumerate(entries, 1):
+        try:
+            lessons.append(Lesson.model_validate(entry))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            where = "".join(f", {part}" for part in fault["loc"][:1])
+            cause = fault["msg"].removeprefix("Value error, ")
+            raise InputError(f"{name}, lesson {number}{where}: {cause}. Nothing was imported.") from None
+    return lessons

@@ -1,0 +1,129 @@
+"""What an address or the text of a link says about documentation being there."""
+
+import re
+import unicodedata
+from enum import IntEnum
+from urllib.parse import unquote
+
+from arpent.core.urls import host_of, is_address, path_of, registrable_domain
+
+
+class Promise(IntEnum):
+    NONE = 0
+    WEAK = 1  # as often a contact form, an API's endpoint or a page of marketing
+    STRONG = 2
+
+
+# In the order of their yield on 642 SaaS vendors; the first nine reach about 70% of their roots.
+PROBES = (
+    *("docs.", "/docs", "developer.", "developers.", "help.", "api.", "support.", "dev.", "apidocs.", "doc."),
+    *("/developers", "/documentation", "/doc", "/api", "/guide", "documentation.", "learn.", "api-docs.", "/help"),
+    *("wiki.", "kb.", "/kb"),
+)
+
+_STRONG_NAME = re.compile(
+    r"(?:api|dev|tech|user|product)?[-_]?docs?|do[ck]umenta(?:tions?|cion|zione|cao)|(?:user|api)?[-_]?manuals?|manuel"
+    r"|handbuch|kb|knowledge[-_]?(?:base|center|centre)|help[-_]?(?:center|centre)|(?:user|admin)[-_]?guide|webhelp"
+    r"|api[-_]?(?:reference|documentation)|centre[-_]?d?[-_]?aide|base[-_]de[-_]connaissances?"
+)
+_WEAK_NAME = re.compile(
+    r"dev|developers?|developpeurs?|help|support|aide|assistance|hilfe|ayuda|api|guides?|reference|learn|wiki|knowledge"
+    r"|handbook|tutorials?|hc"
+)
+_ELSEWHERE_NAME = re.compile(
+    r"blogs?|news|forums?|community|communaute|discuss|discourse|status|careers?|jobs|shop|store|app|login|signup"
+    r"|feedback|ideas|academy|legal|press|git|gitlab"
+)
+_NO_DOCUMENTATION = re.compile(
+    r"(?:twitter|x|facebook|linkedin|youtube|instagram|tiktok|discord|slack|reddit|medium|stackoverflow|github|gitlab"
+    r"|google|apple|npmjs|calendly|typeform|wikipedia|mozilla)\.\w+|youtu\.be|t\.me"
+)
+
+_STRONG_LABEL = re.compile(
+    r"\b(?:docs?|do[ck]umenta(?:tions?|cion|zione|cao)|manuals?|manuels?|handbuch|knowledge ?(?:base|cent(?:er|re))"
+    r"|(?:help|support) ?(?:cent(?:er|re)|portal|articles|desk)|(?:api|sdk|cli) (?:references?|guides?)"
+    r"|references? api|(?:user|admin|administrator|developer)s? (?:s )?(?:guides?|hub|portal|cent(?:er|re))"
+    r"|centre d (?:aide|assistance)"
+    r"|base de connaissances?|guides? (?:de l |d )?utilisat(?:eur|ion)|mode d emploi|aide en ligne|online help"
+    r"|(?:portail|espace) developpeurs?|hilfe ?center|wissensdatenbank|centro de (?:ayuda|ajuda)"
+    r"|notices? d (?:utilisation|emploi)|do[ck]umenta(?:cja|ce|tie|tia)|dokumentasyon|handleiding(?:en)?|kennisbank"
+    r"|anleitung(?:en)?|manual[ei]|документация|документація|ドキュメント|ドキュメンテーション|マニュアル|ヘルプセンター"
+    r"|\w{0,4}(?:文档|文檔|手册|手冊)(?:中心)?|[帮幫]助中心|문서|도움말)\b"
+)
+_WEAK_LABEL = re.compile(
+    r"\b(?:developers?|developpeurs?|entwickler|desarrolladores|help|support|aide|assistance|hilfe|ayuda|apis?|sdks?"
+    r"|guides?|reference|wiki|tutorials?|tutoriels?|quick ?start|getting started|handbook"
+    r"|how tos?|ajuda|aiuto|hulp|pomoc|справка|ヘルプ|[帮幫]助)\b"
+)
+_EDIT_LABEL = re.compile(
+    r"(?:edit|improve|modifier|editer) (?:this|the|on|cette|la|sur)\b|(?:view|show) (?:page )?source"
+)
+_SIGNPOST_LABEL = re.compile(r"\b(?:res?sources|learn|library|get started|start building|for engineers|integrat\w+)\b")
+_FILLER = re.compile(
+    r"\b(?:read|view|see|visit|browse|explore|open|go|get|check|out|to|the|our|for|all|full|and|product|technical"
+    r"|online|official|rest|user|new|tab|opens|in|a|window|lire|voir|consulte[rz]|accede[rz]|la|le|les|l|notre|nos|et"
+    r"|technique|pour|au|de|du|d|utilisateurs?|utilisation|en ligne|zur|die|res?sources|cent(?:er|re)|hub|portal"
+    r"|portail|site|build|with|faqs?|foire aux questions|need|besoin|more|here|latest|completes?|v\d+)\b"
+)
+
+
+def host_promise(host: str) -> Promise:
+    return max(map(name_promise, _subdomains(host)), default=Promise.NONE)
+
+
+def name_promise(name: str) -> Promise:
+    """For one label of a host, or one segment of a path."""
+    name = re.sub(r"\.(?:html?|php|aspx?)$", "", _folded(unquote(name)))
+    if _STRONG_NAME.fullmatch(name) or name.endswith(("-docs", "_docs")):
+        return Promise.STRONG
+    return Promise.WEAK if _WEAK_NAME.fullmatch(name) else Promise.NONE
+
+
+def address_promise(url: str) -> Promise:
+    if is_elsewhere(url):
+        return Promise.NONE
+    return max(host_promise(host_of(url)), *map(name_promise, path_of(url).split("/")[1:4]))
+
+
+def is_elsewhere(url: str) -> bool:
+    """A blog, a forum, a status page or the product itself."""
+    names = [*_subdomains(host_of(url))[:1], *path_of(url).lower().split("/")[1:2]]
+    named = any(_ELSEWHERE_NAME.fullmatch(name) for name in names)
+    return named and not any(name_promise(name) == Promise.STRONG for name in names)
+
+
+def names_vendor(text: str, label: str) -> bool:
+    words = re.findall(r"[^\W_]+", _folded(unquote(text)))
+    joined = label.replace("-", "")
+    return bool(joined) and (joined in "".join(words) if len(joined) > 4 else joined in words)
+
+
+def link_promise(url: str, text: str, label: str, *, is_own: bool) -> Promise:
+    """On another's domain, "Stripe's documentation" is no promise, and a bare "Documentation" is."""
+    words = " ".join(re.findall(r"[^\W_]+", _folded(text[:200])))
+    strong, weak = _STRONG_LABEL.search(words), _WEAK_LABEL.search(words)
+    rest = _FILLER.sub("", _WEAK_LABEL.sub("", _STRONG_LABEL.sub("", words))).strip()
+    is_brief = words.count(" ") < 4 or not rest
+    said = Promise.STRONG if strong and words.count(" ") < 12 else Promise(bool(weak) and is_brief)
+    if _EDIT_LABEL.match(words) or (not is_own and _NO_DOCUMENTATION.fullmatch(registrable_domain(host_of(url)))):
+        return Promise.NONE
+    if is_elsewhere(url):
+        return said if said == Promise.STRONG and words.count(" ") < 3 else Promise.NONE
+    if is_own or names_vendor(url, label):
+        return max(said, address_promise(url))
+    if address_promise(url) == Promise.STRONG and _SIGNPOST_LABEL.fullmatch(words):
+        return Promise.WEAK
+    return said if not rest or names_vendor(rest, label) else Promise.NONE
+
+
+def is_signpost(text: str) -> bool:
+    """A link to a page that is no documentation, but may well lead to it."""
+    return len(text) < 40 and _SIGNPOST_LABEL.search(_folded(text)) is not None
+
+
+def _subdomains(host: str) -> list[str]:
+    return [] if is_address(host) else host.removesuffix(registrable_domain(host)).split(".")[:-1]
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.lower())))

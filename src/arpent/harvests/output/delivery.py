@@ -1,0 +1,58 @@
+"""From the database to a product's folder: at the end of its run, or later on any machine."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from arpent.core.errors import InputError, StorageError
+from arpent.core.redaction import redact_all
+from arpent.db.database import Database, DatabaseAway
+from arpent.db.holding import current_job
+from arpent.harvests.models.products import Resolution, ResolveOptions
+from arpent.harvests.output.folders import count_pages, prepare_output, write_folder, write_list, write_status
+from arpent.harvests.store.documents import read_documents
+from arpent.harvests.store.identities import place_from_lesson, product_of
+from arpent.harvests.store.products import Harvest, Standing, finish_harvest, replaces_earlier
+
+
+def deliver(harvest: Harvest, key: str, options: ResolveOptions, result: Resolution) -> Resolution:
+    """A command stops at a folder that it cannot write, and goes on later. A job stores its harvest all the same."""
+    if result.verdict.is_success:
+        place_from_lesson(harvest)
+    _, product = product_of(harvest)
+    result = Resolution(**redact_all(asdict(result)))  # a site can echo a token
+    result = replace(result, key=key, place=product.place, lang=product.lang or None)
+    if options.out is not None:
+        try:
+            result = _write(harvest, prepare_output(options.out, [product]) / key, result, options)
+        except (StorageError, InputError) as error:
+            if current_job.get() is None or isinstance(error, DatabaseAway):
+                raise
+            warning = f"The harvest is stored, and `arpent docs export` writes it. This worker could not: {error}"
+            result = replace(result, warnings=(*result.warnings, warning))
+    finish_harvest(harvest, result, options)
+    return result
+
+
+def export_product(database: Database, product: Standing, folder: Path, *, llms_full: bool) -> Resolution:
+    """The pages that stand, with the result of the run that saved them; with none, the latest result alone."""
+    result = replace(product.result, folder=str(folder))
+    if product.harvest_id is not None:
+        return write_folder(folder, result, read_documents(database, product.harvest_id), llms_full=llms_full)
+    result = replace(result, pages=0, pages_kept=count_pages(folder))
+    write_status(folder, result)
+    return result
+
+
+def _write(harvest: Harvest, folder: Path, result: Resolution, options: ResolveOptions) -> Resolution:
+    """A run that fell short leaves alone a folder whose pages it does not account for, such as another database's."""
+    earlier, pages = count_pages(folder), read_documents(harvest.claim.database, harvest.id)
+    result = replace(result, folder=str(folder))
+    harvest.claim.beat()
+    if replaces_earlier(result, options, earlier):
+        return write_folder(folder, result, pages, llms_full=options.llms_full)
+    result = replace(result, pages_kept=earlier)
+    if options.list_only:
+        write_list(folder, result, pages)
+    else:
+        write_status(folder, result)
+    return result

@@ -1,0 +1,192 @@
+"""A product's folder: one Markdown file a page, `pages.jsonl`, `llms.txt` and `status.json`, beside its user's own."""
+
+import json
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import BinaryIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from arpent.core.errors import InputError, StorageError
+from arpent.core.files import expanded, replacing
+from arpent.core.spill import Queue
+from arpent.db.spill import DiskScratch
+from arpent.harvests.models.products import Resolution, SavedPage, Target
+from arpent.harvests.output import llms_files
+from arpent.harvests.output.drafts import drafting, index_line
+from arpent.harvests.output.own_files import (
+    CONTENTS,
+    FULL,
+    INDEX,
+    LIST,
+    MADE,
+    STATUS,
+    is_harvest,
+    is_taken,
+    mark_as_made,
+    may_write,
+    pages_in,
+    read_status,
+)
+from arpent.harvests.output.page_paths import PagePaths
+
+
+def prepare_output(out: Path, products: Iterable[Target]) -> Path:
+    """Check, before any request, that each product's folder can be written and is that product's."""
+    out = expanded(out).absolute()
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out).close()
+        for product in products:
+            _check(out / product.key, product)
+    except OSError as error:
+        cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise StorageError(f"The folder {out} cannot be written: {cause}. Give another with --out.") from None
+    return out
+
+
+def holds_another(folder: Path, product: Target) -> bool:
+    """Whether its status names another place or language, as it may when two databases share one `--out`."""
+    try:
+        status = read_status(folder) or {}
+    except OSError:
+        return False
+    place, lang = status.get("place"), status.get("lang") or ""
+    return bool(place) and (product.place not in (None, place) or product.lang != lang)
+
+
+def count_pages(folder: Path) -> int:
+    """How many pages an earlier harvest left there."""
+    with _reported(folder):
+        return sum((folder / path).is_file() for _, path in pages_in(folder / INDEX))
+
+
+def write_folder(folder: Path, result: Resolution, pages: Iterable[SavedPage], *, llms_full: bool) -> Resolution:
+    """A reader of the index sees the old harvest or the new, never a mix. Gives the result that it wrote."""
+    with _reported(folder), _made(folder), drafting(folder) as draft, DiskScratch() as scratch:
+        wanted = [CONTENTS, FULL] if llms_full or (is_taken(folder / FULL) and may_write(folder / FULL)) else [CONTENTS]
+        users = [name for name in wanted if not may_write(folder / name)]
+        warnings = (f"{folder / name} was not written by arpent, so it is left as it is." for name in users)
+        result = replace(result, warnings=tuple(dict.fromkeys((*result.warnings, *warnings))))
+        draft.new_file(STATUS).write_bytes(_status(result))
+        if FULL in wanted and FULL not in users:
+            pages = _through_full_text(draft.new_file(FULL), result, pages)
+        paths = PagePaths(scratch)
+        for page in pages:
+            draft.add_page(page.url, page.title, paths.path_for(page.url), _with_front_matter(page))
+        if CONTENTS not in users:
+            with draft.new_file(CONTENTS).open("wb") as file:
+                file.writelines(map(str.encode, llms_files.contents(result, draft.pages, scratch)))
+        draft.commit()
+        _delete_own(folder, LIST)
+    return result
+
+
+def write_archive(file: BinaryIO, name: str, result: Resolution, pages: Iterable[SavedPage]) -> None:
+    """The same folder, as a zip file."""
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive, DiskScratch() as scratch:
+        paths = PagePaths(scratch)
+        index: Queue[tuple[str, str, str]] = scratch.queue()
+        for page in pages:
+            index.append((page.url, page.title, path := paths.path_for(page.url)))
+            archive.writestr(f"{name}/{path}", _with_front_matter(page))
+        archive.writestr(f"{name}/{INDEX}", b"".join(index_line(*page) for page in index))
+        archive.writestr(f"{name}/{CONTENTS}", "".join(llms_files.contents(result, index, scratch)))
+        archive.writestr(f"{name}/{STATUS}", _status(replace(result, folder=None)))
+
+
+def write_status(folder: Path, result: Resolution) -> None:
+    with _reported(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with replacing(folder / STATUS) as file:
+            file.write(_status(result))
+        (folder / INDEX).open("ab").close()
+
+
+def write_list(folder: Path, result: Resolution, pages: Iterable[SavedPage]) -> None:
+    """The pages' addresses alone. Beside an earlier harvest they get a file of their own, and nothing else changes."""
+    path = folder / (LIST if count_pages(folder) else INDEX)
+    if not may_write(path):
+        raise InputError(f"{path} was not written by arpent, and would be replaced. Move it, or give another --out.")
+    if path.name == INDEX:
+        write_status(folder, result)
+    with replacing(path) as file:
+        file.writelines(index_line(page.url, page.title, None) for page in pages)
+
+
+def clear_folder(folder: Path, product: Target) -> None:
+    """Delete the files that arpent wrote for this product, and the folder if that empties it."""
+    try:
+        if not is_harvest(folder) or holds_another(folder, product):
+            return
+        with drafting(folder):
+            _delete_own(folder, INDEX)
+        for name in (LIST, CONTENTS, FULL, STATUS):
+            _delete_own(folder, name)
+    except OSError as error:
+        raise StorageError(
+            f"The files in {folder} cannot be deleted: {error.strerror}. Make it writable, or move it, then try again."
+        ) from None
+    with suppress(OSError):
+        (folder / MADE).rmdir()
+    try:
+        folder.rmdir()
+    except OSError:
+        with suppress(OSError):
+            mark_as_made(folder)  # so that a later harvest may come back beside the user's files
+
+
+def _check(folder: Path, product: Target) -> None:
+    if is_taken(folder) and not is_harvest(folder):
+        raise InputError(f"{folder} exists, and is not a harvest that arpent made. Move it, or give another --out.")
+    if holds_another(folder, product):
+        raise InputError(f"{folder} holds the harvest of another product. Move it, or give another --out.")
+
+
+def _delete_own(folder: Path, name: str) -> None:
+    if may_write(folder / name):
+        (folder / name).unlink(missing_ok=True)
+
+
+def _through_full_text(path: Path, result: Resolution, pages: Iterable[SavedPage]) -> Iterator[SavedPage]:
+    with path.open("wb") as file:
+        file.write(llms_files.opening(result).encode())
+        for page in pages:
+            file.write(llms_files.whole_page(page).encode())
+            yield page
+
+
+def _status(result: Resolution) -> bytes:
+    return json.dumps(asdict(result), ensure_ascii=False, indent=2).encode() + b"\n"
+
+
+def _with_front_matter(page: SavedPage) -> bytes:
+    # A JSON string is a YAML string too, whatever it holds.
+    url, title = (json.dumps(text, ensure_ascii=False) for text in (page.url, page.title))
+    return f"---\nurl: {url}\ntitle: {title}\n---\n\n{page.markdown}".encode()
+
+
+@contextmanager
+def _made(folder: Path) -> Iterator[None]:
+    """Makes the folder, and takes it away again if the block leaves it empty."""
+    is_new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        yield
+    finally:
+        if is_new:
+            with suppress(OSError):
+                folder.rmdir()
+
+
+@contextmanager
+def _reported(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(
+            f"{folder} cannot be written: {error.strerror}. An earlier harvest there is kept. Free some space, "
+            "or give another --out."
+        ) from None

@@ -1,0 +1,51 @@
+"""A file name for each page: readable, the same on every run, and inside the folder on every system."""
+
+import re
+import unicodedata
+from hashlib import sha256
+from urllib.parse import unquote
+
+from arpent.core.redaction import split_tokens
+from arpent.core.spill import IN_MEMORY, Keys, Scratch
+from arpent.core.urls import site_key
+
+_UNSAFE = re.compile(r"[^\w.-]+")
+_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)  # reserved on Windows
+_NAME_BYTES = 80
+_PATH_BYTES = 180
+
+
+class PagePaths:
+    def __init__(self, scratch: Scratch = IN_MEMORY) -> None:
+        self._taken: Keys[str] = scratch.keys()
+
+    def path_for(self, url: str) -> str:
+        address, _, route = url.partition("#")
+        path, _, query = split_tokens(address)[0].split("/", 3)[3].partition("?")
+        if route.strip("/"):
+            path = f"{path.rstrip('/')}/{route.lstrip('/')}"
+        *folders, last = path.lstrip("/").split("/")
+        last = re.sub(r"\.(?:html?|mdx?|php|aspx?)$", "", last) or "index"
+        names = [
+            _safe(name) for name in (site_key(address), *filter(None, folders), f"{last}-{query}" if query else last)
+        ]
+        while len(names) > 2 and len("/".join(names).encode()) > _PATH_BYTES:
+            del names[-2]
+        stem = "/".join(names)
+        # macOS and Windows ignore letter case.
+        if stem.casefold() in self._taken:
+            stem += f"-{sha256(url.encode()).hexdigest()[:8]}"
+        self._taken.add(stem.casefold())
+        return f"{stem}.md"
+
+
+def _safe(name: str) -> str:
+    name = _UNSAFE.sub("-", unicodedata.normalize("NFKC", unquote(name)))
+    name = name.encode()[:_NAME_BYTES].decode(errors="ignore").strip(".-") or "_"
+    # A folder must not take the name of a page's file, nor of the harvest's own files.
+    return (
+        f"_{name}_"
+        if _DEVICE.match(name)
+        or re.search(r"\.md$|^(?:status|pages|listed)\.jsonl?$|^llms(?:-full)?\.txt$", name, re.I)
+        else name
+    )

@@ -1,0 +1,100 @@
+"""A reply parsed once, for all the readers that look at it."""
+
+import re
+from functools import cached_property
+
+from selectolax.lexbor import LexborHTMLParser
+
+from arpent.core.responses import Reply
+from arpent.core.urls import origin_of, path_of
+from arpent.harvests.models.manifests import ListedPage
+from arpent.harvests.platforms.places import as_folder, link, pages_at
+from arpent.html.nesting import within_depth
+
+SHELL_WORDS = 50
+
+_CODE_TYPES = ("", "module", "text/javascript", "application/javascript")
+
+
+class Markup:
+    """A reply that is not HTML reads as an empty page, which still has its address and headers."""
+
+    def __init__(self, reply: Reply) -> None:
+        self.reply = reply
+        self.url = reply.final_url
+        self.origin = origin_of(self.url)
+        self.path = path_of(self.url)
+        self.headers = reply.headers
+        self.html = reply.text() if reply.is_html else ""
+        self.tree = LexborHTMLParser(within_depth(self.html))
+        self.base = link(self.attribute("base[href]", "href"), self.url) or self.url
+
+    def has(self, selector: str) -> bool:
+        return self.tree.css_first(selector) is not None
+
+    def attribute(self, selector: str, name: str) -> str | None:
+        """Of the first element that matches. None when there is no such element."""
+        node = self.tree.css_first(selector)
+        return None if node is None else node.attributes.get(name) or ""
+
+    def text(self, selector: str) -> str:
+        node = self.tree.css_first(selector)
+        return "" if node is None else node.text()
+
+    def meta(self, name: str) -> str | None:
+        return self.attribute(f'meta[name="{name}" i], meta[property="{name}" i]', "content")
+
+    def made_by(self, generator: str) -> bool:
+        return any(named.startswith(generator) for named in self._generators)
+
+    def has_comment(self, words: str) -> bool:
+        return words in self.html and re.search(rf"<!--[^<>]{{0,200}}{re.escape(words)}", self.html) is not None
+
+    def urls(self, selector: str, attribute: str = "href") -> tuple[str, ...]:
+        found = (link(node.attributes.get(attribute) or None, self.base) for node in self.tree.css(selector))
+        return tuple(dict.fromkeys(url for url in found if url))
+
+    def linked_pages(self, selector: str = "a[href]") -> tuple[ListedPage, ...]:
+        anchors = ((node.attributes.get("href") or "#", node.text()) for node in self.tree.css(selector))
+        return pages_at(self.base, ((href, title) for href, title in anchors if not href.startswith("#")))
+
+    def stated_root(self, href: object) -> str | None:
+        """The folder that a path in the page names. One on another host is a store of assets, and no root."""
+        url = link(href or "./", self.base) if isinstance(href, str) else None
+        return as_folder(url) if url and origin_of(url) == self.origin else None
+
+    def folder_holding(self, asset: str) -> str | None:
+        """The folder on this host under which a script or a style sheet has the path that `asset` matches."""
+        for url in self.assets:
+            if origin_of(url) == self.origin and (found := re.search(f"/(?:{asset})", path_of(url))):
+                return self.origin + path_of(url)[: found.start() + 1]
+        return None
+
+    @cached_property
+    def script_urls(self) -> tuple[str, ...]:
+        return self.urls("script[src]", "src")
+
+    @cached_property
+    def assets(self) -> tuple[str, ...]:
+        return self.script_urls + self.urls("link[rel*=stylesheet], link[rel*=icon], link[rel*=preload]")
+
+    @cached_property
+    def code(self) -> str:
+        """The inline scripts. Next.js repeats the page's text in some, with any code that it quotes."""
+        scripts = (node.text() for node in self.tree.css("script") if (node.attrs.get("type") or "") in _CODE_TYPES)
+        return "\n;".join(script for script in scripts if "self.__next_f" not in script[:40])
+
+    @cached_property
+    def visible_text(self) -> str:
+        tree = LexborHTMLParser(within_depth(self.html))
+        tree.strip_tags(["script", "style", "noscript", "template"])
+        return " ".join(tree.body.text(separator=" ").split()) if tree.body else ""
+
+    @property
+    def is_shell(self) -> bool:
+        return self.visible_text.count(" ") < SHELL_WORDS
+
+    @cached_property
+    def _generators(self) -> list[str]:
+        metas = self.tree.css('meta[name="generator" i]')
+        return [(node.attributes.get("content") or "").strip().lower() for node in metas]

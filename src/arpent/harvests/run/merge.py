@@ -1,0 +1,299 @@
+"""Merges a run with the product's stored pages. A page is removed only on proof, and one that was not read stays."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, MutableMapping, Sequence
+from dataclasses import replace
+
+from arpent.core.spill import Keys
+from arpent.core.tasks import sharing_the_loop, to_the_end
+from arpent.core.urls import site_key
+from arpent.harvests.crawl.listing import is_whole_text
+from arpent.harvests.crawl.page_writer import saved_page
+from arpent.harvests.crawl.root_crawl import RootCrawl
+from arpent.harvests.crawl.visits import Visit
+from arpent.harvests.locate.explorer import Explorer
+from arpent.harvests.locate.scope import is_under
+from arpent.harvests.models.documents import Document
+from arpent.harvests.models.findings import Cause, Obstacle, Tally
+from arpent.harvests.models.manifests import ListedPage
+from arpent.harvests.models.products import Resolution
+from arpent.harvests.platforms.registry import twin_key
+from arpent.harvests.run.context import Context
+from arpent.harvests.run.ledger import PageSummary, summarise
+from arpent.harvests.run.moves import moved_roots
+from arpent.harvests.run.recheck import Recheck
+from arpent.harvests.run.verdicts import describe
+from arpent.harvests.store.documents import copy_documents
+from arpent.harvests.store.refreshes import Earlier
+
+# How many pages must turn to one answer before it is taken for the site's, and not for each page's own.
+_MANY_TEXTS = 3
+_MANY_DEPARTURES = 5  # a few pages are often merged into one, or deleted together
+_NOT_FOUND = "not found"
+
+
+class Merge:
+    """`ask_again` makes the requests, and may be cut short at any point. `settle` then judges what was seen."""
+
+    def __init__(self, context: Context, explorer: Explorer, earlier: Earlier | None) -> None:
+        self.tally = Tally()  # the pages that it saved, less those that it took back
+        self._context, self._explorer, self._earlier = context, explorer, earlier
+        self._shelf, self._ledger = explorer.shelf, explorer.shelf.ledger
+        self._earlier_roots = earlier.result.doc_roots if earlier and self._ledger.size else ()
+        self._removed: Keys[str] = context.scratch.keys()
+        self._kept: Keys[str] = context.scratch.keys()
+        self._moved: list[str] = []
+        self._is_ok = False
+        self._alike: MutableMapping[str, set[Hashable]] = context.scratch.mapping()  # the pages, by their answer
+        self._answering: Counter[str] = Counter()  # by site: listed texts whose address answers, less those that 404
+
+    async def ask_again(self, *, is_ok: bool) -> None:
+        """`is_ok` says whether the pages that the run found make a whole manual."""
+        context, ledger, self._is_ok = self._context, self._ledger, is_ok
+        is_sample = not context.options.refresh and ledger.size > context.options.max_pages
+        if not ledger.size or (is_sample and context.findings.capped):
+            return
+        async with context.trail.stage("crawl"):
+            if is_ok:
+                current = [root.root for root in self._explorer.roots if root.size]
+                self._moved = await moved_roots(context, ledger, self._earlier_roots, current)
+            urls = await to_the_end(context.scratch.queue, filter(self._needs_asking, ledger.absent()))
+            while is_sample and len(urls) > context.options.max_pages - self._shelf.count:
+                urls.popleft()
+                context.findings.capped = True
+            await Recheck(context, self._shelf).run(urls)
+
+    async def settle(self) -> None:
+        """Leave in the new harvest every page that must stand."""
+        ledger, scratch = self._ledger, self._context.scratch
+        if not ledger.size:
+            return
+        await to_the_end(self._count_answers)
+        doubted = await to_the_end(scratch.keys, self._doubted())
+        await self._take_back(doubted)
+        added = await to_the_end(lambda: sum(1 for _ in ledger.added()))
+        other_edition = await to_the_end(scratch.keys, filter(self._is_other_edition, ledger.absent()))
+        is_superseded = self._is_ok and 2 * added >= len(other_edition)
+        fetched = (page.title for page in ledger.read.values() if page.sources) if self._is_ok else ()
+        titles = await to_the_end(scratch.keys, fetched)
+        async for url in sharing_the_loop(await to_the_end(scratch.queue, ledger.absent())):
+            if url in self._kept or url in ledger.read:
+                continue
+            is_repeated = is_whole_text(ListedPage(url)) and ledger.stored[url].title in titles
+            if obstacle := self._judge(url, is_replaced=is_repeated or (is_superseded and url in other_edition)):
+                self._keep(url, obstacle)
+            elif url not in ledger.read:
+                self._removed.add(url)
+            if self._shelf.is_due:
+                await self._shelf.commit()
+        if self._is_something_else():
+            await self._take_back(scratch.keys(ledger.added()))
+        await self._shelf.commit()
+        assert self._earlier and self._earlier.harvest_id
+        await to_the_end(copy_documents, self._context.harvest, self._earlier.harvest_id, self._kept, self._shelf.end)
+
+    def complete(self, result: Resolution) -> Resolution:
+        """The result, with the pages that were kept, added, changed and removed."""
+        ledger, is_refresh = self._ledger, self._context.options.refresh
+        if not (self._earlier and ledger.size):
+            return replace(result, refreshed=is_refresh)
+        before = self._earlier.result
+        changed = (url for url, page in ledger.read.items() if ledger.stored.get(url, page).digest != page.digest)
+        return replace(
+            result,
+            refreshed=is_refresh,
+            pages=result.pages + len(self._kept),
+            pages_kept=len(self._kept),
+            doc_roots=tuple(filter(self._has_pages, dict.fromkeys(result.doc_roots + before.doc_roots))),
+            platform=result.platform if result.doc_roots else before.platform,
+            added=tuple(sorted(ledger.added())),
+            changed=tuple(sorted(changed)),
+            removed=tuple(sorted(self._removed)),
+        )
+
+    def _has_pages(self, root: str) -> bool:
+        is_harvested = self._shelf.count > 0 and any(each.root == root for each in self._explorer.roots)
+        standing = (url for url in self._ledger.stored if url not in self._removed)
+        return is_harvested or (root not in self._moved and any(is_under(url, root) for url in standing))
+
+    def _needs_asking(self, url: str) -> bool:
+        if self._has_moved(url) or self._is_saved_at_another_address(url):
+            return False
+        visit, sources = self._ledger.visits.get(url), self._ledger.stored[url].sources
+        # A link leads to the page's own address, and its text may be in a twin that no list names any more.
+        return visit is None or (visit.read.document is None and not set(sources or ()) <= {url, *visit.sources})
+
+    def _has_moved(self, url: str) -> bool:
+        return any(is_under(url, root) for root in self._moved)
+
+    def _crawl_of(self, url: str) -> RootCrawl | None:
+        holding = (root for root in self._explorer.roots if root.crawl and is_under(url, root.root))
+        return root.crawl if (root := max(holding, key=lambda root: len(root.root), default=None)) else None
+
+    def _is_saved_at_another_address(self, url: str) -> bool:
+        """As `a/` is for `a`, or an article whose new title is in its address."""
+        crawl = self._crawl_of(url)
+        return crawl is not None and "#" not in url and self._shelf.has(crawl.scope.keys(url))
+
+    def _is_other_edition(self, url: str) -> bool:
+        """In another version or language than the one that the run took for the current one."""
+        crawl = self._crawl_of(url)
+        return not self._explorer.versions.keeps(url) or (crawl is not None and not crawl.scope.languages.keeps(url))
+
+    def _count_answers(self) -> None:
+        ledger = self._ledger
+        for url, before in ledger.stored.items():
+            now, visit = ledger.read.get(url), ledger.visits.get(url)
+            self._count(f"title {before.title}", before.body)
+            if not before.sources and (now or visit):
+                answers = bool(now.sources) if now else bool(visit and visit.read.document)
+                self._answering[site_key(url)] += answers - bool(visit and visit.is_gone)
+            if now is None and visit and not visit.obstacle:
+                if departure := self._departure(url, visit):
+                    self._count(departure, url)
+                    continue
+                now = _summary_of(visit)
+            if now and now.body != before.body:
+                self._count(now.body.hex(), before.body)
+                self._count(now.wording.hex(), before.body)
+
+    def _count(self, answer: str, page: Hashable) -> None:
+        if len(pages := self._alike.get(answer, set())) < _MANY_DEPARTURES:
+            self._alike[answer] = pages | {page}
+
+    def _is_common(self, answer: str, many: int) -> bool:
+        count = len(self._alike.get(answer, ()))
+        return count >= many or (count > 1 and 2 * count > self._ledger.size)
+
+    def _is_common_text(self, page: PageSummary) -> bool:
+        return any(self._is_common(digest.hex(), _MANY_TEXTS) for digest in (page.body, page.wording))
+
+    def _departure(self, url: str, visit: Visit) -> str | None:
+        """Where the page sends its visitor, or that it says with a 200 that it does not exist."""
+        document = visit.read.document
+        if visit.redirect and (document is None or document.url != url):
+            # By the text, since the address may carry where the visitor came from.
+            return f"to {visit.read.digest.hex() or visit.redirect}"
+        crawl = self._crawl_of(url)
+        return _NOT_FOUND if visit.says_missing or (document and crawl and crawl.is_missing(document)) else None
+
+    def _doubted(self) -> Iterator[str]:
+        """The pages that the crawl saved, and whose text is not to be believed."""
+        ledger = self._ledger
+        notices = self._context.scratch.keys(
+            visit.redirect
+            for url, visit in ledger.visits.items()
+            if visit.redirect and self._is_common(self._departure(url, visit) or "", _MANY_DEPARTURES)
+            if not (visit.is_permanent and self._is_ok)
+        )
+        for url, now in ledger.read.items():
+            if url not in ledger.stored:
+                if self._is_common_text(now) or url in notices:
+                    yield url
+            elif obstacle := self._doubt(url, now, ledger.visits.get(url)):
+                self._keep(url, obstacle)
+                yield url
+
+    def _doubt(self, url: str, now: PageSummary, visit: Visit | None) -> Obstacle | None:
+        """Why a stored page's new text must not replace the earlier one."""
+        before = self._ledger.stored[url]
+        if now.digest == before.digest:
+            return None
+        if visit and visit.cut:
+            return Obstacle(Cause.CUT_SHORT, url)
+        if visit and visit.lost_frame and now.length < before.length:
+            return visit.lost_frame
+        if now.is_empty and not before.is_empty:
+            return Obstacle(Cause.EMPTY, url)
+        return Obstacle(Cause.SAME_TEXT, url) if now.body != before.body and self._is_common_text(now) else None
+
+    def _judge(self, url: str, *, is_replaced: bool) -> Obstacle | None:
+        """Why a page that the crawl did not save must be kept. With no reason, it is saved now or else removed."""
+        if self._has_moved(url) or self._is_saved_at_another_address(url):
+            return None
+        visit = self._ledger.visits.get(url)
+        if visit is None or visit.obstacle:
+            return visit.obstacle if visit else Obstacle(Cause.NOT_ASKED, url)
+        departure, document = self._departure(url, visit), visit.read.document
+        if departure == _NOT_FOUND:
+            return Obstacle(Cause.SAME_TEXT if self._is_common(departure, _MANY_DEPARTURES) else Cause.SOFT_404, url)
+        if departure:
+            is_doubtful = self._is_common(departure, _MANY_DEPARTURES) or not self._follow(url, visit)
+            return Obstacle(Cause.REDIRECTED, url, visit.redirect) if is_doubtful else None
+        if visit.is_gone:
+            return Obstacle(Cause.LIST_UNREAD, url) if self._may_never_have_answered(url) else None
+        if document is None or (now := _summary_of(visit)) is None:
+            is_file = 200 <= visit.status < 300
+            return Obstacle(Cause.NOT_A_PAGE, url) if is_file else Obstacle(Cause.REFUSED, url, f"HTTP {visit.status}")
+        if obstacle := self._doubt(url, now, visit):
+            return obstacle
+        if is_replaced or self._save(visit, replace(document, url=url)):
+            return None
+        # Its text is saved at another address. That is a double, unless the text is another page's.
+        is_double = self._is_same_page(url, now) or visit.is_permanent
+        return None if is_double else Obstacle(Cause.SAME_TEXT, url)
+
+    def _follow(self, url: str, visit: Visit) -> bool:
+        """Whether the redirect shows that the page has left its address. Its new address is saved, if it was not."""
+        document, now = visit.read.document, _summary_of(visit)
+        if document is None or now is None:
+            return visit.is_permanent and visit.is_gone
+        is_same_page = twin_key(document.url) == twin_key(url) or self._is_same_page(url, now)
+        if not (visit.is_permanent or is_same_page) or now.is_empty or self._is_common_text(now):
+            return False
+        if document.url in self._ledger.read or document.url in self._ledger.stored:
+            return True
+        crawl = self._crawl_of(document.url)
+        in_manual = crawl.scope.holds(document.url) if crawl else _is_under_any(document.url, self._earlier_roots)
+        if in_manual:
+            self._save(visit, document)
+        return in_manual
+
+    def _is_same_page(self, url: str, now: PageSummary) -> bool:
+        before = self._ledger.stored[url]
+        return now.body == before.body or (now.title == before.title and not self._shares_its_title(url))
+
+    def _shares_its_title(self, url: str) -> bool:
+        """Some sites give one title to all their pages."""
+        return len(self._alike.get(f"title {self._ledger.stored[url].title}", ())) > 1
+
+    def _may_never_have_answered(self, url: str) -> bool:
+        """A list may hold the text of pages whose own addresses answer 404. While it is unread, a 404 is no news."""
+        sources = self._ledger.stored[url].sources
+        if sources or "#" in url or self._answering[site_key(url)] >= 0:
+            return False
+        return self._context.findings.has_unread_list or (sources is not None and self._crawl_of(url) is None)
+
+    def _is_something_else(self) -> bool:
+        """A few pages, none of which was known, such as those of a parked domain."""
+        read = len(self._ledger.read)
+        return not self._is_ok and read < len(self._kept) and read == sum(1 for _ in self._ledger.added())
+
+    def _save(self, visit: Visit, document: Document) -> bool:
+        crawl = self._crawl_of(document.url) if "#" not in document.url else None
+        identities = [visit.read.digest, *(crawl.identities(document) if crawl else [document.url])]
+        if shelved := self._shelf.put(document, identities, visit.sources):
+            self.tally.saved += 1
+            self.tally.useful += shelved.useful
+            self.tally.cut_pages += visit.cut
+        return shelved is not None
+
+    def _keep(self, url: str, obstacle: Obstacle) -> None:
+        self._kept.add(url)
+        self._context.findings.kept.miss(obstacle)
+        self.tally.note(url, describe(obstacle))
+
+    async def _take_back(self, urls: Keys[str]) -> None:
+        pages = self._context.scratch.queue(map(self._shelf.find, urls))
+        self.tally.saved -= len(pages)
+        self.tally.useful -= sum(page.useful for page in pages)
+        await self._shelf.take_back(pages)
+
+
+def _summary_of(visit: Visit) -> PageSummary | None:
+    document = visit.read.document
+    return summarise(saved_page(document, document.url), visit.sources) if document else None
+
+
+def _is_under_any(url: str, roots: Sequence[str]) -> bool:
+    return any(is_under(url, root) for root in roots)

@@ -1,0 +1,96 @@
+"""A harvest's pages. They live in the database, so that any machine can write the product's folder."""
+
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import asdict
+from types import MappingProxyType
+from typing import Any
+
+from sqlalchemy import Row, delete, func, select
+
+from arpent.core.paging import Paged, Window, chunks
+from arpent.core.text import without_controls
+from arpent.db.database import Database, upsert
+from arpent.db.schema.docs import documents, products
+from arpent.harvests.models.documents import Sources
+from arpent.harvests.models.products import SavedPage
+from arpent.harvests.models.views import DocumentRow
+from arpent.harvests.store.products import Harvest
+from arpent.sites.stored_facts import CHUNK
+
+_PAGES_AT_ONCE = 50  # a page may have 20 MB
+
+
+def save_documents(
+    harvest: Harvest, pages: Sequence[tuple[int, SavedPage]], sources: Mapping[int, Sources] = MappingProxyType({})
+) -> None:
+    """Each with its position in the harvest, by which `sources` goes too."""
+    rows = [
+        {"harvest_id": harvest.id, "position": at, "sources": sources.get(at), **asdict(page)} for at, page in pages
+    ]
+    with harvest.claim.write() as connection:
+        upsert(connection, documents, rows, ())
+
+
+def copy_documents(harvest: Harvest, earlier_id: int, urls: Container[str], start: int) -> None:
+    """Copy these pages of the earlier harvest to this one, from that position on."""
+    chosen = (each for each in read_sourced(harvest.claim.database, earlier_id) if each[0].url in urls)
+    for chunk in chunks(enumerate(chosen, start), _PAGES_AT_ONCE):
+        pages = [(at, page) for at, (page, _) in chunk]
+        save_documents(harvest, pages, {at: sources for at, (_, sources) in chunk})
+
+
+def drop_documents(harvest: Harvest, positions: Sequence[int]) -> None:
+    with harvest.claim.write() as connection:
+        for chunk in chunks(positions, CHUNK):
+            chosen = documents.c.position.in_(chunk)
+            connection.execute(delete(documents).where(documents.c.harvest_id == harvest.id, chosen))
+
+
+def read_documents(database: Database, harvest_id: int) -> Iterator[SavedPage]:
+    return (page for page, _ in read_sourced(database, harvest_id))
+
+
+def read_sourced(database: Database, harvest_id: int) -> Iterator[tuple[SavedPage, Sources]]:
+    after = -1
+    while rows := _rows_after(database, harvest_id, after):
+        yield from ((page_in(row), None if row.sources is None else tuple(row.sources)) for row in rows)
+        after = rows[-1].position
+
+
+def documents_after(database: Database, harvest_id: int, position: int) -> dict[int, SavedPage]:
+    """The next few, by position, exactly as stored: the search index points into that text."""
+    rows = _rows_after(database, harvest_id, position)
+    return {row.position: SavedPage(row.url, row.title, row.markdown, row.lang) for row in rows}
+
+
+def _rows_after(database: Database, harvest_id: int, position: int) -> Sequence[Row[Any]]:
+    query = select(documents).where(documents.c.harvest_id == harvest_id, documents.c.position > position)
+    with database.read() as connection:
+        return connection.execute(query.order_by(documents.c.position).limit(_PAGES_AT_ONCE)).all()
+
+
+def list_documents(database: Database, organisation: int, keys: Sequence[str], window: Window) -> Paged[DocumentRow]:
+    """The standing pages of these products."""
+    query = select(documents.c.position, documents.c.url, documents.c.title)
+    query = query.join(products, products.c.harvest_id == documents.c.harvest_id)
+    query = query.where(products.c.organisation_id == organisation, products.c.key.in_(keys))
+    with database.read() as connection:
+        total = connection.execute(select(func.count()).select_from(query.subquery())).scalar_one()
+        query = query.order_by(products.c.key, documents.c.position).limit(window.limit).offset(window.offset)
+        return Paged([DocumentRow(*row) for row in connection.execute(query)], total)
+
+
+def find_document_at(database: Database, organisation: int, urls: Sequence[str]) -> SavedPage | None:
+    """Among the organisation's standing pages, the one at the first of these addresses that has one."""
+    query = select(documents).join(products, products.c.harvest_id == documents.c.harvest_id)
+    query = query.where(products.c.organisation_id == organisation).order_by(documents.c.harvest_id.desc()).limit(1)
+    with database.read() as connection:
+        for url in urls:
+            if row := connection.execute(query.where(documents.c.url == url)).first():
+                return page_in(row)
+    return None
+
+
+def page_in(row: Row[Any]) -> SavedPage:
+    """The page, without the control characters that an earlier version may have stored."""
+    return SavedPage(row.url, row.title, without_controls(row.markdown), row.lang)

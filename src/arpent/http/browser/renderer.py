@@ -1,0 +1,121 @@
+"""One product's use of the browser: a context of its own, whose cookies go on to its plain requests."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Self
+
+from arpent.core import limits
+from arpent.core.responses import Failure, Reply
+from arpent.core.urls import origin_of
+from arpent.http.browser.assets import Assets
+from arpent.http.browser.chromium import CannotStart, Chromium, closed
+from arpent.http.fetcher import Fetcher
+from arpent.http.headers import USER_AGENT
+
+if TYPE_CHECKING:
+    from playwright.async_api import Browser, BrowserContext
+
+_CRASHES = 3  # of the whole browser; after so many, this product may be their cause
+_SLACK_SECONDS = 30.0
+
+
+class Renderer:
+    def __init__(
+        self, chromium: Chromium, fetcher: Fetcher, is_block: Callable[[Reply], bool] = lambda reply: False
+    ) -> None:
+        """`is_block` tells an interstitial, whose text is not what the browser waits for."""
+        self.chromium = chromium
+        self.has_started = False
+        self._fetcher, self._is_block = fetcher, is_block
+        self._assets = Assets(fetcher)
+        self._pages = asyncio.Semaphore(limits.BROWSER_PAGES // 2)  # a slow site leaves room for the others
+        self._opening = asyncio.Lock()
+        self._context: BrowserContext | None = None
+        self._browsers: list[Browser] = []
+        self._visited: set[str] = set()  # origins
+        self._refusal = ""
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._assets.close()
+        if self._context:
+            await closed(self._context.close())
+
+    async def render(self, url: str, plain: Reply | None = None) -> Reply:
+        """The page as its scripts leave it, or the reason that there is none. The web cannot make it raise.
+
+        `url` may end in a hash route. `plain` is the reply that it has just given, which saves asking again.
+        In a reply that has a page, `detail` names a script or data that the page asked for in vain.
+        """
+        async with self._pages, self.chromium.pages:
+            try:
+                browser = await self._running()
+                reply = await self._attempt(browser, url, plain)
+                if reply.failure and await self.chromium.has_died(browser):
+                    # Another product's page may have brought it down.
+                    return await self._attempt(await self._running(), url, None)
+            except CannotStart as error:
+                self._refusal = str(error)
+                return Reply(url, url, failure=Failure.CONNECTION, detail=self._refusal)
+            return reply
+
+    async def _running(self) -> "Browser":
+        if self._refusal:
+            raise CannotStart(self._refusal)
+        browser = await self.chromium.running()
+        self.has_started = True
+        return browser
+
+    async def _attempt(self, browser: "Browser", url: str, plain: Reply | None) -> Reply:
+        from playwright.async_api import Error
+
+        manners = self._fetcher.manners
+        try:
+            async with asyncio.timeout(
+                manners.page_seconds * limits.BROWSER_PATIENCE + manners.max_wait + _SLACK_SECONDS
+            ):
+                return await self._read(await self._context_in(browser), url, plain)
+        except (Error, TimeoutError):
+            return Reply(url, url, failure=Failure.CONNECTION, detail="the browser crashed")
+
+    async def _context_in(self, browser: "Browser") -> "BrowserContext":
+        async with self._opening:
+            if browser not in self._browsers:
+                if len(self._browsers) == _CRASHES:
+                    raise CannotStart(f"the browser crashed {_CRASHES} times")
+                self._browsers.append(browser)
+                self._context = None
+                self._visited.clear()
+            if self._context is None:
+                # The User-Agent is that of plain requests, since a site ties its cookies to it.
+                self._context = await browser.new_context(
+                    user_agent=USER_AGENT, locale="en-US", accept_downloads=False, service_workers="block"
+                )
+            return self._context
+
+    async def _read(self, context: "BrowserContext", url: str, plain: Reply | None) -> Reply:
+        from arpent.http.browser.relay import Relay
+        from arpent.http.browser.tab import Tab
+
+        # On a first visit the browser asks for itself, to be given the cookies that a visitor gets on the way.
+        first = plain if plain and origin_of(plain.final_url) in self._visited else None
+        start = first.final_url + "".join(url.partition("#")[1:]) if first else url
+        relay = Relay(self._fetcher, self._assets, start, first, self._is_block)
+        page = await context.new_page()
+        try:
+            reply = await Tab(page, relay, self._fetcher, start).read()
+        finally:
+            try:
+                await relay.close()
+            finally:
+                await closed(page.close())
+        for cookie in await context.cookies():
+            self._fetcher.keep_cookie(
+                cookie["name"], cookie["value"], cookie["domain"], cookie["path"], secure=cookie["secure"]
+            )
+        if reply.status:
+            self._visited.add(origin_of(reply.final_url))
+        return replace(reply, url=url, redirects=(*first.redirects, *reply.redirects)) if first else reply

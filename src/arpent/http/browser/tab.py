@@ -1,0 +1,131 @@
+"""One page in the browser, from its address to its HTML once its scripts have filled it."""
+
+import asyncio
+import time
+from dataclasses import replace
+from typing import Any
+
+from playwright.async_api import CDPSession, Error, Page
+
+from arpent.core import limits
+from arpent.core.responses import Failure, Hop, Reply
+from arpent.core.urls import normalise
+from arpent.http.browser.relay import Relay
+from arpent.http.browser.scripts import MEASURE, SNAPSHOT
+from arpent.http.fetcher import Fetcher
+
+_LOOK_SECONDS = 0.1
+_LAST_LOOK_SECONDS = 2.0
+_FULL_WORDS = 30
+# How long a page must stay the same to be taken as it is: with its text, and with only a few words.
+_STILL_WHEN_FULL = 0.3
+_STILL_WHEN_THIN = 1.5
+_RESTLESS_SECONDS = 5.0  # a full page is then taken in spite of its clock, its carousel or its long poll
+
+
+class Tab:
+    def __init__(self, page: Page, relay: Relay, fetcher: Fetcher, url: str) -> None:
+        self._page, self._relay, self._fetcher, self._url = page, relay, fetcher, url
+        self._clock = 0.0  # stands still while a request waits for its turn, which is not the page's fault
+        self._crashed = False
+        self._frame = ""
+
+    async def read(self) -> Reply:
+        """Raises Playwright's error if the page or the browser crashes."""
+        session = await self._page.context.new_cdp_session(self._page)
+        self._frame = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
+        self._page.on("crash", self._note_crash)
+        await self._relay.attach(session, self._frame)
+        loading = asyncio.create_task(self._load(session))
+        seconds = self._fetcher.manners.page_seconds * limits.BROWSER_PATIENCE
+        try:
+            await self._watch(loading, seconds)
+            if loading.done():
+                return loading.result()
+        finally:
+            loading.cancel()
+            await asyncio.gather(loading, return_exceptions=True)
+        detail = f"it is still loading or running its scripts after {seconds:g} s"
+        detail += f", and {self._relay.lost}" * bool(self._relay.lost)
+        try:
+            async with asyncio.timeout(_LAST_LOOK_SECONDS):
+                if (await self._evaluate(session, MEASURE))["words"] or self._relay.is_blocked:
+                    return await self._snapshot(session)
+        except (Error, TimeoutError):
+            pass  # a script that spins lets nothing else run
+        return Reply(self._url, self._url, failure=Failure.TIMEOUT, detail=detail)
+
+    def _note_crash(self, _: Page) -> None:
+        self._crashed = True
+
+    async def _watch(self, loading: asyncio.Task[Reply], seconds: float) -> None:
+        last = time.monotonic()
+        latest = last + seconds + self._fetcher.manners.max_wait
+        while not loading.done() and self._clock < seconds and last < latest:
+            await asyncio.wait([loading], timeout=_LOOK_SECONDS)
+            if self._crashed or self._page.is_closed():
+                raise Error("the page crashed")
+            moment = time.monotonic()
+            if not (self._relay.pending and self._fetcher.is_holding_back(self._url)):
+                self._clock += moment - last
+            last = moment
+
+    async def _load(self, session: CDPSession) -> Reply:
+        relay = self._relay
+        await session.send("Page.navigate", {"url": self._url})
+        seen: object = None
+        changed, full_since = time.monotonic(), None
+        while True:
+            try:
+                state = await self._evaluate(session, MEASURE)
+                is_full = state["words"] >= _FULL_WORDS and not relay.is_blocked
+                if relay.dead_end and not is_full:
+                    return self._located(relay.dead_end)
+                if (state, len(relay.hops), id(relay.document)) != seen:
+                    seen, changed = (state, len(relay.hops), id(relay.document)), time.monotonic()
+                full_since = (self._clock if full_since is None else full_since) if is_full else None
+                has_waited = full_since is not None and self._clock - full_since > _RESTLESS_SECONDS
+                if has_waited or self._is_still(state, changed):
+                    return await self._snapshot(session)
+            except Error:
+                changed = time.monotonic()  # one document is giving way to another
+            await asyncio.sleep(_LOOK_SECONDS)
+
+    def _is_still(self, state: dict[str, int], changed: float) -> bool:
+        relay, moment = self._relay, time.monotonic()
+        if relay.pending or moment - relay.last_answer < _LOOK_SECONDS:
+            return False
+        if relay.is_blocked or not state["words"]:
+            return moment - max(changed, relay.last_answer) >= limits.BROWSER_EMPTY_SECONDS
+        return moment - changed >= (_STILL_WHEN_FULL if state["words"] >= _FULL_WORDS else _STILL_WHEN_THIN)
+
+    async def _snapshot(self, session: CDPSession) -> Reply:
+        document = self._relay.document
+        shown = await self._evaluate(session, f"{SNAPSHOT}({limits.DOCUMENT_BYTES})")
+        final = normalise(shown["url"])
+        if document is None or final is None:
+            detail = "the browser shows an error in its place"
+            return Reply(self._url, self._url, failure=Failure.CONNECTION, detail=detail)
+        if final != document.final_url:  # a router has changed the address
+            self._relay.hops.append(Hop(document.final_url, document.status))
+        body = b"<!doctype html>" + shown["html"].encode()
+        headers = {**document.headers, "content-type": "text/html; charset=utf-8"}
+        cut = document.cut or len(body) > limits.DOCUMENT_BYTES
+        body = body[: limits.DOCUMENT_BYTES]
+        reply = Reply(final, final, document.status, headers, body, detail=self._relay.lost, cut=cut, rendered=True)
+        return self._located(reply)
+
+    def _located(self, reply: Reply) -> Reply:
+        hops, document = list(self._relay.hops), self._relay.document
+        if reply is self._relay.dead_end and document and document.final_url != reply.final_url:
+            hops.append(Hop(document.final_url, document.status))
+        return replace(reply, url=self._url, redirects=tuple(hops))
+
+    async def _evaluate(self, session: CDPSession, script: str) -> Any:
+        """In a world of its own, where the page cannot have replaced what the script calls."""
+        world = await session.send("Page.createIsolatedWorld", {"frameId": self._frame, "worldName": "arpent"})
+        call = {"expression": script, "contextId": world["executionContextId"], "returnByValue": True}
+        answer = await session.send("Runtime.evaluate", call)
+        if "exceptionDetails" in answer:
+            raise Error("the page cannot be read")
+        return answer["result"]["value"]

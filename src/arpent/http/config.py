@@ -1,0 +1,17 @@
+"""From the settings to the way in which a run asks."""
+
+from collections.abc import Iterable
+
+from arpent.core.settings import Settings
+from arpent.http.fetcher import Manners
+
+
+def manners_from(settings: Settings, typed_hosts: Iterable[str], concurrency: int) -> Manners:
+    return Manners(
+        allowed_hosts=(*settings.allowed_hosts.replace(",", " ").split(), *typed_hosts),
+        proxy=settings.proxy,
+        example_proxy=settings.example_proxy,
+        concurrency=concurrency,
+        page_seconds=settings.page_seconds,
+        max_wait=settings.max_wait_seconds,
+    )

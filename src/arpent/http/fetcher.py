@@ -1,0 +1,225 @@
+"""The only way to a site: robots.txt, pacing, retries and redirects around each request."""
+
+import asyncio
+import logging
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Self
+
+from yarl import URL
+
+from arpent.core import limits
+from arpent.core.responses import Failure, Hop, Reply
+from arpent.core.urls import authority_of, origin_of, site_key
+from arpent.http.credentials import Credentials
+from arpent.http.guard import Guard
+from arpent.http.headers import API, ORDINARY, is_sendable
+from arpent.http.pacing import Pacer, pacer_of, retry_after
+from arpent.http.redirects import redirect_target
+from arpent.http.robots import Robots, read_robots
+from arpent.http.transport import Request, Transport
+
+Send = Callable[[Request], Awaitable[tuple[Reply, float]]]  # gives the reply, and the time that it took
+Exchange = Callable[[str, Request, Send], Awaitable[tuple[Reply, float]]]
+
+_logger = logging.getLogger(__name__)
+
+_PAGE = Request()
+_ROBOTS = Request(max_bytes=limits.ROBOTS_BYTES)
+
+
+@dataclass(frozen=True, slots=True)
+class Manners:
+    """How one run treats the hosts that it asks."""
+
+    allowed_hosts: tuple[str, ...] = ()
+    proxy: str | None = None  # for every request, in place of the environment's
+    example_proxy: str | None = None  # in place of both, for hosts under `.example`
+    concurrency: int = 6
+    page_seconds: float = 15.0
+    max_wait: float = 300.0
+    own_site: str | None = None  # the key of the one site that the next two apply to
+    own_headers: Mapping[str, str] = field(default_factory=dict)
+    ignore_own_robots: bool = False
+
+
+class Fetcher:
+    def __init__(
+        self,
+        manners: Manners,
+        on_wait: Callable[[str], None] = lambda notice: None,
+        through: Exchange = lambda url, request, ask: ask(request),
+    ) -> None:
+        """`through` stands round each hop of `get`, where a cache can."""
+        self.manners = manners
+        self.statuses: Counter[int] = Counter()  # of every request sent; 0 for no answer
+        self.credentials = Credentials(manners.own_site, manners.own_headers)
+        self.notify, self._through = on_wait, through
+        self._transport = Transport(Guard(manners.allowed_hosts), manners.proxy, manners.example_proxy)
+        self._robots: dict[str, asyncio.Task[Robots]] = {}
+        self._pacers: dict[str, Pacer] = {}
+        self._held = ExitStack()
+        self._has_withheld = False
+        self._gentle: dict[str, tuple[Mapping[str, str], float]] = {}
+        self.on_stubborn: Callable[[str], None] = lambda _: None  # a site where a pause did not help
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._held.close()
+        for task in self._robots.values():
+            task.cancel()
+        await asyncio.gather(*self._robots.values(), return_exceptions=True)
+        await self._transport.close()
+
+    async def robots(self, origin: str) -> Robots:
+        task = self._robots.get(origin)
+        if task is None:
+            task = self._robots[origin] = asyncio.create_task(self._fetch_robots(origin))
+        return task.result() if task.done() else await asyncio.shield(task)
+
+    def throttling_site(self) -> str | None:
+        """A site that has refused for its rate, and has not answered since."""
+        return next((site for site, pacer in self._pacers.items() if pacer.pauses), None)
+
+    def is_holding_back(self, url: str) -> bool:
+        """Whether a request to that site is waiting for its turn."""
+        pacer = self._pacers.get(site_key(url))
+        return pacer is not None and pacer.has_queue
+
+    def has_bad_certificate(self, url: str) -> bool:
+        return origin_of(url) in self._transport.untrusted
+
+    def keep_cookie(self, name: str, value: str, domain: str, path: str, *, secure: bool) -> None:
+        """A cookie as a browser holds it: a domain that opens with a dot covers its subdomains."""
+        line = f"{name}={value}; Path={path}" + f"; Domain={domain}" * domain.startswith(".") + "; Secure" * secure
+        if is_sendable("Cookie", line):
+            source = URL(f"http{'s' * secure}://{domain.lstrip('.')}/")
+            self._transport.cookies.update_cookies_from_headers([line], source)
+
+    def go_gently(self, site: str, headers: Mapping[str, str], delay: float) -> None:
+        """From now on, ask this site with these headers and this many seconds apart."""
+        self._gentle[site] = headers, delay
+        self.reread_robots(site)
+
+    def reread_robots(self, site: str) -> None:
+        for origin, task in list(self._robots.items()):
+            # A robots.txt that was refused too may now be read, and must then be obeyed.
+            if site_key(f"{origin}/") == site and task.done() and task.result().reply.status not in (200, 404):
+                del self._robots[origin]
+
+    async def _fetch_robots(self, origin: str) -> Robots:
+        return read_robots(await self._follow(f"{origin}/robots.txt", _ROBOTS, obey_robots=False))
+
+    async def get(self, url: str, request: Request = _PAGE) -> Reply:
+        """The page at the end of the redirects, or the reason that there is none. The web cannot make it raise."""
+        return await self._follow(url, request, obey_robots=not request.is_api)
+
+    async def get_once(self, url: str, request: Request) -> Reply:
+        """With no redirect followed: the browser follows them itself, and comes back for each."""
+        url = self.credentials.hide_tokens(url)
+        return (await self._ask(url, request, request.seconds or self.manners.page_seconds, obey_robots=True))[0]
+
+    async def _follow(self, url: str, request: Request, *, obey_robots: bool) -> Reply:
+        hops: list[Hop] = []
+        current, left = url, request.seconds or self.manners.page_seconds
+        while True:
+            ask = partial(self._ask, current, left=left, obey_robots=obey_robots)
+            reply, spent = await self._through(current, request, ask)
+            target = redirect_target(reply)
+            if target is None or (reply.ok and not obey_robots):
+                return replace(reply, url=url, redirects=tuple(hops)) if hops else reply
+            target = self.credentials.hide_tokens(target)
+            # An address may come round twice, since a site can set a cookie and send the visitor back.
+            endless = sum(hop.url == current for hop in hops) >= 2
+            if endless or len(hops) == limits.REDIRECTS:
+                detail = "its redirects go round in a loop" if endless else f"over {limits.REDIRECTS} redirects"
+                return Reply(url, current, redirects=tuple(hops), failure=Failure.REDIRECT_LOOP, detail=detail)
+            hops.append(Hop(current, reply.status))
+            if origin_of(target) != origin_of(current):
+                request = replace(request, headers={})
+            if reply.status not in (307, 308):
+                request = replace(request, body=None)
+            current, left = target, left - spent
+
+    async def _ask(self, url: str, request: Request, left: float, *, obey_robots: bool) -> tuple[Reply, float]:
+        """One address, asked again while it is throttled or fails in passing; and the time of the last attempt."""
+        manners, site, delay = self.manners, site_key(url), 0.0
+        own = site == manners.own_site
+        if obey_robots and not (own and manners.ignore_own_robots):
+            robots = await self.robots(origin_of(url))
+            if refusal := robots.refusal(url):
+                return refusal, 0.0
+            delay = robots.delay
+            if delay > manners.max_wait:
+                refusal = _gave_up(url, 0, f"asks in robots.txt for {delay:,.0f} s between requests")
+                return replace(refusal, failure=Failure.ROBOTS), 0.0
+        if self.credentials.are_withheld(url):
+            request = self._without_cookies(url, request)
+        pacer = self._pacers.get(site) or self._pacers.setdefault(site, self._held.enter_context(pacer_of(site)))
+        retry_delays, throttles, status = iter(limits.QUICK_RETRY_DELAYS), 0, 429
+        while True:
+            if site in self._gentle:
+                if not request.is_api:
+                    request = replace(request, headers={**self._gentle[site][0], **request.headers})
+                delay = max(delay, self._gentle[site][1])
+            started = await pacer.enter(manners.concurrency, delay, manners.max_wait)
+            if started is None and pacer.hopeless:
+                return _gave_up(url, status, f"is still limiting the rate after {pacer.pauses} pauses"), 0.0
+            if started is None:
+                return _gave_up(url, status, f"limits the rate, and asks for a wait of {pacer.pause_left:,.0f} s"), 0.0
+            try:
+                headers, seconds = self._headers(url, request), request.seconds or manners.page_seconds
+                sent_url = self.credentials.with_tokens(url)
+                reply = await self._transport.send(url, sent_url, request, headers, seconds, left)
+            finally:
+                pacer.leave()
+            spent, status = time.monotonic() - started, reply.status
+            self.statuses[status] += 1
+            if _logger.isEnabledFor(logging.DEBUG):
+                _logger.debug("%s %s in %.2f s", reply.outcome, url, spent)
+            if _is_throttled(reply):
+                throttles += 1
+                wait = retry_after(reply.headers.get("retry-after"), reply.headers.get("date"))
+                pacer.throttled(url, started, wait, slow_down=throttles == 1)
+                if throttles == 2:
+                    self.on_stubborn(site)
+                if throttles == limits.THROTTLED_ATTEMPTS:
+                    return reply, spent
+                if 5 <= pacer.pause_left <= manners.max_wait:
+                    self.notify(f"{site} limits the rate: waiting {pacer.pause_left:.0f} s.")
+                continue
+            pacer.answered(started)
+            if pacer.has_queue:
+                await asyncio.sleep(0)  # the next request leaves before this reply is worked on
+            pause = next(retry_delays, None) if status >= 500 or reply.failure == Failure.CONNECTION else None
+            if pause is None or spent >= left:
+                return reply, spent
+            left -= spent
+            await asyncio.sleep(pause)
+
+    def _headers(self, url: str, request: Request) -> dict[str, str]:
+        return {**(API if request.is_api else ORDINARY), **request.headers, **self.credentials.headers_for(url)}
+
+    def _without_cookies(self, url: str, request: Request) -> Request:
+        """A page's scripts may have put a secret in any cookie, so none goes where secrets are withheld."""
+        if not self._has_withheld:
+            self._has_withheld = True
+            self.notify(f"Your headers, password and tokens are not sent to {origin_of(url)}: it is plain HTTP.")
+        headers = {name: value for name, value in request.headers.items() if name != "Cookie"}
+        return replace(request, headers=headers, uses_jar=False)
+
+
+def _is_throttled(reply: Reply) -> bool:
+    if "x-vercel-mitigated" in reply.headers or "cf-mitigated" in reply.headers:
+        return False  # a challenge, which no waiting lifts
+    return reply.status == 429 or (reply.status == 503 and "retry-after" in reply.headers)
+
+
+def _gave_up(url: str, status: int, reason: str) -> Reply:
+    return Reply(url, url, status, detail=f"{authority_of(url)} {reason}", gave_up=True)

@@ -1,0 +1,75 @@
+"""Finds where a typed site answers: over HTTPS or HTTP, with or without `www.`."""
+
+from dataclasses import dataclass, replace
+
+from arpent.core.responses import Failure
+from arpent.core.sites import TypedSite
+from arpent.core.urls import origin_of, path_of, site_key
+from arpent.http.fetcher import Fetcher
+from arpent.http.robots import Robots
+
+_WAYS_OUT = {
+    Failure.DNS: "Check the spelling, and your network.",
+    Failure.TLS: "Have the certificate fixed, or name a private authority in SSL_CERT_FILE.",
+    Failure.TIMEOUT: "Try again later, or raise ARPENT_PAGE_SECONDS.",
+    Failure.CONNECTION: "Check the address, and that the server is up.",
+}
+_VAGUENESS: dict[Failure | None, int] = {Failure.TLS: 1, Failure.DNS: 2}
+_SECRETS_NEED_HTTPS = (
+    "A header, a password or a token is sent over HTTPS only. If the site has none, and the network is safe, "
+    "type http:// before its address."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    origin: str
+    robots: Robots
+    answered: bool
+    kept_from_http: bool = False  # plain HTTP was not tried, for the sake of the user's secrets
+
+
+async def open_site(fetcher: Fetcher, site: TypedSite) -> Opening:
+    """The first origin that answers for robots.txt; else the one whose failure says most.
+
+    A bad certificate may be an eavesdropper's, so plain HTTP is not tried after one.
+    """
+    fetcher.credentials.add(site)
+    safe = [origin for origin in site.origins if not fetcher.credentials.are_withheld(f"{origin}/")]
+    silent: list[Opening] = []
+    untrusted: list[Opening] = []
+    for origin in safe or site.origins:
+        if untrusted and origin.startswith("http:"):
+            continue
+        if sum(each.robots.reply.failure == Failure.TIMEOUT for each in silent) == 2:
+            break  # its twin is nearly always the same silent server
+        robots = await fetcher.robots(origin)
+        reply = robots.reply
+        if reply.status or (reply.redirects and site_key(reply.final_url) != site.key):
+            for each in untrusted:
+                fetcher.notify(f"{origin} is used, since {each.robots.reply.detail}.")
+            moved = site_key(reply.final_url) == site.key and path_of(reply.final_url) == "/robots.txt"
+            return Opening(origin_of(reply.final_url) if moved else origin, robots, answered=True)
+        if reply.failure == Failure.REDIRECT_LOOP:
+            return Opening(origin, robots, answered=True)
+        silent.append(Opening(origin, robots, answered=False))
+        if fetcher.has_bad_certificate(reply.final_url):
+            untrusted.append(silent[-1])
+    if untrusted:
+        return untrusted[0]
+    clearest = min(silent, key=lambda each: _VAGUENESS.get(each.robots.reply.failure, 0))
+    return replace(clearest, kept_from_http=0 < len(safe) < len(site.origins))
+
+
+def why_closed(opening: Opening) -> str:
+    """For a site whose robots.txt cannot be read."""
+    reply = opening.robots.reply
+    if reply.gave_up:
+        return f"No page was requested: {reply.detail}. Try again later, or raise ARPENT_MAX_WAIT_SECONDS."
+    if opening.answered or reply.failure is None:
+        return (
+            f"No page was requested: {reply.url} cannot be read ({reply.outcome}), and a robots.txt in that state "
+            "forbids every page, for search engines too. Have it fixed; if the site is yours, use --ignore-robots."
+        )
+    way_out = _SECRETS_NEED_HTTPS if opening.kept_from_http else _WAYS_OUT.get(reply.failure, "")
+    return f"No page was requested, since {reply.url} gave no answer: {reply.detail}. {way_out}".strip()

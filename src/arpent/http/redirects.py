@@ -1,0 +1,43 @@
+"""Where a reply sends a browser next: by its status, a `Refresh` header or an immediate meta refresh."""
+
+import re
+
+from arpent.core.responses import Reply
+from arpent.core.urls import normalise
+
+_STATUSES = (301, 302, 303, 307, 308)
+_HINT = re.compile(rb"""equiv\s*=\s*["']?\s*refresh""", re.IGNORECASE)
+_HINT_BYTES = 64 * 1024
+_IMMEDIATE = re.compile(
+    r"""\s*0+(?:\.[\d.]*)?(?:\s*[;,]\s*|\s+)(?:url\s*=\s*)?+(?:'([^']*)|"([^"]*)|(.+))""", re.I | re.S
+)
+
+
+def redirect_target(reply: Reply) -> str | None:
+    if reply.status in _STATUSES:
+        location = reply.headers.get("location", "").partition("\n")[0]
+        return normalise(location, reply.final_url) if location else None
+    if not reply.ok:
+        return None
+    content, base = reply.headers.get("refresh"), reply.final_url
+    if content is None and _may_refresh(reply):
+        content, base = _meta_refresh(reply)
+    match = _IMMEDIATE.match(content or "")
+    target = normalise(match[1] or match[2] or match[3] or "", base) if match else None
+    return None if target == reply.final_url else target
+
+
+def _may_refresh(reply: Reply) -> bool:
+    start = reply.body[:_HINT_BYTES]
+    # The plain searches are ten times quicker than the pattern, and rule out nearly every page.
+    return (b"efresh" in start or b"EFRESH" in start) and _HINT.search(start) is not None and reply.is_html
+
+
+def _meta_refresh(reply: Reply) -> tuple[str | None, str]:
+    from selectolax.lexbor import LexborHTMLParser
+
+    # With scripting on, a refresh inside <noscript> is not an element, as in a browser.
+    tree = LexborHTMLParser(Reply("", "", headers=reply.headers, body=reply.body[:_HINT_BYTES]).text(), scripting=True)
+    meta, base = tree.css_first('meta[http-equiv="refresh" i]'), tree.css_first("base[href]")
+    base_url = normalise(base.attrs.sget("href"), reply.final_url) if base else None
+    return meta.attrs.get("content") if meta else None, base_url or reply.final_url

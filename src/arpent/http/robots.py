@@ -1,0 +1,190 @@
+"""What a host's robots.txt allows (RFC 9309)."""
+
+import math
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from urllib.parse import quote
+
+from arpent.core.responses import Failure, Reply
+from arpent.core.urls import host_of, normalise, origin_of
+
+TOKEN = "arpent"
+
+_RECORD = re.compile(
+    r"(?:(?P<agent>user[- ]?agent)|(?P<allow>allow)|(?P<disallow>diss?all?ow|diasllow|disallaw)"
+    r"|(?P<delay>crawl[- ]delay)|(?P<sitemap>site-?maps?)|(?P<host>host))(?:\s*:|\s|$)|(?P<unknown>[^:]*):",
+    re.IGNORECASE,
+)
+_OUR_NAME = re.compile(rf"\*?{TOKEN}(?![a-z_-])", re.IGNORECASE)  # `arpent/1.0` is ours, and `arpent-x` is not
+_GOOGLES_NAME = re.compile(r"googlebot(?![a-z_-])", re.IGNORECASE)
+_BARE_HOST = re.compile(r"(?:[\w-]+\.)+(?:[a-z]{2,}|xn--[\w-]+)(?::\d+)?/|[\w.-]+:\d+/|\d+(?:\.\d+){3}/", re.IGNORECASE)
+_RESPELLED = re.compile(r"%([0-9A-Fa-f]{2})|[^!-~]|[%*$]")
+_KEPT_ESCAPED = "/?%*$"  # each means something else when it is bare
+_READ_THE_DOCS = (".readthedocs.io", ".readthedocs.org", ".readthedocs-hosted.com")
+_READ_THE_DOCS_SECONDS = 0.26  # it asks crawlers for under 4 requests a second
+
+
+@dataclass(frozen=True, slots=True)
+class _Rule:
+    allows: bool
+    pieces: tuple[str, ...]  # what lies between its wildcards
+    is_anchored: bool
+    has_query: bool
+
+    @property
+    def precedence(self) -> tuple[int, bool]:
+        """The most octets win, and `Allow` wins a tie (2.2.2)."""
+        return len("*".join(self.pieces)) + self.is_anchored, self.allows
+
+    def matches(self, target: str) -> bool:
+        """With no backtracking, so that a rule full of wildcards cannot stall a crawl."""
+        pieces = self.pieces
+        if not target.startswith(pieces[0]):
+            return False
+        end = len(pieces[0])
+        for piece in pieces[1:]:
+            start = target.find(piece, end)
+            if start < 0:
+                return False
+            end = start + len(piece)
+        return not self.is_anchored or (target.endswith(pieces[-1]) if len(pieces) > 1 else end == len(target))
+
+
+@dataclass(slots=True)
+class _Group:
+    """What all the groups for one agent say together (2.2.1)."""
+
+    rules: list[_Rule] = field(default_factory=list)
+    delay: float = 0.0
+
+
+class _Rules:
+    def __init__(self, rules: list[_Rule]) -> None:
+        self._all = sorted(rules, key=lambda rule: rule.precedence, reverse=True)
+        # Most rules are plain prefixes, which one comparison rules out together.
+        self._prefixes = tuple(rule.pieces[0] for rule in rules if len(rule.pieces) == 1 and not rule.has_query)
+        self._others = [rule for rule in self._all if len(rule.pieces) > 1 or rule.has_query]
+
+    def allow(self, url: str) -> bool:
+        target = _spelled(url.removeprefix(origin_of(url)))
+        if target == "/robots.txt":
+            return True
+        with_slashes = _with_query_slashes(target)
+        for rule in self._all if target.startswith(self._prefixes) else self._others:
+            if rule.matches(with_slashes if rule.has_query else target):
+                return rule.allows
+        return True
+
+
+@dataclass(frozen=True, slots=True)
+class Robots:
+    reply: Reply  # with a body only if it is a refusal, which may be a firewall's
+    rules: _Rules | None = None
+    delay: float = 0.0
+    sitemaps: tuple[str, ...] = ()
+    googlebot_rules: _Rules | None = None
+
+    def blocks_googlebot(self, url: str) -> bool:
+        return self.googlebot_rules is not None and not self.googlebot_rules.allow(url)
+
+    @property
+    def unreachable(self) -> bool:
+        """A server error or no answer, which forbids everything. Endless redirects count as no file (2.3.1.2)."""
+        reply = self.reply
+        return reply.status >= 500 or reply.status == 429 or reply.failure not in (None, Failure.REDIRECT_LOOP)
+
+    def refusal(self, url: str) -> Reply | None:
+        """The reply that stands for a request that must not be made."""
+        if not self.unreachable:
+            if self.rules is None or self.rules.allow(url):
+                return None
+            return Reply(url, url, failure=Failure.ROBOTS, detail="robots.txt forbids it")
+        if self.reply.gave_up or (self.reply.failure and not self.reply.redirects):
+            # The host itself is out of reach, and that is the cause to report.
+            return replace(self.reply, url=url, final_url=url, redirects=())
+        detail = f"{self.reply.url} cannot be read ({self.reply.outcome}), which forbids every page"
+        return Reply(url, url, failure=Failure.ROBOTS, detail=detail)
+
+
+def read_robots(reply: Reply) -> Robots:
+    bare = replace(reply, body=b"")
+    is_read_the_docs = "x-rtd-project" in reply.headers or host_of(reply.url).endswith(_READ_THE_DOCS)
+    least_delay = _READ_THE_DOCS_SECONDS if is_read_the_docs else 0.0
+    if not reply.ok:
+        return Robots(reply if reply.status in (429, 503) else bare, delay=least_delay)
+    lines = reply.body.decode("utf-8-sig", "replace").replace("\r", "\n").split("\n")
+    # A rule that the size limit cut short would forbid more than its owner meant.
+    records = list(_records(lines[:-1] if reply.cut else lines))
+    group = _group_for(_OUR_NAME, records)
+    googles = _group_for(_GOOGLES_NAME, [each for each in records if each[0] in ("agent", "allow", "disallow")])
+    sitemaps = (_sitemap_url(value, reply.final_url) for kind, value in records if kind == "sitemap" and value)
+    return Robots(
+        bare,
+        _Rules(group.rules) if group.rules else None,
+        max(least_delay, group.delay),
+        tuple(dict.fromkeys(url for url in sitemaps if url)),
+        _Rules(googles.rules) if googles.rules else None,
+    )
+
+
+def _sitemap_url(value: str, base: str) -> str | None:
+    """`shop.example/two.xml` names a host, though a browser would take it for a path."""
+    return normalise(f"//{value}" if _BARE_HOST.match(value) else value, base)
+
+
+def _records(lines: list[str]) -> Iterator[tuple[str, str]]:
+    """Each line's kind and value. Common misspellings and a missing colon are forgiven."""
+    for line in lines:
+        text = line.partition("#")[0].strip()
+        if (record := _RECORD.match(text)) and record.lastgroup:
+            yield record.lastgroup, text[record.end() :].strip()
+
+
+def _group_for(agent: re.Pattern[str], records: list[tuple[str, str]]) -> _Group:
+    """The agent's own group, or else the common one. Given only agents and rules, the groups are the RFC's."""
+    groups: dict[str, _Group] = {}
+    current: dict[str, _Group] = {}
+    previous = ""
+    for kind, value in records:
+        if kind in ("sitemap", "host"):  # they belong to no group, and end none (2.2.4)
+            continue
+        if kind == "agent":
+            # Unlike 2.2.4, a delay or an unknown line ends a group, or the next agent's ban would fall on everyone.
+            if previous != "agent":
+                current = {}
+            if name := "own" if agent.match(value) else "common" if value == "*" else None:
+                current[name] = groups.setdefault(name, _Group())
+        for group in current.values():
+            if kind in ("allow", "disallow") and value:
+                group.rules.append(_rule(value, allows=kind == "allow"))
+            elif kind == "delay":
+                with suppress(ValueError):
+                    if 0 <= float(value) < math.inf:
+                        group.delay = float(value)
+        previous = kind
+    return groups.get("own") or groups.get("common") or _Group()
+
+
+def _rule(pattern: str, *, allows: bool) -> _Rule:
+    spelled = _with_query_slashes("*".join(map(_spelled, pattern.removesuffix("$").split("*"))))
+    return _Rule(allows, tuple(spelled.split("*")), pattern.endswith("$"), "?" in spelled)
+
+
+def _spelled(text: str) -> str:
+    """One spelling for all the ways to escape the same octets (2.2.2)."""
+    return _RESPELLED.sub(_respell, text)
+
+
+def _respell(match: re.Match[str]) -> str:
+    if match[1] is None:
+        return quote(match[0], safe="")
+    character = chr(int(match[1], 16))
+    return character if "!" <= character <= "~" and character not in _KEPT_ESCAPED else match[0].upper()
+
+
+def _with_query_slashes(target: str) -> str:
+    """A slash parts nothing in a query, so it equals its escape there (figure 4)."""
+    path, mark, query = target.partition("?")
+    return path + mark + query.replace("%2F", "/")

@@ -1,0 +1,212 @@
+"""One request on the wire, directly or through a proxy, with no redirect followed."""
+
+import asyncio
+import os
+import re
+import socket
+import ssl
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextlib import aclosing
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from urllib.parse import unquote
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+from aiohttp.abc import AbstractCookieJar
+from yarl import URL
+
+from arpent.core import limits
+from arpent.core.errors import InputError
+from arpent.core.responses import HTML_TYPES, Failure, Reply
+from arpent.core.urls import authority_of, host_of, origin_of
+from arpent.http.credentials import SecureCookieJar
+from arpent.http.decoding import DamagedBody, decoded
+from arpent.http.failures import REQUEST_ERRORS, explain, is_malformed
+from arpent.http.guard import Guard, GuardedResolver
+from arpent.http.mending import mend_answers
+
+Sink = Callable[[bytes], bool]  # takes the next part of a body, and says whether it wants more
+
+_DRAINED_BYTES = 64 * 1024  # reading this much of an unwanted body is cheaper than a new connection
+_MALFORMED_ANSWERS = 3  # after which all of an origin's are mended, at the cost of a connection each
+_UNDECODED = re.compile(r"x-gzip|[,\n]", re.IGNORECASE)  # such a header is read once it is mended
+_RAW_BYTE = re.compile("[\udc80-\udcff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    max_bytes: int = limits.PAGE_BYTES
+    seconds: float | None = None  # on the wire, over all hops; None for the fetcher's own
+    headers: Mapping[str, str] = field(default_factory=dict)
+    body: bytes | None = None  # makes it a POST
+    method: str | None = None  # when it is not what `body` implies
+    uses_jar: bool = True  # the browser keeps its own cookies, and puts them in `headers`
+    is_api: bool = False  # a call that a service publishes for programs, which its robots.txt is not about
+    html_only: bool = False  # the body of a PDF or a video is not wanted
+    open_sink: Callable[[str], Sink] | None = None  # given the URL of a 2xx reply, takes its body in its place
+
+
+class Transport:
+    def __init__(self, guard: Guard, proxy: str | None = None, example_proxy: str | None = None) -> None:
+        self._guard = guard
+        self._proxy, self._example_proxy = proxy, example_proxy
+        self._proxies = getproxies()
+        self._route = lru_cache(maxsize=4096)(self._find_route)
+        self.cookies = SecureCookieJar(unsafe=True, quote_cookie=False)
+        self.untrusted: set[str] = set()  # the origins whose certificate was refused
+        self._sessions: dict[tuple[bool, bool, bool], aiohttp.ClientSession] = {}
+        self._malformed: Counter[str] = Counter()  # answers, by address and by origin
+        self._trust = _trust(os.environ.get("SSL_CERT_FILE"))
+
+    def _session(self, *, proxied: bool, uses_jar: bool, mends: bool) -> aiohttp.ClientSession:
+        if (proxied, uses_jar, mends) not in self._sessions:
+            # Behind a proxy, the only name that is resolved is the proxy's own.
+            resolver = aiohttp.ThreadedResolver() if proxied else GuardedResolver(self._guard)
+            jar = self.cookies if uses_jar else aiohttp.DummyCookieJar()
+            self._sessions[proxied, uses_jar, mends] = self._new_session(resolver, jar, mends)
+        return self._sessions[proxied, uses_jar, mends]
+
+    def _new_session(
+        self, resolver: aiohttp.ThreadedResolver, jar: AbstractCookieJar, mends: bool
+    ) -> aiohttp.ClientSession:
+        connector = aiohttp.TCPConnector(
+            limit=0, resolver=resolver, ttl_dns_cache=300, ssl=self._trust, force_close=mends
+        )
+        if mends:
+            mend_answers(connector)
+        return aiohttp.ClientSession(
+            connector=connector,
+            headers={"Accept-Encoding": "identity"} if mends else None,
+            cookie_jar=jar,
+            auto_decompress=False,
+            timeout=aiohttp.ClientTimeout(total=None),
+            max_line_size=limits.HEADER_BYTES,
+            max_field_size=limits.HEADER_BYTES,
+            max_headers=limits.HEADERS,
+        )
+
+    async def close(self) -> None:
+        for session in self._sessions.values():
+            await session.close()
+
+    async def check(self, url: str) -> None:
+        """Raises what the guard would raise for a request to `url`, and makes none."""
+        if self._find_route(origin_of(url)) is None:
+            await GuardedResolver(self._guard).resolve(host_of(url), URL(url).port or 0, socket.AF_UNSPEC)
+
+    def _find_route(self, origin: str) -> URL | None:
+        """The origin's proxy, if it has one. Raises for an address that the guard refuses."""
+        url = f"{origin}/"
+        self._guard.check_url(url)
+        scheme = origin.partition(":")[0]
+        own = (host_of(url).endswith(".example") and self._example_proxy) or self._proxy
+        proxy = own or self._proxies.get(scheme)
+        if not proxy or (not own and proxy_bypass(authority_of(url))):
+            return None
+        try:
+            address = URL(proxy if "://" in proxy else f"http://{proxy}")
+        except ValueError:
+            address = URL()
+        if address.scheme not in ("http", "https") or not address.host:
+            name = "ARPENT" if own else scheme.upper()
+            raise InputError(f"{name}_PROXY must name an HTTP proxy, such as http://proxy.example:3128.")
+        # aiohttp sends credentials as Latin-1, so this gives the proxy the very bytes that were written.
+        user, password = (part and unquote(part, "latin-1") for part in (address.raw_user, address.raw_password))
+        return address.with_user(user).with_password(password)
+
+    def _note_malformed(self, url: str) -> None:
+        """The fetcher asks again after a failed connection, and that answer is then mended."""
+        if url not in self._malformed:
+            self._malformed.update((url, origin_of(url)))
+
+    async def send(
+        self, url: str, sent_url: str, request: Request, headers: Mapping[str, str], seconds: float, left: float
+    ) -> Reply:
+        """Asks for `sent_url`, which is `url` with any tokens, and gives the answer as that of `url`."""
+        try:
+            origin, malformed = origin_of(url), self._malformed
+            proxy = self._route(origin)
+            mends = bool(malformed) and (url in malformed or malformed[origin] >= _MALFORMED_ANSWERS)
+            session = self._session(proxied=proxy is not None, uses_jar=request.uses_jar, mends=mends)
+            method = request.method or ("GET" if request.body is None else "POST")
+            async with (
+                asyncio.timeout(left),
+                session.request(
+                    method,
+                    _target(sent_url),
+                    headers=headers,
+                    data=request.body,
+                    proxy=proxy,
+                    allow_redirects=False,
+                ) as response,
+            ):
+                if proxy and response.status == 502 and url.startswith("http:") and url.endswith("/robots.txt"):
+                    # Over plain HTTP, this first request to a host is how a proxy says that there is none.
+                    detail = f"the proxy finds no host named {host_of(url)} (502)"
+                    return Reply(url, url, failure=Failure.DNS, detail=detail)
+                head = Reply(url, url, response.status, _headers(response))
+                if _UNDECODED.search(head.headers.get("content-encoding", "")):
+                    raise DamagedBody(head.headers["content-encoding"])
+                body, cut = await _read_body(response, head, request)
+                return Reply(url, url, head.status, head.headers, body, cut=cut)
+        except REQUEST_ERRORS as error:
+            if is_malformed(error):
+                self._note_malformed(url)
+            if isinstance(error, aiohttp.ClientConnectorCertificateError):
+                self.untrusted.add(origin_of(url))
+            failure, detail = explain(error, host_of(url), seconds)
+            return Reply(url, url, failure=failure, detail=detail)
+
+
+def _target(url: str) -> URL:
+    """yarl drops the `?` of an empty query, so a redirect from `/a` to `/a?` would look like a loop."""
+    target = URL(url, encoded=True)
+    return (
+        target.with_path(f"{target.raw_path}?", encoded=True)
+        if url[-1] == "?" and not target.raw_query_string
+        else target
+    )
+
+
+@cache
+def _trust(certificates: str | None) -> ssl.SSLContext | bool:
+    """aiohttp reads SSL_CERT_FILE only once, when it is imported, and says nothing if the file is unusable."""
+    try:
+        return ssl.create_default_context(cafile=certificates) if certificates else True
+    except OSError as error:
+        cause = "it holds no certificate" if isinstance(error, ssl.SSLError) else error.strerror
+        raise InputError(f"SSL_CERT_FILE names {certificates}, which cannot be used: {cause}.") from None
+
+
+def _headers(response: aiohttp.ClientResponse) -> dict[str, str]:
+    headers: dict[str, str] = {}
+    for name, value in response.headers.items():
+        if not value.isascii():
+            # aiohttp keeps bytes that are not UTF-8 as surrogates; a browser escapes them when it follows a Location.
+            value = _RAW_BYTE.sub(lambda byte: f"%{ord(byte[0]) - 0xDC00:02X}", value)
+        name = name.lower()
+        headers[name] = f"{headers[name]}\n{value}" if name in headers else value
+    return headers
+
+
+async def _read_body(response: aiohttp.ClientResponse, head: Reply, request: Request) -> tuple[bytes, bool]:
+    unwanted = request.html_only and head.media_type not in ("", *HTML_TYPES)
+    if unwanted or 300 <= response.status < 400:
+        if (response.content_length or 0) <= _DRAINED_BYTES and "Content-Length" in response.headers:
+            await response.content.read(_DRAINED_BYTES)
+        return b"", False
+    parts: list[bytes] = []
+    sink = request.open_sink(head.url) if request.open_sink and response.status < 300 else None
+    room = request.max_bytes
+    async with aclosing(decoded(response.content, head.headers.get("content-encoding", ""))) as body:
+        async for part in body:
+            if sink is None:
+                parts.append(part[:room])
+            elif not sink(part[:room]):
+                break
+            room -= len(part)
+            if room < 0:
+                return b"".join(parts), True
+    return b"".join(parts), False

@@ -1,0 +1,118 @@
+"""Queue, list and cancel jobs, and run a worker. Only `run_worker` imports DBOS.
+
+`allow_private` says whether the host that was typed may be a private address. It is true for someone at this
+machine's command line, and must be false for a request that came over the network.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from arpent.audits.models.crawls import AuditOptions, OnProgress
+from arpent.core import limits
+from arpent.core.errors import BusyError, InputError, NotFoundError, check_between
+from arpent.core.files import expanded
+from arpent.db.workspace import Workspace
+from arpent.harvests.models.products import ResolveOptions, Target
+from arpent.jobs.models import Job, JobState, Queued, Worker
+from arpent.jobs.orders import audit_order, resolve_order
+from arpent.jobs.store import jobs as stored
+from arpent.jobs.store.workers import read_workers
+
+
+def queue_audit(
+    workspace: Workspace,
+    site: str,
+    options: AuditOptions,
+    *,
+    allow_private: bool,
+    keywords: Path | None = None,
+    on_progress: OnProgress = lambda progress: None,
+) -> Job:
+    """`BusyError` if the site is queued or being crawled. `keywords` is imported now: a worker has not the file."""
+    from arpent.audits.actions.audit import prepare_audit
+
+    known, _ = prepare_audit(workspace, site, options, on_progress, keywords)
+    order = audit_order(known, site, replace(options, allow_private=allow_private))
+    queued = stored.add_jobs(workspace.database, workspace.organisation, [order])
+    if not queued.jobs:
+        raise BusyError(queued.refusals[0])
+    return queued.jobs[0]
+
+
+def queue_resolve(
+    workspace: Workspace, vendors: Iterable[tuple[str, str | None]], options: ResolveOptions, *, allow_private: bool
+) -> Queued:
+    """One job a product; `BusyError` if all are already queued or running. With no `out`, no folder is written."""
+    from arpent.harvests.actions.resolve import checked_targets
+    from arpent.harvests.vendor.identity import register
+
+    products = register(workspace.database, workspace.organisation, checked_targets(vendors, options), options)
+    return queue_products(workspace, products, options, allow_private=allow_private)
+
+
+def queue_products(
+    workspace: Workspace, targets: Sequence[Target], options: ResolveOptions, *, allow_private: bool
+) -> Queued:
+    options = replace(options, out=options.out and expanded(options.out).absolute(), allow_private=allow_private)
+    cap = workspace.settings.batch_tokens if options.batch_tokens is None else options.batch_tokens
+    if cap is not None:  # jobs run apart, so each gets its share
+        options = replace(options, batch_tokens=cap // len(targets))
+    orders = [resolve_order(workspace.organisation, target, options) for target in targets]
+    queued = stored.add_jobs(workspace.database, workspace.organisation, orders)
+    if not queued.jobs:
+        others = f" The other {len(orders) - 1:,} are taken too." if len(orders) > 1 else ""
+        raise BusyError(queued.refusals[0] + others)
+    return queued
+
+
+def list_jobs(
+    workspace: Workspace,
+    states: Sequence[JobState] = (),
+    subject: str | None = None,
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[Job]:
+    """Newest first. `subject` is a site's key or a product's name."""
+    return stored.read_jobs(workspace.database, workspace.organisation, states, subject, limit, offset)
+
+
+def count_jobs(workspace: Workspace) -> dict[JobState, int]:
+    return stored.count_by_state(workspace.database, workspace.organisation)
+
+
+def known_job(workspace: Workspace, job_id: int) -> Job:
+    job = stored.find_job(workspace.database, workspace.organisation, job_id)
+    if job is None:
+        raise NotFoundError(f"There is no job {job_id}. `arpent jobs` lists them.")
+    return job
+
+
+def cancel_job(workspace: Workspace, job_id: int) -> Job:
+    """A running job is `cancelling` for about a second. What it has stored is kept."""
+    job = known_job(workspace, job_id)
+    if job.state in (JobState.DONE, JobState.FAILED):
+        raise InputError(f"Job {job_id} has already ended ({job.state}), so there is nothing to cancel.")
+    stored.ask_to_cancel(workspace.database, job_id)
+    return known_job(workspace, job_id)
+
+
+def live_workers(workspace: Workspace) -> list[Worker]:
+    """Workers serve every organisation."""
+    return read_workers(workspace.database)
+
+
+@contextmanager
+def run_worker(
+    workspace: Workspace, jobs: int = limits.DEFAULT_JOBS, on_event: Callable[[str], None] = lambda sentence: None
+) -> Iterator[Worker]:
+    """Work on threads until the block ends, then hand back the running jobs. A process has at most one worker.
+
+    Entering and leaving block for a second or more, so an event loop must do both on a thread.
+    """
+    check_between("--jobs", jobs, 1, limits.MAX_JOBS)
+    from arpent.jobs.worker import working
+
+    with working(workspace.database, workspace.settings, jobs, on_event) as worker:
+        yield worker

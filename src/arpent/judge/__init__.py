@@ -1,1 +1,0 @@
-"""Stored facts to conclusions: issues, mapping and verdicts. No I/O."""

@@ -1,0 +1,39 @@
+"""A site's keywords, a stretch at a time."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from arpent.audits.models.views import KeywordList, KeywordQuery, KeywordRow
+from arpent.core.paging import MAX_LIMIT, Window, chunks
+from arpent.core.row_index import RowIndex, Selection
+from arpent.db.workspace import Workspace
+from arpent.keywords.models.keywords import keyword_key
+from arpent.keywords.store.views import keywords_at
+from arpent.sites.actions import known_site
+from arpent.sites.indexes import keyword_index
+
+
+def browse_keywords(workspace: Workspace, site: str, query: KeywordQuery, window: Window) -> KeywordList:
+    found = known_site(workspace, site)
+    index = keyword_index(workspace, found)
+    chosen = _select(index, query)
+    items = keywords_at(workspace.database, found.id, list(islice(chosen.ids, window.offset, window.end)))
+    return KeywordList(items, chosen.total, len(index.ids), chosen.facets)
+
+
+def matching_keywords(workspace: Workspace, site: str, query: KeywordQuery) -> Iterator[KeywordRow]:
+    """All of them, for an export. They are read as they are consumed."""
+    found = known_site(workspace, site)
+    keys = _select(keyword_index(workspace, found), query).ids
+    return (
+        keyword for chunk in chunks(keys, MAX_LIMIT) for keyword in keywords_at(workspace.database, found.id, chunk)
+    )
+
+
+def find_keyword(workspace: Workspace, site: str, keyword: str) -> KeywordRow | None:
+    return next(iter(keywords_at(workspace.database, known_site(workspace, site).id, [keyword_key(keyword)])), None)
+
+
+def _select(index: RowIndex[str], query: KeywordQuery) -> Selection[str]:
+    wanted = {"view": query.view, "source": query.source}
+    return index.select(wanted, keyword_key(query.search), query.sort, query.descending)

@@ -1,0 +1,185 @@
+"""The rows of an import as they are read: which are kept, and why the others are not."""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import lru_cache
+
+from arpent.core.urls import normalise, site_key, without_tracking
+from arpent.keywords.imports.columns import FIGURE_COLUMNS
+from arpent.keywords.imports.periods import period_of_days
+from arpent.keywords.imports.rows import RECENT_URLS, UNRANKED, Figures, KeywordRows
+from arpent.keywords.models.keywords import KEYWORD_LENGTH, ImportKind, KeywordImport, Period, tidy_text
+from arpent.tabular.figures import read_figure
+from arpent.tabular.headers import Header, folded, records
+from arpent.tabular.rows import Table
+
+_DATES = 5000  # distinct cells of a column of dates that are kept
+_NOT_RANKING = re.compile(
+    r"0+(?:[.,]0+)?|> ?\d+|\d{2,}\+|lost|out|n/?r|unranked|not (?:rank|in |found).*"
+    r"|perdue?|non (?:class|posit).*|hors .*",
+    re.IGNORECASE,
+)
+_TOTAL = re.compile(r"(?:grand |sub-?|sous-)?(?:totals?|totaux)(?: général)? ?:?", re.IGNORECASE)
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # left by a copy from a terminal
+_HOST_FIRST = re.compile(r"[\w-]+(?:\.[\w-]+)*\.(?!html?\b|php\b|aspx?\b)[^\W\d_]{2,}(?::\d+)?(?:[/?#]|$)")
+
+
+class KeywordReading:
+    def __init__(self, site_url: str, *, as_content: bool = False) -> None:
+        self.notes: list[str] = []
+        self.tables: list[str] = []
+        self.skipped: Counter[str] = Counter()
+        self.rows = self.pairs = 0
+        self.period: Period | None = None
+        self.unread_columns: list[str] = []
+        self.columns: set[str] = set()
+        self._site_url = site_url
+        self._sites: Counter[str] = Counter()
+        self._as_content = as_content
+        self._keywords = KeywordRows(as_content=as_content)
+        self._page_clicks: dict[str, int] = {}
+        self._unreadable: dict[str, tuple[int, str]] = {}  # by column: how many cells, and the first
+        self._page = lru_cache(RECENT_URLS)(self._read_page)
+
+    def read_list(self, table: Table) -> None:
+        self.tables.append(table.name)
+        self.notes.append(f"Read {table.name} as a plain list.")
+        for _, (item,) in table.items():
+            if item.startswith(("http://", "https://")):
+                self.skipped["a URL and not a keyword"] += 1
+            else:
+                self.add(item, "", "", Figures())
+
+    def read_table(self, table: Table, header: Header) -> None:
+        self.tables.append(table.name)
+        self.notes.append(f"Read {table.name}: {header.describe()}.")
+        self.columns |= header.places.keys()
+        dates: set[str] = set()
+        boxes = 0
+        page_clicks: Counter[str] = Counter()
+        running = [0.0, 0.0, 0.0]
+        for number, cells in records(table, header):
+            figures, ranks = self._figures(cells, number)
+            page = cells.get("page", "").strip()
+            if page and self._page(page) is None:
+                self._note_unreadable("page", page, number)
+            if "type of position" in cells and not _is_organic(cells["type of position"]):
+                figures, ranks, boxes = Figures(None, None, UNRANKED, figures.volume), False, boxes + 1
+            if "date" in cells and len(dates) < _DATES:
+                dates.add(cells["date"])
+            summed = (figures.clicks or 0, figures.impressions or 0, figures.volume or 0)
+            if "keyword" not in cells:
+                self._add_page(page_clicks, page, figures.clicks)
+            elif not page and _is_total(cells, summed, running):
+                self.skipped["a total"] += 1
+            else:
+                self.add(cells["keyword"], page if ranks else "", cells.get("country", ""), figures)
+                running = [total + figure for total, figure in zip(running, summed, strict=True)]
+        self._page_clicks.update(page_clicks)
+        self.period = self.period or (period_of_days(dates) if len(dates) < _DATES else None)
+        if boxes:
+            self.notes.append(f"In {table.name}, {boxes:,} of the rows are not organic results and give no rank.")
+        for column, (count, first) in self._unreadable.items():
+            self.notes.append(f"In {table.name}, the {column} was unreadable on {count:,} of the rows, first {first}.")
+        self._unreadable.clear()
+
+    def add(self, keyword: str, page: str, country: str, figures: Figures) -> None:
+        text, url = tidy_text(_COLOUR.sub("", keyword)), self._page(page)
+        if not text:
+            self.skipped["no keyword (a total, or an anonymised query)"] += 1
+        elif len(text) > KEYWORD_LENGTH:
+            self.skipped[f"a keyword of more than {KEYWORD_LENGTH} characters"] += 1
+        elif self._as_content and url is None:
+            self.skipped["no URL"] += 1
+        else:
+            in_fragment = url is not None and "#" in page[:-1]
+            country = country and tidy_text(country).lower()[:100]
+            self._keywords.add(len(self.tables), text, url, in_fragment, country, figures)
+            self.rows += 1
+            self.pairs += url is not None
+
+    def result(self, notes: list[str], file: str = "") -> KeywordImport:
+        return KeywordImport(
+            keywords=self._keywords,
+            page_clicks=self._page_clicks,
+            rows=self.rows,
+            pairs=self.pairs,
+            skipped=dict(self.skipped),
+            notes=(*self.notes, *notes),
+            unread_columns=tuple(dict.fromkeys(self.unread_columns)),
+            file=file,
+            kind=self._kind(),
+            period=self.period,
+            sites=self._sites,
+        )
+
+    def _kind(self) -> ImportKind:
+        if self._as_content:
+            return ImportKind.CONTENT
+        if self._page_clicks and not self._keywords:
+            return ImportKind.PAGES
+        if self.columns & {"clicks", "impressions"}:
+            return ImportKind.PAIRS if self.pairs else ImportKind.QUERIES
+        return ImportKind.POSITIONS if "position" in self.columns else ImportKind.LIST
+
+    def _read_page(self, cell: str) -> str | None:
+        if url := _page_url(cell, self._site_url):
+            self._sites[site_key(url)] += 1
+        return url
+
+    def _add_page(self, page_clicks: Counter[str], page: str, clicks: float | None) -> None:
+        if (url := self._page(page)) and clicks is not None:
+            page_clicks[url] += round(clicks)
+            self.rows += 1
+        else:
+            self.skipped["no page, or no clicks"] += 1
+
+    def _figures(self, cells: dict[str, str], number: int) -> tuple[Figures, bool]:
+        """A row's figures, and whether its page may rank: False when the row says in so many words that it does not."""
+        read: dict[str, float | None] = {}
+        lost = _NOT_RANKING.fullmatch(cells.get("position", "").strip()) is not None
+        for column in FIGURE_COLUMNS:
+            if (cell := cells.get(column)) is not None and not (lost and column == "position"):
+                try:
+                    read[column] = read_figure(cell, whole=column != "position") if cell else None
+                except ValueError:
+                    self._note_unreadable(column, cell, number)
+        clicks, impressions, position_sum = read.get("clicks"), read.get("impressions"), read.get("sum of positions")
+        position = read.get("position") or None
+        if position is None and impressions and position_sum is not None:
+            position = position_sum / impressions + 1  # BigQuery counts from 0
+        # What was shown or clicked did rank, whatever the cell says.
+        unranked = position is None and (lost or "position" in read) and not (clicks or impressions)
+        figures = Figures(clicks, impressions, UNRANKED if unranked else position, read.get("volume"))
+        return figures, not (lost and unranked)
+
+    def _note_unreadable(self, column: str, cell: str, number: int) -> None:
+        count, first = self._unreadable.get(column) or (0, f'"{tidy_text(cell)[:40]}" on line {number}')
+        self._unreadable[column] = count + 1, first
+
+
+@lru_cache(100)
+def _is_organic(position_type: str) -> bool:
+    """Whether a place is among the ordinary results. Rows from before a tool told the types apart have none."""
+    name = folded(position_type)
+    return not name or name.startswith(("organic", "organique", "naturel"))
+
+
+def _is_total(cells: dict[str, str], figures: tuple[float, ...], running: list[float]) -> bool:
+    """People also search for "total", so that word needs more: no page where others have one, or the rows' sum."""
+    label = cells["keyword"].strip()
+    if not (any(figures) and _TOTAL.fullmatch(label)):
+        return False
+    is_sum = any(figure and figure == total for figure, total in zip(figures, running, strict=True))
+    return is_sum or "page" in cells or label.lower() != "total"
+
+
+def _page_url(cell: str, site_url: str) -> str | None:
+    text = unicodedata.normalize("NFC", cell).replace("&amp;", "&")
+    if _HOST_FIRST.match(text):
+        text = f"//{text}"
+    elif not text.lower().startswith(("/", "http://", "https://")):
+        return None
+    url = normalise(text, site_url)
+    return url and without_tracking(url)

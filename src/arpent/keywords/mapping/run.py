@@ -1,0 +1,87 @@
+"""Carries a site's keywords and inventory to the mapping, and its results back. It needs no network."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from arpent.audits.merge.run import settle
+from arpent.audits.models.crawls import OnProgress, Progress
+from arpent.core.errors import NotFoundError
+from arpent.core.paging import chunks
+from arpent.core.sites import Site
+from arpent.core.text import one_line
+from arpent.core.urls import normalise
+from arpent.db.database import Database
+from arpent.keywords.mapping.inventory import Inventory
+from arpent.keywords.mapping.targets import map_keywords
+from arpent.keywords.mapping.views import PageClicks, rivals
+from arpent.keywords.models.keywords import Keyword, MappedKeyword, keyword_key, tidy_text
+from arpent.keywords.store.imports import rebuild_keyword
+from arpent.keywords.store.pool import Pool, locked_pool, needs_mapping
+from arpent.sites.stored_facts import CHUNK
+
+_LARGE_MAP = 1000
+
+
+def keep_mapped(database: Database, site: Site, on_progress: OnProgress = lambda progress: None) -> None:
+    """Map again if the keywords or the inventory have changed. Every reader calls it, so no interruption shows."""
+    settle(database, site.id)
+    if not needs_mapping(database, site.id):
+        return
+    with locked_pool(database, site) as pool:
+        if not pool.start_map():
+            return
+        inventory, clicks, done = Inventory(pool.inventory()), PageClicks(), 0
+        for chunk in chunks(map_keywords(pool.keywords(), inventory), CHUNK):
+            _store(pool, chunk)
+            clicks.add(chunk)
+            done += len(chunk)
+            on_progress(Progress("map", done))
+        exported, newer = pool.page_clicks()
+        pool.set_ranking_pages(clicks.with_export(exported, inventory, newer))
+        if done >= _LARGE_MAP:
+            pool.refresh_statistics()
+
+
+def choose_target(database: Database, site: Site, text: str, page: str | None) -> MappedKeyword:
+    """`page` is a URL or a path; None hands the keyword back to automatic mapping. No other keyword is affected."""
+    with locked_pool(database, site) as pool:
+        keyword, inventory = _known_keyword(pool, site, text), Inventory(pool.inventory())
+        url = None if page is None else _known_url(inventory, site, page)
+        pool.choose(keyword.key, url)
+        (mapped,) = map_keywords([replace(keyword, manual_url=url)], inventory)
+        _store(pool, [mapped])
+        if url is None:
+            rebuild_keyword(pool, keyword.key)  # its imports may all have been undone
+    return mapped
+
+
+def remove_keyword(database: Database, site: Site, text: str) -> str:
+    with locked_pool(database, site) as pool:
+        keyword = _known_keyword(pool, site, text)
+        pool.remove(keyword)
+    return keyword.text
+
+
+def _store(pool: Pool, mapped: Iterable[MappedKeyword]) -> None:
+    pool.set_targets((keyword, bool(rivals(keyword))) for keyword in mapped)
+
+
+def _known_keyword(pool: Pool, site: Site, text: str) -> Keyword:
+    keyword = pool.find(keyword_key(text))
+    if keyword is None:
+        raise NotFoundError(
+            f"{site.key} has no keyword {tidy_text(text)[:100]!r}. Look for it with `arpent keywords list "
+            f"{site.key} --search TEXT`, or add it with `arpent keywords import`."
+        )
+    return keyword
+
+
+def _known_url(inventory: Inventory, site: Site, typed: str) -> str:
+    text = one_line(typed)
+    page = text and (inventory.find(text) or inventory.find(normalise(text, site.url) or ""))
+    if not page:
+        raise NotFoundError(
+            f"{text[:200]!r} is not among the pages of {site.key}. Look for it with `arpent pages {site.key} "
+            f"--search TEXT`; if it is new, run `arpent audit {site.key}` first."
+        )
+    return page.url

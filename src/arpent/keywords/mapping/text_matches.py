@@ -1,0 +1,139 @@
+"""Finds the page whose path, H1 and title best hold each keyword.
+
+The keywords form a tree of words, and each page walks only the branches that its own words spell. So the work for
+a page is bounded by its own words, however many keywords there are and however many pages share those words.
+"""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain, pairwise
+
+from arpent.keywords.mapping.inventory import Inventory
+from arpent.keywords.models.keywords import MappablePage
+from arpent.search.words import Language, language_code, path_words, site_language, split_words
+
+NEEDED_SCORE = 50
+
+_PATH, _H1, _TITLE = 1, 2, 4
+_FIELDS = {_PATH: ("path", 40), _H1: ("H1", 30), _TITLE: ("title", 30)}
+_SCORES = [sum(points for bit, (_, points) in _FIELDS.items() if fields & bit) for fields in range(8)]
+# A title alone is not enough, but a gap's reason names that page: it is most often the one to assign.
+_WORTH_NAMING = [score >= NEEDED_SCORE or bool(fields & _TITLE) for fields, score in enumerate(_SCORES)]
+_NAMES = [tuple(name for bit, (name, _) in _FIELDS.items() if fields & bit) for fields in range(8)]
+
+
+@dataclass(frozen=True, slots=True)
+class TextMatch:
+    score: int
+    fields: tuple[str, ...]
+    page: MappablePage  # that holds the words
+    target: MappablePage
+
+
+class _Tree:
+    """Nodes are numbers, the root being 0: as objects, they cost a fifth of the time in garbage collection."""
+
+    def __init__(self) -> None:
+        self.branches: dict[int, dict[int, int]] = {0: {}}
+        # For each node, of the best page so far that holds every word down to it.
+        self.fields = [0]
+        self.ranks = [0]
+
+    def plant(self, stems: Iterable[int]) -> int:
+        node = 0
+        for stem in stems:
+            node = self.branches.setdefault(node, {}).setdefault(stem, len(self.fields))
+            if node == len(self.fields):
+                self.fields.append(0)
+                self.ranks.append(0)
+        return node
+
+    def offer(self, rank: int, stems: dict[int, int]) -> None:
+        pending = [(self.branches[0], _PATH | _H1 | _TITLE)]
+        while pending:
+            branches, above = pending.pop()
+            for stem in branches.keys() & stems.keys():
+                fields = above & stems[stem]
+                if _WORTH_NAMING[fields]:
+                    node = branches[stem]
+                    if _SCORES[fields] > _SCORES[self.fields[node]]:
+                        self.fields[node], self.ranks[node] = fields, rank
+                    if below := self.branches.get(node):
+                        pending.append((below, fields))
+
+
+class TextMatcher:
+    def __init__(self, inventory: Inventory) -> None:
+        self._inventory = inventory
+        self._claims = _claims(inventory)
+        self._languages: dict[str, _Pages] = {}
+        default = cache(lambda: site_language(lambda: map(inventory.__getitem__, self._claims)))
+        for rank, url in enumerate(self._claims):
+            page = inventory[url]
+            code = language_code(page.lang) or default()
+            if code not in self._languages:
+                self._languages[code] = _Pages(Language(code))
+            self._languages[code].add(rank, page)
+
+    def match(self, keywords: Sequence[str]) -> Iterator[TextMatch | None]:
+        best = [(0, 0)] * len(keywords)
+        for pages in self._languages.values():
+            best = [max(pair, key=_merit) for pair in zip(best, pages.search(keywords), strict=True)]
+        for fields, rank in best:
+            page = self._inventory[self._claims[rank]] if fields else None
+            target = self._inventory.destination(page)
+            yield TextMatch(_SCORES[fields], _NAMES[fields], page, target) if page and target else None
+
+
+def _claims(inventory: Inventory) -> list[str]:
+    """The pages that lead to a target. In this order, the first page to reach a score wins the tie."""
+    targets: list[str] = []
+    stand_ins: dict[str, list[str]] = {}
+    for page in inventory.values():
+        if (target := inventory.destination(page)) is page:
+            targets.append(page.url)
+        elif target:
+            stand_ins.setdefault(target.url, []).append(page.url)
+    return [url for target in sorted(sorted(targets), key=len) for url in (target, *sorted(stand_ins.get(target, ())))]
+
+
+class _Pages:
+    """The pages of one language, each as its stems and the fields that hold them, end to end in arrays."""
+
+    def __init__(self, language: Language) -> None:
+        self._language = language
+        self._ranks, self._bounds = array("i"), array("i", [0])
+        self._stems, self._fields = array("q"), bytearray()
+
+    def add(self, rank: int, page: MappablePage) -> None:
+        path, h1, title = map(
+            self._language.page_stems, (path_words(page), split_words(page.h1 or ""), split_words(page.title or ""))
+        )
+        useful = title | (path & h1)
+        self._stems.extend(useful)
+        self._fields.extend([_PATH * (stem in path) + _H1 * (stem in h1) + _TITLE * (stem in title) for stem in useful])
+        self._ranks.append(rank)
+        self._bounds.append(len(self._stems))
+
+    def search(self, keywords: Sequence[str]) -> Iterator[tuple[int, int]]:
+        """For each keyword, the fields that hold it in its best page (0 if there is none), and that page's rank."""
+        tree = _Tree()
+        ends = list(map(tree.plant, self._rarest_first(keywords)))
+        for rank, (start, end) in zip(self._ranks, pairwise(self._bounds), strict=True):
+            tree.offer(rank, dict(zip(self._stems[start:end], self._fields[start:end], strict=True)))
+        return ((tree.fields[node], tree.ranks[node]) for node in ends)
+
+    def _rarest_first(self, keywords: Sequence[str]) -> Iterator[list[int]]:
+        """Each keyword's stems, so that few pages enter a branch. Empty if one of them is in no page."""
+        stemmed = [tuple(self._language.keyword_stems(split_words(keyword))) for keyword in keywords]
+        frequency = Counter(filter(set(chain.from_iterable(stemmed)).__contains__, self._stems))
+        for stems in stemmed:
+            yield sorted(stems, key=frequency.__getitem__) if all(map(frequency.get, stems)) else []
+
+
+def _merit(found: tuple[int, int]) -> tuple[int, int]:
+    fields, rank = found
+    return _SCORES[fields], -rank

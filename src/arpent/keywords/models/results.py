@@ -1,0 +1,107 @@
+"""What a user asks of a site's keywords, and is told."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from arpent.audits.models.issues import Severity
+from arpent.core.text import counted
+from arpent.keywords.models.keywords import ImportKind
+
+
+class View(StrEnum):
+    GAPS = "gaps"
+    WRONG_PAGES = "wrong-pages"
+    CANNIBALISATION = "cannibalisation"
+
+
+@dataclass(frozen=True, slots=True)
+class KeywordFilter:
+    view: View | None = None
+    search: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Rival:
+    """One of the pages that compete for a keyword."""
+
+    keyword: str
+    url: str
+    is_target: bool
+    share: float  # of the keyword's impressions, in percent
+    clicks: int | None
+    impressions: int | None
+    position: float | None
+    as_of: str | None = None  # the date of these figures
+
+
+@dataclass(frozen=True, slots=True)
+class IssueAtStake:
+    clicks: int
+    url: str
+    issue: str
+    severity: Severity
+    evidence: str
+
+
+@dataclass(frozen=True, slots=True)
+class ImportReport:
+    """The fields are those of `arpent keywords import --json`."""
+
+    site: str
+    rows: int
+    keywords: int
+    added: int
+    pairs: int
+    pages: int  # whose clicks came from a table of pages
+    skipped: Mapping[str, int]
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
+    keywords_mapped: int = 0  # in the whole pool
+    keywords_unmapped: int = 0
+    import_id: int | None = None  # None when nothing was stored
+    kind: ImportKind = ImportKind.LIST
+    period: str | None = None
+    dry_run: bool = False
+    unread_columns: tuple[str, ...] = ()  # that look like figures
+
+    def sentences(self) -> list[str]:
+        """What was read and skipped."""
+        held = [f"{counted(self.keywords, 'keyword')} ({self.added:,} new)"]
+        if self.pairs:
+            held.append(f"{self.pairs:,} of the rows with a page")
+        if self.pages:
+            held.append(f"the clicks of {counted(self.pages, 'page')}")
+        skipped = (f"Skipped {counted(count, 'row')}: {reason}." for reason, count in self.skipped.items())
+        outcome = f"{'Would import' if self.dry_run else 'Imported'} {counted(self.rows, 'row')}: {', '.join(held)}."
+        unchanged = [] if self.import_id else ["Nothing was changed."]
+        return [*self.notes, *([outcome] if self.rows else []), *skipped, *unchanged]
+
+
+def column_warnings(unread: Sequence[str]) -> tuple[str, ...]:
+    """The warning that names the columns which look like figures and were not read, if there are any."""
+    names = ", ".join(f'"{name}"' for name in unread)
+    return (f"These columns look like figures and were not read: {names}.",) if unread else ()
+
+
+@dataclass(frozen=True, slots=True)
+class ImportRecord:
+    """One import that stands. The fields are those of `arpent keywords imports --json`."""
+
+    id: int
+    file: str
+    kind: ImportKind
+    period: str | None
+    rows: int
+    keywords: int
+    time: str
+
+
+@dataclass(frozen=True, slots=True)
+class UndoReport:
+    """The fields are those of `arpent keywords undo --json`."""
+
+    site: str
+    undone: ImportRecord
+    keywords_mapped: int
+    keywords_unmapped: int

@@ -1,0 +1,186 @@
+"""A site's pool of keywords. All changes go through one lock, so the map never mixes two states of the pool."""
+
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, and_, delete, func, select, update
+
+from arpent.audits.store.pages import WITH_FACTS, inventory_state
+from arpent.core.errors import NotFoundError
+from arpent.core.paging import chunks
+from arpent.core.sites import Site
+from arpent.core.urls import url_key
+from arpent.db.database import Database, upsert
+from arpent.db.schema.audit import pages, sites
+from arpent.db.schema.keywords import (
+    imported_pages,
+    keyword_choices,
+    keyword_imports,
+    keywords,
+    pools,
+    ranking_pages,
+    targets,
+)
+from arpent.keywords.models.keywords import ImportKind, Keyword, MappablePage, MappedKeyword, Ranking, mappable
+from arpent.keywords.store.targets import target_row
+from arpent.sites.stored_facts import CHUNK, FACT_COLUMNS, from_row
+
+FACT_NAMES = ("text", "volume", "rankings", "content_urls")  # columns of the pool, and of an import's keywords
+
+_WITH_CHOICES = keywords.outerjoin(
+    keyword_choices, and_(keyword_choices.c.site_id == keywords.c.site_id, keyword_choices.c.key == keywords.c.key)
+)
+_CLICKS_BY_PAIR = (ImportKind.PAIRS.value, ImportKind.SYNC.value, ImportKind.EARLIER.value)
+
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    """The pool, within a transaction that holds its lock."""
+
+    connection: Connection
+    site_id: int
+
+    def find(self, key: str) -> Keyword | None:
+        row = self.connection.execute(self._select().where(keywords.c.key == key)).first()
+        return stored_keyword(*row) if row else None
+
+    def keywords(self) -> Iterator[Keyword]:
+        with self.connection.execute(self._select().execution_options(yield_per=CHUNK)) as rows:
+            yield from (stored_keyword(*row) for row in rows)
+
+    def page_clicks(self) -> tuple[dict[str, int], set[str]]:
+        """Each page's clicks in the last export of pages that has it, and the pages for which no pairs are newer."""
+        last_pairs = self._last_import(keyword_imports.c.kind.in_(_CLICKS_BY_PAIR)) or 0
+        query = (
+            select(imported_pages)
+            .select_from(imported_pages.join(keyword_imports))
+            .where(keyword_imports.c.site_id == self.site_id)
+            .order_by(imported_pages.c.import_id)
+        )
+        with self.connection.execute(query.execution_options(yield_per=CHUNK)) as rows:
+            latest = {row.key: (row.url, row.clicks, row.import_id) for row in rows}.values()
+        return {url: clicks for url, clicks, _ in latest}, {url for url, _, by in latest if by > last_pairs}
+
+    def inventory(self) -> Iterator[MappablePage]:
+        query = select(pages.c.seen, *FACT_COLUMNS).select_from(WITH_FACTS).where(pages.c.site_id == self.site_id)
+        for seen, *values in self.connection.execute(query.execution_options(yield_per=CHUNK)):
+            yield mappable(from_row(values), seen=seen)
+
+    def choose(self, key: str, url: str | None) -> None:
+        choice = {"site_id": self.site_id, "key": key, "manual_url": url}
+        upsert(self.connection, keyword_choices, [choice], ["manual_url"])
+
+    def remove(self, keyword: Keyword) -> None:
+        """Hides what has been imported of a keyword so far, and forgets its chosen page."""
+        changes = {"manual_url": None, "removed_through": self._last_import()}
+        upsert(self.connection, keyword_choices, [{"site_id": self.site_id, "key": keyword.key, **changes}], [*changes])
+        self.drop([keyword.key])
+        if keyword.rankings:  # its clicks count towards its pages'
+            self.mark_changed()
+
+    def drop(self, keys: Sequence[str]) -> None:
+        """Takes keywords out of the pool and the map."""
+        for table in (keywords, targets) if keys else ():
+            self.connection.execute(delete(table).where(table.c.site_id == self.site_id, table.c.key.in_(keys)))
+
+    def mark_changed(self) -> None:
+        """Calls for a new mapping."""
+        self._mark(None)
+
+    def start_map(self) -> bool:
+        """False if the map is up to date. Otherwise it is emptied, and this transaction must write all of it."""
+        state = _unmapped_state(self.connection, self.site_id)
+        if state is None:
+            return False
+        # Before the inventory is read: what a crawl commits meanwhile then calls for another mapping.
+        self._mark(state)
+        for table in (targets, ranking_pages):
+            self.connection.execute(delete(table).where(table.c.site_id == self.site_id))
+        return True
+
+    def set_targets(self, mapped: Iterable[tuple[MappedKeyword, bool]]) -> None:
+        """Each keyword comes with whether it is cannibalised."""
+        changing = [column.name for column in targets.c if not column.primary_key]
+        upsert(self.connection, targets, [target_row(self.site_id, *each) for each in mapped], changing)
+
+    def set_ranking_pages(self, clicks: Mapping[str, int]) -> None:
+        for chunk in chunks(clicks, CHUNK):
+            rows = [{"site_id": self.site_id, "key": url_key(url), "url": url, "clicks": clicks[url]} for url in chunk]
+            upsert(self.connection, ranking_pages, rows, ())
+
+    def refresh_statistics(self) -> None:
+        """PostgreSQL would plan the first reads of a large new map as if its tables were still empty."""
+        if self.connection.dialect.name == "postgresql":
+            self.connection.exec_driver_sql("ANALYZE targets, ranking_pages")
+
+    def _select(self) -> Select[Any]:
+        columns = (*(keywords.c[name] for name in FACT_NAMES), keyword_choices.c.manual_url)
+        return select(*columns).select_from(_WITH_CHOICES).where(keywords.c.site_id == self.site_id)
+
+    def _last_import(self, *conditions: ColumnElement[bool]) -> int | None:
+        query = select(func.max(keyword_imports.c.id)).where(keyword_imports.c.site_id == self.site_id, *conditions)
+        last: int | None = self.connection.scalar(query)
+        return last
+
+    def _mark(self, state: str | None) -> None:
+        self.connection.execute(update(pools).where(pools.c.site_id == self.site_id).values(mapped_with=state))
+
+
+@contextmanager
+def locked_pool(database: Database, site: Site) -> Iterator[Pool]:
+    with database.write() as connection:
+        # This lock holds back the site's removal, and not its crawl.
+        alive = select(sites.c.id).where(sites.c.id == site.id).with_for_update(read=True, key_share=True)
+        if connection.scalar(alive) is None:
+            raise NotFoundError(f"{site.key} has just been removed.")
+        upsert(connection, pools, [{"site_id": site.id}], ())
+        connection.execute(update(pools).where(pools.c.site_id == site.id).values(revision=pools.c.revision + 1))
+        yield Pool(connection, site.id)
+
+
+def needs_mapping(database: Database, site_id: int) -> bool:
+    with database.read() as connection:
+        return _unmapped_state(connection, site_id) is not None
+
+
+def _unmapped_state(connection: Connection, site_id: int) -> str | None:
+    """The inventory's state, unless the map comes from it."""
+    pool = connection.execute(select(pools).where(pools.c.site_id == site_id)).first()
+    if pool is None:
+        return None
+    state = inventory_state(connection, site_id)
+    return None if state == pool.mapped_with else state
+
+
+def keyword_row(keyword: Keyword) -> dict[str, Any]:
+    return {
+        "text": keyword.text,
+        "volume": keyword.volume,
+        "rankings": keyword.rankings,
+        "content_urls": keyword.content_urls,
+    }
+
+
+def stored_keyword(*values: Any) -> Keyword:
+    """A keyword from the columns of `FACT_NAMES`, and perhaps its chosen page."""
+    text, volume, stored, content_urls, *choice = values
+    return Keyword(text, volume, tuple(_ranking(*fields) for fields in stored), tuple(content_urls), *choice)
+
+
+def _ranking(
+    url: str | None,
+    country: str,
+    clicks: int | None,
+    impressions: int | None,
+    position: float | None,
+    unranked: bool = False,
+    import_id: int = 0,
+    as_of: str | None = None,
+) -> Ranking:
+    """A stored ranking. One from before imports were recorded ends at its position."""
+    # Mapping holds many keywords at once, and they name the same pages, countries and dates.
+    url, as_of = url and sys.intern(url), as_of and sys.intern(as_of)
+    return Ranking(url, sys.intern(country), clicks, impressions, position, unranked, import_id, as_of)

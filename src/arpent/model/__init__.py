@@ -1,1 +1,0 @@
-"""Frozen records, limits, errors and the URL normaliser. No I/O."""

@@ -1,1 +1,0 @@
-"""Bytes to facts: page facts, links, Markdown and keyword files. No I/O."""

@@ -1,5 +1,0 @@
-"""OpenAPI and Swagger descriptions, as pages of Markdown."""
-
-from arpent.parse.openapi.descriptions import read_description
-
-__all__ = ["read_description"]

@@ -1,1 +1,0 @@
-"""Chains the stages: the crawl loop, the audit and the resolver."""

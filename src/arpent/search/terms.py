@@ -1,0 +1,99 @@
+"""Text as the terms that a search compares. Both databases get the same ones, whatever their own parsers do."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+from Stemmer import Stemmer
+
+from arpent.core import limits
+from arpent.search.models import Phrase
+from arpent.search.stop_words import STOP_WORDS
+from arpent.search.words import folded
+
+# Thai, Lao, Burmese, Khmer, kana, Han and Hangul: no space tells where a word ends, so each character is a term.
+_UNSPACED = (
+    "\u0e01-\u0edf\u1000-\u109f\u1780-\u17dd\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
+)
+_LETTERS = rf"(?:[^\W_{_UNSPACED}]++|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff]++)++"  # with Indic vowel signs
+WORD = re.compile(rf"\b[A-Za-z](?:\+\+|#)(?!\w)|{_LETTERS}(?:(?:[_-]++|(?<=\d)\.(?=\d)){_LETTERS})*+|[{_UNSPACED}]+")
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_JOINT = re.compile("[_.-]+")
+_HUMP = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_SIGNS = str.maketrans({"+": "plus", "#": "sharp"})
+_TERM_LENGTH = 80
+_NAME_WORDS = 4
+_ASKING = {
+    "en": "about am are as be been being can could did do does doing he her his how i if is it its just me might must "
+    "my need our please s she should so some t that their them there these they this those us want was way we were "
+    "what when where which who why will would you your",
+    "fr": "c ce ces cet cette comment dois doit elle est faire faut il ils j je ma mes mon nos notre nous on ont où "
+    "peut peux pourquoi puis qu quand que quel quelle quelles quels qui quoi s sa se ses si son sont t vos votre "
+    "vous y",
+    "de": "ich ist kann man mein meine sind wann warum was welche wie wo",
+    "es": "cómo como cuál cuándo dónde es mi puedo que qué se",
+}
+
+
+class Terms:
+    """For one language. It is not to be shared between threads."""
+
+    def __init__(self, language: str) -> None:
+        self.stop_words = STOP_WORDS.get(language, frozenset()) | set(_ASKING.get(language, "").split())
+        try:
+            self._stem = Stemmer(language, 0).stemWord
+        except KeyError:
+            self._stem = str
+        self.of_word = lru_cache(100_000)(self._of_word)
+
+    def of_text(self, text: str) -> list[str]:
+        """Whole identifiers come last, so that words which follow one another stay side by side."""
+        words = [self.of_word(word) for word in words_in(text)]
+        return [part for parts, _ in words for part in parts] + [whole for _, whole in words if whole]
+
+    def of_name(self, text: str) -> list[str]:
+        """One term for all of a short heading, which only a query of the same words has."""
+        words = words_in(text)
+        parts = [part for word in words for part in self.of_word(word)[0]]
+        return ["_".join(["", *parts])[:_TERM_LENGTH]] if 0 < len(words) <= _NAME_WORDS else []
+
+    def _of_word(self, word: str) -> tuple[Phrase, str]:
+        """Its parts and, for an identifier such as `select_related`, `--dry-run` or `ForeignKey`, the whole."""
+        if _IS_UNSPACED.match(word):
+            return tuple(word), ""
+        joined = _JOINT.split(word.translate(_SIGNS))
+        parts = tuple(self._term(part) for each in joined for part in _HUMP.split(each))
+        return parts, "_".join(map(self._term, joined))[:_TERM_LENGTH] if len(parts) > 1 else ""
+
+    def _term(self, word: str) -> str:
+        word = folded(word.casefold())[:_TERM_LENGTH]
+        return self._stem(word) or word
+
+
+def words_in(text: str) -> list[str]:
+    return WORD.findall(unicodedata.normalize("NFKC", text))
+
+
+def phrases_of(query: str, languages: Iterable[Terms]) -> list[Phrase]:
+    """A section may match any of them. Stop words count only in a query that has nothing else."""
+    languages, words = list(languages), words_in(query[: limits.QUERY_LENGTH])
+    stop_words = {word for terms in (*languages, Terms("en")) for word in terms.stop_words}
+    # In capitals it is a keyword, such as SQL's WITH.
+    telling = [w.lower() not in stop_words or (len(w) > 1 and w.isupper() and not query.isupper()) for w in words]
+    kept = [word if tells or not any(telling) else None for word, tells in zip(words, telling, strict=True)]
+    phrases = dict.fromkeys(phrase for terms in languages for phrase in _phrases(kept, terms))
+    phrases |= dict.fromkeys((name,) for terms in languages for name in terms.of_name(" ".join(words)))
+    return sorted(phrases, key=len)[: limits.QUERY_PHRASES]
+
+
+def _phrases(words: list[str | None], terms: Terms) -> Iterator[Phrase]:
+    for word in filter(None, words):
+        parts, whole = terms.of_word(word)
+        if whole:
+            yield (whole,)
+        yield from pairwise(parts) if len(parts) > 2 and not whole else [parts]
+    for first, second in pairwise(words):
+        if first and second:
+            yield terms.of_word(first)[0][-1], terms.of_word(second)[0][0]

@@ -1,0 +1,108 @@
+"""Text as the words that mapping compares: folded, stemmed, and without linking words."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from urllib.parse import unquote
+
+from Stemmer import Stemmer
+
+from arpent.core.urls import path_of
+from arpent.keywords.models.keywords import MappablePage
+from arpent.search.stop_words import STOP_WORDS
+
+_APOSTROPHES = re.compile("[’‘ʼ`´′]")
+_ELISION = re.compile(r"\b(?:[cdjlmst]|qu|jusqu|lorsqu|un|dell|all|nell|sull|dall)'(?=[aeiouyhàâéèêëîïôùûœæ])|'s\b")
+_JOINED = re.compile(r"\w+(?:'\w+)+")
+_EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp)$", re.IGNORECASE)
+_LETTERS = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "'": None})
+# Only Latin and Greek letters lose their marks: elsewhere a mark makes another letter.
+_ACCENTS = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
+_HAN, _HIRAGANA, _KATAKANA = "\u3005\u3400-\u9fff\U00020000-\U0003ffff", "\u3041-\u3096", "\u30a1-\u30fa\u30fc"
+_MARKS = "".join(chr(code) for code in range(0x300, 0x2000) if unicodedata.category(chr(code)).startswith("M"))
+_LETTER = rf"[^\W_{_HAN}{_HIRAGANA}{_KATAKANA}]"
+# Chinese and Japanese have no spaces. A whole run of one script is a word, since part of one misleads: 京都 in 東京都.
+_WORD = re.compile(
+    rf"[a-z](?:\+\+|#)(?![a-z])|{_LETTER}+(?:[{_MARKS}']+{_LETTER}*)*|[{_HAN}]+|[{_HIRAGANA}]+|[{_KATAKANA}]+"
+)
+_VOWELS = tuple("aeiouyhàâéèêîôœ")
+_SAME_LANGUAGE = {"nb": "no", "nn": "no"}
+_REMEMBERED = 2**16  # words; a shop has a new one, its reference, on every page
+
+
+def split_words(text: str) -> list[str]:
+    """Lower-case words, still with their accents: `thé` is not `the`."""
+    return [word.rstrip("'") for word in _WORD.findall(_ELISION.sub(" ", _lowered(text)))]
+
+
+def path_words(page: MappablePage) -> list[str]:
+    """The words of the decoded path. `/huile-dolive` holds `olive` when the page itself writes `d'olive`."""
+    words = split_words(_EXTENSION.sub("", unquote(path_of(page.url))))
+    for joined in _JOINED.findall(_lowered(f"{page.title or ''} {page.h1 or ''}")):
+        if folded(joined) in map(folded, words):
+            words += split_words(joined)
+    return words
+
+
+class Language:
+    """Reduces words to their stems, each as its hash. A language that has no stemmer compares whole folded words."""
+
+    def __init__(self, code: str) -> None:
+        self._stop_words = STOP_WORDS.get(code, frozenset())
+        try:
+            stemmer = Stemmer(code, 0)
+        except KeyError:
+            self._stem = lru_cache(_REMEMBERED)(lambda word: hash(folded(word)))
+        else:
+            # Folding comes first because paths and searchers leave accents out.
+            self._stem = lru_cache(_REMEMBERED)(lambda word: hash(stemmer.stemWord(folded(word))))
+
+    def page_stems(self, words: Iterable[str]) -> set[int]:
+        """A lone letter is kept, since a keyword may need it: `vitamin a`."""
+        return {self._stem(word) for word in words if word not in self._stop_words or _is_letter(word)}
+
+    def keyword_stems(self, words: Sequence[str]) -> set[int]:
+        stems = set()
+        for word, following in zip(words, [*words[1:], ""], strict=False):
+            if word not in self._stop_words or (len(words) > 1 and _names_something(word, following)):
+                stems.add(self._stem(word))
+        return stems
+
+
+def language_code(tag: str | None) -> str:
+    """`fr-CA` gives `fr`. Empty when the tag names no language."""
+    match = re.match(r"\s*([a-z]{2,3})(?![a-z])", (tag or "").lower())
+    return _SAME_LANGUAGE.get(match[1], match[1]) if match and match[1] != "und" else ""
+
+
+def site_language(read_pages: Callable[[], Iterable[MappablePage]]) -> str:
+    """For pages that declare none: the commonest declared, else the one whose linking words the titles use most."""
+    declared = Counter(code for page in read_pages() if (code := language_code(page.lang)))
+    if declared:
+        return min(declared, key=lambda code: (-declared[code], code))
+    words = Counter(word for page in read_pages() for word in split_words(f"{page.title or ''} {page.h1 or ''}"))
+    return max(STOP_WORDS, key=lambda code: sum(words[word] for word in STOP_WORDS[code]))
+
+
+def _names_something(word: str, following: str) -> bool:
+    """The letter of `vitamine d` is no linking word, while that of `huile d olive` is."""
+    return _is_letter(word) and (not following or (word in "dl" and not following.startswith(_VOWELS)))
+
+
+def _is_letter(word: str) -> bool:
+    return len(word) == 1 and word.isascii()
+
+
+def _lowered(text: str) -> str:
+    if text.isascii():
+        return text.lower().replace("`", "'")
+    # NFKC would glue "TM" to a brand, and a soft hyphen would cut a word.
+    text = _APOSTROPHES.sub("'", text).replace("™", " ").replace("\xad", "")
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def folded(word: str) -> str:
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word))
+    return unicodedata.normalize("NFC", bare).translate(_LETTERS)

@@ -1,0 +1,85 @@
+"""A crawl's facts and links, as rows and back."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import Column, ColumnElement, Connection, Table, or_, select
+
+from arpent.audits.models.crawls import Crawl
+from arpent.audits.models.pages import Facts, unpack_keys
+from arpent.core.responses import Failure, Hop
+from arpent.db.database import Database
+from arpent.db.schema.audit import facts, links
+from arpent.sites.extras import read_extras
+
+CHUNK = 2000
+
+FACT_COLUMNS = [facts.c[name] for name in Facts._fields]
+
+
+def to_row(crawl_id: int, position: int, page: Facts) -> dict[str, Any]:
+    row = page._asdict()
+    row.update(
+        crawl_id=crawl_id,
+        position=position,
+        final_url=None if page.final_url == page.url else page.final_url,
+        redirects=json.dumps([[hop.url, hop.status] for hop in page.redirects]) if page.redirects else None,
+        extras=page.extras.to_json(),
+    )
+    return row
+
+
+def from_row(row: Sequence[Any]) -> Facts:
+    """From the values of `FACT_COLUMNS`."""
+    url, final_url, status, failure, detail, redirects, *rest, extras = row
+    hops = tuple(Hop(*hop) for hop in json.loads(redirects)) if redirects else ()
+    rest.append(read_extras(extras))
+    return Facts(url, final_url or url, status, failure and Failure(failure), detail, hops, *rest)
+
+
+def read_facts(database: Database, crawl_id: int, count: int) -> Iterator[Facts]:
+    """The facts of the first `count` positions, in order."""
+    return map(from_row, _by_position(database, facts, FACT_COLUMNS, crawl_id, range(count)))
+
+
+def read_state(database: Database, crawl: Crawl) -> Iterator[Facts]:
+    """The pages that a merged crawl read, and then those that it carries."""
+    for span in crawl.spans:
+        yield from map(from_row, _by_position(database, facts, FACT_COLUMNS, crawl.id, span))
+
+
+def has_partly_read(connection: Connection, crawl: Crawl) -> bool:
+    """Whether one of the crawl's own pages `is_partly_read`, and no earlier reading stands in for it."""
+    own = facts.c.crawl_id == crawl.id, facts.c.position < crawl.pages
+    with connection.execute(select(*FACT_COLUMNS).where(*own, facts.c.html, facts.c.detail != "")) as rows:
+        return any(from_row(row).known.is_partly_read for row in rows)
+
+
+def read_links(database: Database, crawl_id: int, count: int) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """Each linking page's position, and the keys of the pages that it links to."""
+    for position, targets in _by_position(database, links, [links.c.position, links.c.targets], crawl_id, range(count)):
+        yield position, unpack_keys(targets)
+
+
+def read_naming_facts(database: Database, crawl_id: int, count: int) -> Iterator[Facts]:
+    """Those that may name another address, other than by a link within the site."""
+    naming = or_(facts.c.extras.is_not(None), facts.c.canonical != facts.c.url)
+    return map(from_row, _by_position(database, facts, FACT_COLUMNS, crawl_id, range(count), naming))
+
+
+def _by_position(
+    database: Database,
+    table: Table,
+    columns: Sequence[Column[Any]],
+    crawl_id: int,
+    span: range,
+    *only: ColumnElement[bool],
+) -> Iterator[Sequence[Any]]:
+    """A chunk at a time, so that memory stays flat and no transaction stays open."""
+    for start in span[::CHUNK]:
+        within = table.c.position.between(start, min(start + CHUNK, span.stop) - 1)
+        query = select(*columns).where(table.c.crawl_id == crawl_id, within, *only).order_by(table.c.position)
+        with database.read() as connection:
+            rows = connection.execute(query).all()
+        yield from rows

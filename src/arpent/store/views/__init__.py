@@ -1,1 +1,0 @@
-"""The reads behind the views."""

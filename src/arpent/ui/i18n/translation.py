@@ -1,0 +1,78 @@
+"""One language's catalogues and formats."""
+
+import tomllib
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from babel import Locale
+from babel.dates import format_date, format_time
+from babel.numbers import format_decimal, format_percent
+
+from arpent.core.errors import InputError
+from arpent.ui.i18n.evidence import EvidenceTranslator
+
+LANGUAGES = {"en": "English", "fr": "Français"}
+
+Catalogue = Mapping[str, str | list[str]]  # a list holds the singular and the plural
+
+
+class Translator:
+    """It gives plain text, which a template must escape like any other. Text with no translation stays English."""
+
+    def __init__(self, lang: str, areas: Mapping[str, Mapping[str, Any]]) -> None:
+        self.lang = lang
+        self.catalogue: Catalogue = {text: found for area in areas.values() for text, found in area.items()}
+        self.evidence = EvidenceTranslator(areas.get("evidence", {}), self.number)
+        messages = {text: found for name in areas if name.endswith("messages") for text, found in areas[name].items()}
+        self.message = EvidenceTranslator(messages, self.number)
+        self._locale = Locale.parse(lang)
+
+    def __call__(self, text: str, /, **values: object) -> str:
+        """`_("Audit of {site}", site=name)`. An integer is written as the language writes it."""
+        found = self.catalogue.get(text, text)
+        return self._filled(found if isinstance(found, str) else found[0], values)
+
+    def plural(self, one: str, many: str, count: int, /, **values: object) -> str:
+        """`_.plural("{count} page", "{count} pages", 3)`. The catalogue has both forms under the singular."""
+        found = self.catalogue.get(one, [one, many])
+        forms = [found] if isinstance(found, str) else found
+        return self._filled(forms[0 if self._locale.plural_form(count) == "one" else -1], {"count": count, **values})
+
+    def number(self, value: float, decimals: int = 0) -> str:
+        return format_decimal(value, "#,##0." + "0" * decimals if decimals else "#,##0", self._locale)
+
+    def percent(self, share: float) -> str:
+        """Of a share between 0 and 1."""
+        return format_percent(share, locale=self._locale)
+
+    def date(self, moment: str | datetime, length: str = "long") -> str:
+        """`moment` may be in ISO 8601, as it is stored. `length` is `short`, `medium`, `long` or `full`."""
+        return format_date(_in_utc(moment), length, self._locale)
+
+    def date_and_time(self, moment: str | datetime) -> str:
+        return f"{self.date(moment, 'medium')}, {format_time(_in_utc(moment), 'HH:mm', UTC, self._locale)} UTC"
+
+    def _filled(self, text: str, values: Mapping[str, object]) -> str:
+        if not values:
+            return text  # advice may quote braces
+        return text.format_map({name: self.number(v) if type(v) is int else v for name, v in values.items()})
+
+
+def translator(lang: str) -> Translator:
+    code = lang.strip().lower().replace("_", "-").partition("-")[0]
+    if code not in LANGUAGES:
+        raise InputError(f"arpent cannot write in {lang!r}. Choose {' or '.join(LANGUAGES)}.")
+    return _loaded(code)
+
+
+@cache
+def _loaded(code: str) -> Translator:
+    files = sorted(Path(__file__).with_name(code).glob("*.toml"))
+    return Translator(code, {file.stem: tomllib.loads(file.read_text("utf-8")) for file in files})
+
+
+def _in_utc(moment: str | datetime) -> datetime:
+    return (datetime.fromisoformat(moment) if isinstance(moment, str) else moment).astimezone(UTC)

@@ -1,0 +1,104 @@
+"""The tools for documentation. A method's docstring is what the model reads of it."""
+
+from dataclasses import asdict, replace
+from typing import Annotated
+
+from pydantic import Field
+
+from arpent.audits.models.crawls import OnProgress
+from arpent.core import limits
+from arpent.core.paging import Window
+from arpent.db.workspace import Workspace
+from arpent.harvests.actions import refresh, search
+from arpent.harvests.actions import resolve as docs
+from arpent.harvests.actions.browse import browse_products
+from arpent.harvests.models.products import Resolution, ResolveOptions
+from arpent.harvests.models.views import ProductQuery
+from arpent.ui.mcp.replies import ROWS, Offset, listing, short, stretch
+from arpent.ui.mcp.waiting import WAIT_SECONDS, Runs, WaitSeconds
+
+_Product = Annotated[str, Field(description="Its name or its `key`, from `list_products`.")]
+_EXAMPLES = 20
+_BRIEF = ("product", "key", "verdict", "message", "pages", "resolved_at")
+
+
+class DocsTools:
+    def __init__(self, workspace: Workspace, runs: Runs) -> None:
+        self._workspace, self._runs = workspace, runs
+
+    async def resolve_vendor(
+        self,
+        vendor: Annotated[str, Field(description="A name, a domain, or the URL of a manual.")],
+        lang: Annotated[str | None, Field(description="Such as fr. By default English, else the site's own.")] = None,
+        max_pages: Annotated[int, Field(ge=1, le=limits.MAX_PAGES)] = ResolveOptions().max_pages,
+        wait_seconds: WaitSeconds = WAIT_SECONDS,
+    ) -> str:
+        """Find a vendor's documentation and store it, for `search_docs` and `read_page`.
+
+        A verdict other than `ok` or `agent_recovered` comes with a message that says what stood in the way.
+        """
+        options = ResolveOptions(out=None, lang=lang, max_pages=max_pages, allow_private=False)
+
+        def work(note: OnProgress) -> dict[str, object]:
+            found = docs.resolve(self._workspace, [(vendor, None)], options, on_progress=lambda _, at: note(at))
+            return _summary(found[0])
+
+        return await self._runs.wait_for(("resolve", vendor, options), work, wait_seconds)
+
+    async def refresh_docs(self, product: _Product, wait_seconds: WaitSeconds = WAIT_SECONDS) -> str:
+        """Fetch what has changed in a product's documentation, and tell the pages added, changed and removed."""
+        options = replace(refresh.AS_BEFORE, allow_private=False)
+
+        def work(note: OnProgress) -> dict[str, object]:
+            found = refresh.refresh(self._workspace, [product], options, on_progress=lambda _, at: note(at))
+            return {"products": [_summary(result) for result in found]}
+
+        return await self._runs.wait_for(("refresh", product), work, wait_seconds)
+
+    def list_products(self, offset: Offset = 0) -> str:
+        """List the products whose documentation has been looked for, each with its latest verdict."""
+        found = browse_products(self._workspace, ProductQuery(), Window(offset, ROWS))
+        return listing(
+            ({name: getattr(row.result, name) for name in _BRIEF} for row in found.items), offset, found.total
+        )
+
+    def search_docs(
+        self,
+        query: Annotated[str, Field(description="Words, an identifier, or a question.")],
+        product: _Product | None = None,
+        limit: Annotated[int, Field(ge=1, le=50)] = 10,
+        offset: Offset = 0,
+    ) -> str:
+        """Search the stored documentation. Gives sections, best first: pass a `url` and its `offset` to `read_page`."""
+        hits = search.search_docs(self._workspace, query, product, limits.SEARCH_HITS)
+        items = (
+            {"product": hit.product, "url": hit.url, "offset": hit.offset, "title": short(hit.title)}
+            | {"heading": hit.heading, "snippet": hit.snippet}
+            for hit in hits[offset : offset + limit]
+        )
+        return listing(items, offset, len(hits))
+
+    def list_pages(self, product: _Product, offset: Offset = 0) -> str:
+        """List the stored pages of a product."""
+        found = search.saved_pages(self._workspace, product, Window(offset, ROWS))
+        return listing(({"url": page.url, "title": short(page.title)} for page in found.items), offset, found.total)
+
+    def read_page(
+        self,
+        url: Annotated[str, Field(description="From `search_docs` or `list_pages`. Nothing is fetched.")],
+        offset: Annotated[int, Field(ge=0, description="In characters: a section's `offset`, or `next_offset`.")] = 0,
+    ) -> str:
+        """Read a stored page as Markdown. A long one comes in parts, each of which gives the `next_offset`."""
+        page = search.saved_page(self._workspace, url)
+        text, following = stretch(page.markdown, offset)
+        head = f"url: {page.url}\ntitle: {short(page.title)}\nlength: {len(page.markdown)}"
+        return f"{head}\nnext_offset: {following or 'none'}\n\n{text}"
+
+
+def _summary(result: Resolution) -> dict[str, object]:
+    fields = asdict(result)
+    summary = {name: fields[name] for name in (*_BRIEF, "verdict_reason", "coverage")}
+    summary |= {name: fields[name][:_EXAMPLES] for name in ("doc_roots", "warnings")}
+    for name in ("added", "changed", "removed") if result.refreshed else ():
+        summary[name] = {"total": len(fields[name]), "first": fields[name][:_EXAMPLES]}
+    return summary

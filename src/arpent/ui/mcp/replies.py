@@ -1,0 +1,44 @@
+"""Replies cut to fit a model's context. Each says where the next begins."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import Field
+
+from arpent.core import limits
+from arpent.core.errors import InputError
+from arpent.core.paging import MAX_OFFSET
+from arpent.tabular.export.json import to_json
+
+Offset = Annotated[int, Field(ge=0, le=MAX_OFFSET, description="The `next_offset` of the previous reply.")]
+
+ROWS = 100  # read for one reply, which holds as many as fit
+
+
+def listing(items: Iterable[object], offset: int, total: int, **about: object) -> str:
+    """`items` begin at `offset`."""
+    kept: list[object] = []
+    room = limits.REPLY_LENGTH - len(to_json(about)) - 100
+    for item in items:
+        room -= len(to_json(item)) + 2
+        if room < 0 and kept:
+            break
+        kept.append(item)
+    end = offset + len(kept)
+    return to_json({**about, "total": total, "next_offset": end if end < total else None, "items": kept})
+
+
+def stretch(text: str, offset: int) -> tuple[str, int | None]:
+    """It ends at a paragraph or a line if it can. Also gives the offset of what is left."""
+    if offset > len(text):
+        raise InputError(f"The page has only {len(text):,} characters, so the offset {offset:,} is past its end.")
+    end = offset + limits.REPLY_LENGTH
+    if end >= len(text):
+        return text[offset:], None
+    half = end - limits.REPLY_LENGTH // 2
+    end = text.rfind("\n\n", half, end) + 1 or text.rfind("\n", half, end) + 1 or end
+    return text[offset:end], end
+
+
+def short(text: str | None) -> str | None:
+    return text if text is None or len(text) <= limits.HEADING_LENGTH else f"{text[: limits.HEADING_LENGTH]}…"

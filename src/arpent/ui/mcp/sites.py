@@ -1,0 +1,70 @@
+"""The tools for audits. A method's docstring is what the model reads of it."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from pydantic import Field
+
+from arpent.audits.actions.audit import audit
+from arpent.audits.actions.browse import browse_pages
+from arpent.audits.actions.overview import site_overview
+from arpent.audits.actions.rules import known_rule
+from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.models.views import KeywordFacet, KeywordQuery, KeywordSort, PageQuery, PageSort
+from arpent.core import limits
+from arpent.core.paging import Window
+from arpent.db.workspace import Workspace
+from arpent.keywords.actions.browse import browse_keywords
+from arpent.ui.mcp.replies import ROWS, Offset, listing, short
+from arpent.ui.mcp.waiting import WAIT_SECONDS, Runs, WaitSeconds
+
+_Site = Annotated[str, Field(description="A domain, or any URL of the site.")]
+_FIGURES = ("keyword", "clicks", "impressions", "position", "volume")
+
+
+class SiteTools:
+    def __init__(self, workspace: Workspace, runs: Runs) -> None:
+        self._workspace, self._runs = workspace, runs
+
+    async def audit_site(
+        self,
+        site: _Site,
+        max_pages: Annotated[int, Field(ge=1, le=limits.MAX_PAGES)] = AuditOptions().max_pages,
+        wait_seconds: WaitSeconds = WAIT_SECONDS,
+    ) -> str:
+        """Crawl a site and judge each page for SEO. Gives the number of pages with each issue.
+
+        If `ok` is false, `warnings` says why the site could not be seen.
+        """
+        options = AuditOptions(max_pages=max_pages, allow_private=False)
+        return await self._runs.wait_for(
+            ("audit", site, max_pages), lambda note: asdict(audit(self._workspace, site, options, note)), wait_seconds
+        )
+
+    def list_issues(
+        self,
+        site: _Site,
+        issue: Annotated[str | None, Field(description="An issue's id, to list the pages that have it.")] = None,
+        offset: Offset = 0,
+    ) -> str:
+        """List an audited site's issues, worst first, with advice; or, given one, its pages with the evidence."""
+        if not issue:
+            fixes = site_overview(self._workspace, site).fixes
+            items = (asdict(fix.issue) | {"pages": fix.pages, "clicks": fix.clicks} for fix in fixes[offset:])
+            return listing(items, offset, len(fixes))
+        rule = known_rule(issue)
+        found = browse_pages(
+            self._workspace, site, PageQuery(issue=rule.id, sort=PageSort.CLICKS), Window(offset, ROWS)
+        )
+        pages = (
+            {"url": page.url, "evidence": short(page.evidence.get(rule.id)), "clicks": page.clicks}
+            for page in found.items
+        )
+        return listing(pages, offset, found.total, issue=rule)
+
+    def list_gaps(self, site: _Site, offset: Offset = 0) -> str:
+        """List a site's keywords that no page answers. Keywords come from `arpent keywords import`."""
+        query = KeywordQuery(view=KeywordFacet.GAPS, sort=KeywordSort.IMPRESSIONS)
+        found = browse_keywords(self._workspace, site, query, Window(offset, ROWS))
+        gaps = ({name: getattr(row, name) for name in _FIGURES} for row in found.items)
+        return listing(gaps, offset, found.total, keywords_imported=found.site_total)

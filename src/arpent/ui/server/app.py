@@ -1,0 +1,36 @@
+"""The web app and the API, as one application."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from arpent.core.errors import ArpentError
+from arpent.db.workspace import Workspace
+from arpent.ui.api import routes as api
+from arpent.ui.server.caller import StrangerError
+from arpent.ui.server.faults import answer_fault
+from arpent.ui.server.gate import Gate
+from arpent.ui.web import routes as web
+
+
+def create_app(workspace: Workspace, host: str = "127.0.0.1") -> FastAPI:
+    """`host` is where it will listen. With no user, and on loopback, every caller gets `workspace`."""
+    app = FastAPI(
+        title="arpent",
+        version=version("arpent"),
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # FastAPI's viewers come from a CDN
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.workspace = workspace
+    app.add_middleware(Gate, workspace=workspace, host=host)
+    for kind in (ArpentError, StrangerError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, answer_fault)
+    app.include_router(api.router)
+    app.include_router(web.router)
+    app.mount("/static", StaticFiles(directory=web.STATIC), name="static")
+    return app

@@ -1,0 +1,93 @@
+"""Files to download. Each is written whole before its first byte is sent, so a fault never passes for a short file."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from enum import StrEnum
+from functools import partial
+from tempfile import TemporaryFile
+from typing import BinaryIO
+
+from fastapi import Response
+from fastapi.responses import StreamingResponse
+
+from arpent.audits.actions.browse import matching_pages
+from arpent.audits.actions.rules import list_rules
+from arpent.audits.models.views import KeywordQuery, PageQuery
+from arpent.core import limits
+from arpent.core.errors import StorageError
+from arpent.core.sites import Site
+from arpent.db.workspace import Workspace
+from arpent.harvests.actions.browse import write_product_zip
+from arpent.keywords.actions.browse import matching_keywords
+from arpent.tabular.export.csv import write_csv
+from arpent.tabular.export.json import json_list
+from arpent.tabular.export.tables import Table
+from arpent.tabular.export.xlsx import write_xlsx
+from arpent.ui.keyword_tables import KEYWORDS
+from arpent.ui.page_tables import workbook_tables
+
+MEDIA_TYPES = {
+    "csv": "text/csv",
+    "json": "application/json",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "html": "text/html",
+    "md": "text/markdown",
+    "zip": "application/zip",
+}
+
+
+class FileFormat(StrEnum):
+    CSV = "csv"
+    XLSX = "xlsx"
+    JSON = "json"
+
+
+def pages_file(workspace: Workspace, site: Site, query: PageQuery, format: FileFormat) -> Response:
+    read = partial(matching_pages, workspace, site.key, query)
+    return tables_file(f"{site.key}-pages", format, read, lambda: workbook_tables(read, list_rules()))
+
+
+def keywords_file(workspace: Workspace, site: Site, query: KeywordQuery, format: FileFormat) -> Response:
+    read = partial(matching_keywords, workspace, site.key, query)
+    return tables_file(f"{site.key}-keywords", format, read, lambda: [KEYWORDS.table(read())])
+
+
+def product_file(workspace: Workspace, product_id: int) -> Response:
+    return download(partial(write_product_zip, workspace, product_id))
+
+
+def tables_file(
+    stem: str, format: FileFormat, records: Callable[[], Iterable[object]], tables: Callable[[], Iterable[Table]]
+) -> Response:
+    """CSV holds the first table."""
+
+    def write(file: BinaryIO) -> str:
+        if format is FileFormat.XLSX:
+            write_xlsx(file, tables())
+        elif format is FileFormat.JSON:
+            file.writelines(line.encode() for line in json_list(records()))
+        else:
+            write_csv(file, next(iter(tables())))
+        return f"{stem}.{format}"
+
+    return download(write)
+
+
+def download(write: Callable[[BinaryIO], str]) -> Response:
+    """`write` fills the file, and gives its name."""
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(TemporaryFile())
+            name = re.sub(r"[^A-Za-z0-9._-]+", "-", write(file))
+        except OSError as error:
+            raise StorageError(f"The server cannot write the file: {error.strerror}. Check its TMPDIR.") from None
+        headers = {"Content-Disposition": f'attachment; filename="{name}"', "Content-Length": str(file.seek(0, 2))}
+        stack.pop_all()
+    return StreamingResponse(_parts(file), headers=headers, media_type=MEDIA_TYPES[name.rpartition(".")[2]])
+
+
+def _parts(file: BinaryIO) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        yield from iter(partial(file.read, limits.MIB), b"")

@@ -1,0 +1,99 @@
+"""What every request passes before any route, and before its body is read. A path is closed unless listed here."""
+
+from fastapi import HTTPException, Request
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from arpent.accounts.actions.logins import has_users, session_user, token_user, workspace_of
+from arpent.core import limits
+from arpent.core.errors import ArpentError
+from arpent.core.urls import is_loopback
+from arpent.db.workspace import Workspace
+from arpent.ui.server.caller import StrangerError
+from arpent.ui.server.faults import answer_fault
+from arpent.ui.server.headers import own_headers
+from arpent.ui.server.origins import Origins
+from arpent.ui.server.sessions import COOKIE
+
+OPEN_PATHS = ("/login", "/logout", "/language", "/api/openapi.json", "/api/health")
+_FORWARDING = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+_ENVELOPE_BYTES = 64 * 1024  # a form's other fields, around its file
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, workspace: Workspace, host: str) -> None:
+        self._app, self._workspace = app, workspace
+        self._origins = Origins(host, workspace.settings.public_url)
+        # Once false it stays so: removing the last user must not open a server that others can reach.
+        self._is_local = is_loopback(host) and not workspace.settings.public_url and not has_users(workspace)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope)
+        request.state.workspace = request.state.user = None
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in own_headers(request).items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        try:
+            await self._admit(request)
+            receive = _limited(request, receive)
+        except (HTTPException, StrangerError, ArpentError) as refusal:
+            response = await run_in_threadpool(answer_fault, request, refusal)
+            await response(scope, receive, send_with_headers)
+        else:
+            await self._app(scope, receive, send_with_headers)
+
+    async def _admit(self, request: Request) -> None:
+        if self._origins.is_foreign_host(request):
+            raise HTTPException(
+                400, "This server does not answer to that name. To allow it, set ARPENT_PUBLIC_URL to its address."
+            )
+        if self._origins.is_cross_site_write(request):
+            raise HTTPException(403, "This request came from another site, so nothing was changed.")
+        if request.scope["path"].startswith("/static/"):
+            return
+        await run_in_threadpool(self._identify, request)
+        if request.state.workspace is None and request.scope["path"] not in OPEN_PATHS:
+            raise StrangerError
+
+    def _identify(self, request: Request) -> None:
+        if self._is_local and has_users(self._workspace):
+            self._is_local = False
+        if self._is_local:
+            if any(name in request.headers for name in _FORWARDING):
+                raise HTTPException(403, "Behind a proxy, arpent needs logins. Add a user: arpent admin user add NAME")
+            request.state.workspace = self._workspace
+            return
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            user = token_user(self._workspace, token.strip())
+        else:
+            user = session_user(self._workspace, request.cookies[COOKIE]) if COOKIE in request.cookies else None
+        if user:
+            request.state.user, request.state.workspace = user, workspace_of(self._workspace, user)
+
+
+def _limited(request: Request, receive: Receive) -> Receive:
+    """Refuses a body by its declared length now, and by its real length as it arrives."""
+    if request.state.workspace and request.headers.get("content-type", "").lower().startswith("multipart/"):
+        left, stated = limits.IMPORT_BYTES + _ENVELOPE_BYTES, limits.IMPORT_BYTES
+    else:
+        left = stated = limits.REQUEST_BYTES
+    too_large = HTTPException(413, f"What was sent is over {stated / 1_000_000:g} MB, which is the limit. Split it.")
+    if int(request.headers.get("content-length", 0)) > left:
+        raise too_large
+
+    async def receive_counted() -> Message:
+        nonlocal left
+        message = await receive()
+        left -= len(message.get("body", b""))
+        if left < 0:
+            raise too_large
+        return message
+
+    return receive_counted

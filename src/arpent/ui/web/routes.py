@@ -1,0 +1,20 @@
+"""What the server mounts of the web app."""
+
+from pathlib import Path
+
+from fastapi import APIRouter, Request, Response
+
+from arpent.ui.web.view import View
+from arpent.ui.web.views import account, crawls, docs, jobs, keywords, pages, products, schedules, sites
+
+STATIC = Path(__file__).with_name("static")
+
+router = APIRouter(include_in_schema=False)
+for _module in (account, sites, crawls, pages, keywords, docs, products, jobs, schedules):
+    router.include_router(_module.router)
+
+
+def error_page(request: Request, status: int, message: str) -> Response:
+    """It reads nothing from the database, which may be what failed."""
+    view = View(request)
+    return view.bare("error.html", status, status=status, message=view.words.message(message))

@@ -1,0 +1,157 @@
+"""The labels of jobs and of the resolver's runs."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from arpent.core.sites import Site
+from arpent.harvests.models.products import Verdict
+from arpent.harvests.models.views import LogEntry
+from arpent.jobs.models import Job, JobKind, JobState, Queued
+from arpent.ui.hints import has_flag, with_names, without_commands
+from arpent.ui.i18n import Translator
+from arpent.ui.web.notices import Notice
+
+
+class Label(NamedTuple):
+    text: str
+    tone: str  # a class of the style sheets
+
+
+@dataclass(frozen=True, slots=True)
+class RunWords:
+    _: Translator
+
+    def message(self, text: str) -> str:
+        """What an action or a run wrote, with the forms' labels in place of flags."""
+        _ = self._
+        labels = {
+            "max_pages": _("Most pages to crawl"),
+            "include": _("Only these paths"),
+            "exclude": _("Leave out these paths"),
+            "render": _("Run scripts"),
+            "sitemap_only": _("Sitemaps only"),
+        }
+        said = with_names(_.message(without_commands(text)), {name: f"“{label}”" for name, label in labels.items()})
+        return f"{said} {_('Options that start with -- are for the command line.')}" if has_flag(said) else said
+
+    def job_state(self, state: JobState) -> Label:
+        _ = self._
+        return {
+            JobState.QUEUED: Label(_("Queued"), "plain"),
+            JobState.RUNNING: Label(_("Running"), "notice"),
+            JobState.CANCELLING: Label(_("Cancelling"), "warning"),
+            JobState.DONE: Label(_("Done"), "good"),
+            JobState.FAILED: Label(_("Failed"), "error"),
+            JobState.CANCELLED: Label(_("Cancelled"), "plain"),
+        }[state]
+
+    def stage(self, name: str) -> str:
+        """A resolver's stage, an audit's phase, or a job's kind."""
+        _ = self._
+        return {
+            "audit": _("Audit"),
+            "resolve": _("Resolution"),
+            "refresh": _("Docs refresh"),
+            "retry": _("Retry of failed products"),
+            "starting": _("Starting"),
+            "waiting": _("Waiting for its turn"),
+            "discover": _("Reading the sitemaps"),
+            "crawl": _("Crawl"),
+            "map": _("Mapping keywords"),
+            "learned": _("Learned map"),
+            "domain": _("Domain"),
+            "prober": _("Probes"),
+            "manifest": _("Manifests"),
+            "agent": _("Agent"),
+        }.get(name, name)
+
+    def activity(self, job: Job) -> str:
+        _ = self._
+        if job.state == JobState.RUNNING:
+            return _("Crawling") if job.phase == "crawl" else self.stage(job.phase or "starting")
+        return _("Waiting for a worker") if job.state == JobState.QUEUED else self.job_state(job.state).text
+
+    def extent(self, job: Job) -> str:
+        _ = self._
+        return _("{done} of {total}", done=job.done, total=job.total) if job.total else _.number(job.done)
+
+    def outcome(self, job: Job) -> Notice:
+        """Of a job that has ended."""
+        _, result = self._, job.result
+        if job.state == JobState.CANCELLED:
+            return Notice([_("Stopped on request. What it had stored is kept.")], "warning")
+        if job.state == JobState.FAILED or result is None:
+            return Notice([job.error or _("Failed")], "error", stays=True)
+        if job.kind != JobKind.AUDIT:
+            return Notice([result["message"]])
+        counts = [
+            _.plural("{count} page crawled", "{count} pages crawled", result["pages"]),
+            _("{count} in error", count=result["errors"]),
+            _.plural("{count} keyword mapped", "{count} keywords mapped", result["keywords_mapped"]),
+            _("{count} without a page", count=result["keywords_unmapped"]),
+            *([_("cut short by the page limit")] if result["truncated"] else []),
+        ]
+        return Notice([" · ".join(counts), *result["warnings"]], "warning" if result["truncated"] else "good", True)
+
+    def queued(self, queued: Queued) -> Notice:
+        _ = self._
+        said = _.plural("{count} product is queued.", "{count} products are queued.", len(queued.jobs))
+        return Notice([said, *queued.refusals[:5]], stays=bool(queued.refusals))
+
+    def tasks(self, sites: Iterable[Site]) -> Iterator[tuple[object, str]]:
+        """What a schedule can run."""
+        _ = self._
+        yield from ((site.id, _("Crawl {site}", site=site.key)) for site in sites)
+        yield JobKind.REFRESH, _("Refresh all harvested docs")
+        yield JobKind.RETRY, _("Retry the products to recrawl")
+
+    def rhythms(self) -> dict[str, str]:
+        _ = self._
+        return {
+            "0 3 * * *": _("Every night at 03:00"),
+            "0 3 * * 1": _("Every Monday at 03:00"),
+            "0 3 1 * *": _("On the 1st of the month at 03:00"),
+        }
+
+    def product_status(self, status: str) -> Label:
+        _ = self._
+        return {
+            "done": Label(_("Done"), "good"),
+            "needs_recrawl": Label(_("To recrawl"), "warning"),
+            "dead-confirmed": Label(_("Confirmed dead"), "plain"),
+        }[status]
+
+    def verdict(self, verdict: Verdict) -> Label:
+        _ = self._
+        return {
+            Verdict.OK: Label(_("Harvested"), "good"),
+            Verdict.AGENT_RECOVERED: Label(_("Recovered by the agent"), "good"),
+            Verdict.PARTIAL: Label(_("Partial"), "warning"),
+            Verdict.WAF_429: Label(_("Rate-limited"), "error"),
+            Verdict.WAF_403: Label(_("Blocked"), "error"),
+            Verdict.ROBOTS_DISALLOWED: Label(_("Closed by robots.txt"), "violet"),
+            Verdict.LOGIN_REQUIRED: Label(_("Behind a login"), "violet"),
+            Verdict.TRULY_EMPTY: Label(_("No documentation"), "plain"),
+            Verdict.UNREACHABLE: Label(_("Unreachable"), "error"),
+            Verdict.UNRESOLVED: Label(_("No domain found"), "notice"),
+            Verdict.INCONCLUSIVE: Label(_("Inconclusive"), "notice"),
+        }[verdict]
+
+    def log_tone(self, entry: LogEntry) -> str:
+        if entry.line:
+            return self.verdict(entry.line["verdict"]).tone if entry.line["verdict"] else "notice"
+        return next((self.job_state(state).tone for state in JobState if state == entry.verdict_reason), "plain")
+
+    def stage_facts(self, line: Mapping[str, Any]) -> Iterator[str]:
+        _ = self._
+        if line["manifest_found"]:
+            yield line["manifest_found"]
+        if line["seeds_count"]:
+            yield _.plural("{count} seed", "{count} seeds", line["seeds_count"])
+        for code, count in line["http_codes"].items():
+            yield f"{_('No answer') if code == '0' else f'HTTP {code}'} × {_.number(count)}".replace(" ", "\xa0")
+        if line["escalation_level"]:
+            yield _("Escalation L{level}", level=line["escalation_level"])
+        if line["tokens"]:
+            yield _.plural("{count} token", "{count} tokens", line["tokens"])

@@ -1,0 +1,131 @@
+"""One request for a page: its language, what its URL asks for, and the ways to answer it."""
+
+from enum import StrEnum
+from functools import cache
+from typing import Annotated, TypeVar
+from urllib.parse import quote, urlencode
+
+from fastapi import Depends, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from arpent.audits.actions.overview import site_choices
+from arpent.audits.actions.rules import list_rules
+from arpent.core.errors import InputError
+from arpent.core.paging import MAX_OFFSET, Window
+from arpent.core.sites import Site
+from arpent.core.text import one_line
+from arpent.ui.i18n import LANGUAGES, translator
+from arpent.ui.web import addresses, notices
+from arpent.ui.web.notices import Notice
+from arpent.ui.web.words import Words
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+LANGUAGE_COOKIE = "arpent_lang"
+COOKIE_SECONDS = 365 * 86_400
+ROWS = 50
+
+_SITE_COOKIE = "arpent_site"
+
+
+class View:
+    def __init__(self, request: Request) -> None:
+        self.request, self.path = request, quote(request.scope["path"])
+        self.user = getattr(request.state, "user", None)
+        self.translator = translator(_language(request))
+        self.words = Words(self.translator)
+
+    def param(self, name: str) -> str:
+        return one_line(self.request.query_params.get(name, ""))
+
+    def choice(self, name: str, kind: type[Choice]) -> Choice | None:
+        _, given = self.translator, self.param(name)
+        if given and given not in list(kind):
+            raise InputError(_("“{name}” must be one of: {choices}.", name=name, choices=", ".join(kind)))
+        return kind(given) if given else None
+
+    def number(self, name: str) -> int | None:
+        _, given = self.translator, self.param(name)
+        if given and not (given.isascii() and given.isdigit() and len(given) < 10):
+            raise InputError(_("“{name}” must be a whole number.", name=name))
+        return int(given) if given else None
+
+    @property
+    def descending(self) -> bool:
+        return self.param("order") != "asc"
+
+    def window(self, rows: int = ROWS) -> Window:
+        return Window(min(((self.number("page") or 1) - 1) * rows, MAX_OFFSET), rows)
+
+    def link(self, path: str | None = None, /, **changes: object) -> str:
+        """This URL with other parameters. Any change goes back to the first page, and an empty value removes one."""
+        kept = dict(self.request.query_params) | ({"page": ""} if changes else {}) | changes
+        query = urlencode({name: value for name, value in kept.items() if value != ""})
+        return f"{path or self.path}?{query}" if query else path or self.path
+
+    def back(self, otherwise: str) -> str:
+        return addresses.local(self.param("back"), otherwise)
+
+    def returning(self, path: str, /, **params: object) -> str:
+        """A link to a sheet or a form that will come back to this list, with its filters."""
+        return f"{path}?{urlencode({**params, 'back': self.back(self.link())})}"
+
+    def redirect(self, address: str, notice: Notice | str | None = None) -> Response:
+        response = RedirectResponse(address, 303)
+        if notice:
+            notices.leave_notice(response, Notice([notice]) if isinstance(notice, str) else notice)
+        return response
+
+    def last_site(self, sites: list[Site]) -> Site | None:
+        last = self.request.cookies.get(_SITE_COOKIE)
+        return next((each for each in sites if str(each.id) == last), sites[0] if sites else None)
+
+    def page(self, template: str, section: str, status: int = 200, /, **values: object) -> Response:
+        """With the sidebar, which stays on the site that was last looked at."""
+        sites = site_choices(self.request.state.workspace)
+        shown, last = values.pop("site", None), self.request.cookies.get(_SITE_COOKIE)
+        site = shown or self.last_site(sites)
+        home = f"/sites/{site.id}" if isinstance(site, Site) else None
+        notice = notices.left_notice(self.request)
+        response = self.bare(
+            template, status, sites=sites, site=site, home=home, section=section, notice=notice, **values
+        )
+        if notice:
+            notices.clear_notice(response)
+        if isinstance(shown, Site) and str(shown.id) != last:
+            response.set_cookie(_SITE_COOKIE, str(shown.id), COOKIE_SECONDS, httponly=True)
+        return response
+
+    def bare(self, template: str, code: int = 200, /, **values: object) -> Response:
+        context = {"_": self.translator, "view": self, "words": self.words, "notice": None, "typed": {}, "fault": None}
+        return HTMLResponse(_environment().get_template(template).render(context | values), code)
+
+
+async def _view(request: Request) -> View:
+    return View(request)
+
+
+CurrentView = Annotated[View, Depends(_view)]
+
+
+def _language(request: Request) -> str:
+    """The one that was chosen, or else the first that the browser asks for."""
+    asked = [request.cookies.get(LANGUAGE_COOKIE, ""), *request.headers.get("accept-language", "").lower().split(",")]
+    codes = (tag.strip().partition(";")[0].partition("-")[0] for tag in asked)
+    return next((code for code in codes if code in LANGUAGES), "en")
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("arpent.ui.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(short=addresses.short, readable=addresses.readable)
+    rules = {rule.id: rule for rule in list_rules()}
+    environment.globals.update(web_address=addresses.web_address, LANGUAGES=LANGUAGES, rules=rules)
+    return environment

@@ -1,0 +1,82 @@
+"""Starting a crawl, and comparing two."""
+
+from fastapi import APIRouter, Response
+
+from arpent.audits.actions.changes import compare_crawls, list_crawls
+from arpent.audits.actions.overview import last_crawl_job
+from arpent.audits.models.changes import Comparison
+from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.models.pages import page_id
+from arpent.core.sites import Site
+from arpent.core.urls import url_key
+from arpent.db.workspace import Workspace
+from arpent.jobs.actions.crawls import queue_crawl
+from arpent.ui.api.parameters import PathSite
+from arpent.ui.change_tables import workbook_tables
+from arpent.ui.change_words import not_compared
+from arpent.ui.server.caller import CurrentWorkspace
+from arpent.ui.server.downloads import FileFormat, tables_file
+from arpent.ui.web.forms import FormError, Typed, blaming, crawl_options
+from arpent.ui.web.view import CurrentView, View
+
+router = APIRouter(prefix="/sites/{site_id}")
+
+
+@router.get("/crawl")
+def crawl_form(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
+    return view.page("sites/crawl.html", "pages", site=site, last=_last_options(workspace, site))
+
+
+@router.post("/crawl")
+def crawl(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: Typed) -> Response:
+    try:
+        with blaming(None):
+            queue_crawl(workspace, site, crawl_options(view.translator, typed, site))
+    except FormError as fault:
+        return view.page("sites/crawl.html", "pages", fault.status, site=site, last=None, typed=typed, fault=fault)
+    return view.redirect(view.back(f"/sites/{site.id}/pages"))
+
+
+@router.post("/recrawl")
+def crawl_as_before(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
+    queue_crawl(workspace, site, _last_options(workspace, site))
+    return view.redirect(view.back(f"/sites/{site.id}/pages"))
+
+
+@router.get("/changes")
+def changes(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
+    job, crawls, window = last_crawl_job(workspace, site), list_crawls(workspace, site.key), view.window()
+    if len(crawls) < 2:
+        return view.page("sites/changes.html", "changes", site=site, job=job, comparison=None)
+    comparison = _comparison(view, workspace, site, crawls[0].id)
+    return view.page(
+        "sites/changes.html",
+        "changes",
+        site=site,
+        job=job,
+        crawls=crawls,
+        comparison=comparison,
+        changes=[(each, page_id(url_key(each.url))) for each in comparison.read(window.offset, window.end)],
+        doubts=list(not_compared(view.translator, comparison)),
+        window=window,
+    )
+
+
+@router.get("/changes/export")
+def export_changes(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
+    found, format = _comparison(view, workspace, site, None), view.choice("format", FileFormat) or FileFormat.CSV
+    return tables_file(f"{site.key}-changes", format, lambda: found, lambda: workbook_tables(found))
+
+
+def _comparison(view: View, workspace: Workspace, site: Site, last: int | None) -> Comparison:
+    """Choosing a later crawl that is not after the earlier one moves the earlier one back."""
+    before, after = view.number("from"), view.number("to") or last
+    return compare_crawls(workspace, site.key, None if before and after and before >= after else before, after)
+
+
+def _last_options(workspace: Workspace, site: Site) -> AuditOptions:
+    for last in list_crawls(workspace, site.key)[:1]:
+        return AuditOptions(
+            last.sitemap_only, last.max_pages, include=last.include, exclude=last.exclude, render=last.render
+        )
+    return AuditOptions()

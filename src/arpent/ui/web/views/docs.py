@@ -1,0 +1,109 @@
+"""The products as a whole: asking for them, their totals, their search, and what was learned from them."""
+
+from fastapi import APIRouter, Response
+
+from arpent.db.workspace import Workspace
+from arpent.harvests.actions.browse import agent_days, browse_products, docs_totals, hit_rates
+from arpent.harvests.actions.lessons import forget_lesson, list_lessons
+from arpent.harvests.actions.refresh import queue_refresh
+from arpent.harvests.actions.search import search_docs
+from arpent.harvests.models.products import ResolveOptions, Verdict
+from arpent.harvests.models.views import ProductQuery, ProductSort
+from arpent.jobs.actions.jobs import count_jobs, queue_resolve
+from arpent.keywords.actions.uploads import uploaded_vendors
+from arpent.ui.api.parameters import paged
+from arpent.ui.server.caller import CurrentWorkspace
+from arpent.ui.web.forms import FormError, Typed, Upload, blaming, lines_of, most_pages
+from arpent.ui.web.view import CurrentView, View
+
+router = APIRouter(prefix="/docs")
+
+_STATUSES = ("done", "needs_recrawl", "dead-confirmed")
+_HITS = 30
+
+
+@router.get("")
+def products(view: CurrentView, workspace: CurrentWorkspace) -> Response:
+    return _products(view, workspace, 200)
+
+
+@router.post("")
+def resolve(view: CurrentView, workspace: CurrentWorkspace, typed: Typed, file: Upload) -> Response:
+    _ = view.translator
+    vendors: list[tuple[str, str | None]] = [(line, None) for line in lines_of(typed.get("names", ""))]
+    try:
+        with blaming("file"):
+            vendors += uploaded_vendors(*file) if file else []
+        if not vendors:
+            raise FormError("names", _("Name a vendor, or choose a file."))
+        options = ResolveOptions(None, typed.get("lang", "").strip() or None, max_pages=most_pages(_, typed))
+        with blaming(None):
+            queued = queue_resolve(workspace, vendors, options, allow_private=workspace.settings.allow_private)
+    except FormError as fault:
+        return _products(view, workspace, fault.status, typed=typed, fault=fault)
+    return view.redirect("/docs", view.words.queued(queued))
+
+
+@router.post("/refresh")
+def refresh_all(view: CurrentView, workspace: CurrentWorkspace) -> Response:
+    queued = queue_refresh(workspace, allow_private=workspace.settings.allow_private)
+    return view.redirect(view.back("/docs"), view.words.queued(queued))
+
+
+@router.get("/search")
+def search(view: CurrentView, workspace: CurrentWorkspace) -> Response:
+    hits = search_docs(workspace, view.param("q"), view.param("product") or None, _HITS) if view.param("q") else []
+    return view.page("docs/search.html", "docs", hits=hits, pages=docs_totals(workspace).pages)
+
+
+@router.get("/methods")
+def methods(view: CurrentView, workspace: CurrentWorkspace) -> Response:
+    _, days = view.translator, agent_days(workspace)
+    return view.page(
+        "docs/methods.html",
+        "docs",
+        totals=docs_totals(workspace),
+        rates=hit_rates(workspace),
+        shares=[(day.day, day.with_agent / day.runs, view.words.share(day.with_agent, day.runs)) for day in days],
+        tokens=[(day.day, day.tokens, _.number(day.tokens)) for day in days],
+    )
+
+
+@router.get("/learned")
+def learned(view: CurrentView, workspace: CurrentWorkspace) -> Response:
+    wanted, window = view.param("q").lower(), view.window()
+    lessons = [each for each in list_lessons(workspace) if wanted in " ".join((each.key, *each.doc_root)).lower()]
+    return view.page("docs/learned.html", "docs", found=paged(lessons, window), window=window)
+
+
+@router.post("/learned/forget")
+def forget(view: CurrentView, workspace: CurrentWorkspace, typed: Typed) -> Response:
+    _, key = view.translator, forget_lesson(workspace, typed.get("key", ""))
+    return view.redirect(view.back("/docs/learned"), _("{name} was deleted.", name=key))
+
+
+def _products(view: View, workspace: Workspace, status: int, **form: object) -> Response:
+    words, window = view.words, view.window()
+    sort = view.choice("sort", ProductSort) or ProductSort.RECENT
+    query = ProductQuery(view.param("q"), view.param("status"), view.choice("verdict", Verdict), sort, view.descending)
+    active = sum(count for state, count in count_jobs(workspace).items() if state.is_active)
+    totals = docs_totals(workspace)
+    statuses = [(key, words.product_status(key), totals.statuses.get(key, 0)) for key in _STATUSES]
+    verdicts = [(key, words.verdict(key), count) for key, count in totals.verdicts.items()]
+    return view.page(
+        "docs/products.html",
+        "docs",
+        status,
+        active=active,
+        totals=totals,
+        statuses=[(label, count, f"/docs?status={key}#results") for key, label, count in statuses],
+        verdicts=[(label, count, f"/docs?verdict={key}#results") for key, label, count in verdicts],
+        facets={
+            name: [(key, label.text, count) for key, label, count in parts]
+            for name, parts in (("status", statuses), ("verdict", verdicts))
+        },
+        query=query,
+        window=window,
+        found=browse_products(workspace, query, window),
+        **form,
+    )

@@ -1,0 +1,95 @@
+"""A site's pages, one page's sheet, and the issues that are ignored."""
+
+from fastapi import APIRouter, Response
+
+from arpent.audits.actions.browse import browse_pages, page_detail
+from arpent.audits.actions.ignores import ignore_issue, list_ignores, remove_ignores
+from arpent.audits.actions.overview import last_crawl_job
+from arpent.audits.actions.rules import known_rule, list_rules
+from arpent.audits.models.issues import Severity
+from arpent.audits.models.views import PageQuery, PageSort, PageState, StatusGroup
+from arpent.ui.api.parameters import PathSite
+from arpent.ui.server.caller import CurrentWorkspace
+from arpent.ui.server.downloads import FileFormat, pages_file
+from arpent.ui.web.forms import FormError, Typed, blaming
+from arpent.ui.web.view import CurrentView, View
+
+router = APIRouter(prefix="/sites/{site_id}")
+
+
+@router.get("/pages")
+def pages(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
+    _, words, query, window = view.translator, view.words, _query(view), view.window()
+    job, found = last_crawl_job(workspace, site), browse_pages(workspace, site.key, query, window)
+    issues, severities, statuses = (found.facets[name] for name in ("issue", "severity", "status"))
+    facets = {
+        "issue": [(rule.id, _(rule.summary), issues.get(rule.id, 0)) for rule in list_rules()],
+        "severity": [(key, words.severity(key).text, severities.get(key, 0)) for key in Severity],
+        "status": [(key, words.status(key).text, statuses.get(key, 0)) for key in StatusGroup]
+        + [(code, f"HTTP {code}", count) for code, count in sorted(statuses.items()) if code.isdigit() and int(code)],
+    }
+    rule = known_rule(query.issue) if query.issue else None
+    return view.page(
+        "sites/pages.html",
+        "pages",
+        site=site,
+        job=job,
+        query=query,
+        window=window,
+        found=found,
+        facets=facets,
+        rule=rule,
+    )
+
+
+@router.get("/pages/export")
+def export_pages(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
+    return pages_file(workspace, site, _query(view), view.choice("format", FileFormat) or FileFormat.CSV)
+
+
+@router.get("/pages/{page_id}")
+def page(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, page_id: str) -> Response:
+    return view.page("sites/page.html", "pages", site=site, detail=page_detail(workspace, site.key, page_id))
+
+
+@router.get("/ignores")
+def ignores(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
+    job, found = last_crawl_job(workspace, site), list_ignores(workspace, site.key)
+    return view.page("sites/ignores.html", "overview", site=site, job=job, ignores=found)
+
+
+@router.get("/ignores/new")
+def ignore_form(view: CurrentView, site: PathSite) -> Response:
+    return view.page("sites/ignore.html", "pages", site=site, rule=known_rule(view.param("issue")))
+
+
+@router.post("/ignores/new")
+def ignore(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: Typed) -> Response:
+    _, rule = view.translator, known_rule(view.param("issue"))
+    try:
+        with blaming("pattern"):
+            pattern = typed.get("pattern", "").strip() or None
+            made = ignore_issue(workspace, site.key, rule.id, pattern, typed.get("why", ""))
+    except FormError as fault:
+        return view.page("sites/ignore.html", "pages", fault.status, site=site, rule=rule, typed=typed, fault=fault)
+    said = _.plural("The issue is ignored on {count} page.", "The issue is ignored on {count} pages.", made.pages)
+    return view.redirect(view.back(f"/sites/{site.id}/ignores"), said)
+
+
+@router.post("/ignores/remove")
+def stop_ignoring(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: Typed) -> Response:
+    _ = view.translator
+    remove_ignores(workspace, site.key, typed.get("issue", ""), typed.get("pattern"))
+    return view.redirect(view.back(f"/sites/{site.id}/ignores"), _("The issue counts again."))
+
+
+def _query(view: View) -> PageQuery:
+    return PageQuery(
+        search=view.param("q"),
+        issue=view.param("issue") or None,
+        severity=view.choice("severity", Severity),
+        status=view.param("status") or None,
+        state=view.choice("state", PageState),
+        sort=view.choice("sort", PageSort) or PageSort.ISSUES,
+        descending=view.descending,
+    )

@@ -1,0 +1,62 @@
+"""Crawls, refreshes and retries at set times."""
+
+from collections.abc import Mapping
+
+from fastapi import APIRouter, Response
+
+from arpent.audits.actions.overview import site_choices
+from arpent.db.workspace import Workspace
+from arpent.harvests.actions.refresh import NIGHTLY, schedule_refresh, schedule_retry
+from arpent.jobs.actions.crawls import schedule_crawl
+from arpent.jobs.actions.schedules import checked_cron, list_schedules, remove_schedules
+from arpent.jobs.models import JobKind
+from arpent.ui.i18n import Translator
+from arpent.ui.server.caller import CurrentWorkspace
+from arpent.ui.web.forms import FormError, Typed, blaming, crawl_options
+from arpent.ui.web.view import CurrentView
+
+router = APIRouter(prefix="/schedules")
+
+
+@router.get("")
+def schedules(view: CurrentView, workspace: CurrentWorkspace) -> Response:
+    return view.page("jobs/schedules.html", "jobs", schedules=list_schedules(workspace))
+
+
+@router.get("/new")
+def schedule_form(view: CurrentView) -> Response:
+    return view.page("jobs/schedule.html", "jobs")
+
+
+@router.post("/new")
+def new_schedule(view: CurrentView, workspace: CurrentWorkspace, typed: Typed) -> Response:
+    _ = view.translator
+    try:
+        with blaming(None):
+            _save(_, workspace, typed)
+    except FormError as fault:
+        return view.page("jobs/schedule.html", "jobs", fault.status, typed=typed, fault=fault)
+    return view.redirect("/schedules", _("The schedule is saved."))
+
+
+@router.post("/{schedule_id}/remove")
+def delete_schedule(view: CurrentView, workspace: CurrentWorkspace, schedule_id: int) -> Response:
+    _ = view.translator
+    remove_schedules(workspace, str(abs(schedule_id)))
+    return view.redirect("/schedules", _("The schedule is removed."))
+
+
+def _save(_: Translator, workspace: Workspace, typed: Mapping[str, str]) -> None:
+    what, zone = typed.get("what"), typed.get("timezone", "").strip() or "UTC"
+    with blaming("timezone"):
+        checked_cron(NIGHTLY, zone)
+    with blaming("cron"):
+        cron = checked_cron(typed.get("cron", "").strip() or typed.get("rhythm", ""), zone)
+    if what == JobKind.REFRESH:
+        schedule_refresh(workspace, (), cron, allow_private=workspace.settings.allow_private, timezone=zone)
+    elif what == JobKind.RETRY:
+        schedule_retry(workspace, cron, allow_private=workspace.settings.allow_private, timezone=zone)
+    elif site := next((each for each in site_choices(workspace) if str(each.id) == what), None):
+        schedule_crawl(workspace, site, cron, zone, crawl_options(_, typed, site))
+    else:
+        raise FormError("what", _("Choose what to run."))

@@ -1,0 +1,68 @@
+"""Adding and removing a site, its overview, and its report."""
+
+from fastapi import APIRouter, Response
+
+from arpent.audits.actions.overview import last_crawl_job, site_choices, site_overview
+from arpent.audits.models.views import KeywordFacet
+from arpent.harvests.actions.browse import docs_totals
+from arpent.sites.actions import add_site, remove_site
+from arpent.ui.api.parameters import PathSite
+from arpent.ui.api.sites import download_report
+from arpent.ui.server.caller import CurrentWorkspace
+from arpent.ui.web.forms import FormError, Typed, blaming
+from arpent.ui.web.view import CurrentView
+
+router = APIRouter()
+
+
+@router.get("/")
+def start(view: CurrentView, workspace: CurrentWorkspace) -> Response:
+    if site := view.last_site(site_choices(workspace)):
+        return view.redirect(f"/sites/{site.id}")
+    return view.redirect("/docs" if docs_totals(workspace).products else "/sites/new")
+
+
+@router.get("/sites/new")
+def site_form(view: CurrentView) -> Response:
+    return view.page("sites/new.html", "")
+
+
+@router.post("/sites/new")
+def new_site(view: CurrentView, workspace: CurrentWorkspace, typed: Typed) -> Response:
+    _ = view.translator
+    try:
+        if not typed.get("url", "").strip():
+            raise FormError("url", _("A site needs a URL, such as https://example.com."))
+        with blaming("url"):
+            return view.redirect(f"/sites/{add_site(workspace, typed['url']).id}/pages")
+    except FormError as fault:
+        return view.page("sites/new.html", "", fault.status, typed=typed, fault=fault)
+
+
+@router.get("/sites/{site_id}")
+def overview(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
+    job, found = last_crawl_job(workspace, site), site_overview(workspace, site.key)
+    words, pages, keywords = view.words, f"/sites/{site.id}/pages", f"/sites/{site.id}/keywords"
+    coverage = [(words.source(key), count, f"{keywords}?source={key}") for key, count in found.keyword_sources.items()]
+    coverage.append((words.source(None), found.keyword_views[KeywordFacet.GAPS], f"{keywords}?view=gaps"))
+    return view.page(
+        "sites/overview.html",
+        "overview",
+        site=site,
+        job=job,
+        overview=found,
+        statuses=[(words.status(key), count, f"{pages}?status={key}") for key, count in found.statuses.items()],
+        severities=[(words.severity(key), count, f"{pages}?severity={key}") for key, count in found.severities.items()],
+        coverage=coverage,
+    )
+
+
+@router.get("/sites/{site_id}/report")
+def report(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
+    return download_report(workspace, site, view.translator.lang)
+
+
+@router.post("/sites/{site_id}/remove")
+def delete_site(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
+    _ = view.translator
+    return view.redirect("/", _("{name} was deleted.", name=remove_site(workspace, site.key).key))

@@ -1,0 +1,309 @@
+"""Chromium, driven through the app as a user would. Any script error or breach of the policy fails a test."""
+
+import csv
+import os
+import re
+import threading
+import zipfile
+from types import SimpleNamespace
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+from support.server import PASSWORD, Server
+from support.shop import HOSTILE, KEYWORDS, open_manual, open_shop
+from support.web import Web
+
+from arpent.audits.actions.audit import audit
+from arpent.audits.models.crawls import AuditOptions
+from arpent.harvests.actions.resolve import resolve
+from arpent.harvests.models.products import ResolveOptions
+from arpent.http.browser.chromium import Chromium
+from arpent.keywords.actions.uploads import upload_keywords
+from arpent.sites.actions import known_site
+
+AXE = Axe().axe_script
+PATIENCE = 90_000
+expect.set_options(timeout=PATIENCE)
+
+
+@pytest.fixture(scope="module")
+def app(tmp_path_factory):
+    """A server with a user who has logged in, a shop that was crawled twice, and a harvested manual."""
+    chromium = Chromium(None)
+    if chromium.lack:
+        pytest.skip(f"There is no browser: {chromium.lack}")
+    home = tmp_path_factory.mktemp("app")
+    with pytest.MonkeyPatch.context() as patch, Web() as web, Server(home, worker=True, allow_private=True) as server:
+        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+            patch.delenv(name)
+        shop, workspace = open_shop(web), server.workspace
+        upload_keywords(workspace, shop.url, KEYWORDS.format(url=shop.url).encode(), "keywords.csv")
+        audit(workspace, shop.url, AuditOptions())
+        shop.page("/kettles", ["/"], head='<meta name="robots" content="noindex">')
+        audit(workspace, shop.url, AuditOptions())
+        resolve(workspace, [(f"{open_manual(web).url}/docs/", None)], ResolveOptions(out=None))
+        server.member("consultant")
+        with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium._program) as browser:
+            context = browser.new_context(base_url=server.url, reduced_motion="reduce")
+            context.set_default_timeout(PATIENCE)
+            context.request.post("/login", form={"name": "consultant", "password": PASSWORD})
+            home = f"/sites/{known_site(workspace, shop.url).id}"
+            yield SimpleNamespace(web=web, shop=shop, home=home, browser=browser, url=server.url, context=context)
+
+
+@pytest.fixture
+def page(app):
+    faults = []
+    with app.context.new_page() as page:
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        yield page
+    assert faults == []
+
+
+def accessible(page):
+    page.evaluate(AXE)
+    # Only the violations cross to Python: the other results are a hundred times as large.
+    found = page.evaluate("axe.run({resultTypes: ['violations']}).then(results => results.violations)")
+    serious = [each for each in found if each["impact"] in ("serious", "critical")]
+    assert [(each["id"], [node["html"] for node in each["nodes"]][:3]) for each in serious] == [], page.url
+
+
+def press(within, name):
+    """A new page shows before its script has loaded, so that is waited for."""
+    control = within.get_by_role("button", name=name).or_(within.get_by_role("link", name=name)).first
+    control.click()
+    control.page.wait_for_load_state()
+
+
+def rows(page):
+    return page.locator("main tbody tr")
+
+
+def hold(site, path):
+    """The page does not answer until the event is set."""
+    released, answer = threading.Event(), site[path]
+    site[path] = lambda request: released.wait(PATIENCE / 1000) and answer
+    return released
+
+
+def add_site(page, url):
+    page.goto("/sites/new")
+    page.get_by_label("Site URL").fill(url)
+    press(page, "Add the site")
+    expect(page.get_by_text("No pages yet: start a crawl")).to_be_visible()
+
+
+def test_add_a_site_upload_keywords_and_crawl(app, page):
+    shop = open_shop(app.web)
+    page.goto("/sites/new")
+    press(page, "Add the site")
+    expect(page.get_by_role("alert")).to_contain_text("A site needs a URL")
+    expect(page.get_by_label("Site URL")).to_be_focused()
+    add_site(page, shop.url)
+
+    press(page, "Keywords")
+    press(page, "Upload keywords")
+    sheet = page.get_by_role("dialog")
+    for content in ("Colour,Size\nred,3\n", KEYWORDS.format(url=shop.url)):
+        sheet.get_by_label("File").set_input_files({"name": "k.csv", "mimeType": "", "buffer": content.encode()})
+        press(sheet, "Import")
+        if "Colour" in content:
+            expect(sheet.get_by_role("alert")).to_contain_text("Colour")
+    expect(page.locator("#toasts")).to_contain_text("2 keywords imported")
+    expect(rows(page)).to_have_count(2)
+
+    released = hold(shop, "/teapots")
+    page.get_by_role("link", name="Pages", exact=True).click()
+    page.wait_for_url(re.compile("/pages$"))
+    press(page, "Crawl the site")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.get_by_role("button", name="Crawl the site")).to_be_disabled()
+    released.set()
+    expect(page.locator("#toasts")).to_contain_text(
+        "5 pages crawled · 1 in error · 1 keyword mapped · 1 without a page"
+    )
+    expect(rows(page)).to_have_count(5)
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+
+    press(page, "Options")
+    sheet.get_by_label("Most pages").fill("2")
+    sheet.get_by_label("Leave out").fill("^/kettles$")
+    press(sheet, "Start the crawl")
+    expect(sheet.get_by_label("Leave out")).to_have_attribute("aria-invalid", "true")
+    expect(sheet.get_by_label("Most pages")).to_have_value("2")
+    accessible(page)
+    sheet.get_by_label("Leave out").fill("/kettles")
+    shop.requests.clear()
+    press(sheet, "Start the crawl")
+    expect(page.locator("#toasts")).to_contain_text(re.compile("2 pages crawled.*cut short by the page limit"))
+    assert "/kettles" not in shop.paths
+
+
+def test_filter_sort_export_and_open_a_page(app, page):
+    page.goto(app.home)
+    press(page, "Error 4xx")
+    expect(rows(page)).to_have_text([re.compile("/gone")])
+    page.get_by_label("Status", exact=True).select_option("")
+    expect(rows(page)).to_have_count(5)
+    page.get_by_role("link", name="Path").click()
+    page.wait_for_url(re.compile("sort=path"))
+    expect(rows(page).last).to_contain_text("/teapots")
+    page.keyboard.press("/")
+    page.keyboard.type("kettle")
+    expect(page).to_have_url(re.compile(r"\?q=kettle&sort=path&order=asc$"))
+    expect(page.get_by_role("searchbox")).to_be_focused()
+    page.reload()
+    expect(rows(page)).to_have_count(1)
+
+    page.get_by_text("Export").click()
+    with page.expect_download() as download:
+        press(page, "CSV")
+    exported = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert [row["url"] for row in exported] == [f"{app.shop.url}/kettles"]
+
+    rows(page).get_by_text("200").click()
+    sheet = page.get_by_role("dialog", name="/kettles")
+    expect(sheet).to_contain_text('<meta name="robots" content="noindex">')
+    expect(sheet.get_by_role("link", name="/", exact=True)).to_be_visible()
+    expect(sheet.get_by_role("link", name="Open the page")).to_have_attribute("href", f"{app.shop.url}/kettles")
+    accessible(page)
+    page.keyboard.press("Escape")
+    expect(rows(page).get_by_role("link")).to_be_focused()
+
+    page.get_by_role("searchbox").fill("hostile")
+    press(page, "/hostile")
+    expect(page.get_by_role("dialog")).to_contain_text(HOSTILE)
+    expect(page.locator("img, [href^=javascript]")).to_have_count(0)
+
+
+def test_ignore_an_issue_and_heed_it_again(app, page):
+    page.goto(f"{app.home}/pages?issue=title-short")
+    press(page, "Ignore this issue")
+    page.get_by_label("Reason").fill("The brand wants it")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("No page matches")).to_be_visible()
+    page.goto(f"{app.home}/ignores")
+    expect(rows(page)).to_contain_text(["The brand wants it"])
+    press(page, "Stop ignoring")
+    expect(page.get_by_text("No issue is ignored")).to_be_visible()
+
+
+def test_choose_and_remove_a_target(app, page):
+    page.goto(f"{app.home}/keywords?q=unicorn")
+    press(page, "Choose: unicorn rides")
+    sheet = page.get_by_role("dialog")
+    sheet.get_by_role("searchbox").fill("pots")
+    expect(sheet.get_by_role("listitem")).to_have_count(1)
+    press(sheet, "Choose: /teapots")
+    rows(page).get_by_role("button", name="Manual").focus()
+    expect(page.get_by_role("tooltip")).to_contain_text(f"{app.shop.url}/teapots")
+    expect(page).to_have_url(re.compile(r"\?q=unicorn$"))
+    press(page, "/teapots")
+    press(sheet, "unicorn rides")
+    press(page, "Remove: unicorn rides")
+    expect(rows(page)).to_contain_text(["Without a page"])
+
+
+def test_resolve_vendors_then_search_download_and_refresh(app, page):
+    manual = open_manual(app.web)
+    page.goto("/docs")
+    press(page, "Resolve vendors")
+    expect(page.get_by_role("alert")).to_have_text("Name a vendor, or choose a file.")
+    page.get_by_label("Vendors").fill(f"{manual.url}/docs/")
+    press(page, "Resolve vendors")
+    row = rows(page).filter(has_text=manual.name)
+    expect(row).to_contain_text("Done")
+    press(row, manual.name)
+    expect(page.get_by_role("heading", name="Manifests")).to_be_visible()
+    with page.expect_download() as download:
+        press(page, "Download the Markdown")
+    assert any(name.endswith("keys.md") for name in zipfile.ZipFile(download.value.path()).namelist())
+
+    manual["/docs/setup"] = manual["/docs/setup"].replace("</main>", "<p>A new step.</p></main>")
+    press(page, "Refresh")
+    expect(page.locator("#refreshed")).to_contain_text("Pages changed 1")
+
+    press(page, "Search")
+    page.get_by_role("searchbox").fill("zebra")
+    press(page, "Rotation")
+    expect(page.locator(":target")).to_have_text("Rotation")
+    expect(page.get_by_role("article")).to_contain_text(HOSTILE)
+
+
+def test_cancel_a_job_and_filter_the_paused_log(app, page):
+    shop = open_shop(app.web)
+    released = hold(shop, "/teapots")
+    add_site(page, shop.url)
+    press(page, "Crawl the site")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    page.goto("/jobs")
+    press(page, f"Cancel: {shop.name}")
+    expect(rows(page).filter(has_text=shop.name)).to_contain_text("Cancelled")
+    released.set()
+
+    page.clock.install()
+    press(page, "Live log")
+    press(page, "Pause auto-refresh")
+    page.get_by_label("Verdict reason").select_option("cancelled")
+    expect(rows(page)).to_have_text([re.compile(shop.name)])
+    expect(page).to_have_url(re.compile("verdict_reason=cancelled"))
+    asked = []
+    page.on("request", lambda request: asked.append(request))
+    page.clock.run_for(20_000)
+    expect(page.get_by_role("button", name="Resume auto-refresh")).to_be_visible()
+    assert asked == []
+    with page.expect_request(re.compile("verdict_reason=cancelled")):
+        press(page, "Resume auto-refresh")
+        page.clock.run_for(4000)
+
+
+def test_add_and_remove_a_schedule(app, page):
+    page.goto("/schedules")
+    press(page, "Add a schedule")
+    page.get_by_label("Time zone").fill("Europe/Pariss")
+    press(page, "Save the schedule")
+    expect(page.get_by_role("alert")).to_contain_text("not a time zone")
+    page.get_by_label("Time zone").fill("Europe/Paris")
+    press(page, "Save the schedule")
+    expect(rows(page)).to_contain_text(["Every Monday at 03:00"])
+    press(page, "Remove")
+    expect(page.get_by_text("No schedule yet")).to_be_visible()
+
+
+def test_log_in_and_out_in_french_with_no_script(app):
+    with app.browser.new_context(base_url=app.url, locale="fr-FR", java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(f"{app.home}/changes")
+        page.get_by_label("Nom d’utilisateur").fill("consultant")
+        for password in ("not the password", PASSWORD):
+            page.get_by_label("Mot de passe").fill(password)
+            press(page, "Se connecter")
+            if password != PASSWORD:
+                expect(page.get_by_role("alert")).to_contain_text("incorrect")
+        expect(rows(page).first).to_contain_text("N’est plus indexable")
+        press(page, "English")
+        expect(rows(page).first).to_contain_text("No longer indexable")
+        press(page, "Log out")
+        page.goto(app.home)
+        expect(page.get_by_role("heading", name="Log in")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("theme", "width", "paths"),
+    [
+        ("light", 1240, "{} {}/keywords /docs /log"),
+        ("dark", 360, "{}/pages {}/changes /products/1 /jobs"),
+    ],
+)
+def test_axe_finds_nothing_serious_and_nothing_overflows(app, page, theme, width, paths):
+    page.emulate_media(color_scheme=theme)
+    page.set_viewport_size({"width": width, "height": 800})
+    for path in paths.split():
+        assert page.goto(path.format(app.home)).ok
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+        columns = page.locator("th").evaluate_all("cells => cells.map(cell => cell.offsetWidth)")
+        assert width < 400 or min(columns) > 80, path  # 1240 is about the least that still shows columns
+        accessible(page)

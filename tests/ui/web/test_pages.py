@@ -1,0 +1,172 @@
+"""The pages as the server sends them, with no browser."""
+
+import re
+from html import unescape
+from io import BytesIO
+
+import pytest
+from openpyxl import load_workbook
+from selectolax.lexbor import LexborHTMLParser
+from support.server import Server
+
+from arpent.audits.rules.registry import ISSUES
+from arpent.demo.actions import audit_demo, resolve_demo
+from arpent.harvests.actions.lessons import list_lessons
+from arpent.harvests.models.products import SavedPage
+from arpent.harvests.store.lessons import save_lessons
+from arpent.sites.actions import known_site
+from arpent.ui.cli.summary import show_summary
+from arpent.ui.i18n import translator
+from arpent.ui.web.addresses import local
+from arpent.ui.web.markdown import preview
+from arpent.ui.web.words import Words
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("demo")) as server:
+        resolve_demo(server.workspace)
+        server.summary = audit_demo(server.workspace, lambda progress: None)
+        server.home = f"/sites/{known_site(server.workspace, server.summary.site).id}"
+        yield server
+
+
+def read(demo, path, status=200, **options):
+    answer = demo.http.get(path, **options)
+    assert answer.status_code == status, (path, answer.text[-1500:])
+    return LexborHTMLParser(answer.text)
+
+
+def test_each_part_of_the_overview_leads_to_as_many_rows_as_it_says(demo):
+    page = read(demo, demo.home)
+    parts = [(link, link) for link in page.css("a.figure, .ring li a, .bars a")]
+    parts += [(row.css_first("a"), row) for row in page.css("tbody tr")]
+    assert len(parts) > 20
+    for link, part in parts:
+        listed = read(demo, link.attributes["href"]).css("tbody tr")
+        assert len(listed) == int(part.css_first("b").text().split()[0]), link.attributes["href"]
+
+
+def test_every_list_of_what_to_fix_first_has_one_order(demo, capsys, monkeypatch):
+    order = [fix["issue"]["id"] for fix in demo.http.get(f"/api{demo.home}/overview").json()["fixes"]]
+    assert len(order) > 20 and order != [id for id in ISSUES if id in order]
+
+    monkeypatch.setattr("arpent.ui.cli.summary._FIRST", len(order))
+    show_summary(demo.summary, as_json=False)
+    assert re.findall(r"--issue ([\w-]+)", capsys.readouterr().out) == order
+
+    titles = read(demo, f"/api{demo.home}/report").css("#fix article h3, #fix td > b")
+    assert [title.text(deep=False) for title in titles] == [ISSUES[id].summary for id in order]
+
+    workbook = load_workbook(BytesIO(demo.http.get(f"/api{demo.home}/pages/export?format=xlsx").content))
+    assert [cell.value for cell in workbook["Summary"]["A"][1:]] == order
+
+
+@pytest.mark.parametrize(
+    ("lang", "written", "shown"),
+    [
+        ("en", "There are more: raise --max-pages.", "There are more: raise “Most pages to crawl”."),
+        ("fr", "Run without --sitemap-only.", "Run without “Sitemaps seulement”."),
+        ("en", "Try --header.", "Try --header. Options that start with -- are for the command line."),
+        ("en", "It has no keyword '--render'. Look for it with `arpent keywords`.", "It has no keyword '--render'."),
+    ],
+)
+def test_a_message_names_the_form_s_fields_and_no_command(lang, written, shown):
+    assert Words(translator(lang)).message(written) == shown
+
+
+def test_a_verdict_s_flag_is_said_to_be_the_command_line_s(demo):
+    blocked = demo.http.get("/api/docs/products?verdict=waf_403").json()["items"][0]
+    assert "are for the command line" in read(demo, f"/products/{blocked['id']}").css_first("main").text()
+
+
+def test_every_kind_of_link_answers_in_french_with_no_inline_style_or_script(demo):
+    waiting, kinds = [demo.home], set()
+    while waiting:
+        answer = demo.http.get(path := waiting.pop(), headers={"Accept-Language": "de, fr-CA;q=0.8"})
+        assert answer.status_code in (200, 303), path
+        if answer.status_code == 200 and "content-disposition" not in answer.headers:
+            page = LexborHTMLParser(answer.text)
+            assert page.css_first("html").attributes["lang"] == "fr"
+            assert not page.css("[style], style, script:not([src]), [onclick]"), path
+            for link in (each.attributes["href"].partition("#")[0] for each in page.css("a[href^='/']")):
+                address, _, query = link.partition("?")
+                steps = tuple(step for step in address.split("/") if step.isalpha())
+                kind = address if "products" in steps else steps, address.count("/"), query.partition("=")[0]
+                if kind not in kinds:
+                    kinds.add(kind)
+                    waiting.append(link)
+    assert len(kinds) > 40
+
+
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [
+        ("sort=colour", "“sort” must be one of: issues, path"),
+        ("page=-1", "“page” must be a whole number."),
+        ("issue=titel-long", "Did you mean title-long?"),
+        ("status=<b>", "'<b>' is not a status."),
+    ],
+)
+def test_a_bad_address_says_what_is_wrong(demo, query, said):
+    message = read(demo, f"{demo.home}/pages?{query}", 422).css_first("#problem").text()
+    assert said in message
+    assert "`arpent" not in message
+
+
+def test_a_page_past_the_end_leads_back(demo):
+    for number in (9, 999_999_999):
+        assert read(demo, f"{demo.home}/pages?page={number}").css_first("[rel=prev]").attributes["href"].endswith("=1")
+
+
+@pytest.mark.parametrize(
+    ("path", "form", "said"),
+    [
+        ("/sites/new", {"url": '"><b>exa mple'}, "is not a site"),
+        ("/sites/new", {"url": "http://127.0.0.1:9/"}, "private"),
+        ("/docs", {"names": "</textarea>", "max_pages": "many"}, "Give a number from 1"),
+        ("/schedules/new", {"what": "retry", "cron": "every day"}, "not a cron expression"),
+    ],
+)
+def test_a_bad_form_keeps_what_was_typed(demo, path, form, said):
+    answer = demo.http.post(path, data=form)
+    page = LexborHTMLParser(answer.text)
+    assert answer.status_code == 422
+    assert said in page.css_first("main [role=alert]").text()
+    for name, typed in form.items():
+        field = page.css_first(f"[name={name}] [selected]") or page.css_first(f"[name={name}]")
+        assert field.attributes.get("value", field.text()) == typed
+
+
+def test_what_runs_and_actions_wrote_in_english_is_shown_in_french(demo):
+    french = {"Accept-Language": "fr"}
+    reasons = [tip.text() for tip in read(demo, f"{demo.home}/keywords", headers=french).css("[role=tooltip] .soft")]
+    assert len(reasons) > 10
+    assert [reason for reason in reasons if re.search(r"\b(the|and|is|has)\b", reason)] == []
+    assert "n’est pas un site" in demo.http.post("/sites/new", data={"url": "a b"}, headers=french).text
+
+
+def test_a_stale_lesson_is_marked(demo):
+    lesson = list_lessons(demo.workspace)[0]
+    save_lessons(demo.workspace.database, demo.workspace.organisation, [lesson.missed().missed().missed()])
+    assert [row.css_first("b").text() for row in read(demo, "/docs/learned").css("tr:has(.warning)")] == [lesson.key]
+
+
+@pytest.mark.parametrize(
+    "address", ["//other.test", "/\\other.test", "/\t/other.test", "https://other.test", "", "/\n"]
+)
+def test_a_way_back_stays_on_this_site(demo, address):
+    assert local(address, "/") == "/"
+    assert demo.http.get("/login", params={"next": address}).headers["location"] in ("/", "/%20/other.test")
+
+
+def test_harvested_markdown_can_run_and_load_nothing():
+    markdown = (
+        "# Top\n\n<script>alert(1)</script>\n\n[a](javascript:alert(1)) [b](data:image/png;base64,AA) [c](../c#d) "
+        '![e](https://other.test/e.png)\n\n| f |\n|--:|\n| g |\n\n```"onload="x\nh\n```\n'
+    )
+    html = preview(SavedPage("https://docs.test/a/b", "Top", markdown), None)
+    page = LexborHTMLParser(html)
+    assert not page.css("script, img, h1, [style], [onload]")
+    assert [a.attributes["href"] for a in page.css("[href]")] == ["https://docs.test/c#d", "https://other.test/e.png"]
+    assert "<script>alert(1)</script>" in unescape(html)
