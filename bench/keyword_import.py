@@ -26,11 +26,11 @@ import xlsxwriter
 
 from arpent.audits.merge.run import finish_crawl
 from arpent.audits.models.crawls import AuditOptions
-from arpent.audits.models.pages import Facts
 from arpent.audits.store.crawls import save_batch, start_crawl
 from arpent.db.claims import take_claim
 from arpent.db.workspace import Workspace, open_workspace
 from arpent.sites.actions import remove_site
+from arpent.sites.facts import Facts
 from arpent.sites.store import ensure_site
 
 ALLOWED_MIB = 500

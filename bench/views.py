@@ -28,11 +28,11 @@ from keyword_import import VOCABULARY
 from arpent.audits.judging import keep_judged
 from arpent.audits.merge.run import finish_crawl
 from arpent.audits.models.crawls import AuditOptions
-from arpent.audits.models.pages import Facts
 from arpent.audits.store.crawls import save_batch, start_crawl
 from arpent.db.claims import take_claim
 from arpent.db.workspace import Workspace, open_workspace
 from arpent.keywords.actions.uploads import upload_keywords
+from arpent.sites.facts import Facts
 from arpent.sites.store import ensure_site
 
 SIZES = (5000, 100_000)

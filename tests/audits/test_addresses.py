@@ -9,11 +9,12 @@ from support.audits import rows_of
 from support.web import anchors, redirect, text, urlset
 
 from arpent.audits.actions.browse import page_detail
-from arpent.audits.models.pages import pack_keys, page_id
 from arpent.core.settings import read_settings
+from arpent.core.urls import page_id
 from arpent.db.database import Database
 from arpent.db.migrate import migrate
 from arpent.db.workspace import open_workspace
+from arpent.sites.facts import pack_keys
 
 SITE = "https://a.test"
 

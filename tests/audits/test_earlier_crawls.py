@@ -1,11 +1,11 @@
 from sqlalchemy import MetaData, insert
 from support.web import urlset
 
-from arpent.audits.models.pages import pack_keys
 from arpent.core.settings import read_settings
 from arpent.core.urls import url_key
 from arpent.db.database import Database
 from arpent.db.migrate import migrate
+from arpent.sites.facts import pack_keys
 
 SITE = "https://a.test"
 

@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 from arpent.audits.models.crawls import AuditOptions
-from arpent.audits.models.pages import Facts, pack_keys
 from arpent.audits.store.crawls import save_batch, start_crawl
 from arpent.core.responses import Failure, Hop
 from arpent.db.claims import take_claim
 from arpent.sites.extras import Extras
+from arpent.sites.facts import Facts, pack_keys
 from arpent.sites.store import ensure_site
 from arpent.sites.stored_facts import read_facts, read_links
 

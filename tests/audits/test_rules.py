@@ -4,12 +4,12 @@ import pytest
 
 from arpent.audits.context.site import Survey
 from arpent.audits.models.crawls import Crawl, CrawlState, SitemapState
-from arpent.audits.models.issues import Thresholds
-from arpent.audits.models.pages import Facts
 from arpent.audits.rules.registry import judge_page
 from arpent.core.responses import Failure, Hop
+from arpent.core.settings import Thresholds
 from arpent.core.urls import url_key
 from arpent.sites.extras import Extras
+from arpent.sites.facts import Facts
 
 SITE = "https://a.test"
 CRAWL = Crawl(1, 1, CrawlState.DONE, "", False, 5000, False, f"{SITE}/", SitemapState.WHOLE)

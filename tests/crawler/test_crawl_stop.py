@@ -6,9 +6,9 @@ import threading
 import pytest
 
 from arpent.core.errors import StorageError
-from arpent.core.tasks import to_the_end
 from arpent.crawler import loop
 from arpent.crawler.frontier import Frontier
+from arpent.db.threads import to_the_end
 
 
 class Job:

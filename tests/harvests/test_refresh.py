@@ -9,9 +9,10 @@ from support.manuals import CHALLENGE, Vendor, chapters, how_to, page, resolve, 
 from support.web import Answer
 
 from arpent.db.workspace import open_workspace
-from arpent.harvests.actions.refresh import last_refresh, queue_refresh
+from arpent.harvests.actions.refresh import last_refresh
 from arpent.harvests.models.products import ResolveOptions
 from arpent.jobs.actions.jobs import cancel_job, list_jobs, queue_resolve, run_worker
+from arpent.jobs.actions.refreshes import queue_refresh
 from arpent.jobs.store.schedules import fire_due
 
 

@@ -12,7 +12,8 @@ from support.manuals import Vendor, chapters, resolve, saved
 from support.server import Server
 from support.web import Answer, redirect, urlset
 
-from arpent.audits.models.crawls import AuditOptions, Progress
+from arpent.audits.models.crawls import AuditOptions
+from arpent.core.progress import Progress
 from arpent.db.database import Database, sqlite_file
 from arpent.db.migrate import migrate
 from arpent.db.schema.jobs import jobs

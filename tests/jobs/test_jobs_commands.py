@@ -10,7 +10,9 @@ from sqlalchemy import insert, select, update
 from support.audits import assert_refused, rows_of
 from support.jobs import ended, files_in, job_of, manual, until
 
-from arpent.audits.models.crawls import AuditOptions, Progress, now
+from arpent.audits.models.crawls import AuditOptions
+from arpent.core.clock import now
+from arpent.core.progress import Progress
 from arpent.db.schema.base import organisations
 from arpent.db.schema.docs import products
 from arpent.db.schema.jobs import jobs, schedules, workers

@@ -2,7 +2,7 @@ import threading
 
 from support.jobs import ended
 
-from arpent.audits.models.crawls import now
+from arpent.core.clock import now
 from arpent.db.workspace import open_workspace
 from arpent.jobs import worker
 from arpent.jobs.actions.jobs import run_worker

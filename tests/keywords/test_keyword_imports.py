@@ -5,7 +5,7 @@ from support.audits import assert_refused, rows_of
 from support.keywords import PAIRS, Shop
 from support.server import Server
 
-from arpent.audits.models.crawls import now
+from arpent.core.clock import now
 from arpent.sites.actions import add_site
 
 POSITIONS = "Keyword,Current position,Current URL\n"

@@ -6,9 +6,9 @@ from support.web import Answer, anchors, redirect, urlset
 
 from arpent.audits.merge.decisions import merged_page
 from arpent.audits.models.crawls import Crawl, CrawlState
-from arpent.audits.models.pages import SCRIPTS_FAILED, Facts
 from arpent.core import limits
 from arpent.core.url_patterns import UrlFilter
+from arpent.sites.facts import SCRIPTS_FAILED, Facts
 
 PATHS = [f"/p{number}" for number in range(12)]
 SIGN_IN = '<title>Sign in</title><meta name="robots" content="noindex"><form><input type="password"></form>'

@@ -7,8 +7,8 @@ from arpent.core.demo import DEMO_SITE, DEMO_VENDORS
 from arpent.core.errors import NotFoundError
 from arpent.core.paging import Window
 from arpent.harvests.actions.browse import agent_days, browse_products, docs_totals
-from arpent.harvests.actions.refresh import queue_refresh
 from arpent.harvests.models.views import ProductQuery
+from arpent.jobs.actions.refreshes import queue_refresh
 from arpent.sites.store import ensure_site
 
 PAGES = {"a": "# Boil\n\nBoil the water."}

@@ -12,7 +12,7 @@ from arpent.audits.actions.overview import site_overview
 from arpent.audits.actions.pages import list_pages
 from arpent.audits.models.crawls import AuditOptions
 from arpent.audits.models.pages import PageFilter
-from arpent.audits.models.views import KeywordFacet, KeywordQuery, KeywordSort, PageQuery, PageSort
+from arpent.audits.models.views import PageQuery, PageSort
 from arpent.core.errors import InputError, NotFoundError
 from arpent.core.paging import Window
 from arpent.demo.actions import audit_demo, resolve_demo
@@ -24,6 +24,7 @@ from arpent.jobs.actions.log import browse_log, log_reasons
 from arpent.keywords.actions.browse import browse_keywords
 from arpent.keywords.actions.keywords import assign_keyword, list_keywords
 from arpent.keywords.models.results import KeywordFilter, View
+from arpent.keywords.models.views import KeywordFacet, KeywordQuery, KeywordSort
 
 ALL = Window(0, 1000)
 

@@ -1,0 +1,1 @@
+"""The audit: crawl a site, judge its pages, and compare its crawls."""

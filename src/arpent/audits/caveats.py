@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from arpent.audits.models.crawls import Crawl
-from arpent.audits.models.pages import SCRIPTS_FAILED, Facts, Wall
 from arpent.core import limits
 from arpent.core.responses import Failure
 from arpent.core.text import counted
 from arpent.core.urls import origin_of, site_key
+from arpent.sites.facts import SCRIPTS_FAILED, Facts, Wall
 
 
 class Tally:

@@ -10,7 +10,6 @@ from arpent.audits.context.site import Survey
 from arpent.audits.coverage import not_checked
 from arpent.audits.merge.run import settle
 from arpent.audits.models.crawls import Crawl
-from arpent.audits.models.issues import Thresholds
 from arpent.audits.rules.registry import ISSUES, judge_page
 from arpent.audits.store.aims import pool_revision, read_aims, site_with_keywords
 from arpent.audits.store.crawls import current_crawls
@@ -18,6 +17,7 @@ from arpent.audits.store.history import links_at
 from arpent.audits.store.issues import replace_issues
 from arpent.audits.store.lookups import count_lookups, read_lookups
 from arpent.audits.store.pages import known_page
+from arpent.core.settings import Thresholds
 from arpent.db.database import Database
 from arpent.keywords.mapping.run import keep_mapped
 from arpent.keywords.store.targets import count_targets

@@ -7,7 +7,7 @@ from arpent.audits.merge.walls import Outage
 from arpent.audits.models.crawls import AuditSummary, Crawl
 from arpent.audits.rules.registry import ISSUES
 from arpent.audits.store.history import prune_crawls
-from arpent.audits.store.issues import count_issues
+from arpent.audits.store.issues import clicks_by_issue, count_issues
 from arpent.audits.store.pages import count_not_seen
 from arpent.core.settings import Settings
 from arpent.core.sites import Site
@@ -16,7 +16,7 @@ from arpent.core.url_patterns import UrlFilter
 from arpent.core.urls import origin_of
 from arpent.db.database import Database
 from arpent.keywords.mapping.run import keep_mapped
-from arpent.keywords.store.targets import clicks_by_issue, count_targets
+from arpent.keywords.store.targets import count_targets
 from arpent.sites.stored_facts import read_facts, read_links
 
 _NO_MATCH = (

@@ -1,0 +1,1 @@
+"""What every part needs: URLs, errors, messages, settings and limits. It reaches no network and no database."""

@@ -39,3 +39,6 @@ def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
     stream = iter(items)
     while chunk := list(islice(stream, size)):
         yield chunk
+
+
+CHUNK = 2000

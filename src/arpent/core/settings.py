@@ -1,15 +1,25 @@
 """What a user can change, each through an `ARPENT_…` environment variable."""
 
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 from platformdirs import user_data_path
 from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from arpent.accounts.models import DEFAULT_ORGANISATION
-from arpent.audits.models.issues import Thresholds
 from arpent.core.errors import InputError
+from arpent.core.organisations import DEFAULT_ORGANISATION
+
+
+@dataclass(frozen=True, slots=True)
+class Thresholds:
+    title_min: int = 15
+    title_max: int = 60
+    description_min: int = 50
+    description_max: int = 160
+    words_min: int = 20
+    clicks_max: int = 4
+    near_duplicate_percent: int = 90
 
 
 class Settings(BaseSettings):

@@ -1,14 +1,10 @@
 """Work side by side, where one failure stops the rest and is raised as itself."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from contextlib import suppress
-from typing import TypeVar, TypeVarTuple
-
-from arpent.db.database import patiently
+from collections.abc import AsyncIterator, Awaitable, Iterable
+from typing import TypeVar
 
 T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
 
 _TURN = 100  # items
 
@@ -30,19 +26,3 @@ async def sharing_the_loop(items: Iterable[T]) -> AsyncIterator[T]:
         yield item
         if number % _TURN == 0:
             await asyncio.sleep(0)
-
-
-async def to_the_end(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-    """Call on a thread. A cancellation waits for it, so that a later write cannot overtake this one.
-
-    It is called again if the database restarts.
-    """
-    task = asyncio.ensure_future(asyncio.to_thread(lambda: patiently(function, *arguments)))
-    try:
-        return await asyncio.shield(task)
-    except asyncio.CancelledError:
-        while not task.done():  # one stop can cancel twice: `together` does, after `gather`
-            with suppress(asyncio.CancelledError):
-                await asyncio.wait([task])
-        task.result()
-        raise

@@ -1,6 +1,7 @@
 """Text from outside, made safe to store and to show."""
 
 import re
+import unicodedata
 
 # PostgreSQL refuses NUL, UTF-8 has no lone surrogates, and a terminal obeys the other control characters.
 _UNSAFE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -19,3 +20,11 @@ def one_line(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+
+
+def tidy_text(text: str) -> str:
+    """Text as it is stored: composed (NFC), with single spaces and no invisible characters."""
+    return unicodedata.normalize("NFC", one_line(_INVISIBLE.sub("", text)))

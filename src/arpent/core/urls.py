@@ -132,3 +132,7 @@ def _suffixes() -> "PublicSuffixList":
     from publicsuffixlist import PublicSuffixList
 
     return PublicSuffixList()
+
+
+def page_id(key: int) -> str:
+    return key.to_bytes(8, signed=True).hex()

@@ -1,0 +1,1 @@
+"""The one crawl loop, with its frontier, its sitemaps and its pool of parsers."""

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, MutableMapping, Sequence
+from typing import NamedTuple
 
-from arpent.audits.models.crawls import Place
 from arpent.core.spill import IN_MEMORY, Keys, Queue, Scratch
 from arpent.core.urls import belongs_to_cdn, url_key
 
@@ -15,6 +15,15 @@ _DEEP_PATH = 8
 _FLOOD_LEAST, _FLOOD_MOST = 1000, 10_000  # new links on one page; between the two, a flood is what would fill the cap
 _ENDLESS_LEAST, _ENDLESS_SHARES = 1000, 4  # places that a shape takes before it may count as endless
 _FIRST_ASIDE = -(2**30)  # links that are set aside are stored with ranks below zero
+
+
+class Place(NamedTuple):
+    """A URL that a crawl has found."""
+
+    found: int  # its rank among those found
+    url: str
+    listed: bool  # by a sitemap or a manifest
+    position: int | None = None  # its rank among those to visit; None while it is held back
 
 
 class Frontier:

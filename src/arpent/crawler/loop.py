@@ -4,9 +4,8 @@ import asyncio
 from contextlib import suppress
 from typing import Generic, Protocol, TypeVar
 
-from arpent.audits.models.crawls import Place
 from arpent.core.tasks import together
-from arpent.crawler.frontier import Frontier
+from arpent.crawler.frontier import Frontier, Place
 
 T = TypeVar("T")
 

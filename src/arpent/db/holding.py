@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar
 
 from arpent.core.errors import ArpentError, StorageError
-from arpent.core.tasks import to_the_end
 from arpent.db.claims import BEAT_SECONDS, Claim, take_claim
 from arpent.db.database import Database
+from arpent.db.threads import to_the_end
 
 current_job: ContextVar[int | None] = ContextVar("current_job", default=None)  # set by a worker, for one job's tasks
 

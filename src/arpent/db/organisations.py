@@ -2,7 +2,7 @@
 
 from sqlalchemy import delete, func, select
 
-from arpent.accounts.models import Organisation
+from arpent.core.organisations import Organisation
 from arpent.db.database import Database, insert_into
 from arpent.db.schema.accounts import users
 from arpent.db.schema.audit import sites

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection, select
 
-from arpent.audits.models.pages import page_id
+from arpent.core.urls import page_id
 from arpent.db.database import Database
 from arpent.db.schema.addresses import page_aliases
 

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from arpent.accounts.models import account_name
 from arpent.core.errors import NotFoundError
+from arpent.core.organisations import account_name
 from arpent.core.settings import Settings, read_settings
 from arpent.db.database import Database
 from arpent.db.migrate import migrate

@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import partial
 
 from arpent.audits.actions.audit import audit
-from arpent.audits.models.crawls import AuditOptions, AuditSummary, OnProgress
+from arpent.audits.models.crawls import AuditOptions, AuditSummary
 from arpent.core.demo import DEMO_VENDORS
+from arpent.core.progress import OnProgress
 from arpent.db.workspace import Workspace
 from arpent.demo import tearoom, tearoom_keywords, vendors
 from arpent.demo.server import serving

@@ -1,1 +1,1 @@
-"""The worker: it takes jobs from the queue, and runs each as its command would."""
+"""Work that runs unattended: the queue, schedules and workers."""

@@ -8,13 +8,14 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from arpent.audits.crawl.run import audit_site
-from arpent.audits.models.crawls import AuditOptions, OnProgress, Progress
+from arpent.audits.models.crawls import AuditOptions
 from arpent.audits.store.crawls import latest_crawl
 from arpent.core.errors import BusyError, NotFoundError
+from arpent.core.progress import OnProgress, Progress
 from arpent.core.settings import Settings
 from arpent.core.sites import read_site
-from arpent.core.tasks import to_the_end
 from arpent.db.database import Database
+from arpent.db.threads import to_the_end
 from arpent.harvests.agent.budget import BatchTokens
 from arpent.harvests.models.products import Resolution, ResolveOptions, Target
 from arpent.harvests.run.batch import already_running, on_its_product, shared_by_products

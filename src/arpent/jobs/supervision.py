@@ -4,8 +4,8 @@ import asyncio
 import threading
 from contextlib import suppress
 
-from arpent.audits.models.crawls import Progress
 from arpent.core.errors import ArpentError, BusyError, StorageError
+from arpent.core.progress import Progress
 from arpent.core.redaction import redact
 from arpent.core.text import one_line
 from arpent.db.database import Database

@@ -8,8 +8,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from arpent.audits.models.crawls import now
 from arpent.core import background
+from arpent.core.clock import now
 from arpent.core.errors import ArpentError
 from arpent.core.settings import Settings
 from arpent.core.text import counted

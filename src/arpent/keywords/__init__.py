@@ -1,0 +1,1 @@
+"""A site's keywords: import them, and give each its page."""

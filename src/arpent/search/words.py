@@ -2,15 +2,11 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from urllib.parse import unquote
 
 from Stemmer import Stemmer
 
-from arpent.core.urls import path_of
-from arpent.keywords.models.keywords import MappablePage
 from arpent.search.stop_words import STOP_WORDS
 
 _APOSTROPHES = re.compile("[’‘ʼ`´′]")
@@ -35,15 +31,6 @@ _REMEMBERED = 2**16  # words; a shop has a new one, its reference, on every page
 def split_words(text: str) -> list[str]:
     """Lower-case words, still with their accents: `thé` is not `the`."""
     return [word.rstrip("'") for word in _WORD.findall(_ELISION.sub(" ", _lowered(text)))]
-
-
-def path_words(page: MappablePage) -> list[str]:
-    """The words of the decoded path. `/huile-dolive` holds `olive` when the page itself writes `d'olive`."""
-    words = split_words(_EXTENSION.sub("", unquote(path_of(page.url))))
-    for joined in _JOINED.findall(_lowered(f"{page.title or ''} {page.h1 or ''}")):
-        if folded(joined) in map(folded, words):
-            words += split_words(joined)
-    return words
 
 
 class Language:
@@ -75,15 +62,6 @@ def language_code(tag: str | None) -> str:
     """`fr-CA` gives `fr`. Empty when the tag names no language."""
     match = re.match(r"\s*([a-z]{2,3})(?![a-z])", (tag or "").lower())
     return _SAME_LANGUAGE.get(match[1], match[1]) if match and match[1] != "und" else ""
-
-
-def site_language(read_pages: Callable[[], Iterable[MappablePage]]) -> str:
-    """For pages that declare none: the commonest declared, else the one whose linking words the titles use most."""
-    declared = Counter(code for page in read_pages() if (code := language_code(page.lang)))
-    if declared:
-        return min(declared, key=lambda code: (-declared[code], code))
-    words = Counter(word for page in read_pages() for word in split_words(f"{page.title or ''} {page.h1 or ''}"))
-    return max(STOP_WORDS, key=lambda code: sum(words[word] for word in STOP_WORDS[code]))
 
 
 def _names_something(word: str, following: str) -> bool:

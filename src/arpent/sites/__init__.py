@@ -1,0 +1,1 @@
+"""A site and the stored facts of its pages, which audits and keywords share."""

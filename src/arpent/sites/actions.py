@@ -8,6 +8,7 @@ from arpent.core.sites import Site, read_site
 from arpent.db.claims import take_claim
 from arpent.db.workspace import Workspace
 from arpent.sites import store as stored
+from arpent.sites.views import site_names
 
 
 def add_site(workspace: Workspace, typed_url: str) -> Site:
@@ -64,3 +65,9 @@ def remove_site(workspace: Workspace, site: str) -> Site:
     finally:
         claim.release()
     return found
+
+
+def site_choices(workspace: Workspace) -> list[Site]:
+    """Every site, by name, without the counts that `list_sites` works out."""
+    with_demo = workspace.settings.example_proxy is not None
+    return site_names(workspace.database, workspace.organisation, with_demo=with_demo)

@@ -1,6 +1,6 @@
 """An organisation's sites."""
 
-from sqlalchemy import ColumnElement, delete, func, select, true, update
+from sqlalchemy import ColumnElement, Connection, delete, func, select, true, update
 
 from arpent.core.sites import Site
 from arpent.db.claims import Claim
@@ -72,3 +72,9 @@ def _find(database: Database, organisation: int, condition: ColumnElement[bool])
     with database.read() as connection:
         row = connection.execute(select(sites).where(sites.c.organisation_id == organisation, condition)).first()
     return Site(row.id, row.key, row.url) if row else None
+
+
+def inventory_state(connection: Connection, site_id: int) -> str:
+    """A text that changes whenever the site's pages do."""
+    last = select(crawls.c.id, crawls.c.merged, crawls.c.carried_at).order_by(crawls.c.id.desc()).limit(1)
+    return repr(tuple(connection.execute(last.where(crawls.c.site_id == site_id, crawls.c.merged > 0)).first() or ()))

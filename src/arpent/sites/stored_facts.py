@@ -7,13 +7,12 @@ from typing import Any
 from sqlalchemy import Column, ColumnElement, Connection, Table, or_, select
 
 from arpent.audits.models.crawls import Crawl
-from arpent.audits.models.pages import Facts, unpack_keys
+from arpent.core.paging import CHUNK
 from arpent.core.responses import Failure, Hop
 from arpent.db.database import Database
 from arpent.db.schema.audit import facts, links
 from arpent.sites.extras import read_extras
-
-CHUNK = 2000
+from arpent.sites.facts import Facts, unpack_keys
 
 FACT_COLUMNS = [facts.c[name] for name in Facts._fields]
 

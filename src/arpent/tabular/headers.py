@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from arpent.core.errors import InputError
-from arpent.keywords.models.keywords import tidy_text
+from arpent.core.text import tidy_text
 from arpent.tabular.rows import Row, Table, filled
 
 Columns = Mapping[str, Sequence[str]]  # a column, and the headers that mean it, best first

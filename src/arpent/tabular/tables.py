@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from arpent.core.errors import InputError
 from arpent.core.limits import IMPORT_BYTES, IMPORT_ROWS
+from arpent.core.text import one_line
 from arpent.tabular.rows import Table, too_many_rows
 from arpent.tabular.text_tables import NotATableError, TextTable
 from arpent.tabular.workbooks import read_sheets
@@ -69,3 +70,10 @@ def _members(archive: zipfile.ZipFile, name: str, notes: list[str]) -> Iterator[
 
 def _too_large(name: str) -> InputError:
     return InputError(f"{name} is larger than the limit of {IMPORT_BYTES // 1_000_000} MB. Split it, or export less.")
+
+
+_NAME_LENGTH = 200
+
+
+def upload_name(name: str) -> str:
+    return one_line(name)[-_NAME_LENGTH:] or "The file"

@@ -4,11 +4,12 @@ import re
 import secrets
 
 from arpent.accounts.actions.logins import digest, hash_password
-from arpent.accounts.models import DEFAULT_ORGANISATION, Organisation, Token, User, account_name
+from arpent.accounts.models import Token, User
 from arpent.accounts.store import users as stored
 from arpent.accounts.store.login_attempts import forget_attempts
 from arpent.core import limits
 from arpent.core.errors import BusyError, InputError, NotFoundError
+from arpent.core.organisations import DEFAULT_ORGANISATION, Organisation, account_name
 from arpent.core.text import counted, one_line
 from arpent.db.organisations import delete_organisation, insert_organisation, read_organisations
 from arpent.db.workspace import Workspace

@@ -9,11 +9,12 @@ from dataclasses import replace
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-from arpent.accounts.models import User, account_name
+from arpent.accounts.models import User
 from arpent.accounts.store import users as stored
 from arpent.accounts.store.login_attempts import forget_attempts, note_attempt, withdraw_attempt
 from arpent.core import limits
 from arpent.core.errors import LoginError, TooManyAttemptsError
+from arpent.core.organisations import account_name
 from arpent.db.workspace import Workspace
 
 _hasher = PasswordHasher()

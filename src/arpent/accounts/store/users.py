@@ -5,7 +5,7 @@ import time
 from sqlalchemy import Select, delete, insert, select, update
 
 from arpent.accounts.models import Token, User
-from arpent.audits.models.crawls import now
+from arpent.core.clock import now
 from arpent.db.database import Database, insert_into
 from arpent.db.schema.accounts import sessions, tokens, users
 from arpent.db.schema.base import organisations

@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from arpent.audits.crawl.run import audit_site, own_headers
-from arpent.audits.models.crawls import AuditOptions, AuditSummary, OnProgress, Progress
+from arpent.audits.models.crawls import AuditOptions, AuditSummary
 from arpent.audits.options import checked_options
 from arpent.core import background, limits
 from arpent.core.errors import check_between
+from arpent.core.progress import OnProgress, Progress
 from arpent.core.sites import Site, TypedSite, read_site
 from arpent.db.workspace import Workspace
 from arpent.keywords.models.results import column_warnings

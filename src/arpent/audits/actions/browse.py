@@ -5,22 +5,35 @@ from collections.abc import Iterator
 from itertools import islice
 
 from arpent.audits.actions.rules import known_rule
+from arpent.audits.judging import keep_judged
 from arpent.audits.models.pages import Page
-from arpent.audits.models.views import Finding, PageDetail, PageList, PageQuery, StatusGroup
+from arpent.audits.models.views import Finding, PageDetail, PageList, PageQuery, PageSort, StatusGroup
 from arpent.audits.rules.registry import ISSUES
-from arpent.audits.store.page_views import links_to
+from arpent.audits.store.page_views import links_to, page_rows
 from arpent.audits.store.pages import Spot, pages_at
 from arpent.core.errors import InputError, NotFoundError
 from arpent.core.paging import MAX_LIMIT, Window, chunks
 from arpent.core.row_index import RowIndex, Selection
+from arpent.core.sites import Site
 from arpent.core.text import one_line
 from arpent.db.page_ids import page_key
 from arpent.db.workspace import Workspace
+from arpent.keywords.mapping.run import keep_mapped
 from arpent.keywords.store.views import keywords_of_page
 from arpent.sites.actions import known_site
-from arpent.sites.indexes import page_index
+from arpent.sites.indexes import current_index, kept_index
 
 _LISTED = 50
+
+
+def page_index(workspace: Workspace, site: Site) -> RowIndex[Spot]:
+    database, kept = workspace.database, kept_index(workspace.database, site.id, "pages")
+    with kept.building:
+        keep_judged(database, site.id, workspace.settings.thresholds)
+        keep_mapped(database, site)
+        return current_index(
+            kept, database, site, lambda: RowIndex(list(PageSort), page_rows(database, site.id, ISSUES))
+        )
 
 
 def browse_pages(workspace: Workspace, site: str, query: PageQuery, window: Window) -> PageList:

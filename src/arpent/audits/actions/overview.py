@@ -2,34 +2,18 @@
 
 from collections import Counter
 
+from arpent.audits.actions.browse import page_index
 from arpent.audits.judging import rules_not_checked
 from arpent.audits.models.issues import Severity
-from arpent.audits.models.views import Fix, KeywordFacet, Overview, StatusGroup
+from arpent.audits.models.views import Fix, Overview, StatusGroup
 from arpent.audits.rules.registry import ISSUES
-from arpent.audits.store.crawls import current_crawls, latest_crawl
-from arpent.core.sites import Site
+from arpent.audits.store.crawls import current_crawls
+from arpent.audits.store.issues import clicks_by_issue
 from arpent.db.workspace import Workspace
-from arpent.jobs.models import Job, JobKind
-from arpent.jobs.store.jobs import read_jobs
+from arpent.keywords.actions.browse import keyword_index
 from arpent.keywords.models.keywords import Source
-from arpent.keywords.store.targets import clicks_by_issue
+from arpent.keywords.models.views import KeywordFacet
 from arpent.sites.actions import known_site
-from arpent.sites.indexes import keyword_index, page_index
-from arpent.sites.views import site_names
-
-
-def site_choices(workspace: Workspace) -> list[Site]:
-    """Every site, by name, without the counts that `list_sites` works out."""
-    with_demo = workspace.settings.example_proxy is not None
-    return site_names(workspace.database, workspace.organisation, with_demo=with_demo)
-
-
-def last_crawl_job(workspace: Workspace, site: Site) -> Job | None:
-    """None once a later crawl, from a terminal perhaps, has made it old news."""
-    latest = read_jobs(workspace.database, workspace.organisation, (), site.key, 10, 0)  # a product may share its name
-    job = next((each for each in latest if each.kind == JobKind.AUDIT), None)
-    crawl = latest_crawl(workspace.database, site.id) if job and job.finished_at else None
-    return None if job and crawl and crawl.started_at > (job.finished_at or "") else job
 
 
 def site_overview(workspace: Workspace, site: str) -> Overview:

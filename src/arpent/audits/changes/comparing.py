@@ -8,8 +8,8 @@ from arpent.audits.changes.pairing import Pair, pair_pages, read_pairs
 from arpent.audits.judging import keep_crawl_judged
 from arpent.audits.models.changes import Change, Comparison, PageChange
 from arpent.audits.models.crawls import Crawl
-from arpent.audits.models.issues import Thresholds
 from arpent.audits.store.history import read_stakes
+from arpent.core.settings import Thresholds
 from arpent.core.sites import Site
 from arpent.db.database import Database
 from arpent.keywords.mapping.inventory import Inventory

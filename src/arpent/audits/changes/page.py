@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from arpent.audits.models.changes import Change, Difference, Harm, PageChange, Sighting
 from arpent.audits.models.issues import Severity
-from arpent.audits.models.pages import Facts, Wall, unpack_keys
 from arpent.audits.rules.registry import ISSUES
 from arpent.core.urls import fold_escapes
 from arpent.search.words import Language, language_code, split_words
+from arpent.sites.facts import Facts, Wall, unpack_keys
 
 _ANSWER = ("status", "failure", "final_url", "indexable", "in_sitemap")
 _CONTENT = ("title", "meta_description", "h1", "h1_count", "lang", "canonical", "robots", "word_count")

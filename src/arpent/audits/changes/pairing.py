@@ -10,10 +10,9 @@ from arpent.audits.merge.decisions import may_hide_links
 from arpent.audits.models.changes import Blindness, Missed, Sighting
 from arpent.audits.models.crawls import Crawl, SitemapState
 from arpent.audits.store.history import links_at, read_sightings, sightings_at
-from arpent.core.paging import chunks
+from arpent.core.paging import CHUNK, chunks
 from arpent.core.urls import url_key
 from arpent.db.database import Database
-from arpent.sites.stored_facts import CHUNK
 
 Pair = tuple[int, int]  # a page's position in each crawl
 ABSENT = -1

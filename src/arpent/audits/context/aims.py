@@ -6,10 +6,10 @@ from functools import cache
 from arpent.audits.context.link_graph import NAMED
 from arpent.audits.context.page_index import PageIndex, Standing
 from arpent.audits.models.issues import Aim
-from arpent.audits.models.pages import Facts
 from arpent.core.urls import url_key
 from arpent.keywords.models.keywords import Source
 from arpent.search.words import Language, language_code, split_words
+from arpent.sites.facts import Facts
 
 _LOST = (Standing.ERROR, Standing.BLOCKED, Standing.NOINDEX)  # a redirect or a canonical hands the ranking on
 

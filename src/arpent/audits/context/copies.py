@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, groupby
 
 from arpent.audits.context.page_index import Others, PageIndex
-from arpent.audits.models.pages import Facts
 from arpent.html.fingerprints import BANDS, FINGERPRINT_BYTES, band_of, shared_percent
+from arpent.sites.facts import Facts
 
 _FEWEST_WORDS = 20  # below that, pages are alike for being empty
 _NEIGHBOURS = 2  # compared with each page of a band, so that a large band costs no more for each page

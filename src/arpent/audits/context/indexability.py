@@ -4,9 +4,9 @@ from collections import Counter
 
 from arpent.audits.context.page_index import PageIndex, Standing
 from arpent.audits.models.crawls import Crawl
-from arpent.audits.models.pages import Facts, Wall
 from arpent.audits.rules.side_pages import is_side_page
 from arpent.core.urls import site_key
+from arpent.sites.facts import Facts, Wall
 
 _FEWEST_PAGES = 3
 _NEARLY_ALL = 0.9

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Collection, Container, Iterable, Sequence
 
 from arpent.audits.context.page_index import Others, PageIndex
-from arpent.audits.models.pages import Facts
 from arpent.core.urls import site_key, url_key
+from arpent.sites.facts import Facts
 
 # Given positions, each of those that has links, with the keys of the pages that it links to.
 ReadLinks = Callable[[Sequence[int]], Iterable[tuple[int, Iterable[int]]]]

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from arpent.audits.models.pages import Facts
 from arpent.core.responses import Failure
 from arpent.core.text import counted
 from arpent.core.urls import url_key
+from arpent.sites.facts import Facts
 
 
 class Standing(IntEnum):

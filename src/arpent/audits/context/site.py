@@ -9,9 +9,10 @@ from arpent.audits.context.indexability import Indexability
 from arpent.audits.context.link_graph import LinkGraph, ReadLinks
 from arpent.audits.context.page_index import PageIndex, Standing
 from arpent.audits.models.crawls import Crawl, LinkCoverage
-from arpent.audits.models.issues import Aim, Thresholds
-from arpent.audits.models.pages import Facts
+from arpent.audits.models.issues import Aim
+from arpent.core.settings import Thresholds
 from arpent.core.urls import fold_escapes, path_of, url_key
+from arpent.sites.facts import Facts
 
 
 class Survey:

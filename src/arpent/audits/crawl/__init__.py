@@ -1,0 +1,1 @@
+"""An audit's requests, from its seeds to its last lookups."""

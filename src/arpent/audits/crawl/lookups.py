@@ -8,20 +8,22 @@ from itertools import islice
 
 from arpent.audits.crawl.seeds import PAGE
 from arpent.audits.extractors.page import read_page, reply_facts
-from arpent.audits.models.crawls import Crawl, OnProgress, Progress
-from arpent.audits.models.pages import Facts
+from arpent.audits.models.crawls import Crawl
 from arpent.audits.store.lookups import read_lookups, save_lookups
 from arpent.core import limits
+from arpent.core.progress import OnProgress, Progress
 from arpent.core.responses import Failure, Reply
-from arpent.core.tasks import to_the_end, together
+from arpent.core.tasks import together
 from arpent.core.text import counted
 from arpent.core.urls import origin_of, site_key, url_key
 from arpent.crawler.frontier import Frontier
 from arpent.crawler.parsers import ParseFailed, Parsers
 from arpent.db.claims import Claim
 from arpent.db.database import Database
+from arpent.db.threads import to_the_end
 from arpent.http.fetcher import Fetcher
 from arpent.http.transport import Request
+from arpent.sites.facts import Facts
 from arpent.sites.stored_facts import read_naming_facts
 
 _STATUS_ONLY = Request(max_bytes=1024, html_only=True)

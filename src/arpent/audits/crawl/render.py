@@ -5,12 +5,12 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from arpent.audits.extractors.page import Reading
-from arpent.audits.models.pages import SCRIPTS_FAILED, pack_keys, unpack_keys
 from arpent.core.errors import InputError
 from arpent.core.responses import Reply
 from arpent.http.browser.chromium import CannotStart, Chromium
 from arpent.http.browser.renderer import Renderer
 from arpent.http.fetcher import Fetcher
+from arpent.sites.facts import SCRIPTS_FAILED, pack_keys, unpack_keys
 
 _COMPARED = ("final_url", "title", "meta_description", "h1", "h1_count", "lang", "canonical", "robots", "word_count")
 _SHELL_WORDS = 30

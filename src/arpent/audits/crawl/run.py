@@ -13,15 +13,7 @@ from arpent.audits.crawl.visits import AuditJob
 from arpent.audits.extractors.page import read_page
 from arpent.audits.merge.run import finish_crawl, merge_unfinished
 from arpent.audits.merge.walls import Outage
-from arpent.audits.models.crawls import (
-    AuditOptions,
-    AuditSummary,
-    Crawl,
-    CrawlState,
-    LinkCoverage,
-    OnProgress,
-    Progress,
-)
+from arpent.audits.models.crawls import AuditOptions, AuditSummary, Crawl, CrawlState, LinkCoverage
 from arpent.audits.options import checked_options
 from arpent.audits.store.crawls import (
     forget_frontier,
@@ -35,16 +27,17 @@ from arpent.audits.store.listings import save_listings
 from arpent.audits.summary import summarise, summarise_nothing
 from arpent.core import limits
 from arpent.core.errors import ArpentError, InputError
+from arpent.core.progress import OnProgress, Progress
 from arpent.core.responses import Reply
 from arpent.core.settings import Settings
 from arpent.core.sites import Site, TypedSite
-from arpent.core.tasks import to_the_end
 from arpent.core.text import counted
 from arpent.crawler.loop import crawl as crawl_frontier
 from arpent.crawler.parsers import Parsers
 from arpent.db.claims import Claim
 from arpent.db.database import Database, patiently
 from arpent.db.holding import holding
+from arpent.db.threads import to_the_end
 from arpent.http.browser.renderer import Renderer
 from arpent.http.config import manners_from
 from arpent.http.fetcher import Fetcher, Manners

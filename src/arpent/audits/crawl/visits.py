@@ -8,17 +8,19 @@ from arpent.audits.crawl.render import read_rendered
 from arpent.audits.crawl.seeds import PAGE
 from arpent.audits.extractors.page import Reading, read_page, reply_facts
 from arpent.audits.merge.walls import wall_in
-from arpent.audits.models.crawls import Crawl, OnProgress, Place, Progress, now
-from arpent.audits.models.pages import Facts, unpack_keys
+from arpent.audits.models.crawls import Crawl
 from arpent.audits.store.crawls import save_batch
+from arpent.core.clock import now
+from arpent.core.progress import OnProgress, Progress
 from arpent.core.responses import Failure, Reply
-from arpent.core.tasks import to_the_end
 from arpent.core.urls import origin_of, site_key, url_key
-from arpent.crawler.frontier import Frontier
+from arpent.crawler.frontier import Frontier, Place
 from arpent.crawler.parsers import ParseFailed, Parsers
 from arpent.db.claims import Claim
+from arpent.db.threads import to_the_end
 from arpent.http.browser.renderer import Renderer
 from arpent.http.fetcher import Fetcher
+from arpent.sites.facts import Facts, unpack_keys
 
 
 class AuditJob:

@@ -1,0 +1,1 @@
+"""Reads a page's facts from its response."""

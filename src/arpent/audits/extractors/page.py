@@ -8,7 +8,6 @@ from turbohtml import Namespace
 
 from arpent.audits.extractors.markup import images_without_alt, insecure_resources, json_ld_fault
 from arpent.audits.extractors.relations import read_relations
-from arpent.audits.models.pages import Facts, pack_keys
 from arpent.core import limits
 from arpent.core.responses import Reply
 from arpent.core.text import one_line
@@ -17,6 +16,7 @@ from arpent.html.elements import Elements, attribute
 from arpent.html.fingerprints import fingerprint
 from arpent.html.links import Links, read_links
 from arpent.html.own_text import read_text
+from arpent.sites.facts import Facts, pack_keys
 
 # In HTML, one of these would take the rest of the page for its text.
 _CLOSED_AT_ONCE = re.compile(r"<(script|style|title|textarea|iframe|noscript)(\s[^<>]*)?/>")

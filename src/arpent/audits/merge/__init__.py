@@ -1,0 +1,1 @@
+"""Merges a crawl with what was known of its site."""

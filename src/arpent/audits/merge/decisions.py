@@ -2,9 +2,9 @@
 
 from arpent.audits.merge.walls import is_headed_alike
 from arpent.audits.models.crawls import Crawl, LinkCoverage, SitemapState
-from arpent.audits.models.pages import SCRIPTS_FAILED, Facts
 from arpent.core.url_patterns import UrlFilter
 from arpent.core.urls import respell
+from arpent.sites.facts import SCRIPTS_FAILED, Facts
 
 _ANSWER = ("status", "failure", "detail", "redirects", "in_sitemap", "crawled_at")
 _OF_THE_HEAD = ("title", "canonical", "robots")

@@ -11,18 +11,19 @@ from sqlalchemy import Connection
 
 from arpent.audits.merge.decisions import is_beyond_sight, is_kept_out, may_hide_links, merged_page
 from arpent.audits.merge.walls import Outage, find_outage
-from arpent.audits.models.crawls import Crawl, CrawlState, SitemapState, now
-from arpent.audits.models.pages import Facts, pack_keys, unpack_keys
+from arpent.audits.models.crawls import Crawl, CrawlState, SitemapState
 from arpent.audits.store.crawls import current_crawls, latest_crawl, save_progress, site_of
 from arpent.audits.store.merging import LinkedPage, Merge, lock_last_crawl
 from arpent.core import limits
-from arpent.core.paging import chunks
+from arpent.core.clock import now
+from arpent.core.paging import CHUNK, chunks
 from arpent.core.sites import Site
 from arpent.core.url_patterns import UrlFilter
 from arpent.core.urls import url_key
 from arpent.db.claims import Claim, why_taken
 from arpent.db.database import Database
-from arpent.sites.stored_facts import CHUNK, has_partly_read
+from arpent.sites.facts import Facts, pack_keys, unpack_keys
+from arpent.sites.stored_facts import has_partly_read
 
 
 def finish_crawl(claim: Claim, crawl: Crawl) -> Crawl | Outage:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from arpent.audits.context.link_graph import TEMPORARY
 from arpent.audits.models.crawls import Crawl
-from arpent.audits.models.pages import Facts, Wall
 from arpent.core.responses import Reply
 from arpent.core.urls import site_key
 from arpent.html.blocks import LINKS_ON_A_LOGIN_PAGE, LITTLE_TEXT, BlockKind, asks_login, block_in
 from arpent.html.notices import Notice, notice_in
+from arpent.sites.facts import Facts, Wall
 
 _Appearance = tuple[str | None, str | None, int]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from arpent.audits.models.crawls import Crawl
-from arpent.audits.models.pages import Facts
+from arpent.sites.facts import Facts
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,8 @@
 """A crawl: what is asked of it, how it goes, and what it comes to."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from enum import IntEnum, StrEnum
-from typing import NamedTuple
 
 from arpent.core.limits import DEFAULT_CONCURRENCY, DEFAULT_PAGES
 
@@ -25,15 +23,6 @@ class AuditOptions:
     render: bool = False
     allow_private: bool = True  # the site that was typed may be at a private address
     check_external: bool = False
-
-
-class Place(NamedTuple):
-    """A URL that a crawl has found."""
-
-    found: int  # its rank among those found
-    url: str
-    listed: bool  # by a sitemap or a manifest
-    position: int | None = None  # its rank among those to visit; None while it is held back
 
 
 class CrawlState(StrEnum):
@@ -112,17 +101,6 @@ class Crawl:
         return range(self.merged), range(start, start + self.carried)
 
 
-@dataclass(frozen=True, slots=True)
-class Progress:
-    phase: str
-    done: int = 0
-    total: int | None = None
-    notice: str = ""  # a sentence for the person who is waiting
-
-
-OnProgress = Callable[[Progress], None]
-
-
 class FailOn(StrEnum):
     ERROR = "error"
     WARNING = "warning"
@@ -162,7 +140,3 @@ class AuditSummary:
     @property
     def saw_nothing(self) -> bool:
         return self.crawl is None and not self.ok
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -32,17 +32,6 @@ class Issue:
         return rank, -clicks, self.seems_meant(pages, indexable)
 
 
-@dataclass(frozen=True, slots=True)
-class Thresholds:
-    title_min: int = 15
-    title_max: int = 60
-    description_min: int = 50
-    description_max: int = 160
-    words_min: int = 20
-    clicks_max: int = 4
-    near_duplicate_percent: int = 90
-
-
 class Evidence(str):
     """What a rule says of a page, with the keys of the things that are at fault. Each is a finding of its own."""
 
@@ -69,3 +58,12 @@ def by_reason(not_checked: Mapping[str, str]) -> dict[str, list[str]]:
     for id, reason in not_checked.items():
         groups.setdefault(reason, []).append(id)
     return groups
+
+
+@dataclass(frozen=True, slots=True)
+class IssueAtStake:
+    clicks: int
+    url: str
+    issue: str
+    severity: Severity
+    evidence: str

@@ -8,6 +8,7 @@ from arpent.audits.models.crawls import Crawl
 from arpent.audits.models.issues import Issue, Severity
 from arpent.audits.models.pages import Page
 from arpent.keywords.models.keywords import MappedKeyword, Source
+from arpent.keywords.models.views import KeywordFacet
 
 
 class StatusGroup(StrEnum):
@@ -85,46 +86,6 @@ class PageDetail:
     links_in: list[LinkIn]  # the first of them
     links_in_total: int
     keywords: list[MappedKeyword]  # those with most clicks; `page.keyword_count` counts all
-
-
-class KeywordFacet(StrEnum):
-    MAPPED = "mapped"
-    GAPS = "gaps"
-    WRONG_PAGES = "wrong-pages"
-    CANNIBALISATION = "cannibalisation"
-
-
-class KeywordSort(StrEnum):
-    CLICKS = "clicks"
-    KEYWORD = "keyword"
-    TARGET = "target"
-    IMPRESSIONS = "impressions"
-    POSITION = "position"
-    VOLUME = "volume"
-
-
-@dataclass(frozen=True, slots=True)
-class KeywordQuery:
-    search: str = ""  # in the keyword or in its target's URL
-    view: KeywordFacet | None = None
-    source: Source | None = None
-    sort: KeywordSort = KeywordSort.CLICKS
-    descending: bool = True
-
-
-@dataclass(frozen=True, slots=True)
-class KeywordRow(MappedKeyword):
-    page_id: str | None = None  # of the target
-    wrong_page: bool = False
-    cannibalised: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class KeywordList:
-    items: list[KeywordRow]
-    total: int
-    site_total: int
-    facets: Mapping[str, Mapping[str, int]]  # keywords by `view` and `source`
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,8 @@
 from arpent.audits.context.page_index import Standing
 from arpent.audits.context.site import Survey
 from arpent.audits.models.issues import Severity
-from arpent.audits.models.pages import Facts
 from arpent.audits.rules.rule import Scope, about, listed, rule
+from arpent.sites.facts import Facts
 
 
 @rule(

@@ -2,11 +2,11 @@
 
 from arpent.audits.context.site import Survey
 from arpent.audits.models.issues import Severity
-from arpent.audits.models.pages import Facts
 from arpent.audits.rules.rule import Scope, rule
 from arpent.audits.rules.side_pages import is_side_page
 from arpent.core.text import counted
 from arpent.html.soft_404 import says_not_found
+from arpent.sites.facts import Facts
 
 
 @rule(

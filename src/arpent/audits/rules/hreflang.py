@@ -4,10 +4,10 @@ from arpent.audits.context.page_index import Standing
 from arpent.audits.context.site import Survey
 from arpent.audits.models.crawls import SitemapState
 from arpent.audits.models.issues import Severity
-from arpent.audits.models.pages import Facts
 from arpent.audits.rules.language_tags import DEFAULT, code_fault
 from arpent.audits.rules.rule import Scope, about, listed, rule
 from arpent.core.text import counted
+from arpent.sites.facts import Facts
 
 
 @rule(

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from arpent.audits.context.site import Survey
 from arpent.audits.models.issues import Severity
-from arpent.audits.models.pages import Facts
 from arpent.audits.rules.rule import Scope, rule
+from arpent.sites.facts import Facts
 
 
 @rule(

@@ -2,10 +2,10 @@
 
 from arpent.audits.context.site import Survey
 from arpent.audits.models.issues import Evidence, Severity
-from arpent.audits.models.pages import Facts
 from arpent.audits.rules.rule import Scope, about, about_examples, listed, rule
 from arpent.audits.rules.side_pages import is_side_page
 from arpent.core.urls import url_key
+from arpent.sites.facts import Facts
 
 
 @rule(

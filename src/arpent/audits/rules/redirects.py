@@ -3,11 +3,11 @@
 from arpent.audits.context.link_graph import TEMPORARY
 from arpent.audits.context.site import Survey
 from arpent.audits.models.issues import Evidence, Severity
-from arpent.audits.models.pages import Facts
 from arpent.audits.rules.rule import Scope, listed, rule
 from arpent.audits.rules.side_pages import is_login, is_side_page
 from arpent.core.responses import Failure
 from arpent.core.urls import site_key
+from arpent.sites.facts import Facts
 
 
 @rule(

@@ -5,7 +5,6 @@ from functools import cache
 from arpent.audits.context.page_index import Standing
 from arpent.audits.context.site import Survey
 from arpent.audits.models.issues import Severity
-from arpent.audits.models.pages import Facts
 from arpent.audits.rules import (
     answers,
     canonicals,
@@ -23,6 +22,7 @@ from arpent.audits.rules import (
     titles,
 )
 from arpent.audits.rules.rule import Check, Rule, Scope
+from arpent.sites.facts import Facts
 
 # Within a severity, the most harmful first.
 _SUBJECTS = (

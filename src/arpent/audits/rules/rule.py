@@ -7,8 +7,8 @@ from enum import Enum, auto
 from arpent.audits.context.link_graph import NAMED
 from arpent.audits.context.site import Survey
 from arpent.audits.models.issues import Evidence, Issue, Severity
-from arpent.audits.models.pages import Facts
 from arpent.core.urls import url_key
+from arpent.sites.facts import Facts
 
 Check = Callable[[Facts, Survey], str | None]
 

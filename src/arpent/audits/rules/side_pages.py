@@ -2,7 +2,7 @@
 
 import re
 
-from arpent.audits.models.pages import Facts
+from arpent.sites.facts import Facts
 
 _LOGIN = r"log[-_]?in|sign[-_]?in|o?auth|authorize|sso|connexion"
 _TOOLS = (

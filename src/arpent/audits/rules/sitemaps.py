@@ -5,9 +5,9 @@ from datetime import date, timedelta
 from arpent.audits.context.link_graph import TEMPORARY
 from arpent.audits.context.site import Survey
 from arpent.audits.models.issues import Severity
-from arpent.audits.models.pages import Facts
 from arpent.audits.rules.rule import Scope, rule
 from arpent.crawler.sitemaps.protocol import MOST_URLS, lastmod_day
+from arpent.sites.facts import Facts
 
 _TIME_ZONES = timedelta(days=1)
 

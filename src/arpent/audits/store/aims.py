@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from sqlalchemy import func, or_, select
 
 from arpent.audits.models.issues import Aim
+from arpent.core.paging import CHUNK
 from arpent.core.sites import Site
 from arpent.db.database import Database
 from arpent.db.schema.audit import sites
 from arpent.db.schema.keywords import pools, targets
 from arpent.keywords.models.keywords import Source
-from arpent.sites.stored_facts import CHUNK
 
 
 def site_with_keywords(database: Database, site_id: int) -> Site | None:

@@ -6,14 +6,17 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
-from arpent.audits.models.crawls import AuditOptions, Crawl, CrawlState, LinkCoverage, Place, SitemapState, now
-from arpent.audits.models.pages import Facts
+from arpent.audits.models.crawls import AuditOptions, Crawl, CrawlState, LinkCoverage, SitemapState
 from arpent.audits.store.listings import with_listings
+from arpent.core.clock import now
+from arpent.core.paging import CHUNK
 from arpent.core.sites import Site
+from arpent.crawler.frontier import Place
 from arpent.db.claims import Claim
 from arpent.db.database import Database, upsert
 from arpent.db.schema.audit import crawls, facts, frontier, links, listings, pages, sites
-from arpent.sites.stored_facts import CHUNK, to_row
+from arpent.sites.facts import Facts
+from arpent.sites.stored_facts import to_row
 
 
 def start_crawl(claim: Claim, site_id: int, options: AuditOptions) -> Crawl:

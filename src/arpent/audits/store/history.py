@@ -7,12 +7,13 @@ from sqlalchemy import delete, func, select, update
 
 from arpent.audits.models.changes import Sighting
 from arpent.audits.models.crawls import Crawl, CrawlState
-from arpent.audits.models.pages import unpack_keys
-from arpent.audits.store.ignores import HEEDED
+from arpent.core.paging import CHUNK
 from arpent.db.database import Database
 from arpent.db.schema.audit import crawls, facts, issues, links, pages
+from arpent.db.schema.joins import HEEDED
 from arpent.db.schema.keywords import ranking_pages, targets
-from arpent.sites.stored_facts import CHUNK, FACT_COLUMNS, from_row
+from arpent.sites.facts import unpack_keys
+from arpent.sites.stored_facts import FACT_COLUMNS, from_row
 
 
 def read_sightings(database: Database, crawl: Crawl) -> Iterator[Sighting]:

@@ -2,15 +2,13 @@
 
 from sqlalchemy import Connection, and_, bindparam, delete, func, insert, select, update
 
-from arpent.audits.models.crawls import now
 from arpent.audits.models.ignores import Ignore
+from arpent.core.clock import now
+from arpent.core.paging import CHUNK
 from arpent.core.url_patterns import EVERY_PAGE, UrlPattern
 from arpent.db.database import Database
 from arpent.db.schema.audit import crawls, facts, ignores, issues, pages, sites
-from arpent.sites.stored_facts import CHUNK
-
-OF_PAGE = and_(issues.c.crawl_id == pages.c.crawl_id, issues.c.position == pages.c.position)
-HEEDED = issues.c.ignored_by.is_(None)
+from arpent.db.schema.joins import HEEDED, OF_PAGE
 
 
 def save_ignore(database: Database, site_id: int, rule: str, pattern: str, why: str) -> int:

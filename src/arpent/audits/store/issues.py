@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 
-from sqlalchemy import delete, func, or_, select, update
+from sqlalchemy import and_, case, delete, func, or_, select, update
 
 from arpent.audits.models.crawls import Crawl
-from arpent.audits.models.issues import Evidence
-from arpent.audits.models.pages import pack_keys
-from arpent.audits.store.ignores import HEEDED, mark_ignored
-from arpent.core.paging import chunks
+from arpent.audits.models.issues import Evidence, Issue, IssueAtStake
+from arpent.audits.store.ignores import mark_ignored
+from arpent.core.paging import CHUNK, chunks
 from arpent.db.database import Database, upsert
-from arpent.db.schema.audit import crawls, issues
-from arpent.sites.stored_facts import CHUNK
+from arpent.db.schema.audit import crawls, facts, issues, pages
+from arpent.db.schema.joins import HEEDED, OF_PAGE, RANKS, WITH_FACTS
+from arpent.db.schema.keywords import ranking_pages
+from arpent.sites.facts import pack_keys
 
 
 def replace_issues(database: Database, crawl: Crawl, findings: Iterator[Mapping[str, str]], judged_with: str) -> None:
@@ -47,3 +48,35 @@ def count_issues(database: Database, crawl: Crawl, *, ignored: bool = False, car
 
 def _objects(evidence: str) -> bytes | None:
     return pack_keys(evidence.objects) if isinstance(evidence, Evidence) else None
+
+
+_OF_PAGE = and_(OF_PAGE, HEEDED)
+
+
+def read_issues_at_stake(database: Database, site_id: int, rules: Mapping[str, Issue]) -> Iterator[IssueAtStake]:
+    """By the page's clicks, then in the order of `rules`."""
+    query = (
+        select(facts.c.url, ranking_pages.c.clicks, issues.c.rule, issues.c.evidence)
+        .select_from(WITH_FACTS.join(issues, _OF_PAGE).outerjoin(ranking_pages, RANKS))
+        .where(pages.c.site_id == site_id, pages.c.seen)
+        .order_by(
+            func.coalesce(ranking_pages.c.clicks, 0).desc(),
+            case({id: rank for rank, id in enumerate(rules)}, value=issues.c.rule),
+            pages.c.position,
+        )
+    )
+    with database.read() as connection:
+        for url, clicks, id, evidence in connection.execute(query.execution_options(yield_per=CHUNK)):
+            yield IssueAtStake(clicks or 0, url, id, rules[id].severity, evidence)
+
+
+def clicks_by_issue(database: Database, site_id: int, crawl_id: int) -> dict[str, int]:
+    query = (
+        select(issues.c.rule, func.sum(ranking_pages.c.clicks))
+        .select_from(pages.join(issues, _OF_PAGE).join(ranking_pages, RANKS))
+        .where(pages.c.site_id == site_id, pages.c.crawl_id == crawl_id, ranking_pages.c.clicks > 0)
+        .group_by(issues.c.rule)
+        .order_by(issues.c.rule)
+    )
+    with database.read() as connection:
+        return {rule: int(clicks) for rule, clicks in connection.execute(query)}

@@ -4,14 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection, select
 
-from arpent.audits.models.pages import Facts
-from arpent.core.paging import chunks
+from arpent.core.paging import CHUNK, chunks
 from arpent.core.urls import url_key
 from arpent.db.claims import Claim
 from arpent.db.database import upsert
 from arpent.db.schema.audit import listings
 from arpent.sites.extras import read_extras
-from arpent.sites.stored_facts import CHUNK
+from arpent.sites.facts import Facts
 
 
 def save_listings(claim: Claim, crawl_id: int, extras: Mapping[int, str]) -> None:

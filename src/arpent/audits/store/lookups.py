@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from sqlalchemy import Connection, func, select
 
-from arpent.audits.models.pages import Facts
+from arpent.core.paging import CHUNK
 from arpent.core.urls import url_key
 from arpent.db.claims import Claim
 from arpent.db.database import Database, upsert
 from arpent.db.schema.audit import lookups
-from arpent.sites.stored_facts import CHUNK, FACT_COLUMNS, from_row, to_row
+from arpent.sites.facts import Facts
+from arpent.sites.stored_facts import FACT_COLUMNS, from_row, to_row
 
 
 def save_lookups(claim: Claim, crawl_id: int, answers: Sequence[Facts]) -> None:

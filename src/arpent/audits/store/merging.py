@@ -7,13 +7,13 @@ from typing import NamedTuple
 from sqlalchemy import Connection, and_, delete, func, select, update
 
 from arpent.audits.models.crawls import Crawl
-from arpent.audits.models.pages import Facts
 from arpent.audits.store.crawls import crawl_from
-from arpent.audits.store.pages import WITH_FACTS
-from arpent.core.paging import chunks
+from arpent.core.paging import CHUNK, chunks
 from arpent.db.database import upsert
 from arpent.db.schema.audit import crawls, facts, frontier, issues, links, listings, lookups, pages
-from arpent.sites.stored_facts import CHUNK, FACT_COLUMNS, from_row, to_row
+from arpent.db.schema.joins import WITH_FACTS
+from arpent.sites.facts import Facts
+from arpent.sites.stored_facts import FACT_COLUMNS, from_row, to_row
 
 _WITH_LINKS = and_(links.c.crawl_id == facts.c.crawl_id, links.c.position == facts.c.position)
 

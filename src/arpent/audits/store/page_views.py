@@ -7,18 +7,18 @@ from urllib.parse import unquote
 from sqlalchemy import LargeBinary, and_, func, literal, select
 
 from arpent.audits.models.issues import Issue, Severity
-from arpent.audits.models.pages import Facts, pack_keys
 from arpent.audits.models.views import LinkIn, status_group
-from arpent.audits.store.ignores import HEEDED, OF_PAGE
-from arpent.audits.store.pages import RANKS, WITH_FACTS, Spot
+from arpent.audits.store.pages import Spot
+from arpent.core.paging import CHUNK
 from arpent.core.row_index import IndexRow
 from arpent.core.urls import url_key
 from arpent.db.database import Database
 from arpent.db.page_ids import page_ids
 from arpent.db.schema.audit import facts, issues, links, pages
+from arpent.db.schema.joins import HEEDED, OF_PAGE, RANKS, WITH_FACTS
 from arpent.db.schema.keywords import ranking_pages, targets
 from arpent.sites.extras import read_extras
-from arpent.sites.stored_facts import CHUNK
+from arpent.sites.facts import Facts, pack_keys
 
 _WEIGHTS = {Severity.ERROR: 1_000_000, Severity.WARNING: 1000, Severity.NOTICE: 1}
 _SHOWN = ("url", "status", "failure", "redirects", "title", "meta_description", "h1")

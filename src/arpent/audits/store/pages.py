@@ -5,20 +5,19 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from sqlalchemy import ColumnElement, Connection, and_, func, or_, select
+from sqlalchemy import ColumnElement, Connection, func, or_, select
 
 from arpent.audits.models.ignores import IgnoredIssue
-from arpent.audits.models.pages import Facts, Page, PageFilter
-from arpent.audits.store.ignores import HEEDED, OF_PAGE
+from arpent.audits.models.pages import Page, PageFilter
+from arpent.core.paging import CHUNK
 from arpent.core.urls import url_key
 from arpent.db.database import Database
 from arpent.db.page_ids import page_ids
-from arpent.db.schema.audit import crawls, facts, ignores, issues, pages
+from arpent.db.schema.audit import facts, ignores, issues, pages
+from arpent.db.schema.joins import HEEDED, OF_PAGE, RANKS, WITH_FACTS
 from arpent.db.schema.keywords import ranking_pages, targets
-from arpent.sites.stored_facts import CHUNK, FACT_COLUMNS, from_row
-
-WITH_FACTS = pages.join(facts, and_(facts.c.crawl_id == pages.c.crawl_id, facts.c.position == pages.c.position))
-RANKS = and_(ranking_pages.c.site_id == pages.c.site_id, ranking_pages.c.key == pages.c.key)
+from arpent.sites.facts import Facts
+from arpent.sites.stored_facts import FACT_COLUMNS, from_row
 
 _KEYWORD_FIGURES = (
     select(func.count()).where(targets.c.site_id == pages.c.site_id, targets.c.page_key == pages.c.key),
@@ -75,12 +74,6 @@ def pages_at(database: Database, site_id: int, spots: Sequence[Spot], rule_order
                     ids[spot.key], (spot.key, at, spot.seen, *values, *by_key[spot.key]), found, ignored[at]
                 )
     return [read[spot] for spot in spots if spot in read]
-
-
-def inventory_state(connection: Connection, site_id: int) -> str:
-    """A text that changes whenever the site's pages do."""
-    last = select(crawls.c.id, crawls.c.merged, crawls.c.carried_at).order_by(crawls.c.id.desc()).limit(1)
-    return repr(tuple(connection.execute(last.where(crawls.c.site_id == site_id, crawls.c.merged > 0)).first() or ()))
 
 
 def known_page(database: Database, site_id: int, url: str) -> Facts | None:

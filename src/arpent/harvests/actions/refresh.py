@@ -6,9 +6,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from arpent.audits.models.crawls import Progress
 from arpent.core.errors import NotFoundError
 from arpent.core.limits import MAX_ID
+from arpent.core.progress import Progress
 from arpent.db.workspace import Workspace
 from arpent.harvests.actions.resolve import named_products, run_products
 from arpent.harvests.models.products import Resolution, ResolveOptions, Target
@@ -16,13 +16,7 @@ from arpent.harvests.output.folders import prepare_output
 from arpent.harvests.store.identities import harvested_products
 from arpent.harvests.store.products import folders_of
 from arpent.harvests.store.refreshes import find_last_refresh
-from arpent.jobs.actions.jobs import queue_products
-from arpent.jobs.actions.schedules import checked_cron
-from arpent.jobs.models import JobKind, Queued, Schedule
-from arpent.jobs.orders import resolve_order, sweep_order
-from arpent.jobs.store.schedules import save_schedule
 
-NIGHTLY = "0 3 * * *"
 AS_BEFORE = ResolveOptions(out=None, refresh=True)
 
 
@@ -35,40 +29,12 @@ def refresh(
     on_result: Callable[[Resolution], None] = lambda result: None,
 ) -> list[Resolution]:
     """Each product repeats the options of its harvest. With no `out`, its folder is where that left it."""
-    targets, options = _targets(workspace, products), replace(options, refresh=True)
+    targets, options = products_to_refresh(workspace, products), replace(options, refresh=True)
     for target in targets:
         earlier = folders_of(workspace.database, workspace.organisation, target.key)
         if out := options.out or next((folder.parent for folder in earlier), None):
             prepare_output(out, [target])
     return run_products(workspace, targets, targets, options, on_start, on_progress, on_result)
-
-
-def queue_refresh(
-    workspace: Workspace, products: Sequence[str] = (), options: ResolveOptions = AS_BEFORE, *, allow_private: bool
-) -> Queued:
-    """One job a product; `BusyError` if all are already queued or running."""
-    targets, options = _targets(workspace, products), replace(options, refresh=True)
-    return queue_products(workspace, targets, options, allow_private=allow_private)
-
-
-def schedule_refresh(
-    workspace: Workspace, products: Sequence[str], cron: str, *, allow_private: bool, timezone: str = "UTC"
-) -> list[Schedule]:
-    """One for each product that is named; with none, one for all that have pages at each tick."""
-    cron, options = checked_cron(cron, timezone), replace(AS_BEFORE, allow_private=allow_private)
-    if products:
-        orders = [resolve_order(workspace.organisation, target, options) for target in _targets(workspace, products)]
-    else:
-        orders = [sweep_order(workspace.organisation, JobKind.REFRESH, options)]
-    return [save_schedule(workspace.database, workspace.organisation, order, cron, timezone) for order in orders]
-
-
-def schedule_retry(
-    workspace: Workspace, cron: str = NIGHTLY, *, allow_private: bool, timezone: str = "UTC"
-) -> Schedule:
-    """Each tick queues a refresh of every product whose status is `needs_recrawl`."""
-    order = sweep_order(workspace.organisation, JobKind.RETRY, replace(AS_BEFORE, allow_private=allow_private))
-    return save_schedule(workspace.database, workspace.organisation, order, checked_cron(cron, timezone), timezone)
 
 
 def last_refresh(workspace: Workspace, product_id: int) -> Resolution | None:
@@ -77,7 +43,7 @@ def last_refresh(workspace: Workspace, product_id: int) -> Resolution | None:
     return find_last_refresh(workspace.database, workspace.organisation, product_id) if is_possible else None
 
 
-def _targets(workspace: Workspace, products: Sequence[str]) -> list[Target]:
+def products_to_refresh(workspace: Workspace, products: Sequence[str]) -> list[Target]:
     where = workspace.database, workspace.organisation
     if targets := named_products(workspace, products) if products else harvested_products(*where):
         return targets

@@ -6,11 +6,11 @@ from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
-from arpent.audits.models.crawls import Progress
 from arpent.core import limits
 from arpent.core.demo import DEMO_VENDORS
 from arpent.core.errors import InputError, NotFoundError, check_between
 from arpent.core.files import expanded, read_given
+from arpent.core.progress import Progress
 from arpent.core.text import one_line
 from arpent.db.workspace import Workspace
 from arpent.harvests.models.products import LogLine, Resolution, ResolveOptions, Target
@@ -18,6 +18,8 @@ from arpent.harvests.output.folders import prepare_output
 from arpent.harvests.store.identities import Product, known_products
 from arpent.harvests.store.log import read_log
 from arpent.harvests.store.products import latest_results
+from arpent.harvests.vendor.lists import read_vendors
+from arpent.tabular.tables import upload_name
 
 _CHOICES = 10
 
@@ -144,3 +146,7 @@ def _check(options: ResolveOptions) -> None:
     check_between("--max-escalation", options.max_escalation, 0, 2)
     if options.lang is not None and not re.fullmatch(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,4})?", options.lang):
         raise InputError(f"{options.lang!r} is not a language code. Give one such as fr or pt-BR.")
+
+
+def uploaded_vendors(data: bytes, name: str) -> list[tuple[str, str | None]]:
+    return read_vendors(data, upload_name(name))

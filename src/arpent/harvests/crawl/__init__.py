@@ -1,0 +1,1 @@
+"""Lists and reads the pages under one root."""

@@ -13,7 +13,7 @@ from hashlib import blake2b
 from pydantic import ConfigDict, TypeAdapter
 
 from arpent.core.errors import ArpentError
-from arpent.core.tasks import to_the_end
+from arpent.db.threads import to_the_end
 from arpent.harvests.crawl.visits import Visit
 from arpent.harvests.models.manifests import ListedPage
 from arpent.harvests.store.batches import find_visit, save_visits

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from arpent.core.responses import Failure, Reply
 from arpent.core.spill import Queue
-from arpent.core.tasks import to_the_end, together
+from arpent.core.tasks import together
 from arpent.core.urls import on_origin, origin_of, path_of, site_key, without_tracking
 from arpent.crawler.frontier import Frontier
 from arpent.crawler.sitemaps.walk import SitemapWalk
+from arpent.db.threads import to_the_end
 from arpent.harvests.fetch.access import MANIFEST
 from arpent.harvests.locate.languages import language_of, split_locale
 from arpent.harvests.locate.scope import is_under

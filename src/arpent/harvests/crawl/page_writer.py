@@ -5,8 +5,8 @@ from collections.abc import Collection, Hashable, Iterable, MutableMapping
 from dataclasses import dataclass
 
 from arpent.core.spill import Keys, Scratch
-from arpent.core.tasks import to_the_end
 from arpent.core.text import one_line
+from arpent.db.threads import to_the_end
 from arpent.harvests.crawl.journal import Journal
 from arpent.harvests.locate.languages import language_of
 from arpent.harvests.models.documents import Document, Sources

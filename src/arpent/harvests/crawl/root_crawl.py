@@ -2,9 +2,8 @@
 
 from collections.abc import Hashable, Iterable, Iterator, MutableMapping
 
-from arpent.audits.models.crawls import Place
 from arpent.core.spill import Keys, Queue
-from arpent.crawler.frontier import Frontier
+from arpent.crawler.frontier import Frontier, Place
 from arpent.crawler.loop import crawl
 from arpent.harvests.convert.syntax import link_targets
 from arpent.harvests.crawl.doubles import MissingPage, print_identity

@@ -5,8 +5,9 @@ from collections.abc import MutableMapping, Sequence
 from itertools import chain
 
 from arpent.core.spill import Queue
-from arpent.core.tasks import sharing_the_loop, to_the_end
+from arpent.core.tasks import sharing_the_loop
 from arpent.core.urls import host_of, origin_of, path_of, site_key
+from arpent.db.threads import to_the_end
 from arpent.harvests.crawl.doubles import MissingPage
 from arpent.harvests.crawl.listing import Catalogue, Lister, Source, is_whole_text, merged
 from arpent.harvests.crawl.page_writer import Shelf

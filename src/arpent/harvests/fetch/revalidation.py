@@ -9,7 +9,7 @@ from hashlib import blake2b
 
 from arpent.core.responses import Reply
 from arpent.core.spill import Keys, Scratch
-from arpent.core.tasks import to_the_end
+from arpent.db.threads import to_the_end
 from arpent.harvests.store.products import Harvest
 from arpent.harvests.store.responses import Headers, find_body, keep_replies, save_replies
 from arpent.http.fetcher import Send

@@ -1,0 +1,1 @@
+"""Finds where a vendor's documentation is, and how far it reaches."""

@@ -1,0 +1,1 @@
+"""Writes a product's folder."""

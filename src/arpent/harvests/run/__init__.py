@@ -1,1 +1,1 @@
-"""The documentation job: from a vendor's name to its pages as Markdown, or to the reason that there are none."""
+"""One product's run and a batch of them: the steps, the merge with stored pages, and the verdict."""

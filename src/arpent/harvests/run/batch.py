@@ -9,15 +9,16 @@ from datetime import UTC, datetime
 from functools import partial
 from hashlib import sha256
 
-from arpent.audits.models.crawls import Progress
 from arpent.core import limits
 from arpent.core.errors import BusyError, NotFoundError
+from arpent.core.progress import Progress
 from arpent.core.settings import Settings
-from arpent.core.tasks import to_the_end, together
+from arpent.core.tasks import together
 from arpent.core.text import counted
 from arpent.crawler.parsers import Parsers
 from arpent.db.database import Database
 from arpent.db.holding import holding
+from arpent.db.threads import to_the_end
 from arpent.harvests.crawl.reading import read_reply
 from arpent.harvests.models.products import Resolution, ResolveOptions, Target, Verdict
 from arpent.harvests.run.product import Batch, resolve_product

@@ -6,10 +6,10 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
-from arpent.audits.models.crawls import now
+from arpent.core.clock import now
 from arpent.core.limits import LOGGED_ADDRESSES
 from arpent.core.responses import Reply
-from arpent.core.tasks import to_the_end
+from arpent.db.threads import to_the_end
 from arpent.harvests.fetch.access import Access
 from arpent.harvests.models.findings import Conclusion
 from arpent.harvests.models.products import LogLine

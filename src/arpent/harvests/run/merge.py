@@ -5,8 +5,9 @@ from collections.abc import Hashable, Iterator, MutableMapping, Sequence
 from dataclasses import replace
 
 from arpent.core.spill import Keys
-from arpent.core.tasks import sharing_the_loop, to_the_end
+from arpent.core.tasks import sharing_the_loop
 from arpent.core.urls import site_key
+from arpent.db.threads import to_the_end
 from arpent.harvests.crawl.listing import is_whole_text
 from arpent.harvests.crawl.page_writer import saved_page
 from arpent.harvests.crawl.root_crawl import RootCrawl

@@ -5,15 +5,15 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from arpent.audits.models.crawls import Progress
+from arpent.core.progress import Progress
 from arpent.core.settings import Settings
 from arpent.core.spill import Scratch
-from arpent.core.tasks import to_the_end
 from arpent.core.urls import normalise, site_key
 from arpent.crawler.parsers import Parsers
 from arpent.db.database import Database
 from arpent.db.holding import holding
 from arpent.db.spill import DiskScratch
+from arpent.db.threads import to_the_end
 from arpent.harvests.agent.budget import BatchTokens
 from arpent.harvests.fetch.access import Access
 from arpent.harvests.fetch.browsing import is_interstitial

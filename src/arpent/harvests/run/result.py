@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from arpent.audits.models.crawls import now
+from arpent.core.clock import now
 from arpent.core.text import one_line
 from arpent.core.urls import site_key
 from arpent.harvests.crawl.root_harvest import RootHarvest

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import delete, insert, select
 
-from arpent.audits.models.crawls import now
+from arpent.core.clock import now
 from arpent.db.claims import Claim
 from arpent.db.database import upsert
 from arpent.db.schema.jobs import batches, visits

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Row, delete, func, select
 
-from arpent.core.paging import Paged, Window, chunks
+from arpent.core.paging import CHUNK, Paged, Window, chunks
 from arpent.core.text import without_controls
 from arpent.db.database import Database, upsert
 from arpent.db.schema.docs import documents, products
@@ -15,7 +15,6 @@ from arpent.harvests.models.documents import Sources
 from arpent.harvests.models.products import SavedPage
 from arpent.harvests.models.views import DocumentRow
 from arpent.harvests.store.products import Harvest
-from arpent.sites.stored_facts import CHUNK
 
 _PAGES_AT_ONCE = 50  # a page may have 20 MB
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, case, delete, func, insert, select, update
 
-from arpent.audits.models.crawls import now
+from arpent.core.clock import now
 from arpent.core.redaction import without_secrets
 from arpent.db.claims import Claim
 from arpent.db.database import Database, upsert

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 
 from sqlalchemy import delete, select
 
-from arpent.core.paging import chunks
+from arpent.core.paging import CHUNK, chunks
 from arpent.db.database import upsert
 from arpent.db.schema.docs import replies
 from arpent.harvests.store.products import Harvest
-from arpent.sites.stored_facts import CHUNK
 
 if sys.version_info >= (3, 14):
     from compression import zstd

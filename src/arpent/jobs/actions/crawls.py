@@ -1,11 +1,13 @@
 """Queue or schedule a stored site's crawl, for a caller on the network."""
 
 from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.store.crawls import latest_crawl
 from arpent.core.sites import Site
 from arpent.db.workspace import Workspace
 from arpent.jobs.actions.jobs import queue_audit
 from arpent.jobs.actions.schedules import schedule_audit
-from arpent.jobs.models import Job, Schedule
+from arpent.jobs.models import Job, JobKind, Schedule
+from arpent.jobs.store.jobs import read_jobs
 from arpent.sites.actions import refuse_private
 from arpent.sites.store import was_typed_http
 
@@ -27,3 +29,11 @@ def _address(workspace: Workspace, site: Site) -> str:
     if not workspace.settings.allow_private:
         refuse_private(workspace, site.url)
     return site.url.removeprefix("https://")
+
+
+def last_crawl_job(workspace: Workspace, site: Site) -> Job | None:
+    """None once a later crawl, from a terminal perhaps, has made it old news."""
+    latest = read_jobs(workspace.database, workspace.organisation, (), site.key, 10, 0)  # a product may share its name
+    job = next((each for each in latest if each.kind == JobKind.AUDIT), None)
+    crawl = latest_crawl(workspace.database, site.id) if job and job.finished_at else None
+    return None if job and crawl and crawl.started_at > (job.finished_at or "") else job

@@ -9,10 +9,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from arpent.audits.models.crawls import AuditOptions, OnProgress
+from arpent.audits.models.crawls import AuditOptions
 from arpent.core import limits
 from arpent.core.errors import BusyError, InputError, NotFoundError, check_between
 from arpent.core.files import expanded
+from arpent.core.progress import OnProgress
 from arpent.db.workspace import Workspace
 from arpent.harvests.models.products import ResolveOptions, Target
 from arpent.jobs.models import Job, JobState, Queued, Worker

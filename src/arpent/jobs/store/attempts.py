@@ -6,7 +6,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, func, select, update
 
-from arpent.audits.models.crawls import Progress, now
+from arpent.core.clock import now
+from arpent.core.progress import Progress
 from arpent.core.redaction import redact
 from arpent.db.database import Database
 from arpent.db.schema.jobs import jobs, workers

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, func, select, update
 
-from arpent.audits.models.crawls import now
+from arpent.core.clock import now
 from arpent.core.limits import MAX_ID
 from arpent.core.paging import chunks
 from arpent.db.claims import why_taken

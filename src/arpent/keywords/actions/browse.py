@@ -3,14 +3,23 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from arpent.audits.models.views import KeywordList, KeywordQuery, KeywordRow
 from arpent.core.paging import MAX_LIMIT, Window, chunks
 from arpent.core.row_index import RowIndex, Selection
+from arpent.core.sites import Site
 from arpent.db.workspace import Workspace
+from arpent.keywords.mapping.run import keep_mapped
 from arpent.keywords.models.keywords import keyword_key
-from arpent.keywords.store.views import keywords_at
+from arpent.keywords.models.views import KeywordList, KeywordQuery, KeywordRow, KeywordSort
+from arpent.keywords.store.views import keyword_rows, keywords_at
 from arpent.sites.actions import known_site
-from arpent.sites.indexes import keyword_index
+from arpent.sites.indexes import current_index, kept_index
+
+
+def keyword_index(workspace: Workspace, site: Site) -> RowIndex[str]:
+    database, kept = workspace.database, kept_index(workspace.database, site.id, "keywords")
+    with kept.building:
+        keep_mapped(database, site)
+        return current_index(kept, database, site, lambda: RowIndex(list(KeywordSort), keyword_rows(database, site.id)))
 
 
 def browse_keywords(workspace: Workspace, site: str, query: KeywordQuery, window: Window) -> KeywordList:

@@ -4,9 +4,9 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from arpent.audits.models.crawls import OnProgress
 from arpent.core.errors import InputError
 from arpent.core.files import expanded, read_given
+from arpent.core.progress import OnProgress
 from arpent.core.sites import read_site
 from arpent.core.text import one_line
 from arpent.db.workspace import Workspace

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-from arpent.audits.judging import keep_judged
-from arpent.audits.rules.registry import ISSUES
 from arpent.db.workspace import Workspace
 from arpent.keywords.mapping import run as mapping
 from arpent.keywords.mapping.views import rivals
 from arpent.keywords.models.keywords import MappedKeyword
-from arpent.keywords.models.results import IssueAtStake, KeywordFilter, Rival, View
-from arpent.keywords.store.targets import read_issues_at_stake, read_map
+from arpent.keywords.models.results import KeywordFilter, Rival, View
+from arpent.keywords.store.targets import read_map
 from arpent.sites.actions import known_site
 
 
@@ -23,13 +21,6 @@ def list_keywords(workspace: Workspace, site: str, wanted: KeywordFilter) -> Ite
 def list_rivals(workspace: Workspace, site: str, search: str | None = None) -> Iterator[Rival]:
     cannibalised = list_keywords(workspace, site, KeywordFilter(View.CANNIBALISATION, search))
     return (rival for keyword in cannibalised for rival in rivals(keyword))
-
-
-def list_issues_at_stake(workspace: Workspace, site: str) -> Iterator[IssueAtStake]:
-    found = known_site(workspace, site)
-    keep_judged(workspace.database, found.id, workspace.settings.thresholds)
-    mapping.keep_mapped(workspace.database, found)
-    return read_issues_at_stake(workspace.database, found.id, ISSUES)
 
 
 def assign_keyword(workspace: Workspace, site: str, keyword: str, page: str) -> MappedKeyword:

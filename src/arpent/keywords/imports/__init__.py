@@ -1,0 +1,1 @@
+"""Reads keywords from files and from Search Console."""

@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 
+from arpent.core.text import tidy_text
 from arpent.keywords.imports.columns import DETAIL_COLUMNS, FIGURE_COLUMNS, RANKING_COLUMNS
 from arpent.keywords.imports.periods import is_period, latest_period
-from arpent.keywords.models.keywords import Period, tidy_text
+from arpent.keywords.models.keywords import Period
 from arpent.tabular.figures import read_figure
 from arpent.tabular.headers import Header, column_places, find_header, folded
 from arpent.tabular.rows import Table, filled

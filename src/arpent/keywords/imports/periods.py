@@ -8,7 +8,8 @@ from datetime import date
 from itertools import pairwise
 
 from arpent.core.errors import InputError
-from arpent.keywords.models.keywords import Period, tidy_text
+from arpent.core.text import tidy_text
+from arpent.keywords.models.keywords import Period
 from arpent.tabular.rows import Table, filled
 
 # How each month's name starts, in English and French, without accents.

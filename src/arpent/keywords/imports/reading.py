@@ -5,11 +5,12 @@ import unicodedata
 from collections import Counter
 from functools import lru_cache
 
+from arpent.core.text import tidy_text
 from arpent.core.urls import normalise, site_key, without_tracking
 from arpent.keywords.imports.columns import FIGURE_COLUMNS
 from arpent.keywords.imports.periods import period_of_days
 from arpent.keywords.imports.rows import RECENT_URLS, UNRANKED, Figures, KeywordRows
-from arpent.keywords.models.keywords import KEYWORD_LENGTH, ImportKind, KeywordImport, Period, tidy_text
+from arpent.keywords.models.keywords import KEYWORD_LENGTH, ImportKind, KeywordImport, Period
 from arpent.tabular.figures import read_figure
 from arpent.tabular.headers import Header, folded, records
 from arpent.tabular.rows import Table

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
-from arpent.audits.models.crawls import OnProgress, Progress
 from arpent.core.errors import InputError, NotFoundError
+from arpent.core.progress import OnProgress, Progress
 from arpent.core.sites import Site, TypedSite
 from arpent.core.text import counted
 from arpent.core.urls import site_key

@@ -1,0 +1,1 @@
+"""Gives each keyword its target page."""

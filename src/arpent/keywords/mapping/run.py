@@ -4,20 +4,19 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from arpent.audits.merge.run import settle
-from arpent.audits.models.crawls import OnProgress, Progress
 from arpent.core.errors import NotFoundError
-from arpent.core.paging import chunks
+from arpent.core.paging import CHUNK, chunks
+from arpent.core.progress import OnProgress, Progress
 from arpent.core.sites import Site
-from arpent.core.text import one_line
+from arpent.core.text import one_line, tidy_text
 from arpent.core.urls import normalise
 from arpent.db.database import Database
 from arpent.keywords.mapping.inventory import Inventory
 from arpent.keywords.mapping.targets import map_keywords
 from arpent.keywords.mapping.views import PageClicks, rivals
-from arpent.keywords.models.keywords import Keyword, MappedKeyword, keyword_key, tidy_text
+from arpent.keywords.models.keywords import Keyword, MappedKeyword, keyword_key
 from arpent.keywords.store.imports import rebuild_keyword
 from arpent.keywords.store.pool import Pool, locked_pool, needs_mapping
-from arpent.sites.stored_facts import CHUNK
 
 _LARGE_MAP = 1000
 

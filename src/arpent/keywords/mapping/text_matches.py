@@ -6,14 +6,17 @@ a page is bounded by its own words, however many keywords there are and however 
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, pairwise
+from urllib.parse import unquote
 
+from arpent.core.urls import path_of
 from arpent.keywords.mapping.inventory import Inventory
 from arpent.keywords.models.keywords import MappablePage
-from arpent.search.words import Language, language_code, path_words, site_language, split_words
+from arpent.search.stop_words import STOP_WORDS
+from arpent.search.words import _EXTENSION, _JOINED, Language, _lowered, folded, language_code, split_words
 
 NEEDED_SCORE = 50
 
@@ -23,6 +26,24 @@ _SCORES = [sum(points for bit, (_, points) in _FIELDS.items() if fields & bit) f
 # A title alone is not enough, but a gap's reason names that page: it is most often the one to assign.
 _WORTH_NAMING = [score >= NEEDED_SCORE or bool(fields & _TITLE) for fields, score in enumerate(_SCORES)]
 _NAMES = [tuple(name for bit, (name, _) in _FIELDS.items() if fields & bit) for fields in range(8)]
+
+
+def path_words(page: MappablePage) -> list[str]:
+    """The words of the decoded path. `/huile-dolive` holds `olive` when the page itself writes `d'olive`."""
+    words = split_words(_EXTENSION.sub("", unquote(path_of(page.url))))
+    for joined in _JOINED.findall(_lowered(f"{page.title or ''} {page.h1 or ''}")):
+        if folded(joined) in map(folded, words):
+            words += split_words(joined)
+    return words
+
+
+def site_language(read_pages: Callable[[], Iterable[MappablePage]]) -> str:
+    """For pages that declare none: the commonest declared, else the one whose linking words the titles use most."""
+    declared = Counter(code for page in read_pages() if (code := language_code(page.lang)))
+    if declared:
+        return min(declared, key=lambda code: (-declared[code], code))
+    words = Counter(word for page in read_pages() for word in split_words(f"{page.title or ''} {page.h1 or ''}"))
+    return max(STOP_WORDS, key=lambda code: sum(words[word] for word in STOP_WORDS[code]))
 
 
 @dataclass(frozen=True, slots=True)

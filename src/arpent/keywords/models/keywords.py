@@ -1,6 +1,5 @@
 """Keywords, what is known of each, and the pages that they map to."""
 
-import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -8,17 +7,10 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
-from arpent.audits.models.pages import Facts
-from arpent.core.text import one_line
+from arpent.core.text import tidy_text
+from arpent.sites.facts import Facts
 
 KEYWORD_LENGTH = 500  # characters; at four bytes each they still fit a PostgreSQL index entry
-
-_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
-
-
-def tidy_text(text: str) -> str:
-    """Text as it is stored: composed (NFC), with single spaces and no invisible characters."""
-    return unicodedata.normalize("NFC", one_line(_INVISIBLE.sub("", text)))
 
 
 def keyword_key(text: str) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from arpent.audits.models.issues import Severity
 from arpent.core.text import counted
 from arpent.keywords.models.keywords import ImportKind
 
@@ -33,15 +32,6 @@ class Rival:
     impressions: int | None
     position: float | None
     as_of: str | None = None  # the date of these figures
-
-
-@dataclass(frozen=True, slots=True)
-class IssueAtStake:
-    clicks: int
-    url: str
-    issue: str
-    severity: Severity
-    evidence: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlalchemy import ARRAY, Connection, Select, Table, Text, delete, func, insert, literal, select, true, update
 
-from arpent.audits.models.crawls import now
-from arpent.core.paging import chunks
+from arpent.core.clock import now
+from arpent.core.paging import CHUNK, chunks
 from arpent.core.urls import loose_key, url_key
 from arpent.db.database import upsert
 from arpent.db.schema.keywords import imported_keywords, imported_pages, keyword_choices, keyword_imports, keywords
@@ -15,7 +15,6 @@ from arpent.keywords.merge import merge_keyword
 from arpent.keywords.models.keywords import ImportKind, Keyword, KeywordImport, Ranking
 from arpent.keywords.models.results import ImportRecord
 from arpent.keywords.store.pool import FACT_NAMES, Pool, keyword_row, stored_keyword
-from arpent.sites.stored_facts import CHUNK
 
 
 def read_imports(connection: Connection, site_id: int) -> list[ImportRecord]:

@@ -8,13 +8,13 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, delete, func, select, update
 
-from arpent.audits.store.pages import WITH_FACTS, inventory_state
 from arpent.core.errors import NotFoundError
-from arpent.core.paging import chunks
+from arpent.core.paging import CHUNK, chunks
 from arpent.core.sites import Site
 from arpent.core.urls import url_key
 from arpent.db.database import Database, upsert
 from arpent.db.schema.audit import pages, sites
+from arpent.db.schema.joins import WITH_FACTS
 from arpent.db.schema.keywords import (
     imported_pages,
     keyword_choices,
@@ -26,7 +26,8 @@ from arpent.db.schema.keywords import (
 )
 from arpent.keywords.models.keywords import ImportKind, Keyword, MappablePage, MappedKeyword, Ranking, mappable
 from arpent.keywords.store.targets import target_row
-from arpent.sites.stored_facts import CHUNK, FACT_COLUMNS, from_row
+from arpent.sites.store import inventory_state
+from arpent.sites.stored_facts import FACT_COLUMNS, from_row
 
 FACT_NAMES = ("text", "volume", "rankings", "content_urls")  # columns of the pool, and of an import's keywords
 

@@ -1,22 +1,20 @@
 """The map as it is read: keywords with their targets, the pages that rank, and the clicks that issues put at stake."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, and_, case, func, select
+from sqlalchemy import ColumnElement, Row, func, select
 
-from arpent.audits.models.issues import Issue
-from arpent.audits.store.ignores import HEEDED, OF_PAGE
-from arpent.audits.store.pages import RANKS, WITH_FACTS
+from arpent.core.paging import CHUNK
 from arpent.core.urls import url_key
 from arpent.db.database import Database
-from arpent.db.schema.audit import facts, issues, pages
+from arpent.db.schema.audit import pages
+from arpent.db.schema.joins import RANKS
 from arpent.db.schema.keywords import ranking_pages, targets
 from arpent.keywords.models.keywords import MappedKeyword, RankingPage, Source, keyword_key
-from arpent.keywords.models.results import IssueAtStake, KeywordFilter, View
-from arpent.sites.stored_facts import CHUNK
+from arpent.keywords.models.results import KeywordFilter, View
 
 _NAMES = [field.name for field in fields(MappedKeyword)]
 _PAGE_VALUES = attrgetter(*(field.name for field in fields(RankingPage)))
@@ -25,7 +23,6 @@ _VIEWS: dict[View, ColumnElement[bool]] = {
     View.WRONG_PAGES: targets.c.target_url != targets.c.ranking_url,  # never true when either is null
     View.CANNIBALISATION: targets.c.cannibalised,
 }
-_OF_PAGE = and_(OF_PAGE, HEEDED)
 
 
 def target_row(site_id: int, keyword: MappedKeyword, cannibalised: bool) -> dict[str, Any]:
@@ -74,35 +71,6 @@ def read_ranking_pages(database: Database, site_id: int) -> Iterator[tuple[str, 
     with database.read() as connection:
         for url, known in connection.execute(query.execution_options(yield_per=CHUNK)):
             yield url, bool(known)
-
-
-def read_issues_at_stake(database: Database, site_id: int, rules: Mapping[str, Issue]) -> Iterator[IssueAtStake]:
-    """By the page's clicks, then in the order of `rules`."""
-    query = (
-        select(facts.c.url, ranking_pages.c.clicks, issues.c.rule, issues.c.evidence)
-        .select_from(WITH_FACTS.join(issues, _OF_PAGE).outerjoin(ranking_pages, RANKS))
-        .where(pages.c.site_id == site_id, pages.c.seen)
-        .order_by(
-            func.coalesce(ranking_pages.c.clicks, 0).desc(),
-            case({id: rank for rank, id in enumerate(rules)}, value=issues.c.rule),
-            pages.c.position,
-        )
-    )
-    with database.read() as connection:
-        for url, clicks, id, evidence in connection.execute(query.execution_options(yield_per=CHUNK)):
-            yield IssueAtStake(clicks or 0, url, id, rules[id].severity, evidence)
-
-
-def clicks_by_issue(database: Database, site_id: int, crawl_id: int) -> dict[str, int]:
-    query = (
-        select(issues.c.rule, func.sum(ranking_pages.c.clicks))
-        .select_from(pages.join(issues, _OF_PAGE).join(ranking_pages, RANKS))
-        .where(pages.c.site_id == site_id, pages.c.crawl_id == crawl_id, ranking_pages.c.clicks > 0)
-        .group_by(issues.c.rule)
-        .order_by(issues.c.rule)
-    )
-    with database.read() as connection:
-        return {rule: int(clicks) for rule, clicks in connection.execute(query)}
 
 
 def mapped_fields(row: Row[Any]) -> dict[str, Any]:

@@ -5,14 +5,14 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, func, select
 
-from arpent.audits.models.views import KeywordFacet, KeywordRow
+from arpent.core.paging import CHUNK
 from arpent.core.row_index import IndexRow
 from arpent.db.database import Database
 from arpent.db.page_ids import page_ids
 from arpent.db.schema.keywords import targets
 from arpent.keywords.models.keywords import MappedKeyword
+from arpent.keywords.models.views import KeywordFacet, KeywordRow
 from arpent.keywords.store.targets import mapped_fields
-from arpent.sites.stored_facts import CHUNK
 
 _INDEXED = "key", "target_url", "source", "ranking_url", "cannibalised", "clicks", "impressions", "position", "volume"
 

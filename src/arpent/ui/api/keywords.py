@@ -4,13 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response, UploadFile
 
-from arpent.audits.models.views import KeywordList, KeywordQuery
 from arpent.core.paging import Paged
 from arpent.keywords.actions import imports as keyword_imports
 from arpent.keywords.actions import keywords, uploads
 from arpent.keywords.actions.browse import browse_keywords
 from arpent.keywords.models.keywords import MappedKeyword
 from arpent.keywords.models.results import ImportRecord, ImportReport, UndoReport
+from arpent.keywords.models.views import KeywordList, KeywordQuery
 from arpent.ui.api.parameters import Body, PathSite, Stretch, Text, file_of, paged
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.server.downloads import FileFormat, keywords_file

@@ -9,6 +9,7 @@ from arpent.core.paging import Paged
 from arpent.harvests.actions import refresh
 from arpent.harvests.actions.browse import product_detail
 from arpent.harvests.models.products import Resolution
+from arpent.jobs.actions import refreshes
 from arpent.jobs.models import Queued, Schedule
 from arpent.ui.api.parameters import Body, Text
 from arpent.ui.server.caller import CurrentWorkspace
@@ -22,7 +23,7 @@ class Products(Body):
 
 
 class Timing(Body):
-    cron: Text = refresh.NIGHTLY
+    cron: Text = refreshes.NIGHTLY
     timezone: Text = "UTC"
 
 
@@ -34,14 +35,16 @@ class RefreshSchedule(Products, Timing):
 def refresh_products(workspace: CurrentWorkspace, body: Products | None = None) -> Queued:
     """One job for each product, with the options of its harvest."""
     products = body.products if body else ()
-    return refresh.queue_refresh(workspace, products, allow_private=workspace.settings.allow_private)
+    return refreshes.queue_refresh(workspace, products, allow_private=workspace.settings.allow_private)
 
 
 @router.post("/refresh/schedules", status_code=201)
 def schedule_refresh(workspace: CurrentWorkspace, body: RefreshSchedule) -> Paged[Schedule]:
     """One for each product that is named, or one for all."""
     allowed = workspace.settings.allow_private
-    made = refresh.schedule_refresh(workspace, body.products, body.cron, allow_private=allowed, timezone=body.timezone)
+    made = refreshes.schedule_refresh(
+        workspace, body.products, body.cron, allow_private=allowed, timezone=body.timezone
+    )
     return Paged(made, len(made))
 
 
@@ -49,7 +52,7 @@ def schedule_refresh(workspace: CurrentWorkspace, body: RefreshSchedule) -> Page
 def schedule_retry(workspace: CurrentWorkspace, body: Timing) -> Schedule:
     """Each tick queues the products whose status is `needs_recrawl`."""
     allowed = workspace.settings.allow_private
-    return refresh.schedule_retry(workspace, body.cron, allow_private=allowed, timezone=body.timezone)
+    return refreshes.schedule_retry(workspace, body.cron, allow_private=allowed, timezone=body.timezone)
 
 
 @router.get("/products/{product_id}/refresh")

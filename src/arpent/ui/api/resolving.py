@@ -8,10 +8,10 @@ from pydantic import ConfigDict, Field
 
 from arpent.core import limits
 from arpent.db.workspace import Workspace
+from arpent.harvests.actions.resolve import uploaded_vendors
 from arpent.harvests.models.products import ResolveOptions
 from arpent.jobs.actions.jobs import queue_resolve
 from arpent.jobs.models import Queued
-from arpent.keywords.actions.uploads import uploaded_vendors
 from arpent.ui.api.parameters import Body, Text
 from arpent.ui.server.caller import CurrentWorkspace
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from arpent.audits.models.crawls import Progress
+from arpent.core.progress import Progress
 from arpent.harvests.models.products import Resolution
 from arpent.ui.cli.output import remark
 from arpent.ui.cli.progress import new_bars

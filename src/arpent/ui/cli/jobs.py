@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arpent.audits.models.crawls import now
+from arpent.core.clock import now
 from arpent.core.limits import DEFAULT_JOBS
 from arpent.core.text import counted
 from arpent.jobs.models import Job, JobKind, JobState, Queued

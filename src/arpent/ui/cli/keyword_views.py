@@ -86,8 +86,9 @@ def imports(
 
 def _show(views: Sequence[str], site: str, search: str | None, format: Format | None, output: Path | None) -> None:
     """A workbook has a sheet for each of `views`; the other formats show the first."""
+    from arpent.audits.actions.pages import list_issues_at_stake
     from arpent.db.workspace import open_workspace
-    from arpent.keywords.actions.keywords import list_issues_at_stake, list_keywords, list_rivals
+    from arpent.keywords.actions.keywords import list_keywords, list_rivals
     from arpent.keywords.models.results import KeywordFilter, View
     from arpent.ui import keyword_tables as tables
 

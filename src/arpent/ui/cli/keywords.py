@@ -13,7 +13,7 @@ from arpent.ui.cli import keyword_views
 from arpent.ui.cli.output import JsonOption, SiteArgument, remark
 
 if TYPE_CHECKING:
-    from arpent.audits.models.crawls import OnProgress
+    from arpent.core.progress import OnProgress
     from arpent.db.workspace import Workspace
     from arpent.keywords.models.keywords import MappedKeyword
     from arpent.keywords.models.results import ImportReport, UndoReport

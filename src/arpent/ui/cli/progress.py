@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from arpent.audits.models.crawls import OnProgress, Progress
+from arpent.core.progress import OnProgress, Progress
 from arpent.ui.cli.output import remark
 
 if TYPE_CHECKING:

@@ -33,7 +33,9 @@ def refresh(
     options = ResolveOptions(out, agent=not no_agent, jobs=jobs, fresh=fresh, llms_full=llms_full)
     with open_workspace() as workspace:
         if queue:
-            queued = actions.queue_refresh(workspace, names, options, allow_private=True)
+            from arpent.jobs.actions.refreshes import queue_refresh
+
+            queued = queue_refresh(workspace, names, options, allow_private=True)
             show_queued(workspace, queued, as_json=as_json)
             raise typer.Exit(1 if queued.refusals else 0)
         results = watch(

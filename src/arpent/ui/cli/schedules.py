@@ -71,7 +71,7 @@ def refresh(
 ) -> None:
     """Refresh harvested documentation at set times."""
     from arpent.db.workspace import open_workspace
-    from arpent.harvests.actions.refresh import schedule_refresh
+    from arpent.jobs.actions.refreshes import schedule_refresh
 
     with open_workspace() as workspace:
         made = schedule_refresh(workspace, products or (), cron, allow_private=True, timezone=timezone)
@@ -86,7 +86,7 @@ def retry(
 ) -> None:
     """Try again each product whose status is needs_recrawl, every night."""
     from arpent.db.workspace import open_workspace
-    from arpent.harvests.actions.refresh import NIGHTLY, schedule_retry
+    from arpent.jobs.actions.refreshes import NIGHTLY, schedule_retry
 
     with open_workspace() as workspace:
         made = schedule_retry(workspace, _quoted(cron or [NIGHTLY]), allow_private=True, timezone=timezone)

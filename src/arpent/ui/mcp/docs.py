@@ -5,9 +5,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from arpent.audits.models.crawls import OnProgress
 from arpent.core import limits
 from arpent.core.paging import Window
+from arpent.core.progress import OnProgress
 from arpent.db.workspace import Workspace
 from arpent.harvests.actions import refresh, search
 from arpent.harvests.actions import resolve as docs

@@ -10,11 +10,12 @@ from arpent.audits.actions.browse import browse_pages
 from arpent.audits.actions.overview import site_overview
 from arpent.audits.actions.rules import known_rule
 from arpent.audits.models.crawls import AuditOptions
-from arpent.audits.models.views import KeywordFacet, KeywordQuery, KeywordSort, PageQuery, PageSort
+from arpent.audits.models.views import PageQuery, PageSort
 from arpent.core import limits
 from arpent.core.paging import Window
 from arpent.db.workspace import Workspace
 from arpent.keywords.actions.browse import browse_keywords
+from arpent.keywords.models.views import KeywordFacet, KeywordQuery, KeywordSort
 from arpent.ui.mcp.replies import ROWS, Offset, listing, short
 from arpent.ui.mcp.waiting import WAIT_SECONDS, Runs, WaitSeconds
 

@@ -8,9 +8,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from arpent.audits.models.crawls import OnProgress, Progress
 from arpent.core import limits
 from arpent.core.errors import BusyError
+from arpent.core.progress import OnProgress, Progress
 from arpent.tabular.export.json import to_json
 
 WaitSeconds = Annotated[float, Field(ge=0, le=3600, description="How long to wait before answering `running`.")]

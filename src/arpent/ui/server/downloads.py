@@ -13,13 +13,14 @@ from fastapi.responses import StreamingResponse
 
 from arpent.audits.actions.browse import matching_pages
 from arpent.audits.actions.rules import list_rules
-from arpent.audits.models.views import KeywordQuery, PageQuery
+from arpent.audits.models.views import PageQuery
 from arpent.core import limits
 from arpent.core.errors import StorageError
 from arpent.core.sites import Site
 from arpent.db.workspace import Workspace
 from arpent.harvests.actions.browse import write_product_zip
 from arpent.keywords.actions.browse import matching_keywords
+from arpent.keywords.models.views import KeywordQuery
 from arpent.tabular.export.csv import write_csv
 from arpent.tabular.export.json import json_list
 from arpent.tabular.export.tables import Table

@@ -9,12 +9,12 @@ from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from arpent.audits.actions.overview import site_choices
 from arpent.audits.actions.rules import list_rules
 from arpent.core.errors import InputError
 from arpent.core.paging import MAX_OFFSET, Window
 from arpent.core.sites import Site
 from arpent.core.text import one_line
+from arpent.sites.actions import site_choices
 from arpent.ui.i18n import LANGUAGES, translator
 from arpent.ui.web import addresses, notices
 from arpent.ui.web.notices import Notice

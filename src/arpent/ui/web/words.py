@@ -7,9 +7,10 @@ from arpent.audits.models.changes import Change, Harm, PageChange
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.models.issues import Issue, Severity
 from arpent.audits.models.pages import Page
-from arpent.audits.models.views import KeywordFacet, StatusGroup, status_group
+from arpent.audits.models.views import StatusGroup, status_group
 from arpent.jobs.models import Job
 from arpent.keywords.models.keywords import Source
+from arpent.keywords.models.views import KeywordFacet
 from arpent.ui import change_words
 from arpent.ui.report import words as report_words
 from arpent.ui.web.run_words import Label, RunWords

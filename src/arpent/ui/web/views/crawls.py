@@ -3,14 +3,12 @@
 from fastapi import APIRouter, Response
 
 from arpent.audits.actions.changes import compare_crawls, list_crawls
-from arpent.audits.actions.overview import last_crawl_job
 from arpent.audits.models.changes import Comparison
 from arpent.audits.models.crawls import AuditOptions
-from arpent.audits.models.pages import page_id
 from arpent.core.sites import Site
-from arpent.core.urls import url_key
+from arpent.core.urls import page_id, url_key
 from arpent.db.workspace import Workspace
-from arpent.jobs.actions.crawls import queue_crawl
+from arpent.jobs.actions.crawls import last_crawl_job, queue_crawl
 from arpent.ui.api.parameters import PathSite
 from arpent.ui.change_tables import workbook_tables
 from arpent.ui.change_words import not_compared

@@ -5,12 +5,12 @@ from fastapi import APIRouter, Response
 from arpent.db.workspace import Workspace
 from arpent.harvests.actions.browse import agent_days, browse_products, docs_totals, hit_rates
 from arpent.harvests.actions.lessons import forget_lesson, list_lessons
-from arpent.harvests.actions.refresh import queue_refresh
+from arpent.harvests.actions.resolve import uploaded_vendors
 from arpent.harvests.actions.search import search_docs
 from arpent.harvests.models.products import ResolveOptions, Verdict
 from arpent.harvests.models.views import ProductQuery, ProductSort
 from arpent.jobs.actions.jobs import count_jobs, queue_resolve
-from arpent.keywords.actions.uploads import uploaded_vendors
+from arpent.jobs.actions.refreshes import queue_refresh
 from arpent.ui.api.parameters import paged
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.web.forms import FormError, Typed, Upload, blaming, lines_of, most_pages

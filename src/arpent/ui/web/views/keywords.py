@@ -3,16 +3,17 @@
 from fastapi import APIRouter, Response
 
 from arpent.audits.actions.browse import browse_pages
-from arpent.audits.actions.overview import last_crawl_job
-from arpent.audits.models.views import KeywordFacet, KeywordQuery, KeywordSort, PageQuery, PageSort, StatusGroup
+from arpent.audits.models.views import PageQuery, PageSort, StatusGroup
 from arpent.core.errors import NotFoundError
 from arpent.core.paging import Window
+from arpent.jobs.actions.crawls import last_crawl_job
 from arpent.keywords.actions.browse import browse_keywords, find_keyword
 from arpent.keywords.actions.imports import list_imports, undo_import
 from arpent.keywords.actions.keywords import assign_keyword, remove_keyword, unassign_keyword
 from arpent.keywords.actions.uploads import upload_content, upload_keywords
 from arpent.keywords.models.keywords import ImportKind, Source
 from arpent.keywords.models.results import ImportReport, UndoReport
+from arpent.keywords.models.views import KeywordFacet, KeywordQuery, KeywordSort
 from arpent.ui.api.parameters import PathSite
 from arpent.ui.i18n import Translator
 from arpent.ui.server.caller import CurrentWorkspace

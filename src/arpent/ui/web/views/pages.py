@@ -4,10 +4,10 @@ from fastapi import APIRouter, Response
 
 from arpent.audits.actions.browse import browse_pages, page_detail
 from arpent.audits.actions.ignores import ignore_issue, list_ignores, remove_ignores
-from arpent.audits.actions.overview import last_crawl_job
 from arpent.audits.actions.rules import known_rule, list_rules
 from arpent.audits.models.issues import Severity
 from arpent.audits.models.views import PageQuery, PageSort, PageState, StatusGroup
+from arpent.jobs.actions.crawls import last_crawl_job
 from arpent.ui.api.parameters import PathSite
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.server.downloads import FileFormat, pages_file

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Response
 
 from arpent.harvests.actions.browse import product_detail, product_page, product_pages
 from arpent.harvests.actions.export import remove_product
-from arpent.harvests.actions.refresh import queue_refresh
+from arpent.jobs.actions.refreshes import queue_refresh
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.server.downloads import product_file
 from arpent.ui.web.markdown import preview

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from fastapi import APIRouter, Response
 
-from arpent.audits.actions.overview import site_choices
 from arpent.db.workspace import Workspace
-from arpent.harvests.actions.refresh import NIGHTLY, schedule_refresh, schedule_retry
 from arpent.jobs.actions.crawls import schedule_crawl
+from arpent.jobs.actions.refreshes import NIGHTLY, schedule_refresh, schedule_retry
 from arpent.jobs.actions.schedules import checked_cron, list_schedules, remove_schedules
 from arpent.jobs.models import JobKind
+from arpent.sites.actions import site_choices
 from arpent.ui.i18n import Translator
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.web.forms import FormError, Typed, blaming, crawl_options

@@ -2,10 +2,11 @@
 
 from fastapi import APIRouter, Response
 
-from arpent.audits.actions.overview import last_crawl_job, site_choices, site_overview
-from arpent.audits.models.views import KeywordFacet
+from arpent.audits.actions.overview import site_overview
 from arpent.harvests.actions.browse import docs_totals
-from arpent.sites.actions import add_site, remove_site
+from arpent.jobs.actions.crawls import last_crawl_job
+from arpent.keywords.models.views import KeywordFacet
+from arpent.sites.actions import add_site, remove_site, site_choices
 from arpent.ui.api.parameters import PathSite
 from arpent.ui.api.sites import download_report
 from arpent.ui.server.caller import CurrentWorkspace

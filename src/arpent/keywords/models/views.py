@@ -1,0 +1,47 @@
+"""What is asked of a site's list of keywords, and what it answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from arpent.keywords.models.keywords import MappedKeyword, Source
+
+
+class KeywordFacet(StrEnum):
+    MAPPED = "mapped"
+    GAPS = "gaps"
+    WRONG_PAGES = "wrong-pages"
+    CANNIBALISATION = "cannibalisation"
+
+
+class KeywordSort(StrEnum):
+    CLICKS = "clicks"
+    KEYWORD = "keyword"
+    TARGET = "target"
+    IMPRESSIONS = "impressions"
+    POSITION = "position"
+    VOLUME = "volume"
+
+
+@dataclass(frozen=True, slots=True)
+class KeywordQuery:
+    search: str = ""  # in the keyword or in its target's URL
+    view: KeywordFacet | None = None
+    source: Source | None = None
+    sort: KeywordSort = KeywordSort.CLICKS
+    descending: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class KeywordRow(MappedKeyword):
+    page_id: str | None = None  # of the target
+    wrong_page: bool = False
+    cannibalised: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class KeywordList:
+    items: list[KeywordRow]
+    total: int
+    site_total: int
+    facets: Mapping[str, Mapping[str, int]]  # keywords by `view` and `source`
