@@ -14,7 +14,7 @@ from pathlib import Path
 import lxml.html
 from markdown_it import MarkdownIt
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.harvests.convert.documents import read_document
 
 NOT_CODE = './/*[@class="linenos" or @class="lineno" or @class="gutter" or @class="viewcode-back"] | .//button'
@@ -47,13 +47,13 @@ def measure(folder: Path, menu_words: list[str], every: int) -> str:
     blocks = intact = with_menus = 0
     for file in files:
         url = f"https://docs.example.com/{file.relative_to(folder).as_posix()}"
-        reply = Reply(url, url, 200, {"content-type": "text/html"}, file.read_bytes())
+        response = Response(url, url, 200, {"content-type": "text/html"}, file.read_bytes())
         start = time.process_time()
-        document = read_document(reply, url)
+        document = read_document(response, url)
         seconds += time.process_time() - start
         markdown = document.markdown if document else ""
         with_menus += any(words in markdown for words in menu_words)
-        if wanted := blocks_in_html(reply.text()):
+        if wanted := blocks_in_html(response.text()):
             found = blocks_in_markdown(markdown)
             blocks += len(wanted)
             intact += sum(code in found for code in wanted)

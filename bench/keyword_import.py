@@ -27,7 +27,7 @@ import xlsxwriter
 from arpent.audits.merge.run import finish_crawl
 from arpent.audits.models.crawls import AuditOptions
 from arpent.audits.store.crawls import save_batch, start_crawl
-from arpent.db.claims import take_claim
+from arpent.db.leases import take_lease
 from arpent.db.workspace import Workspace, open_workspace
 from arpent.sites.actions import remove_site
 from arpent.sites.facts import Facts
@@ -78,7 +78,7 @@ def write_file(folder: Path, kind: str, count: int) -> Path:
 
 def store_inventory(workspace: Workspace) -> None:
     site = ensure_site(workspace.database, workspace.organisation, SITE, f"https://{SITE}/")
-    claim = take_claim(workspace.database, site.claim, SITE)
+    claim = take_lease(workspace.database, site.claim, SITE)
     crawl = start_crawl(claim, site.id, AuditOptions())
     for start in range(0, PAGES, 1000):
         titles = {url(page): " ".join(SUBJECTS[page]) for page in range(start, start + 1000)}

@@ -29,7 +29,7 @@ from arpent.audits.judging import keep_judged
 from arpent.audits.merge.run import finish_crawl
 from arpent.audits.models.crawls import AuditOptions
 from arpent.audits.store.crawls import save_batch, start_crawl
-from arpent.db.claims import take_claim
+from arpent.db.leases import take_lease
 from arpent.db.workspace import Workspace, open_workspace
 from arpent.keywords.actions.uploads import upload_keywords
 from arpent.sites.facts import Facts
@@ -50,7 +50,7 @@ VIEWS = (
 def store_site(workspace: Workspace, size: int) -> int:
     chance, name = random.Random(size), f"rows-{size}.example"
     site = ensure_site(workspace.database, workspace.organisation, name, f"https://{name}/")
-    claim = take_claim(workspace.database, site.claim, name)
+    claim = take_lease(workspace.database, site.claim, name)
     crawl, pages = start_crawl(claim, site.id, AuditOptions()), []
     for number in range(size):
         title, url = " ".join(chance.choices(VOCABULARY, k=chance.randint(2, 8))), f"{site.url}page-{number}"

@@ -5,7 +5,7 @@ import pytest
 from arpent.audits.models.crawls import AuditOptions
 from arpent.audits.store.crawls import save_batch, start_crawl
 from arpent.core.responses import Failure, Hop
-from arpent.db.claims import take_claim
+from arpent.db.leases import take_lease
 from arpent.sites.extras import Extras
 from arpent.sites.facts import Facts, pack_keys
 from arpent.sites.store import ensure_site
@@ -25,7 +25,7 @@ def page(number):
 def test_a_batch_of_any_size_reads_back_as_it_was_saved(workspace, count):
     database = workspace.database
     site = ensure_site(database, workspace.organisation, "a.test", "https://a.test/")
-    claim = take_claim(database, site.claim, site.key)
+    claim = take_lease(database, site.claim, site.key)
     crawl = replace(start_crawl(claim, site.id, AuditOptions()), pages=count)
     pages = [page(number) for number in range(count)]
 

@@ -7,7 +7,7 @@ from support.web import Answer, redirect, text, urlset
 
 from arpent.audits.extractors.page import read_page
 from arpent.audits.rules.content import soft_404
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 
 # These state a fact, whether or not the owner meant it.
 PLAIN_FACTS = {"noindex", "canonical-mismatch", "robots-blocked", "googlebot-blocked", "redirect", "not-in-sitemap"}
@@ -110,8 +110,8 @@ def test_a_site_in_three_languages_whose_home_page_chooses_one(arpent, proxied):
 def test_a_catch_all_that_apologises(heading, message):
     html = f"<title>Shop</title><nav>{words(200, 1)}</nav><main><h1>{heading}</h1><p>{message}</p></main>"
     url = "https://a.test/p"
-    reply = Reply(url, url, 200, {"content-type": "text/html; charset=utf-8"}, html.encode())
-    evidence = soft_404.check(read_page(reply).facts, None)
+    response = Response(url, url, 200, {"content-type": "text/html; charset=utf-8"}, html.encode())
+    evidence = soft_404.check(read_page(response).facts, None)
     assert evidence and message[3:9] in evidence
 
 

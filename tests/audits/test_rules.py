@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from arpent.audits.context.site import Survey
+from arpent.audits.context.site import SiteContext
 from arpent.audits.models.crawls import Crawl, CrawlState, SitemapState
 from arpent.audits.rules.registry import judge_page
 from arpent.core.responses import Failure, Hop
@@ -31,7 +31,7 @@ def judge(pages, links=None, **crawl):
     paths = [each.url.removeprefix(SITE) for each in pages]
     links = {"/": paths[1:]} if links is None else links
     keys = [(paths.index(path), [url_key(SITE + to) for to in targets]) for path, targets in links.items()]
-    survey = Survey(
+    survey = SiteContext(
         replace(CRAWL, **crawl), Thresholds(), pages, lambda wanted: [each for each in keys if each[0] in wanted]
     )
     return {path: found for path, each in zip(paths, pages, strict=True) if (found := judge_page(each, survey))}

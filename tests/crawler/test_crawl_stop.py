@@ -8,7 +8,7 @@ import pytest
 from arpent.core.errors import StorageError
 from arpent.crawler import loop
 from arpent.crawler.frontier import Frontier
-from arpent.db.threads import to_the_end
+from arpent.db.threads import run_shielded
 
 
 class Job:
@@ -28,7 +28,7 @@ class Job:
 
     async def commit(self):
         batch, self.taken = self.taken, []
-        await to_the_end(self.write, batch)
+        await run_shielded(self.write, batch)
 
     def write(self, batch):
         if not self.writing.is_set():

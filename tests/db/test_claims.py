@@ -6,12 +6,12 @@ import pytest
 from sqlalchemy import update
 
 from arpent.core.errors import BusyError
-from arpent.db.claims import STALE_SECONDS, take_claim
+from arpent.db.leases import STALE_SECONDS, take_lease
 from arpent.db.schema.base import claims
 
 
 def take(workspace, name="site:1"):
-    return take_claim(workspace.database, name, "a.test")
+    return take_lease(workspace.database, name, "a.test")
 
 
 def change_holder(workspace, **values):

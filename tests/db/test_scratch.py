@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arpent.core.errors import StorageError
-from arpent.db.spill import DiskScratch
+from arpent.db.spill_store import DiskSpillStore
 
 KEYS = st.sampled_from(["", "a", "A", "1", "é", "\0", "a\0b", "\ud800", "😀", 1, 0, -(2**63), 2**63 - 1])
 
@@ -14,14 +14,14 @@ KEYS = st.sampled_from(["", "a", "A", "1", "é", "\0", "a\0b", "\ud800", "😀",
 @pytest.fixture(scope="module", autouse=True)
 def overflows_at_once():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("arpent.db.spill._HELD", 2)
+        patch.setattr("arpent.db.spill_store._HELD", 2)
         yield
 
 
 @given(st.lists(st.tuples(st.sampled_from(["set", "set", "set", "pop", "get", "read", "clear"]), KEYS), min_size=20))
 def test_a_mapping_acts_as_a_dict(steps):
-    with DiskScratch() as scratch:
-        ours, plain = scratch.mapping(), {}
+    with DiskSpillStore() as spill:
+        ours, plain = spill.mapping(), {}
         for value, (step, key) in enumerate(steps):
             if step == "set":
                 ours[key] = plain[key] = value
@@ -39,8 +39,8 @@ def test_a_mapping_acts_as_a_dict(steps):
 
 @given(st.lists(st.tuples(st.sampled_from(["update", "difference_update"]), st.lists(KEYS, max_size=5)), min_size=8))
 def test_keys_act_as_a_set(steps):
-    with DiskScratch() as scratch:
-        ours, plain = scratch.keys(), set()
+    with DiskSpillStore() as spill:
+        ours, plain = spill.keys(), set()
         for step, keys in steps:
             assert (ours.isdisjoint(keys), ours.issuperset(keys)) == (plain.isdisjoint(keys), plain.issuperset(keys))
             getattr(ours, step)(keys)
@@ -51,8 +51,8 @@ def test_keys_act_as_a_set(steps):
 
 @given(st.lists(st.sampled_from(["append", "append", "popleft"]), min_size=20))
 def test_a_queue_acts_as_a_deque(steps):
-    with DiskScratch() as scratch:
-        ours, plain = scratch.queue(), deque()
+    with DiskSpillStore() as spill:
+        ours, plain = spill.queue(), deque()
         for item, step in enumerate(steps):
             if step == "append":
                 ours.append(item)
@@ -64,15 +64,15 @@ def test_a_queue_acts_as_a_deque(steps):
 
 @given(st.lists(st.tuples(KEYS.map(str), st.integers())))
 def test_pairs_come_in_the_order_of_a_stable_sort(pairs):
-    with DiskScratch() as scratch:
-        assert list(scratch.in_order(pairs)) == sorted(pairs, key=lambda pair: pair[0])
+    with DiskSpillStore() as spill:
+        assert list(spill.in_order(pairs)) == sorted(pairs, key=lambda pair: pair[0])
 
 
 @pytest.mark.parametrize(("count", "size"), [(20_000, 100), (100, 100_000)], ids=["many", "large"])
 def test_what_is_put_in_does_not_stay_in_memory(count, size, monkeypatch):
-    monkeypatch.setattr("arpent.db.spill._HELD", 1000)
-    with DiskScratch() as scratch:
-        queue, mapping = scratch.queue(), scratch.mapping()
+    monkeypatch.setattr("arpent.db.spill_store._HELD", 1000)
+    with DiskSpillStore() as spill:
+        queue, mapping = spill.queue(), spill.mapping()
         tracemalloc.start()
         for number in range(count):
             queue.append(text := str(number).ljust(size))
@@ -84,8 +84,8 @@ def test_what_is_put_in_does_not_stay_in_memory(count, size, monkeypatch):
 
 
 def test_a_full_disk_is_named_each_time():
-    with DiskScratch() as scratch:
-        scratch.read("PRAGMA max_page_count = 5")
+    with DiskSpillStore() as spill:
+        spill.read("PRAGMA max_page_count = 5")
         for _ in range(3):
             with pytest.raises(StorageError, match=r"disk is full.*TMPDIR"):
-                scratch.keys(range(10_000))
+                spill.keys(range(10_000))

@@ -6,7 +6,7 @@ from support.harvests import store_harvest
 from support.manuals import Vendor, resolve
 from support.server import Server
 
-from arpent.db.claims import take_claim
+from arpent.db.leases import take_lease
 from arpent.harvests.store.products import product_claim
 
 TABLES = ("products", "harvests", "documents", "replies", "log_lines", "search_sections", "schedules", "jobs")
@@ -49,7 +49,7 @@ def test_the_api_and_the_app_remove_a_product_unless_it_is_being_harvested(home)
         workspace, http = server.workspace, server.http
         for name in ("one", "two"):
             store_harvest(workspace, name, {"a": "Text."})
-        claim = take_claim(workspace.database, product_claim(workspace.organisation, "one"), "one")
+        claim = take_lease(workspace.database, product_claim(workspace.organisation, "one"), "one")
         assert http.delete("/api/docs/products/1").status_code == 409
         claim.release()
         assert [http.delete("/api/docs/products/1").status_code for _ in range(2)] == [204, 404]

@@ -11,7 +11,7 @@ each_once, editions, in_french = Cases(), Cases(), Cases()
 @pytest.fixture(autouse=True, params=[1000, 2], ids=["in memory", "on disk"])
 def addresses_held(request, monkeypatch):
     """A large manual's addresses overflow to disk, and it must give the same pages."""
-    monkeypatch.setattr("arpent.db.spill._HELD", request.param)
+    monkeypatch.setattr("arpent.db.spill_store._HELD", request.param)
 
 
 def test_each_page_is_saved_once(arpent, proxied, tmp_path):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from arpent.core.errors import InputError
 from arpent.harvests.crawl.traps import Traps
-from arpent.harvests.locate.hints import Promise, link_promise
+from arpent.harvests.locate.hints import DocsLikelihood, link_promise
 from arpent.harvests.locate.languages import Languages, split_locale
 from arpent.harvests.locate.scope import Scope, as_page, is_under
 from arpent.harvests.locate.versions import Versions
@@ -57,14 +57,14 @@ def test_a_target_is_refused_or_gets_a_safe_folder(start, rest):
 @pytest.mark.parametrize(
     ("url", "label", "promise"),
     [
-        ("https://other.test/", "Centre d’aide", Promise.STRONG),
-        ("https://other.test/", "Manuel d'utilisation", Promise.STRONG),
-        ("https://other.test/", "Acme API reference", Promise.STRONG),
-        ("https://other.test/", "Support", Promise.WEAK),
-        ("https://docs.other.test/", "Start building", Promise.WEAK),
-        ("https://docs.other.test/", "Globex documentation", Promise.NONE),
-        ("https://github.com/acme/docs", "Docs", Promise.NONE),
-        ("https://acme.test/blog/writing-docs", "How we write our docs", Promise.NONE),
+        ("https://other.test/", "Centre d’aide", DocsLikelihood.STRONG),
+        ("https://other.test/", "Manuel d'utilisation", DocsLikelihood.STRONG),
+        ("https://other.test/", "Acme API reference", DocsLikelihood.STRONG),
+        ("https://other.test/", "Support", DocsLikelihood.WEAK),
+        ("https://docs.other.test/", "Start building", DocsLikelihood.WEAK),
+        ("https://docs.other.test/", "Globex documentation", DocsLikelihood.NONE),
+        ("https://github.com/acme/docs", "Docs", DocsLikelihood.NONE),
+        ("https://acme.test/blog/writing-docs", "How we write our docs", DocsLikelihood.NONE),
     ],
 )
 def test_what_a_link_promises(url, label, promise):

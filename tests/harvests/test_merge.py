@@ -236,7 +236,7 @@ def test_a_lesson_hides_no_new_version(proxied, run):
         ("reading.read_document", "/docs/keys", 21),
         ("examine.recognise", "/docs/", 22),
         ("root_crawl.print_identity", "/docs/keys", 21),
-        ("context.glance_at", "/docs/", 22),
+        ("context.summarise_page", "/docs/", 22),
     ],
 )
 def test_an_exception_costs_at_most_its_page_and_is_logged(manual, monkeypatch, caplog, reader, path, pages):

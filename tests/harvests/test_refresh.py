@@ -18,7 +18,7 @@ from arpent.jobs.store.schedules import fire_due
 
 @pytest.fixture
 def manual(site, arpent, tmp_path, quick_retries, monkeypatch):
-    monkeypatch.setattr("arpent.db.spill._HELD", 10)  # so that some of it is on disk, as a large manual is
+    monkeypatch.setattr("arpent.db.spill_store._HELD", 10)  # so that some of it is on disk, as a large manual is
     return Manual(site, arpent, tmp_path / "out")
 
 

@@ -3,7 +3,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.harvests.vendor import wikidata
 from arpent.harvests.vendor.names import GUESSES, confirms, domain_guesses, vendor_key
 
@@ -57,11 +57,11 @@ def test_guesses_start_with_the_likeliest_and_are_few():
 )
 def test_a_home_page_confirms_a_name(name, html, confirmed):
     url = "https://www.acme.test/"
-    assert confirms(name, Reply(url, url, 200, {"content-type": "text/html"}, html.encode())) is confirmed
+    assert confirms(name, Response(url, url, 200, {"content-type": "text/html"}, html.encode())) is confirmed
 
 
-def reply(value, status=200):
-    return Reply(ENDPOINT, ENDPOINT, status, {}, json.dumps(value).encode())
+def response(value, status=200):
+    return Response(ENDPOINT, ENDPOINT, status, {}, json.dumps(value).encode())
 
 
 def claim(value, rank="normal", **qualifiers):
@@ -80,7 +80,7 @@ def entity(label, description, *sites, kind="Q1"):
 
 
 def find(*entities, name="Acme Inc."):
-    return wikidata.read_entities(name, reply({"entities": {f"Q{n}": one for n, one in enumerate(entities)}}))
+    return wikidata.read_entities(name, response({"entities": {f"Q{n}": one for n, one in enumerate(entities)}}))
 
 
 def websites(candidates):
@@ -90,7 +90,7 @@ def websites(candidates):
 def test_the_requests_keep_a_name_as_text():
     assert parse_qs(urlsplit(wikidata.search_url(ENDPOINT, "A&B=c, Inc.")).query)["search"] == ["A&B=c"]
     assert parse_qs(urlsplit(wikidata.entities_url(ENDPOINT, ["Q1", "Q2"])).query)["ids"] == ["Q1|Q2"]
-    assert wikidata.read_search(reply({"search": [{"id": "Q1"}, {"id": "a|b"}, 7]})).ids == ("Q1",)
+    assert wikidata.read_search(response({"search": [{"id": "Q1"}, {"id": "a|b"}, 7]})).ids == ("Q1",)
 
 
 def test_a_software_vendor_comes_before_its_namesakes():
@@ -125,11 +125,11 @@ def test_equals_on_two_domains_are_a_tie():
 
 
 def test_an_error_is_not_an_empty_answer():
-    assert wikidata.read_search(reply({"search": []})) == wikidata.Search()
+    assert wikidata.read_search(response({"search": []})) == wikidata.Search()
     assert find() == wikidata.Finding()
-    assert "Too busy" in wikidata.read_search(reply({"error": {"code": "maxlag", "info": "Too busy"}})).error
-    assert "429" in wikidata.read_search(reply({"search": []}, 429)).error
-    assert wikidata.read_entities("Acme", reply([1])).error
+    assert "Too busy" in wikidata.read_search(response({"error": {"code": "maxlag", "info": "Too busy"}})).error
+    assert "429" in wikidata.read_search(response({"search": []}, 429)).error
+    assert wikidata.read_entities("Acme", response([1])).error
 
 
 @pytest.mark.parametrize("odd", [None, 7, "x", [], [[]], {"value": []}, [{"mainsnak": [], "qualifiers": 1}]])

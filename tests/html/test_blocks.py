@@ -1,6 +1,6 @@
 import pytest
 
-from arpent.core.responses import Hop, Reply
+from arpent.core.responses import Hop, Response
 from arpent.html.blocks import asks_login, block_in
 from arpent.html.soft_404 import says_not_found
 
@@ -9,9 +9,9 @@ PROSE = "Each key opens one lock. " * 40
 FORM = '<form><input name="user"><input type="password"></form>'
 
 
-def reply(status, body="", headers=(), moved_to=None):
+def response(status, body="", headers=(), moved_to=None):
     hops = (Hop(URL, 302),) if moved_to else ()
-    return Reply(URL, moved_to or URL, status, {"content-type": "text/html", **dict(headers)}, body.encode(), hops)
+    return Response(URL, moved_to or URL, status, {"content-type": "text/html", **dict(headers)}, body.encode(), hops)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def reply(status, body="", headers=(), moved_to=None):
     ],
 )
 def test_a_block_is_named(status, body, headers, found):
-    block = block_in(reply(status, body, headers))
+    block = block_in(response(status, body, headers))
     assert f"{block.kind} {block.vendor}".strip() == found
 
 
@@ -69,23 +69,23 @@ def test_a_block_is_named(status, body, headers, found):
     ],
 )
 def test_a_firewalls_presence_or_an_outage_is_no_block(status, body, headers):
-    assert block_in(reply(status, body, headers)) is None
+    assert block_in(response(status, body, headers)) is None
 
 
 @pytest.mark.parametrize(
     ("answer", "expected"),
     [
-        (reply(401), True),
-        (reply(200, f"<h1>Private</h1>{FORM}"), True),
-        (reply(200, "<div id=app></div>", moved_to="https://d.acme.test/users/sign_in"), True),
-        (reply(200, PROSE, moved_to="https://acme.okta.com/app?SAMLRequest=a"), True),
-        (reply(0, moved_to="https://id.acme.test/"), True),
-        (reply(200, f"<h1>Single sign-on</h1>{PROSE}", moved_to="https://d.acme.test/docs/sso"), False),
-        (reply(200, f"<h1>Logging in</h1>{PROSE}{FORM}"), False),
-        (reply(200, f"<header><nav>{FORM}</nav></header><h1>How can we help?</h1>"), False),
-        (reply(200, '<pre>&lt;input type="password"&gt;</pre>'), False),
-        (reply(200, "<h1>Authors</h1>", moved_to="https://d.acme.test/authors"), False),
-        (reply(403, "Forbidden"), False),
+        (response(401), True),
+        (response(200, f"<h1>Private</h1>{FORM}"), True),
+        (response(200, "<div id=app></div>", moved_to="https://d.acme.test/users/sign_in"), True),
+        (response(200, PROSE, moved_to="https://acme.okta.com/app?SAMLRequest=a"), True),
+        (response(0, moved_to="https://id.acme.test/"), True),
+        (response(200, f"<h1>Single sign-on</h1>{PROSE}", moved_to="https://d.acme.test/docs/sso"), False),
+        (response(200, f"<h1>Logging in</h1>{PROSE}{FORM}"), False),
+        (response(200, f"<header><nav>{FORM}</nav></header><h1>How can we help?</h1>"), False),
+        (response(200, '<pre>&lt;input type="password"&gt;</pre>'), False),
+        (response(200, "<h1>Authors</h1>", moved_to="https://d.acme.test/authors"), False),
+        (response(403, "Forbidden"), False),
     ],
 )
 def test_a_login_is_told_from_a_page_that_has_one(answer, expected):
@@ -127,10 +127,10 @@ def test_a_missing_page_is_told_from_a_page_about_missing_pages(title, text, exp
     ],
 )
 def test_a_manuals_page_may_have_a_notices_heading(heading, rest):
-    page = reply(200, f"<title>{heading}</title><h1>{heading}</h1>{rest}")
+    page = response(200, f"<title>{heading}</title><h1>{heading}</h1>{rest}")
     assert (block_in(page), asks_login(page)) == (None, False)
 
 
 def test_a_login_needs_no_password():
-    assert asks_login(reply(200, "<h1>Sign in to read the manual</h1><a href=/sso>Continue with SSO</a>"))
-    assert asks_login(reply(200, "<title>Connexion</title><form><input type=email></form>"))
+    assert asks_login(response(200, "<h1>Sign in to read the manual</h1><a href=/sso>Continue with SSO</a>"))
+    assert asks_login(response(200, "<title>Connexion</title><form><input type=email></form>"))

@@ -12,7 +12,7 @@ from support.web import Answer, redirect, text
 from arpent.core.responses import Failure
 from arpent.http.browser.chromium import CannotStart, Chromium
 from arpent.http.browser.renderer import Renderer
-from arpent.http.fetcher import Fetcher, Manners
+from arpent.http.fetcher import FetchConfig, Fetcher
 
 pytestmark = pytest.mark.usefixtures("browser")
 
@@ -23,16 +23,16 @@ class SharedBrowser:
     def __init__(self, runner):
         self._runner, self.chromium = runner, Chromium(None)
 
-    def render_all(self, site, paths, **manners):
-        """As if `site` had been typed by the user. Gives the replies by path, and the count of requests."""
+    def render_all(self, site, paths, **config):
+        """As if `site` had been typed by the user. Gives the responses by path, and the count of requests."""
 
         async def work():
             async with (
-                Fetcher(Manners(allowed_hosts=(site.name,), **manners)) as fetcher,
+                Fetcher(FetchConfig(allowed_hosts=(site.name,), **config)) as fetcher,
                 Renderer(self.chromium, fetcher) as renderer,
             ):
-                replies = await asyncio.gather(*(renderer.render(site.url + path) for path in paths))
-                return dict(zip(paths, replies, strict=True)), fetcher.statuses.total()
+                responses = await asyncio.gather(*(renderer.render(site.url + path) for path in paths))
+                return dict(zip(paths, responses, strict=True)), fetcher.statuses.total()
 
         return self._runner.run(work())
 
@@ -78,14 +78,14 @@ def test_no_kind_of_request_reaches_an_address_that_is_not_allowed(shared, site)
         site["/"] += (
             f'<link rel="preconnect" href="{other}"><iframe src="{other}"></iframe><script src="/hop"></script>'
         )
-        replies, _ = shared.render_all(site, ["/", "/hop", "/leaves"])
+        responses, _ = shared.render_all(site, ["/", "/hop", "/leaves"])
         for listener, take in ((tcp, tcp.accept), (udp, lambda: udp.recv(1))):
             listener.setblocking(False)
             with pytest.raises(BlockingIOError):
                 take()
-    assert "dial guard8" in replies["/"].text()
+    assert "dial guard8" in responses["/"].text()
     assert "/from-worker" in site.paths
-    assert replies["/hop"].failure == replies["/leaves"].failure == Failure.REFUSED_ADDRESS
+    assert responses["/hop"].failure == responses["/leaves"].failure == Failure.REFUSED_ADDRESS
 
 
 def test_its_requests_obey_robots_txt_the_proxy_and_its_certificates_and_are_counted(shared, proxied):
@@ -104,11 +104,11 @@ def test_its_requests_obey_robots_txt_the_proxy_and_its_certificates_and_are_cou
     site["/query"] = lambda request: article(request.body.decode())
     page = f'{shell()}<img src="/a.png"><video src="/a.mp4"></video><script type="module" src="{store.url}/latest.js">'
     site["/one"] = site["/two"] = page + "</script>"
-    replies, counted = shared.render_all(site, ["/one", "/two", "/private"])
-    assert "About é" in replies["/one"].text()
-    assert "About é" in replies["/two"].text()
-    assert "robots.txt forbids it" in replies["/one"].detail
-    assert replies["/private"].failure == Failure.ROBOTS
+    responses, counted = shared.render_all(site, ["/one", "/two", "/private"])
+    assert "About é" in responses["/one"].text()
+    assert "About é" in responses["/two"].text()
+    assert "robots.txt forbids it" in responses["/one"].detail
+    assert responses["/private"].failure == Failure.ROBOTS
     assert set(site.paths) == {"/robots.txt", "/one", "/two", "/query", "/hop"}
     assert store.paths == ["/robots.txt", "/latest.js", "/v2/main.js", "/v2/part.js"]
     assert counted == len(site.requests) + len(store.requests)
@@ -133,14 +133,14 @@ def test_a_bad_page_costs_only_itself(shared, site, monkeypatch):
         ),
     }
     site.update(pages)
-    replies, _ = shared.render_all(site, list(pages), page_seconds=5)
+    responses, _ = shared.render_all(site, list(pages), page_seconds=5)
     over.set()
-    assert replies["/spins"].failure == Failure.TIMEOUT
-    assert "<h1>About hangs" in replies["/hangs"].text()
-    assert '<div id="app"><main><h1>About asks' in replies["/asks"].text()
-    assert replies["/downloads"].media_type == "application/zip"
-    assert "too large" in replies["/large"].detail
-    assert "shadow8.</p><slot><i>slotted</i></slot>" in replies["/shadow"].text()
+    assert responses["/spins"].failure == Failure.TIMEOUT
+    assert "<h1>About hangs" in responses["/hangs"].text()
+    assert '<div id="app"><main><h1>About asks' in responses["/asks"].text()
+    assert responses["/downloads"].media_type == "application/zip"
+    assert "too large" in responses["/large"].detail
+    assert "shadow8.</p><slot><i>slotted</i></slot>" in responses["/shadow"].text()
 
 
 def test_no_more_pages_are_open_than_the_limit(shared, site, monkeypatch):
@@ -164,8 +164,8 @@ def test_a_crash_of_chromium_or_its_driver_brings_a_new_browser_and_none_is_left
 
     for path in ("/chromium", "/driver"):
         site[path] = crash_once
-        replies, _ = shared.render_all(site, [path])
-        assert '<div id="app"><main><h1>About again' in replies[path].text()
+        responses, _ = shared.render_all(site, [path])
+        assert '<div id="app"><main><h1>About again' in responses[path].text()
         assert site.paths.count(path) == 2
     shared.end()
     assert survivors(started) == []

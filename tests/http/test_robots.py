@@ -5,7 +5,7 @@ from support.fetching import fetch, fetch_all, in_turn
 from support.web import HANG_UP, Answer, redirect, text
 
 from arpent.core import limits
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.http.robots import read_robots
 
 URL = "https://a.test/robots.txt"
@@ -13,7 +13,7 @@ FORBID = text("User-agent: *\nDisallow: /private\n")
 
 
 def robots(body):
-    return read_robots(Reply(URL, URL, 200, body=body.encode() if isinstance(body, str) else body))
+    return read_robots(Response(URL, URL, 200, body=body.encode() if isinstance(body, str) else body))
 
 
 @pytest.mark.parametrize(
@@ -97,16 +97,20 @@ def test_no_file_allows_everything(site, answer):
 @pytest.mark.parametrize(("answer", "cause"), [(Answer(status=500), "HTTP 500"), (HANG_UP, "closed the connection")])
 def test_a_server_error_or_no_answer_forbids_everything(site, quick_retries, answer, cause):
     site["/robots.txt"] = answer
-    reply = fetch(site, "/page")
-    assert reply.status == 0 and cause in reply.detail
+    response = fetch(site, "/page")
+    assert response.status == 0 and cause in response.detail
     assert set(site.paths) == {"/robots.txt"}
 
 
 def test_it_is_read_once_through_a_429_and_redirects(site):
     site["/robots.txt"] = in_turn(Answer(status=429, headers={"Retry-After": "0"}), redirect("/rules"))
     site.update({"/rules": FORBID, "/open": "here", "/door": redirect("/private")})
-    replies = fetch_all(site, ["/private", "/open", "/door"])
-    assert [(reply.status, reply.failure) for reply in replies] == [(0, "robots"), (200, None), (0, "robots")]
+    responses = fetch_all(site, ["/private", "/open", "/door"])
+    assert [(response.status, response.failure) for response in responses] == [
+        (0, "robots"),
+        (200, None),
+        (0, "robots"),
+    ]
     assert site.paths.count("/rules") == 1 and "/private" not in site.paths
 
 
@@ -114,7 +118,7 @@ def test_it_is_read_once_through_a_429_and_redirects(site):
 def test_a_rule_that_the_size_limit_cuts_is_dropped(site, end):
     start = f"User-agent: *{end}Disallow: /private{end}"
     site["/robots.txt"] = text(start.ljust(limits.ROBOTS_BYTES - len("\nDisallow: /"), "#") + f"{end}Disallow: /other")
-    assert [reply.status for reply in fetch_all(site, ["/private", "/open"])] == [0, 404]
+    assert [response.status for response in fetch_all(site, ["/private", "/open"])] == [0, 404]
 
 
 def test_crawl_delay_spaces_the_requests(site):
@@ -125,24 +129,24 @@ def test_crawl_delay_spaces_the_requests(site):
 
 def test_read_the_docs_gets_under_four_requests_a_second():
     hosted, headers = "https://tea.readthedocs.io/robots.txt", {"x-rtd-project": "tea"}
-    assert read_robots(Reply(hosted, hosted, 404)).delay > 1 / 4
-    assert read_robots(Reply(URL, URL, 200, headers)).delay > 1 / 4
-    assert read_robots(Reply(URL, URL, 200, headers, b"User-agent: *\nCrawl-delay: 2")).delay == 2
+    assert read_robots(Response(hosted, hosted, 404)).delay > 1 / 4
+    assert read_robots(Response(URL, URL, 200, headers)).delay > 1 / 4
+    assert read_robots(Response(URL, URL, 200, headers, b"User-agent: *\nCrawl-delay: 2")).delay == 2
     assert robots("").delay == 0
 
 
 def test_a_crawl_delay_beyond_the_budget_is_given_up_on(site):
     site["/robots.txt"] = text("User-agent: *\nCrawl-delay: 86400")
-    reply = fetch(site)
-    assert reply.gave_up and reply.failure == "robots" and "86,400 s" in reply.detail
+    response = fetch(site)
+    assert response.gave_up and response.failure == "robots" and "86,400 s" in response.detail
 
 
 def test_the_owner_ignores_only_the_file_of_that_site(proxied):
     own, other = proxied.host("own.test"), proxied.host("other.test")
     own.update({"/robots.txt": FORBID, "/private": redirect(f"{other.url}/private")})
     other["/robots.txt"] = FORBID
-    reply = fetch(own, "/private", ignore_own_robots=True)
-    assert (reply.final_url, reply.failure) == (f"{other.url}/private", "robots")
+    response = fetch(own, "/private", ignore_own_robots=True)
+    assert (response.final_url, response.failure) == (f"{other.url}/private", "robots")
 
 
 @pytest.mark.parametrize(

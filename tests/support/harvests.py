@@ -1,6 +1,6 @@
 """Harvests that are stored directly, for tests that need pages and no crawl."""
 
-from arpent.db.claims import take_claim
+from arpent.db.leases import take_lease
 from arpent.harvests.models.products import Resolution, ResolveOptions, SavedPage, Target, Verdict
 from arpent.harvests.store.documents import save_documents
 from arpent.harvests.store.products import finish_harvest, product_claim, start_harvest
@@ -8,7 +8,7 @@ from arpent.harvests.store.products import finish_harvest, product_claim, start_
 
 def store_harvest(workspace, name, pages, *, lang="en", verdict=Verdict.OK):
     """`pages` is from a path to Markdown. With no verdict, the harvest is left unfinished."""
-    claim = take_claim(workspace.database, product_claim(workspace.organisation, name), name)
+    claim = take_lease(workspace.database, product_claim(workspace.organisation, name), name)
     harvest = start_harvest(claim, workspace.organisation, Target(name, name, name), claim.token)
     saved = [SavedPage(f"https://{name}.test/{path}", path.title(), text, lang) for path, text in pages.items()]
     save_documents(harvest, list(enumerate(saved)))

@@ -6,7 +6,7 @@ from functools import partial
 from hashlib import sha256
 
 from arpent.audits.caveats import Tally
-from arpent.audits.context.site import Survey
+from arpent.audits.context.site import SiteContext
 from arpent.audits.coverage import not_checked
 from arpent.audits.merge.run import settle
 from arpent.audits.models.crawls import Crawl
@@ -30,7 +30,7 @@ def judge_crawl(database: Database, crawl: Crawl, thresholds: Thresholds) -> Tal
     revision, tally = _map_revision(database, crawl.site_id), Tally(crawl.merged)
     read = partial(read_state, database, crawl)
     held = list(read()) if crawl.merged + crawl.carried <= _HELD else None
-    survey = Survey(
+    survey = SiteContext(
         crawl,
         thresholds,
         tally.counting(held or read()),

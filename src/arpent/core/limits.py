@@ -45,7 +45,7 @@ RESUMABLE = timedelta(days=3)  # after that, a run's first pages no longer descr
 QUERY_LENGTH = 1000  # characters of a search that are read
 QUERY_PHRASES = 100
 SEARCH_HITS = 200
-REPLY_LENGTH = 16_000  # characters in one reply to a model, which is about 4,000 tokens
+REPLY_LENGTH = 16_000  # characters in one response to a model, which is about 4,000 tokens
 TOOL_RUNS = 8  # crawls that a model has started, at once
 HEADING_LENGTH = 300  # characters that are indexed of a heading or a title
 

@@ -32,7 +32,7 @@ class Hop:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class Response:
     url: str
     final_url: str
     status: int = 0
@@ -45,9 +45,9 @@ class Reply:
     rendered: bool = False  # the body is the page as a browser's scripts left it
     gave_up: bool = False  # the host asks for more waiting than the run allows; `detail` says how
 
-    def __reduce__(self) -> tuple[type["Reply"], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[type["Response"], tuple[object, ...]]:
         """Each page is pickled for a parser, and a dataclass's own way takes twice as long."""
-        return Reply, _values(self)
+        return Response, _values(self)
 
     @property
     def ok(self) -> bool:
@@ -78,7 +78,7 @@ class Reply:
         return html_to_unicode(self.headers.get("content-type"), body)[1]
 
 
-_values = attrgetter(*(each.name for each in fields(Reply)))
+_values = attrgetter(*(each.name for each in fields(Response)))
 
 
 @lru_cache(maxsize=64)

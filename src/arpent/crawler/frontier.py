@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, MutableMapping, Sequence
 from typing import NamedTuple
 
-from arpent.core.spill import IN_MEMORY, Keys, Queue, Scratch
+from arpent.core.spill_store import IN_MEMORY, Keys, Queue, SpillStore
 from arpent.core.urls import belongs_to_cdn, url_key
 
 _NUMBERED_WORD = re.compile(r"[^\W_]*\d[^\W_]*")
@@ -40,24 +40,24 @@ class Frontier:
         self,
         cap: int,
         wants: Callable[[str], bool] = lambda url: True,
-        scratch: Scratch = IN_MEMORY,
+        spill: SpillStore = IN_MEMORY,
         follow: Callable[[str], None] | None = None,
     ) -> None:
         """`follow` takes the place of `add` for a link that was set aside, when its turn comes."""
         self.cap, self.wants = cap, wants
         self.admitted = 0
         self.truncated = False
-        self.keys: Keys[int] = scratch.keys()
-        self.scratch = scratch
+        self.keys: Keys[int] = spill.keys()
+        self.spill = spill
         self._share = max(20, cap // 20)
-        self._pending: Queue[Place] = scratch.queue()
+        self._pending: Queue[Place] = spill.queue()
         self._held: dict[str, Queue[Place]] = {}
         self._held_count = 0
-        self._aside: Queue[str] = scratch.queue()
-        self._aside_keys: Keys[int] = scratch.keys()  # of all that ever were
+        self._aside: Queue[str] = spill.queue()
+        self._aside_keys: Keys[int] = spill.keys()  # of all that ever were
         self._follow = follow
-        self._shapes: MutableMapping[str, int] = scratch.mapping()
-        self._changed: MutableMapping[int, Place] = scratch.mapping()
+        self._shapes: MutableMapping[str, int] = spill.mapping()
+        self._changed: MutableMapping[int, Place] = spill.mapping()
 
     @property
     def room(self) -> int:
@@ -124,7 +124,7 @@ class Frontier:
 
     def changes(self) -> Collection[Place]:
         """The places that are new or newly admitted since the last call, to be stored."""
-        changed, self._changed = self._changed, self.scratch.mapping()
+        changed, self._changed = self._changed, self.spill.mapping()
         return changed.values()
 
     def restore(self, places: Iterable[Place], visited: int, *, truncated: bool) -> None:
@@ -178,7 +178,7 @@ class Frontier:
         return rest == 0 and shares.bit_count() == 1
 
     def _hold(self, place: Place, shape: str) -> None:
-        self._held.setdefault(shape, self.scratch.queue()).append(place)
+        self._held.setdefault(shape, self.spill.queue()).append(place)
         self._held_count += 1
 
     def _admit(self, place: Place, shape: str | None) -> None:

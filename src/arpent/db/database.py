@@ -146,7 +146,7 @@ def sqlite_file(home: Path) -> Path:
     return expanded(home).resolve() / _FILE
 
 
-def patiently(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+def retry_on_disconnect(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
     """Call again until a restarting database is back. Calling the function twice must do no harm."""
     deadline = None
     while True:

@@ -1,4 +1,4 @@
-"""A claim, kept alive for as long as a run lasts."""
+"""A lease, kept alive for as long as a run lasts."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -6,27 +6,27 @@ from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar
 
 from arpent.core.errors import ArpentError, StorageError
-from arpent.db.claims import BEAT_SECONDS, Claim, take_claim
 from arpent.db.database import Database
-from arpent.db.threads import to_the_end
+from arpent.db.leases import BEAT_SECONDS, Lease, take_lease
+from arpent.db.threads import run_shielded
 
 current_job: ContextVar[int | None] = ContextVar("current_job", default=None)  # set by a worker, for one job's tasks
 
 
 @asynccontextmanager
-async def holding(database: Database, name: str, subject: str) -> AsyncIterator[Claim]:
-    claim = await to_the_end(take_claim, database, name, subject, current_job.get())
-    heart = asyncio.create_task(_beat(claim))
+async def holding(database: Database, name: str, subject: str) -> AsyncIterator[Lease]:
+    lease = await run_shielded(take_lease, database, name, subject, current_job.get())
+    heart = asyncio.create_task(_beat(lease))
     try:
-        yield claim
+        yield lease
     finally:
         heart.cancel()
         with suppress(StorageError):  # a claim that cannot be released goes stale by itself
-            await to_the_end(claim.release)
+            await run_shielded(lease.release)
 
 
-async def _beat(claim: Claim) -> None:
+async def _beat(lease: Lease) -> None:
     while True:
         await asyncio.sleep(BEAT_SECONDS)
         with suppress(ArpentError):  # the run's next write meets the same fault, and reports it
-            await asyncio.to_thread(claim.beat)
+            await asyncio.to_thread(lease.beat)

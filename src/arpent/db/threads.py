@@ -6,17 +6,17 @@ from contextlib import suppress
 from typing import TypeVarTuple
 
 from arpent.core.tasks import T
-from arpent.db.database import patiently
+from arpent.db.database import retry_on_disconnect
 
 Arguments = TypeVarTuple("Arguments")
 
 
-async def to_the_end(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+async def run_shielded(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
     """Call on a thread. A cancellation waits for it, so that a later write cannot overtake this one.
 
     It is called again if the database restarts.
     """
-    task = asyncio.ensure_future(asyncio.to_thread(lambda: patiently(function, *arguments)))
+    task = asyncio.ensure_future(asyncio.to_thread(lambda: retry_on_disconnect(function, *arguments)))
     try:
         return await asyncio.shield(task)
     except asyncio.CancelledError:

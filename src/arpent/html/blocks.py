@@ -1,4 +1,4 @@
-"""Whether a reply is a firewall's refusal or a request to sign in, and so says nothing of what the site holds."""
+"""Whether a response is a firewall's refusal or a request to sign in, and so says nothing of what the site holds."""
 
 import re
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from html import unescape
 
 from selectolax.lexbor import LexborHTMLParser
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import host_of, path_of
 from arpent.html.nesting import within_depth
 from arpent.html.notices import Notice, notice_in
@@ -101,66 +101,71 @@ _SURROUNDINGS = "header, nav, aside, footer, dialog, [role=banner], [role=dialog
 _SURROUNDINGS += ", .modal, .dropdown-menu, .sidebar, #sidebar"
 
 
-def block_in(reply: Reply) -> Block | None:
+def block_in(response: Response) -> Block | None:
     for name, values, block in _HEADERS:
-        if reply.headers.get(name, "").partition("\n")[0].strip().lower() in values:
+        if response.headers.get(name, "").partition("\n")[0].strip().lower() in values:
             return block
-    if marked := _marked_block(reply):
+    if marked := _marked_block(response):
         return marked
-    if reply.status == 429:
+    if response.status == 429:
         return Block(BlockKind.RATE_LIMIT)
-    notice = notice_in(reply) if reply.status != 401 else None
+    notice = notice_in(response) if response.status != 401 else None
     # "Forbidden" is the wording of every 403, and tells no more than its status.
-    if notice in _NOTICES and not (notice is Notice.DENIAL and reply.status in _FORBIDDING):
+    if notice in _NOTICES and not (notice is Notice.DENIAL and response.status in _FORBIDDING):
         return Block(_NOTICES[notice])
-    if reply.status not in _FORBIDDING:
+    if response.status not in _FORBIDDING:
         return None
     # CloudFront also marks the errors that it only passes on, but with the origin's own body.
-    if "cloudfront" in reply.headers.get("x-cache", "").lower() and b"request could not be satisfied" in reply.body:
+    if (
+        "cloudfront" in response.headers.get("x-cache", "").lower()
+        and b"request could not be satisfied" in response.body
+    ):
         return Block(_DENIAL, "CloudFront")
     return Block(BlockKind.FORBIDDEN)
 
 
-def asks_login(reply: Reply) -> bool:
+def asks_login(response: Response) -> bool:
     """A 401, a redirect to a sign-in page, or a page that is nothing but a way to sign in."""
-    if reply.status == 401 or (reply.ok and notice_in(reply) is Notice.LOGIN):
+    if response.status == 401 or (response.ok and notice_in(response) is Notice.LOGIN):
         return True
-    sent_to_login = bool(reply.redirects) and _is_login_address(reply.final_url) and not _is_login_address(reply.url)
-    if sent_to_login and _WAY_BACK.search(reply.final_url):
+    sent_to_login = (
+        bool(response.redirects) and _is_login_address(response.final_url) and not _is_login_address(response.url)
+    )
+    if sent_to_login and _WAY_BACK.search(response.final_url):
         return True
-    body = reply.body if reply.is_html else b""
+    body = response.body if response.is_html else b""
     if not sent_to_login and not (b"password" in (body := body.lower()) and _PASSWORD_FIELD.search(body)):
         return False
-    tree = LexborHTMLParser(within_depth(reply.text()) if body else "")
+    tree = LexborHTMLParser(within_depth(response.text()) if body else "")
     has_samples = tree.css_first("pre") is not None
     has_password = tree.css_first('input[type="password" i]') is not None
     _drop(tree, _SURROUNDINGS)
     words = _words(tree)
     if sent_to_login:
         # A manual may move its page about signing in, and that page has text.
-        return not has_samples and (has_password or words < NO_TEXT or _moved_to_login_host(reply, words))
+        return not has_samples and (has_password or words < NO_TEXT or _moved_to_login_host(response, words))
     is_bare = words < LITTLE_TEXT and len(tree.css("a[href]")) <= LINKS_ON_A_LOGIN_PAGE and not has_samples
-    return is_bare and reply.status != 404 and tree.css_first('input[type="password" i]') is not None
+    return is_bare and response.status != 404 and tree.css_first('input[type="password" i]') is not None
 
 
 def _is_login_address(url: str) -> bool:
     return bool(_LOGIN_PATH.search(path_of(url)) or _LOGIN_HOST.search(host_of(url)))
 
 
-def _moved_to_login_host(reply: Reply, words: int) -> bool:
-    return words < LITTLE_TEXT and host_of(reply.final_url) != host_of(reply.url)
+def _moved_to_login_host(response: Response, words: int) -> bool:
+    return words < LITTLE_TEXT and host_of(response.final_url) != host_of(response.url)
 
 
-def _marked_block(reply: Reply) -> Block | None:
-    is_refusal = reply.status in _REFUSALS
-    if len(reply.body) > _BLOCK_PAGE_BYTES or not (is_refusal or reply.is_html):
+def _marked_block(response: Response) -> Block | None:
+    is_refusal = response.status in _REFUSALS
+    if len(response.body) > _BLOCK_PAGE_BYTES or not (is_refusal or response.is_html):
         return None
-    if not is_refusal and reply.body.count(b"</a>") > _LINKS_OF_A_REAL_PAGE:
+    if not is_refusal and response.body.count(b"</a>") > _LINKS_OF_A_REAL_PAGE:
         return None
-    markers = [marker for marker in _MARKERS if marker.hint in reply.body]
+    markers = [marker for marker in _MARKERS if marker.hint in response.body]
     if not markers:
         return None
-    tree = LexborHTMLParser(within_depth(reply.text()))
+    tree = LexborHTMLParser(within_depth(response.text()))
     _drop(tree, "pre, code")
     markup = unescape(tree.html or "")
     words = 0 if is_refusal else _words(tree)

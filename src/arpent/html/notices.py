@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from selectolax.lexbor import LexborHTMLParser
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.html.nesting import within_depth
 
 
@@ -47,17 +47,17 @@ _WORDS = 80
 _LINKS = 4
 
 
-def notice_in(reply: Reply) -> Notice | None:
-    if not reply.is_html or len(reply.body) > _BYTES:
+def notice_in(response: Response) -> Notice | None:
+    if not response.is_html or len(response.body) > _BYTES:
         return None
-    titles = (title.decode(errors="replace").lower().replace("’", "'") for title in _TITLES.findall(reply.body)[:3])
+    titles = (title.decode(errors="replace").lower().replace("’", "'") for title in _TITLES.findall(response.body)[:3])
     parts = (" ".join(part.split()) for title in titles for part in _SEPARATOR.split(title))
     said = {found.lastgroup for part in parts if (found := _HEADING.fullmatch(part))}
     notice = next((notice for notice in Notice if notice.name in said), None)
-    if notice is None or (reply.status >= 400 and reply.status not in (404, 410)):
+    if notice is None or (response.status >= 400 and response.status not in (404, 410)):
         return notice
-    tree = LexborHTMLParser(within_depth(reply.text()))
-    if tree.css_first(_OF_A_MANUAL) or len(tree.css("a[href]")) > _LINKS or not reply.ok:
+    tree = LexborHTMLParser(within_depth(response.text()))
+    if tree.css_first(_OF_A_MANUAL) or len(tree.css("a[href]")) > _LINKS or not response.ok:
         return None
     if notice is Notice.LOGIN and not tree.css_first("form, button, a[href]"):
         return None

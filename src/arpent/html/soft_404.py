@@ -2,7 +2,7 @@
 
 import re
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 
 SHORT_PAGE = 120  # words
 ONE_MESSAGE = 40  # words
@@ -57,14 +57,14 @@ def says_not_found(title: str, text: str) -> bool:
     return is_headed and len(words) <= SHORT_PAGE and not explains
 
 
-def is_missing_twin(reply: Reply) -> bool:
+def is_missing_twin(response: Response) -> bool:
     """Says whether Markdown is headed "not found" and kept from search engines, as GitBook answers for no page.
 
     That answer goes on with advice and code, for which `says_not_found` would take it for a page about the error.
     """
-    if reply.is_html or "noindex" not in reply.headers.get("x-robots-tag", "").lower():
+    if response.is_html or "noindex" not in response.headers.get("x-robots-tag", "").lower():
         return False
-    heading = re.search(rb"^# (.{1,300})", reply.body[:4000], re.MULTILINE)
+    heading = re.search(rb"^# (.{1,300})", response.body[:4000], re.MULTILINE)
     return heading is not None and _plain(heading[1].decode(errors="replace")) == "page not found"
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from arpent.core.errors import InputError
 from arpent.core.settings import Settings
-from arpent.http.config import manners_from
+from arpent.http.config import fetch_config
 from arpent.http.guard import Guard, RefusedAddress
 from arpent.http.transport import Transport
 
@@ -14,10 +14,10 @@ _LOOKUP_SECONDS = 5
 
 async def refuse_private(settings: Settings, url: str) -> None:
     """A name that cannot be looked up now passes: the guard checks each request again."""
-    manners = manners_from(settings, (), 1)
+    config = fetch_config(settings, (), 1)
     with suppress(OSError, UnicodeError):
         try:
             async with asyncio.timeout(_LOOKUP_SECONDS):
-                await Transport(Guard(manners.allowed_hosts), manners.proxy, manners.example_proxy).check(url)
+                await Transport(Guard(config.allowed_hosts), config.proxy, config.example_proxy).check(url)
         except RefusedAddress as refusal:
             raise InputError(f"{refusal}, or set ARPENT_ALLOW_PRIVATE=1. Then start the server again.") from None

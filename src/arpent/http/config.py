@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from arpent.core.settings import Settings
-from arpent.http.fetcher import Manners
+from arpent.http.fetcher import FetchConfig
 
 
-def manners_from(settings: Settings, typed_hosts: Iterable[str], concurrency: int) -> Manners:
-    return Manners(
+def fetch_config(settings: Settings, typed_hosts: Iterable[str], concurrency: int) -> FetchConfig:
+    return FetchConfig(
         allowed_hosts=(*settings.allowed_hosts.replace(",", " ").split(), *typed_hosts),
         proxy=settings.proxy,
         example_proxy=settings.example_proxy,

@@ -17,7 +17,7 @@ class Credentials:
         self._site, self._headers = site, headers
         self._public = {name: value for name, value in headers.items() if name == "User-Agent"}
         self._typed_http: set[str] = set()
-        # Tokens are added to a URL as it is sent, so that no reply, and nothing made from one, holds them.
+        # Tokens are added to a URL as it is sent, so that no response, and nothing made from one, holds them.
         self._tokens: dict[str, str] = {}
 
     def add(self, typed: TypedSite) -> None:

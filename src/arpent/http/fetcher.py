@@ -13,7 +13,7 @@ from typing import Self
 from yarl import URL
 
 from arpent.core import limits
-from arpent.core.responses import Failure, Hop, Reply
+from arpent.core.responses import Failure, Hop, Response
 from arpent.core.urls import authority_of, origin_of, site_key
 from arpent.http.credentials import Credentials
 from arpent.http.guard import Guard
@@ -23,8 +23,8 @@ from arpent.http.redirects import redirect_target
 from arpent.http.robots import Robots, read_robots
 from arpent.http.transport import Request, Transport
 
-Send = Callable[[Request], Awaitable[tuple[Reply, float]]]  # gives the reply, and the time that it took
-Exchange = Callable[[str, Request, Send], Awaitable[tuple[Reply, float]]]
+Send = Callable[[Request], Awaitable[tuple[Response, float]]]  # gives the response, and the time that it took
+Exchange = Callable[[str, Request, Send], Awaitable[tuple[Response, float]]]
 
 _logger = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ _ROBOTS = Request(max_bytes=limits.ROBOTS_BYTES)
 
 
 @dataclass(frozen=True, slots=True)
-class Manners:
+class FetchConfig:
     """How one run treats the hosts that it asks."""
 
     allowed_hosts: tuple[str, ...] = ()
@@ -50,16 +50,16 @@ class Manners:
 class Fetcher:
     def __init__(
         self,
-        manners: Manners,
+        config: FetchConfig,
         on_wait: Callable[[str], None] = lambda notice: None,
         through: Exchange = lambda url, request, ask: ask(request),
     ) -> None:
         """`through` stands round each hop of `get`, where a cache can."""
-        self.manners = manners
+        self.config = config
         self.statuses: Counter[int] = Counter()  # of every request sent; 0 for no answer
-        self.credentials = Credentials(manners.own_site, manners.own_headers)
+        self.credentials = Credentials(config.own_site, config.own_headers)
         self.notify, self._through = on_wait, through
-        self._transport = Transport(Guard(manners.allowed_hosts), manners.proxy, manners.example_proxy)
+        self._transport = Transport(Guard(config.allowed_hosts), config.proxy, config.example_proxy)
         self._robots: dict[str, asyncio.Task[Robots]] = {}
         self._pacers: dict[str, Pacer] = {}
         self._held = ExitStack()
@@ -110,53 +110,53 @@ class Fetcher:
     def reread_robots(self, site: str) -> None:
         for origin, task in list(self._robots.items()):
             # A robots.txt that was refused too may now be read, and must then be obeyed.
-            if site_key(f"{origin}/") == site and task.done() and task.result().reply.status not in (200, 404):
+            if site_key(f"{origin}/") == site and task.done() and task.result().response.status not in (200, 404):
                 del self._robots[origin]
 
     async def _fetch_robots(self, origin: str) -> Robots:
         return read_robots(await self._follow(f"{origin}/robots.txt", _ROBOTS, obey_robots=False))
 
-    async def get(self, url: str, request: Request = _PAGE) -> Reply:
+    async def get(self, url: str, request: Request = _PAGE) -> Response:
         """The page at the end of the redirects, or the reason that there is none. The web cannot make it raise."""
         return await self._follow(url, request, obey_robots=not request.is_api)
 
-    async def get_once(self, url: str, request: Request) -> Reply:
+    async def get_once(self, url: str, request: Request) -> Response:
         """With no redirect followed: the browser follows them itself, and comes back for each."""
         url = self.credentials.hide_tokens(url)
-        return (await self._ask(url, request, request.seconds or self.manners.page_seconds, obey_robots=True))[0]
+        return (await self._ask(url, request, request.seconds or self.config.page_seconds, obey_robots=True))[0]
 
-    async def _follow(self, url: str, request: Request, *, obey_robots: bool) -> Reply:
+    async def _follow(self, url: str, request: Request, *, obey_robots: bool) -> Response:
         hops: list[Hop] = []
-        current, left = url, request.seconds or self.manners.page_seconds
+        current, left = url, request.seconds or self.config.page_seconds
         while True:
             ask = partial(self._ask, current, left=left, obey_robots=obey_robots)
-            reply, spent = await self._through(current, request, ask)
-            target = redirect_target(reply)
-            if target is None or (reply.ok and not obey_robots):
-                return replace(reply, url=url, redirects=tuple(hops)) if hops else reply
+            response, spent = await self._through(current, request, ask)
+            target = redirect_target(response)
+            if target is None or (response.ok and not obey_robots):
+                return replace(response, url=url, redirects=tuple(hops)) if hops else response
             target = self.credentials.hide_tokens(target)
             # An address may come round twice, since a site can set a cookie and send the visitor back.
             endless = sum(hop.url == current for hop in hops) >= 2
             if endless or len(hops) == limits.REDIRECTS:
                 detail = "its redirects go round in a loop" if endless else f"over {limits.REDIRECTS} redirects"
-                return Reply(url, current, redirects=tuple(hops), failure=Failure.REDIRECT_LOOP, detail=detail)
-            hops.append(Hop(current, reply.status))
+                return Response(url, current, redirects=tuple(hops), failure=Failure.REDIRECT_LOOP, detail=detail)
+            hops.append(Hop(current, response.status))
             if origin_of(target) != origin_of(current):
                 request = replace(request, headers={})
-            if reply.status not in (307, 308):
+            if response.status not in (307, 308):
                 request = replace(request, body=None)
             current, left = target, left - spent
 
-    async def _ask(self, url: str, request: Request, left: float, *, obey_robots: bool) -> tuple[Reply, float]:
+    async def _ask(self, url: str, request: Request, left: float, *, obey_robots: bool) -> tuple[Response, float]:
         """One address, asked again while it is throttled or fails in passing; and the time of the last attempt."""
-        manners, site, delay = self.manners, site_key(url), 0.0
-        own = site == manners.own_site
-        if obey_robots and not (own and manners.ignore_own_robots):
+        config, site, delay = self.config, site_key(url), 0.0
+        own = site == config.own_site
+        if obey_robots and not (own and config.ignore_own_robots):
             robots = await self.robots(origin_of(url))
             if refusal := robots.refusal(url):
                 return refusal, 0.0
             delay = robots.delay
-            if delay > manners.max_wait:
+            if delay > config.max_wait:
                 refusal = _gave_up(url, 0, f"asks in robots.txt for {delay:,.0f} s between requests")
                 return replace(refusal, failure=Failure.ROBOTS), 0.0
         if self.credentials.are_withheld(url):
@@ -168,38 +168,38 @@ class Fetcher:
                 if not request.is_api:
                     request = replace(request, headers={**self._gentle[site][0], **request.headers})
                 delay = max(delay, self._gentle[site][1])
-            started = await pacer.enter(manners.concurrency, delay, manners.max_wait)
+            started = await pacer.enter(config.concurrency, delay, config.max_wait)
             if started is None and pacer.hopeless:
                 return _gave_up(url, status, f"is still limiting the rate after {pacer.pauses} pauses"), 0.0
             if started is None:
                 return _gave_up(url, status, f"limits the rate, and asks for a wait of {pacer.pause_left:,.0f} s"), 0.0
             try:
-                headers, seconds = self._headers(url, request), request.seconds or manners.page_seconds
+                headers, seconds = self._headers(url, request), request.seconds or config.page_seconds
                 sent_url = self.credentials.with_tokens(url)
-                reply = await self._transport.send(url, sent_url, request, headers, seconds, left)
+                response = await self._transport.send(url, sent_url, request, headers, seconds, left)
             finally:
                 pacer.leave()
-            spent, status = time.monotonic() - started, reply.status
+            spent, status = time.monotonic() - started, response.status
             self.statuses[status] += 1
             if _logger.isEnabledFor(logging.DEBUG):
-                _logger.debug("%s %s in %.2f s", reply.outcome, url, spent)
-            if _is_throttled(reply):
+                _logger.debug("%s %s in %.2f s", response.outcome, url, spent)
+            if _is_throttled(response):
                 throttles += 1
-                wait = retry_after(reply.headers.get("retry-after"), reply.headers.get("date"))
+                wait = retry_after(response.headers.get("retry-after"), response.headers.get("date"))
                 pacer.throttled(url, started, wait, slow_down=throttles == 1)
                 if throttles == 2:
                     self.on_stubborn(site)
                 if throttles == limits.THROTTLED_ATTEMPTS:
-                    return reply, spent
-                if 5 <= pacer.pause_left <= manners.max_wait:
+                    return response, spent
+                if 5 <= pacer.pause_left <= config.max_wait:
                     self.notify(f"{site} limits the rate: waiting {pacer.pause_left:.0f} s.")
                 continue
             pacer.answered(started)
             if pacer.has_queue:
-                await asyncio.sleep(0)  # the next request leaves before this reply is worked on
-            pause = next(retry_delays, None) if status >= 500 or reply.failure == Failure.CONNECTION else None
+                await asyncio.sleep(0)  # the next request leaves before this response is worked on
+            pause = next(retry_delays, None) if status >= 500 or response.failure == Failure.CONNECTION else None
             if pause is None or spent >= left:
-                return reply, spent
+                return response, spent
             left -= spent
             await asyncio.sleep(pause)
 
@@ -215,11 +215,11 @@ class Fetcher:
         return replace(request, headers=headers, uses_jar=False)
 
 
-def _is_throttled(reply: Reply) -> bool:
-    if "x-vercel-mitigated" in reply.headers or "cf-mitigated" in reply.headers:
+def _is_throttled(response: Response) -> bool:
+    if "x-vercel-mitigated" in response.headers or "cf-mitigated" in response.headers:
         return False  # a challenge, which no waiting lifts
-    return reply.status == 429 or (reply.status == 503 and "retry-after" in reply.headers)
+    return response.status == 429 or (response.status == 503 and "retry-after" in response.headers)
 
 
-def _gave_up(url: str, status: int, reason: str) -> Reply:
-    return Reply(url, url, status, detail=f"{authority_of(url)} {reason}", gave_up=True)
+def _gave_up(url: str, status: int, reason: str) -> Response:
+    return Response(url, url, status, detail=f"{authority_of(url)} {reason}", gave_up=True)

@@ -41,35 +41,37 @@ async def open_site(fetcher: Fetcher, site: TypedSite) -> Opening:
     for origin in safe or site.origins:
         if untrusted and origin.startswith("http:"):
             continue
-        if sum(each.robots.reply.failure == Failure.TIMEOUT for each in silent) == 2:
+        if sum(each.robots.response.failure == Failure.TIMEOUT for each in silent) == 2:
             break  # its twin is nearly always the same silent server
         robots = await fetcher.robots(origin)
-        reply = robots.reply
-        if reply.status or (reply.redirects and site_key(reply.final_url) != site.key):
+        response = robots.response
+        if response.status or (response.redirects and site_key(response.final_url) != site.key):
             for each in untrusted:
-                fetcher.notify(f"{origin} is used, since {each.robots.reply.detail}.")
-            moved = site_key(reply.final_url) == site.key and path_of(reply.final_url) == "/robots.txt"
-            return Opening(origin_of(reply.final_url) if moved else origin, robots, answered=True)
-        if reply.failure == Failure.REDIRECT_LOOP:
+                fetcher.notify(f"{origin} is used, since {each.robots.response.detail}.")
+            moved = site_key(response.final_url) == site.key and path_of(response.final_url) == "/robots.txt"
+            return Opening(origin_of(response.final_url) if moved else origin, robots, answered=True)
+        if response.failure == Failure.REDIRECT_LOOP:
             return Opening(origin, robots, answered=True)
         silent.append(Opening(origin, robots, answered=False))
-        if fetcher.has_bad_certificate(reply.final_url):
+        if fetcher.has_bad_certificate(response.final_url):
             untrusted.append(silent[-1])
     if untrusted:
         return untrusted[0]
-    clearest = min(silent, key=lambda each: _VAGUENESS.get(each.robots.reply.failure, 0))
+    clearest = min(silent, key=lambda each: _VAGUENESS.get(each.robots.response.failure, 0))
     return replace(clearest, kept_from_http=0 < len(safe) < len(site.origins))
 
 
 def why_closed(opening: Opening) -> str:
     """For a site whose robots.txt cannot be read."""
-    reply = opening.robots.reply
-    if reply.gave_up:
-        return f"No page was requested: {reply.detail}. Try again later, or raise ARPENT_MAX_WAIT_SECONDS."
-    if opening.answered or reply.failure is None:
+    response = opening.robots.response
+    if response.gave_up:
+        return f"No page was requested: {response.detail}. Try again later, or raise ARPENT_MAX_WAIT_SECONDS."
+    if opening.answered or response.failure is None:
         return (
-            f"No page was requested: {reply.url} cannot be read ({reply.outcome}), and a robots.txt in that state "
-            "forbids every page, for search engines too. Have it fixed; if the site is yours, use --ignore-robots."
+            f"No page was requested: {response.url} cannot be read ({response.outcome}), "
+            "and a robots.txt in that state "
+            "forbids every page, for search engines too. Have it fixed; if the site is yours, use "
+            "--ignore-robots."
         )
-    way_out = _SECRETS_NEED_HTTPS if opening.kept_from_http else _WAYS_OUT.get(reply.failure, "")
-    return f"No page was requested, since {reply.url} gave no answer: {reply.detail}. {way_out}".strip()
+    way_out = _SECRETS_NEED_HTTPS if opening.kept_from_http else _WAYS_OUT.get(response.failure, "")
+    return f"No page was requested, since {response.url} gave no answer: {response.detail}. {way_out}".strip()

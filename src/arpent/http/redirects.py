@@ -1,8 +1,8 @@
-"""Where a reply sends a browser next: by its status, a `Refresh` header or an immediate meta refresh."""
+"""Where a response sends a browser next: by its status, a `Refresh` header or an immediate meta refresh."""
 
 import re
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import normalise
 
 _STATUSES = (301, 302, 303, 307, 308)
@@ -13,31 +13,33 @@ _IMMEDIATE = re.compile(
 )
 
 
-def redirect_target(reply: Reply) -> str | None:
-    if reply.status in _STATUSES:
-        location = reply.headers.get("location", "").partition("\n")[0]
-        return normalise(location, reply.final_url) if location else None
-    if not reply.ok:
+def redirect_target(response: Response) -> str | None:
+    if response.status in _STATUSES:
+        location = response.headers.get("location", "").partition("\n")[0]
+        return normalise(location, response.final_url) if location else None
+    if not response.ok:
         return None
-    content, base = reply.headers.get("refresh"), reply.final_url
-    if content is None and _may_refresh(reply):
-        content, base = _meta_refresh(reply)
+    content, base = response.headers.get("refresh"), response.final_url
+    if content is None and _may_refresh(response):
+        content, base = _meta_refresh(response)
     match = _IMMEDIATE.match(content or "")
     target = normalise(match[1] or match[2] or match[3] or "", base) if match else None
-    return None if target == reply.final_url else target
+    return None if target == response.final_url else target
 
 
-def _may_refresh(reply: Reply) -> bool:
-    start = reply.body[:_HINT_BYTES]
+def _may_refresh(response: Response) -> bool:
+    start = response.body[:_HINT_BYTES]
     # The plain searches are ten times quicker than the pattern, and rule out nearly every page.
-    return (b"efresh" in start or b"EFRESH" in start) and _HINT.search(start) is not None and reply.is_html
+    return (b"efresh" in start or b"EFRESH" in start) and _HINT.search(start) is not None and response.is_html
 
 
-def _meta_refresh(reply: Reply) -> tuple[str | None, str]:
+def _meta_refresh(response: Response) -> tuple[str | None, str]:
     from selectolax.lexbor import LexborHTMLParser
 
     # With scripting on, a refresh inside <noscript> is not an element, as in a browser.
-    tree = LexborHTMLParser(Reply("", "", headers=reply.headers, body=reply.body[:_HINT_BYTES]).text(), scripting=True)
+    tree = LexborHTMLParser(
+        Response("", "", headers=response.headers, body=response.body[:_HINT_BYTES]).text(), scripting=True
+    )
     meta, base = tree.css_first('meta[http-equiv="refresh" i]'), tree.css_first("base[href]")
-    base_url = normalise(base.attrs.sget("href"), reply.final_url) if base else None
-    return meta.attrs.get("content") if meta else None, base_url or reply.final_url
+    base_url = normalise(base.attrs.sget("href"), response.final_url) if base else None
+    return meta.attrs.get("content") if meta else None, base_url or response.final_url

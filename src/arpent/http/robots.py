@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
-from arpent.core.responses import Failure, Reply
+from arpent.core.responses import Failure, Response
 from arpent.core.urls import host_of, normalise, origin_of
 
 TOKEN = "arpent"
@@ -80,7 +80,7 @@ class _Rules:
 
 @dataclass(frozen=True, slots=True)
 class Robots:
-    reply: Reply  # with a body only if it is a refusal, which may be a firewall's
+    response: Response  # with a body only if it is a refusal, which may be a firewall's
     rules: _Rules | None = None
     delay: float = 0.0
     sitemaps: tuple[str, ...] = ()
@@ -92,34 +92,34 @@ class Robots:
     @property
     def unreachable(self) -> bool:
         """A server error or no answer, which forbids everything. Endless redirects count as no file (2.3.1.2)."""
-        reply = self.reply
-        return reply.status >= 500 or reply.status == 429 or reply.failure not in (None, Failure.REDIRECT_LOOP)
+        response = self.response
+        return response.status >= 500 or response.status == 429 or response.failure not in (None, Failure.REDIRECT_LOOP)
 
-    def refusal(self, url: str) -> Reply | None:
-        """The reply that stands for a request that must not be made."""
+    def refusal(self, url: str) -> Response | None:
+        """The response that stands for a request that must not be made."""
         if not self.unreachable:
             if self.rules is None or self.rules.allow(url):
                 return None
-            return Reply(url, url, failure=Failure.ROBOTS, detail="robots.txt forbids it")
-        if self.reply.gave_up or (self.reply.failure and not self.reply.redirects):
+            return Response(url, url, failure=Failure.ROBOTS, detail="robots.txt forbids it")
+        if self.response.gave_up or (self.response.failure and not self.response.redirects):
             # The host itself is out of reach, and that is the cause to report.
-            return replace(self.reply, url=url, final_url=url, redirects=())
-        detail = f"{self.reply.url} cannot be read ({self.reply.outcome}), which forbids every page"
-        return Reply(url, url, failure=Failure.ROBOTS, detail=detail)
+            return replace(self.response, url=url, final_url=url, redirects=())
+        detail = f"{self.response.url} cannot be read ({self.response.outcome}), which forbids every page"
+        return Response(url, url, failure=Failure.ROBOTS, detail=detail)
 
 
-def read_robots(reply: Reply) -> Robots:
-    bare = replace(reply, body=b"")
-    is_read_the_docs = "x-rtd-project" in reply.headers or host_of(reply.url).endswith(_READ_THE_DOCS)
+def read_robots(response: Response) -> Robots:
+    bare = replace(response, body=b"")
+    is_read_the_docs = "x-rtd-project" in response.headers or host_of(response.url).endswith(_READ_THE_DOCS)
     least_delay = _READ_THE_DOCS_SECONDS if is_read_the_docs else 0.0
-    if not reply.ok:
-        return Robots(reply if reply.status in (429, 503) else bare, delay=least_delay)
-    lines = reply.body.decode("utf-8-sig", "replace").replace("\r", "\n").split("\n")
+    if not response.ok:
+        return Robots(response if response.status in (429, 503) else bare, delay=least_delay)
+    lines = response.body.decode("utf-8-sig", "replace").replace("\r", "\n").split("\n")
     # A rule that the size limit cut short would forbid more than its owner meant.
-    records = list(_records(lines[:-1] if reply.cut else lines))
+    records = list(_records(lines[:-1] if response.cut else lines))
     group = _group_for(_OUR_NAME, records)
     googles = _group_for(_GOOGLES_NAME, [each for each in records if each[0] in ("agent", "allow", "disallow")])
-    sitemaps = (_sitemap_url(value, reply.final_url) for kind, value in records if kind == "sitemap" and value)
+    sitemaps = (_sitemap_url(value, response.final_url) for kind, value in records if kind == "sitemap" and value)
     return Robots(
         bare,
         _Rules(group.rules) if group.rules else None,

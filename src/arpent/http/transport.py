@@ -19,7 +19,7 @@ from yarl import URL
 
 from arpent.core import limits
 from arpent.core.errors import InputError
-from arpent.core.responses import HTML_TYPES, Failure, Reply
+from arpent.core.responses import HTML_TYPES, Failure, Response
 from arpent.core.urls import authority_of, host_of, origin_of
 from arpent.http.credentials import SecureCookieJar
 from arpent.http.decoding import DamagedBody, decoded
@@ -45,7 +45,7 @@ class Request:
     uses_jar: bool = True  # the browser keeps its own cookies, and puts them in `headers`
     is_api: bool = False  # a call that a service publishes for programs, which its robots.txt is not about
     html_only: bool = False  # the body of a PDF or a video is not wanted
-    open_sink: Callable[[str], Sink] | None = None  # given the URL of a 2xx reply, takes its body in its place
+    open_sink: Callable[[str], Sink] | None = None  # given the URL of a 2xx response, takes its body in its place
 
 
 class Transport:
@@ -123,7 +123,7 @@ class Transport:
 
     async def send(
         self, url: str, sent_url: str, request: Request, headers: Mapping[str, str], seconds: float, left: float
-    ) -> Reply:
+    ) -> Response:
         """Asks for `sent_url`, which is `url` with any tokens, and gives the answer as that of `url`."""
         try:
             origin, malformed = origin_of(url), self._malformed
@@ -140,24 +140,24 @@ class Transport:
                     data=request.body,
                     proxy=proxy,
                     allow_redirects=False,
-                ) as response,
+                ) as raw,
             ):
-                if proxy and response.status == 502 and url.startswith("http:") and url.endswith("/robots.txt"):
+                if proxy and raw.status == 502 and url.startswith("http:") and url.endswith("/robots.txt"):
                     # Over plain HTTP, this first request to a host is how a proxy says that there is none.
                     detail = f"the proxy finds no host named {host_of(url)} (502)"
-                    return Reply(url, url, failure=Failure.DNS, detail=detail)
-                head = Reply(url, url, response.status, _headers(response))
+                    return Response(url, url, failure=Failure.DNS, detail=detail)
+                head = Response(url, url, raw.status, _headers(raw))
                 if _UNDECODED.search(head.headers.get("content-encoding", "")):
                     raise DamagedBody(head.headers["content-encoding"])
-                body, cut = await _read_body(response, head, request)
-                return Reply(url, url, head.status, head.headers, body, cut=cut)
+                body, cut = await _read_body(raw, head, request)
+                return Response(url, url, head.status, head.headers, body, cut=cut)
         except REQUEST_ERRORS as error:
             if is_malformed(error):
                 self._note_malformed(url)
             if isinstance(error, aiohttp.ClientConnectorCertificateError):
                 self.untrusted.add(origin_of(url))
             failure, detail = explain(error, host_of(url), seconds)
-            return Reply(url, url, failure=failure, detail=detail)
+            return Response(url, url, failure=failure, detail=detail)
 
 
 def _target(url: str) -> URL:
@@ -180,9 +180,9 @@ def _trust(certificates: str | None) -> ssl.SSLContext | bool:
         raise InputError(f"SSL_CERT_FILE names {certificates}, which cannot be used: {cause}.") from None
 
 
-def _headers(response: aiohttp.ClientResponse) -> dict[str, str]:
+def _headers(raw: aiohttp.ClientResponse) -> dict[str, str]:
     headers: dict[str, str] = {}
-    for name, value in response.headers.items():
+    for name, value in raw.headers.items():
         if not value.isascii():
             # aiohttp keeps bytes that are not UTF-8 as surrogates; a browser escapes them when it follows a Location.
             value = _RAW_BYTE.sub(lambda byte: f"%{ord(byte[0]) - 0xDC00:02X}", value)
@@ -191,16 +191,16 @@ def _headers(response: aiohttp.ClientResponse) -> dict[str, str]:
     return headers
 
 
-async def _read_body(response: aiohttp.ClientResponse, head: Reply, request: Request) -> tuple[bytes, bool]:
+async def _read_body(raw: aiohttp.ClientResponse, head: Response, request: Request) -> tuple[bytes, bool]:
     unwanted = request.html_only and head.media_type not in ("", *HTML_TYPES)
-    if unwanted or 300 <= response.status < 400:
-        if (response.content_length or 0) <= _DRAINED_BYTES and "Content-Length" in response.headers:
-            await response.content.read(_DRAINED_BYTES)
+    if unwanted or 300 <= raw.status < 400:
+        if (raw.content_length or 0) <= _DRAINED_BYTES and "Content-Length" in raw.headers:
+            await raw.content.read(_DRAINED_BYTES)
         return b"", False
     parts: list[bytes] = []
-    sink = request.open_sink(head.url) if request.open_sink and response.status < 300 else None
+    sink = request.open_sink(head.url) if request.open_sink and raw.status < 300 else None
     room = request.max_bytes
-    async with aclosing(decoded(response.content, head.headers.get("content-encoding", ""))) as body:
+    async with aclosing(decoded(raw.content, head.headers.get("content-encoding", ""))) as body:
         async for part in body:
             if sink is None:
                 parts.append(part[:room])

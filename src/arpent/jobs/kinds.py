@@ -15,7 +15,7 @@ from arpent.core.progress import OnProgress, Progress
 from arpent.core.settings import Settings
 from arpent.core.sites import read_site
 from arpent.db.database import Database
-from arpent.db.threads import to_the_end
+from arpent.db.threads import run_shielded
 from arpent.harvests.agent.budget import BatchTokens
 from arpent.harvests.models.products import Resolution, ResolveOptions, Target
 from arpent.harvests.run.batch import already_running, on_its_product, shared_by_products
@@ -51,10 +51,10 @@ class Kinds:
     async def _audit(self, attempt: Attempt, on_progress: OnProgress) -> Outcome:
         request = attempt.order.request
         typed, options = read_site(request["site"]), _AUDIT_OPTIONS.validate_python(request["options"])
-        site = await to_the_end(find_site, self._database, attempt.organisation, typed.key)
+        site = await run_shielded(find_site, self._database, attempt.organisation, typed.key)
         if site is None or site.claim != attempt.order.claim:
             raise _foreign(attempt)
-        crawl = await to_the_end(latest_crawl, self._database, site.id)
+        crawl = await run_shielded(latest_crawl, self._database, site.id)
         if crawl and crawl.started_at >= attempt.created_at:  # an earlier attempt has already started over
             options = replace(options, fresh=False)
         summary = await audit_site(self._database, self._settings, site, typed, options, on_progress)
@@ -75,7 +75,7 @@ class Kinds:
                     raise
                 return already_running(product, error)  # to wait could keep that product's own job from starting
 
-        result = next(iter((await to_the_end(results_of_run, self._database, run)).values()), None)
+        result = next(iter((await run_shielded(results_of_run, self._database, run)).values()), None)
         if result is None:
             async with self._opening:  # starting parser processes for each product would cost more than most products
                 self._batch = self._batch or await self._shared.enter_async_context(

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from arpent.core import limits
 from arpent.core.errors import InputError, NotFoundError
 from arpent.core.sites import Site, read_site
-from arpent.db.claims import take_claim
+from arpent.db.leases import take_lease
 from arpent.db.workspace import Workspace
 from arpent.sites import store as stored
 from arpent.sites.views import site_names
@@ -59,7 +59,7 @@ def known_site(workspace: Workspace, site: str) -> Site:
 def remove_site(workspace: Workspace, site: str) -> Site:
     """Delete all that is stored of it. It is refused while the site is being crawled."""
     found = known_site(workspace, site)
-    claim = take_claim(workspace.database, found.claim, found.key)
+    claim = take_lease(workspace.database, found.claim, found.key)
     try:
         stored.delete_site(claim, found)
     finally:

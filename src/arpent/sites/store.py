@@ -3,9 +3,9 @@
 from sqlalchemy import ColumnElement, Connection, delete, func, select, true, update
 
 from arpent.core.sites import Site
-from arpent.db.claims import Claim
 from arpent.db.database import Database, upsert
 from arpent.db.demo import counted_sites
+from arpent.db.leases import Lease
 from arpent.db.schema.addresses import plain_sites
 from arpent.db.schema.audit import crawls, pages, sites
 from arpent.db.schema.jobs import schedules
@@ -36,10 +36,10 @@ def was_typed_http(database: Database, site: Site) -> bool:
         return connection.execute(select(plain_sites).where(plain_sites.c.site_id == site.id)).first() is not None
 
 
-def note_answer(claim: Claim, site: Site, url: str | None) -> None:
+def note_answer(lease: Lease, site: Site, url: str | None) -> None:
     """Record where the site answered; None if it did not."""
     change = update(sites).where(sites.c.id == site.id)
-    with claim.write() as connection:
+    with lease.write() as connection:
         if url:
             connection.execute(change.values(url=url, answered=True))
         else:
@@ -62,8 +62,8 @@ def list_sites(
         return [Site(*row) for row in connection.execute(query)]
 
 
-def delete_site(claim: Claim, site: Site) -> None:
-    with claim.write() as connection:
+def delete_site(lease: Lease, site: Site) -> None:
+    with lease.write() as connection:
         connection.execute(delete(schedules).where(schedules.c.claim == site.claim))
         connection.execute(delete(sites).where(sites.c.id == site.id))
 

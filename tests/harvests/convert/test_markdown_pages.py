@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.harvests.convert.documents import read_document, with_frames
 
 SITE = "https://docs.example.com"
@@ -16,7 +16,7 @@ MENU = "".join(f'<li><a href="/{name}">{name} page</a></li>' for name in ("prici
 
 def read(body, head="<title>Install | Acme</title>", kind="text/html", path="/guide/install"):
     html = f'<!doctype html><html lang="en-GB"><head>{head}</head>{body}</html>'
-    return read_document(Reply(SITE + path, SITE + path, 200, {"content-type": kind}, html.encode()), SITE + path)
+    return read_document(Response(SITE + path, SITE + path, 200, {"content-type": kind}, html.encode()), SITE + path)
 
 
 @pytest.mark.parametrize(
@@ -173,7 +173,9 @@ def test_a_frameset_shows_its_content_frame():
 
 def test_the_declared_encoding_is_read():
     body = '<meta charset="windows-1252"><h1>Clés</h1>'.encode("cp1252")
-    assert read_document(Reply(SITE, f"{SITE}/", 200, {"content-type": "text/html"}, body), SITE).markdown == "# Clés\n"
+    assert (
+        read_document(Response(SITE, f"{SITE}/", 200, {"content-type": "text/html"}, body), SITE).markdown == "# Clés\n"
+    )
 
 
 @pytest.mark.parametrize("kind", ["application/json", "image/png", "application/pdf", "text/css"])

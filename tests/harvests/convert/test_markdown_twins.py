@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.harvests.convert.documents import document_from_markdown, read_document
 
 PAGE = "https://docs.example.com/guide/keys"
@@ -12,7 +12,7 @@ FOLDER = "https://docs.example.com/raw/"
 
 
 def read(text, kind="text/markdown"):
-    return read_document(Reply(PAGE, f"{FOLDER}keys.md", 200, {"content-type": kind}, text.encode()), PAGE)
+    return read_document(Response(PAGE, f"{FOLDER}keys.md", 200, {"content-type": kind}, text.encode()), PAGE)
 
 
 @pytest.mark.parametrize("kind", ["text/markdown; charset=utf-8", "text/plain", "application/octet-stream"])

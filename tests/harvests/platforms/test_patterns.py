@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arpent.core.errors import InputError
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import normalise
 from arpent.harvests.agent.views import view_of
 from arpent.harvests.lessons.files import read_lesson_file
-from arpent.harvests.locate.page_summary import glance_at
+from arpent.harvests.locate.page_summary import summarise_page
 from arpent.harvests.models.lessons import Lesson, Pattern
 from arpent.harvests.platforms.patterns import pages_in, patterns_for, relative
 
@@ -26,7 +26,7 @@ fuzzed = settings(derandomize=True, deadline=None, max_examples=60)
 
 def manifest(value):
     body = value if isinstance(value, str) else json.dumps(value)
-    return Reply(f"{ROOT}list", f"{ROOT}list", 200, {"content-type": "text/plain"}, body.encode())
+    return Response(f"{ROOT}list", f"{ROOT}list", 200, {"content-type": "text/plain"}, body.encode())
 
 
 @pytest.mark.parametrize(
@@ -54,15 +54,15 @@ def test_a_shape_that_was_not_given_is_told_from_the_file(value):
 
 @pytest.mark.parametrize("said", ["t.href", "//toc/t/@href", "$.toc.t[*].href", "no.such.key"])
 def test_keys_may_be_written_as_xpath_or_jsonpath_or_be_wrong(said):
-    reply = manifest('<toc><t href="x" id="a/1"/><t href="y" id="a/2"/></toc>')
-    readings = [pages_in(pattern, ROOT, reply) for pattern in patterns_for(reply, ROOT, said, "")]
+    response = manifest('<toc><t href="x" id="a/1"/><t href="y" id="a/2"/></toc>')
+    readings = [pages_in(pattern, ROOT, response) for pattern in patterns_for(response, ROOT, said, "")]
     assert [f"{ROOT}x", f"{ROOT}y"] in (readings if "such" in said else readings[:1])
 
 
 def test_yaml_is_read_unless_it_has_aliases():
     def listed(text):
-        reply = Reply(f"{ROOT}toc.yml", f"{ROOT}toc.yml", 200, {"content-type": "text/plain"}, text.encode())
-        return pages_in(patterns_for(reply, ROOT, "", "")[0], ROOT, reply)
+        response = Response(f"{ROOT}toc.yml", f"{ROOT}toc.yml", 200, {"content-type": "text/plain"}, text.encode())
+        return pages_in(patterns_for(response, ROOT, "", "")[0], ROOT, response)
 
     assert listed("- href: x\n- href: y") == [f"{ROOT}x", f"{ROOT}y"]
     assert listed("- &a {href: x}\n- *a") == listed("- [") == []
@@ -71,10 +71,10 @@ def test_yaml_is_read_unless_it_has_aliases():
 @fuzzed
 @given(JSON, PLAIN, PLAIN)
 def test_any_shape_on_any_file_gives_only_web_addresses(value, urls_at, template):
-    reply = manifest([value])
-    for pattern in patterns_for(reply, ROOT, urls_at, template):
-        assert all(normalise(url) == url for url in pages_in(pattern, ROOT, reply))
-    assert len(view_of(reply, glance_at(reply), (), "acme").text.encode()) < 8000
+    response = manifest([value])
+    for pattern in patterns_for(response, ROOT, urls_at, template):
+        assert all(normalise(url) == url for url in pages_in(pattern, ROOT, response))
+    assert len(view_of(response, summarise_page(response), (), "acme").text.encode()) < 8000
 
 
 @fuzzed

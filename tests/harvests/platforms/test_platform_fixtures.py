@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import normalise
 from arpent.harvests.models.manifests import Listing
 from arpent.harvests.platforms import registry as platforms
@@ -34,21 +34,21 @@ class Site:
     def get(self, url):
         name = self.plan["files"].get(url)
         if name is None:
-            return Reply(url, url, 404)
+            return Response(url, url, 404)
         body = (self.folder / name).read_bytes()
         if name == "objects.txt":
             *header, rows = body.split(b"\n", 4)
             body = b"\n".join([*header, zlib.compress(rows)])
         kind = "text/html" if name.endswith(".html") else "text/plain"
-        return Reply(url, url, 200, {"content-type": kind}, self.damage(body))
+        return Response(url, url, 200, {"content-type": kind}, self.damage(body))
 
     def follow(self, listing):
         """All that a listing leads to, as the run gathers it."""
         done = 0
         while done < min(len(listing.asks), MAX_ASKS):
             ask = listing.asks[done]
-            reply = self.get(ask.url)
-            listing = platforms.union(listing, ask.read(reply) if reply.ok else Listing())
+            response = self.get(ask.url)
+            listing = platforms.union(listing, ask.read(response) if response.ok else Listing())
             done += 1
         return listing
 
@@ -104,7 +104,7 @@ def test_a_catch_all_page_is_no_manifest(folder):
     home = b"<!doctype html><title>Acme</title><main>\n# Hi\n[Plans](/plans)\n<a href='plans'>Plans</a></main>"
     for first in site.stages(platforms.recognise(site.start)).values():
         for ask in site.follow(first).asks:
-            found = ask.read(Reply(ask.url, ask.url, 200, {"content-type": "text/html"}, home))
+            found = ask.read(Response(ask.url, ask.url, 200, {"content-type": "text/html"}, home))
             assert (replace(found, warning=""), bool(found.warning)) == (Listing(), ask.continues), ask.url
 
 
@@ -128,7 +128,7 @@ def damaged(body, chance):
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
-def test_damaged_replies_give_sound_listings(folder, rounds=40):
+def test_damaged_responses_give_sound_listings(folder, rounds=40):
     chance = random.Random(folder.name)
     for _ in range(rounds):
         site = Site(folder, lambda body: damaged(body, chance))

@@ -4,7 +4,7 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from arpent.core.responses import Hop, Reply
+from arpent.core.responses import Hop, Response
 from arpent.harvests.platforms import registry as platforms
 from arpent.harvests.platforms import sphinx
 from arpent.harvests.platforms.literals import Variable, literal_after
@@ -14,11 +14,11 @@ SITE = "https://d.acme.test"
 
 
 def page(path, html="", **more):
-    return Reply(SITE + path, SITE + path, 200, {"content-type": "text/html"}, html.encode(), **more)
+    return Response(SITE + path, SITE + path, 200, {"content-type": "text/html"}, html.encode(), **more)
 
 
 def answer(ask, body):
-    return ask.read(Reply(ask.url, ask.url, 200, {}, body))
+    return ask.read(Response(ask.url, ask.url, 200, {}, body))
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_support_page_is_freshdesk_only_when_the_host_leads_there():
 
 
 def test_a_help_centre_behind_a_challenge_is_still_asked_for_its_articles():
-    asks = platforms.fallback_listing(f"{SITE}/", Reply(f"{SITE}/", f"{SITE}/", 403)).asks
+    asks = platforms.fallback_listing(f"{SITE}/", Response(f"{SITE}/", f"{SITE}/", 403)).asks
     assert [ask.url for ask in asks if ask.manifest == "zendesk"] == [
         f"{SITE}/api/v2/help_center/articles.json?page%5Bsize%5D=100"
     ]

@@ -15,7 +15,7 @@ from arpent.core.urls import fold_escapes, path_of, url_key
 from arpent.sites.facts import Facts
 
 
-class Survey:
+class SiteContext:
     """It holds each URL once, and otherwise only numbers, so that a large site fits in memory."""
 
     def __init__(

@@ -7,20 +7,20 @@ from dataclasses import replace
 from itertools import islice
 
 from arpent.audits.crawl.seeds import PAGE
-from arpent.audits.extractors.page import read_page, reply_facts
+from arpent.audits.extractors.page import read_page, response_facts
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.store.lookups import read_lookups, save_lookups
 from arpent.core import limits
 from arpent.core.progress import OnProgress, Progress
-from arpent.core.responses import Failure, Reply
+from arpent.core.responses import Failure, Response
 from arpent.core.tasks import together
 from arpent.core.text import counted
 from arpent.core.urls import origin_of, site_key, url_key
 from arpent.crawler.frontier import Frontier
 from arpent.crawler.parsers import ParseFailed, Parsers
-from arpent.db.claims import Claim
 from arpent.db.database import Database
-from arpent.db.threads import to_the_end
+from arpent.db.leases import Lease
+from arpent.db.threads import run_shielded
 from arpent.http.fetcher import Fetcher
 from arpent.http.transport import Request
 from arpent.sites.facts import Facts
@@ -34,23 +34,23 @@ _GONE = (404, 410)
 
 
 async def look_up(
-    claim: Claim, crawl: Crawl, frontier: Frontier, fetcher: Fetcher, parsers: Parsers, on_progress: OnProgress
+    lease: Lease, crawl: Crawl, frontier: Frontier, fetcher: Fetcher, parsers: Parsers, on_progress: OnProgress
 ) -> Crawl:
     """Gives the crawl, with a warning for what could not be checked."""
-    own, external = await asyncio.to_thread(_named, claim, crawl, frontier)
+    own, external = await asyncio.to_thread(_named, lease, crawl, frontier)
     warnings = []
     if len(own) > limits.LOOKUPS:
         warnings.append(f"Only {limits.LOOKUPS:,} canonicals and hreflang versions outside the crawl were checked.")
     waiting = islice(own, limits.LOOKUPS)
     while batch := list(islice(waiting, _BATCH)):
         answers = await together(_read(url, fetcher, parsers) for url in batch)
-        await to_the_end(save_lookups, claim, crawl.id, [page for page in answers if page])
+        await run_shielded(save_lookups, lease, crawl.id, [page for page in answers if page])
     if external:
         on_progress(
             Progress("crawl", notice=f"Checking {counted(min(len(external), limits.LOOKUPS), 'external link')}.")
         )
         settled = await _check(external[: limits.LOOKUPS], fetcher)
-        await to_the_end(save_lookups, claim, crawl.id, settled)
+        await run_shielded(save_lookups, lease, crawl.id, settled)
         if unknown := len(external) - len(settled):
             warnings.append(
                 f"Could not tell whether {unknown:,} of {counted(len(external), 'external link')} work: forbidden, "
@@ -64,14 +64,14 @@ def known_failures(database: Database, crawl: Crawl | None) -> set[int]:
     return {url_key(page.url) for page in read_lookups(database, crawl.id) if page.is_error} if crawl else set()
 
 
-def _named(claim: Claim, crawl: Crawl, frontier: Frontier) -> tuple[list[str], list[str]]:
+def _named(lease: Lease, crawl: Crawl, frontier: Frontier) -> tuple[list[str], list[str]]:
     """Canonicals and alternates on the site, unless the user has limited what is asked of it; and external links."""
     own: dict[str, None] = {}
     external: dict[str, None] = {}
     limited = crawl.sitemap_only or crawl.truncated
     if limited and not crawl.check_external:
         return [], []
-    for page in read_naming_facts(claim.database, crawl.id, crawl.pages):
+    for page in read_naming_facts(lease.database, crawl.id, crawl.pages):
         if crawl.check_external and len(external) <= 10 * limits.LOOKUPS:
             external.update(dict.fromkeys(page.extras.external_links))
         if page.has_content and not limited and len(own) <= limits.LOOKUPS:
@@ -85,11 +85,11 @@ def _named(claim: Claim, crawl: Crawl, frontier: Frontier) -> tuple[list[str], l
 
 
 async def _read(url: str, fetcher: Fetcher, parsers: Parsers) -> Facts | None:
-    reply = await fetcher.get(url, PAGE)
-    if reply.gave_up:
+    response = await fetcher.get(url, PAGE)
+    if response.gave_up:
         return None
     try:
-        page = (await parsers.call(read_page, reply, False)).facts if reply.is_html else reply_facts(reply)
+        page = (await parsers.call(read_page, response, False)).facts if response.is_html else response_facts(response)
     except ParseFailed:
         return None
     is_blocked = (await fetcher.robots(origin_of(url))).blocks_googlebot(url)
@@ -109,13 +109,13 @@ async def _check(urls: list[str], fetcher: Fetcher) -> list[Facts]:
         for of_host in waiting:
             silences = 0
             for url in of_host:
-                reply = await _ask(url, fetcher)
-                statuses[reply.status] += 1
-                if reply.status in _GONE or reply.failure == Failure.DNS:
-                    settled.append(Facts(url, reply.final_url, reply.status, reply.failure))
-                elif 200 <= reply.status < 400:
-                    settled.append(Facts(url, url, reply.status, detail="only its status was read"))
-                is_silent = reply.status == 429 or reply.failure in (Failure.TIMEOUT, Failure.CONNECTION)
+                response = await _ask(url, fetcher)
+                statuses[response.status] += 1
+                if response.status in _GONE or response.failure == Failure.DNS:
+                    settled.append(Facts(url, response.final_url, response.status, response.failure))
+                elif 200 <= response.status < 400:
+                    settled.append(Facts(url, url, response.status, detail="only its status was read"))
+                is_silent = response.status == 429 or response.failure in (Failure.TIMEOUT, Failure.CONNECTION)
                 if (silences := (silences + 1) * is_silent) == _SILENCES:
                     break
 
@@ -125,10 +125,10 @@ async def _check(urls: list[str], fetcher: Fetcher) -> list[Facts]:
     return [page for page in settled if page.status or online]
 
 
-async def _ask(url: str, fetcher: Fetcher) -> Reply:
+async def _ask(url: str, fetcher: Fetcher) -> Response:
     """Another site's pauses are not worth the wait that the audited one is given."""
     try:
-        async with asyncio.timeout(2 * fetcher.manners.page_seconds):
+        async with asyncio.timeout(2 * fetcher.config.page_seconds):
             return await fetcher.get(url, _STATUS_ONLY)
     except TimeoutError:
-        return Reply(url, url, failure=Failure.TIMEOUT)
+        return Response(url, url, failure=Failure.TIMEOUT)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from arpent.audits.extractors.page import Reading
 from arpent.core.errors import InputError
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.http.browser.chromium import CannotStart, Chromium
 from arpent.http.browser.renderer import Renderer
 from arpent.http.fetcher import Fetcher
@@ -28,12 +28,12 @@ async def renderer_for(fetcher: Fetcher, browser: str | None) -> AsyncIterator[R
 
 
 async def read_rendered(
-    renderer: Renderer, reply: Reply, raw: Reading, read: Callable[[Reply], Awaitable[Reading]]
+    renderer: Renderer, response: Response, raw: Reading, read: Callable[[Response], Awaitable[Reading]]
 ) -> Reading:
     """A page that cannot be rendered keeps the facts of its HTML, and says so."""
-    shown = await renderer.render(reply.url, reply)
-    if shown.ok and shown.final_url.partition("?")[0] == reply.url.partition("?")[0]:
-        shown = replace(shown, final_url=reply.url, redirects=())  # a script that keeps its state in the query
+    shown = await renderer.render(response.url, response)
+    if shown.ok and shown.final_url.partition("?")[0] == response.url.partition("?")[0]:
+        shown = replace(shown, final_url=response.url, redirects=())  # a script that keeps its state in the query
     failed = None if shown.ok and shown.is_html else shown.outcome
     rendered = raw if failed else await read(replace(shown, detail=""))
     if failed or not rendered.facts.html:

@@ -28,19 +28,19 @@ from arpent.audits.summary import summarise, summarise_nothing
 from arpent.core import limits
 from arpent.core.errors import ArpentError, InputError
 from arpent.core.progress import OnProgress, Progress
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.settings import Settings
 from arpent.core.sites import Site, TypedSite
 from arpent.core.text import counted
 from arpent.crawler.loop import crawl as crawl_frontier
 from arpent.crawler.parsers import Parsers
-from arpent.db.claims import Claim
-from arpent.db.database import Database, patiently
+from arpent.db.database import Database, retry_on_disconnect
 from arpent.db.holding import holding
-from arpent.db.threads import to_the_end
+from arpent.db.leases import Lease
+from arpent.db.threads import run_shielded
 from arpent.http.browser.renderer import Renderer
-from arpent.http.config import manners_from
-from arpent.http.fetcher import Fetcher, Manners
+from arpent.http.config import fetch_config
+from arpent.http.fetcher import FetchConfig, Fetcher
 from arpent.http.headers import checked
 from arpent.http.opening import open_site, why_closed
 from arpent.sites.store import note_answer
@@ -50,37 +50,37 @@ async def audit_site(
     database: Database, settings: Settings, site: Site, typed: TypedSite, options: AuditOptions, on_progress: OnProgress
 ) -> AuditSummary:
     options = checked_options(settings, typed.key, options)
-    async with holding(database, site.claim, site.key) as claim:
+    async with holding(database, site.claim, site.key) as lease:
         on_progress(Progress("discover"))
-        await to_the_end(merge_unfinished, claim, site)
+        await run_shielded(merge_unfinished, lease, site)
         try:
-            manners = _manners(settings, typed, options)
+            config = _config(settings, typed, options)
             async with (
                 Parsers(read_page) as parsers,
-                Fetcher(manners, lambda notice: on_progress(Progress("", notice=notice))) as fetcher,
+                Fetcher(config, lambda notice: on_progress(Progress("", notice=notice))) as fetcher,
                 renderer_for(fetcher, settings.browser) if options.render else nullcontext() as renderer,
             ):
-                outcome = await _crawl_site(claim, fetcher, parsers, renderer, site, typed, options, on_progress)
+                outcome = await _crawl_site(lease, fetcher, parsers, renderer, site, typed, options, on_progress)
         except InputError:
-            await to_the_end(note_answer, claim, site, None)  # or a bad header or proxy would leave a site listed
+            await run_shielded(note_answer, lease, site, None)  # or a bad header or proxy would leave a site listed
             raise
         except asyncio.CancelledError:
             with suppress(ArpentError):  # the next reader merges it then
-                await to_the_end(merge_unfinished, claim, site)
+                await run_shielded(merge_unfinished, lease, site)
             raise
         if isinstance(outcome, Outage):
-            return await to_the_end(summarise_nothing, database, site, outcome)
+            return await run_shielded(summarise_nothing, database, site, outcome)
         crawl, gave_up = outcome
         on_progress(Progress("map", crawl.pages, crawl.pages))
         stop = _why_stopped(gave_up) if gave_up else None
-        summary = await asyncio.to_thread(lambda: patiently(summarise, database, settings, site, crawl, stop))
+        summary = await asyncio.to_thread(lambda: retry_on_disconnect(summarise, database, settings, site, crawl, stop))
         if crawl.state == CrawlState.DONE:
-            await to_the_end(forget_frontier, claim, crawl.id)
+            await run_shielded(forget_frontier, lease, crawl.id)
         return summary
 
 
 async def _crawl_site(
-    claim: Claim,
+    lease: Lease,
     fetcher: Fetcher,
     parsers: Parsers,
     renderer: Renderer | None,
@@ -88,60 +88,60 @@ async def _crawl_site(
     typed: TypedSite,
     options: AuditOptions,
     on_progress: OnProgress,
-) -> tuple[Crawl, Reply | None] | Outage:
-    """The crawl, with the reply that stopped it if one did; or the reason that there could be none."""
+) -> tuple[Crawl, Response | None] | Outage:
+    """The crawl, with the response that stopped it if one did; or the reason that there could be none."""
     opening = await open_site(fetcher, typed)
     robots = opening.robots
-    if robots.unreachable and not (options.ignore_robots and opening.answered and not robots.reply.gave_up):
-        await to_the_end(note_answer, claim, site, f"{opening.origin}/" if opening.answered else None)
+    if robots.unreachable and not (options.ignore_robots and opening.answered and not robots.response.gave_up):
+        await run_shielded(note_answer, lease, site, f"{opening.origin}/" if opening.answered else None)
         return Outage(why_closed(opening))
     if robots.delay >= 1 and not options.ignore_robots:
         on_progress(Progress("discover", notice=f"robots.txt asks for {robots.delay:g} s between requests."))
     frontier = new_frontier(options)
-    fetched: dict[str, Reply] = {}
-    crawl = await to_the_end(latest_crawl, claim.database, site.id)
-    known = await to_the_end(shown_crawl, claim.database, site.id)
-    if crawl and _can_resume(crawl, options) and await to_the_end(has_frontier, claim.database, crawl.id):
+    fetched: dict[str, Response] = {}
+    crawl = await run_shielded(latest_crawl, lease.database, site.id)
+    known = await run_shielded(shown_crawl, lease.database, site.id)
+    if crawl and _can_resume(crawl, options) and await run_shielded(has_frontier, lease.database, crawl.id):
         notice = f"Resuming the interrupted crawl after {counted(crawl.pages, 'page')}. --fresh starts over."
         on_progress(Progress("crawl", notice=notice))
         if crawl.state == CrawlState.DONE:
             return crawl, None
-        places = read_frontier(claim.database, crawl.id)
+        places = read_frontier(lease.database, crawl.id)
         await asyncio.to_thread(frontier.restore, places, crawl.pages, truncated=crawl.truncated)
     else:
         had_sitemap = known is not None and known.knows_sitemap
         seeds = await find_seeds(
             fetcher, frontier, typed, opening, sitemap_only=options.sitemap_only, had_sitemap=had_sitemap
         )
-        await to_the_end(note_answer, claim, site, seeds.home)
+        await run_shielded(note_answer, lease, site, seeds.home)
         if seeds.gave_up:
             return Outage(_why_stopped(seeds.gave_up))
         if not options.sitemap_only:
-            await asyncio.to_thread(add_ranking_pages, claim.database, site, frontier, seeds.home)
-        crawl = await to_the_end(start_crawl, claim, site.id, options)
+            await asyncio.to_thread(add_ranking_pages, lease.database, site, frontier, seeds.home)
+        crawl = await run_shielded(start_crawl, lease, site.id, options)
         crawl = replace(
             crawl, state=CrawlState.CRAWL, home=seeds.home, sitemap=seeds.sitemap, warnings=tuple(seeds.warnings)
         )
         crawl = replace(crawl, robots_read=not robots.unreachable)
         fetched = seeds.fetched
-        await to_the_end(save_listings, claim, crawl.id, seeds.listings)
+        await run_shielded(save_listings, lease, crawl.id, seeds.listings)
         seeds.listings.clear()
     # Links that an earlier crawl knew are kept up to date, even by one that follows none.
     reads_links = not options.sitemap_only or (known is not None and known.link_coverage is not LinkCoverage.NONE)
-    broken = await to_the_end(known_failures, claim.database, known)
+    broken = await run_shielded(known_failures, lease.database, known)
     job = AuditJob(
-        crawl, claim, frontier, fetcher, parsers, fetched, on_progress, renderer, reads_links=reads_links, broken=broken
+        crawl, lease, frontier, fetcher, parsers, fetched, on_progress, renderer, reads_links=reads_links, broken=broken
     )
     await job.commit()
     width = options.concurrency + parsers.capacity
     has_ended = await crawl_frontier(frontier, job, width, crawl.pages)
-    if has_ended and await asyncio.to_thread(add_witnesses, claim.database, job.crawl, frontier):
+    if has_ended and await asyncio.to_thread(add_witnesses, lease.database, job.crawl, frontier):
         has_ended = await crawl_frontier(frontier, job, width, job.crawl.pages)
     if has_ended:
-        crawl = await look_up(claim, job.crawl, frontier, fetcher, parsers, on_progress)
-        finished = await to_the_end(finish_crawl, claim, crawl)
+        crawl = await look_up(lease, job.crawl, frontier, fetcher, parsers, on_progress)
+        finished = await run_shielded(finish_crawl, lease, crawl)
         return finished if isinstance(finished, Outage) else (finished, None)
-    merged = await to_the_end(merge_unfinished, claim, site)
+    merged = await run_shielded(merge_unfinished, lease, site)
     return merged if isinstance(merged, Outage) else (merged or job.crawl, job.gave_up)
 
 
@@ -152,9 +152,9 @@ def _can_resume(crawl: Crawl, options: AuditOptions) -> bool:
     return crawl.pages > 0 and same and recent and not options.fresh
 
 
-def _why_stopped(reply: Reply) -> str:
+def _why_stopped(response: Response) -> str:
     return (
-        f"The audit stopped early: {reply.detail}. Run the same command later to go on, "
+        f"The audit stopped early: {response.detail}. Run the same command later to go on, "
         "or raise ARPENT_MAX_WAIT_SECONDS."
     )
 
@@ -168,9 +168,9 @@ def own_headers(typed: TypedSite, options: AuditOptions) -> dict[str, str]:
     return checked(headers) | checked(options.headers)
 
 
-def _manners(settings: Settings, typed: TypedSite, options: AuditOptions) -> Manners:
+def _config(settings: Settings, typed: TypedSite, options: AuditOptions) -> FetchConfig:
     return replace(
-        manners_from(settings, [typed.key] if options.allow_private else [], options.concurrency),
+        fetch_config(settings, [typed.key] if options.allow_private else [], options.concurrency),
         own_site=typed.key,
         own_headers=own_headers(typed, options),
         ignore_own_robots=options.ignore_robots,

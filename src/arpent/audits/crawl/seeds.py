@@ -7,7 +7,7 @@ from arpent.audits.merge.walls import appearance, is_headed_alike
 from arpent.audits.models.crawls import AuditOptions, Crawl, SitemapState
 from arpent.audits.store.crawls import shown_crawl
 from arpent.audits.store.pages import known_page
-from arpent.core.responses import Failure, Reply
+from arpent.core.responses import Failure, Response
 from arpent.core.sites import Site, TypedSite
 from arpent.core.text import counted
 from arpent.core.url_patterns import UrlFilter
@@ -33,9 +33,9 @@ class Seeds:
     home: str
     sitemap: SitemapState = SitemapState.NONE
     warnings: list[str] = field(default_factory=list)
-    fetched: dict[str, Reply] = field(default_factory=dict)  # so that the crawl does not ask for them again
+    fetched: dict[str, Response] = field(default_factory=dict)  # so that the crawl does not ask for them again
     listings: dict[int, str] = field(default_factory=dict)  # what else the sitemaps say of their pages
-    gave_up: Reply | None = None
+    gave_up: Response | None = None
 
 
 @dataclass(slots=True)
@@ -88,7 +88,7 @@ async def find_seeds(
         cause = f"The sitemap {walk.files[0]} lists no page of this site" if walk.files else _no_sitemap(misses)
         # Many sites answer every address with a page. That is a fault only where a sitemap used to be.
         absent = (404, 410) if had_sitemap else (200, 404, 410)
-        failed = any(reply.status not in absent for reply in misses[:1]) or (had_sitemap and walk.warnings)
+        failed = any(response.status not in absent for response in misses[:1]) or (had_sitemap and walk.warnings)
         if failed or not walk.whole:
             seeds.sitemap = SitemapState.PARTIAL
         effect = "Run without --sitemap-only to follow links" if sitemap_only else "Pages were found by links alone"
@@ -139,12 +139,12 @@ async def _settle_home(fetcher: Fetcher, site: TypedSite, seeds: Seeds) -> str |
 
     Gives the page of the site at which it ends.
     """
-    reply = await fetcher.get(seeds.home, PAGE)
-    landing = reply.final_url if reply.ok and site_key(reply.final_url) == site.key else None
-    if landing and origin_of(reply.final_url) != origin_of(seeds.home):
-        seeds.home = f"{origin_of(reply.final_url)}/"
+    response = await fetcher.get(seeds.home, PAGE)
+    landing = response.final_url if response.ok and site_key(response.final_url) == site.key else None
+    if landing and origin_of(response.final_url) != origin_of(seeds.home):
+        seeds.home = f"{origin_of(response.final_url)}/"
     else:
-        seeds.fetched[seeds.home] = reply
+        seeds.fetched[seeds.home] = response
     return landing
 
 
@@ -152,18 +152,18 @@ async def _add_typed_page(fetcher: Fetcher, frontier: Frontier, site: TypedSite,
     """A site may live under a path that its home page does not link to."""
     url = without_tracking(origin_of(seeds.home) + site.url.removeprefix(origin_of(site.url)))
     if url != seeds.home and frontier.wants(url):
-        reply = await fetcher.get(url, PAGE)
-        if reply.ok and reply.is_html:
-            seeds.fetched[url] = reply
+        response = await fetcher.get(url, PAGE)
+        if response.ok and response.is_html:
+            seeds.fetched[url] = response
             frontier.add(url)
 
 
-def _no_sitemap(misses: list[Reply]) -> str:
-    for reply in misses[:1]:
-        if reply.failure == Failure.ROBOTS:
-            return f"No sitemap was read: robots.txt forbids {reply.url}"
-        if reply.ok:
-            return f"No sitemap was found: {reply.url} answers, but is not a sitemap"
-        if reply.status not in (404, 410):
-            return f"No sitemap was read: {reply.url} cannot be fetched ({reply.outcome})"
+def _no_sitemap(misses: list[Response]) -> str:
+    for response in misses[:1]:
+        if response.failure == Failure.ROBOTS:
+            return f"No sitemap was read: robots.txt forbids {response.url}"
+        if response.ok:
+            return f"No sitemap was found: {response.url} answers, but is not a sitemap"
+        if response.status not in (404, 410):
+            return f"No sitemap was read: {response.url} cannot be fetched ({response.outcome})"
     return "No sitemap was found, in robots.txt or at the usual addresses"

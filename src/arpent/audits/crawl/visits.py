@@ -6,18 +6,18 @@ from typing import Any
 
 from arpent.audits.crawl.render import read_rendered
 from arpent.audits.crawl.seeds import PAGE
-from arpent.audits.extractors.page import Reading, read_page, reply_facts
+from arpent.audits.extractors.page import Reading, read_page, response_facts
 from arpent.audits.merge.walls import wall_in
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.store.crawls import save_batch
 from arpent.core.clock import now
 from arpent.core.progress import OnProgress, Progress
-from arpent.core.responses import Failure, Reply
+from arpent.core.responses import Failure, Response
 from arpent.core.urls import origin_of, site_key, url_key
 from arpent.crawler.frontier import Frontier, Place
 from arpent.crawler.parsers import ParseFailed, Parsers
-from arpent.db.claims import Claim
-from arpent.db.threads import to_the_end
+from arpent.db.leases import Lease
+from arpent.db.threads import run_shielded
 from arpent.http.browser.renderer import Renderer
 from arpent.http.fetcher import Fetcher
 from arpent.sites.facts import Facts, unpack_keys
@@ -27,11 +27,11 @@ class AuditJob:
     def __init__(
         self,
         crawl: Crawl,
-        claim: Claim,
+        lease: Lease,
         frontier: Frontier,
         fetcher: Fetcher,
         parsers: Parsers,
-        fetched: dict[str, Reply],
+        fetched: dict[str, Response],
         on_progress: OnProgress,
         renderer: Renderer | None = None,
         *,
@@ -40,49 +40,49 @@ class AuditJob:
     ) -> None:
         """`broken` holds the keys of the addresses outside the crawl that were failing when they were last asked."""
         self.crawl = crawl  # as last committed
-        self.gave_up: Reply | None = None
-        self._claim, self._frontier, self._fetcher, self._parsers = claim, frontier, fetcher, parsers
+        self.gave_up: Response | None = None
+        self._lease, self._frontier, self._fetcher, self._parsers = lease, frontier, fetcher, parsers
         self._fetched, self._on_progress = fetched, on_progress
         self._renderer, self._reads_links = renderer, reads_links
         self._broken = broken
         self._visited: list[tuple[Facts, bytes]] = []
 
-    async def visit(self, place: Place) -> Reading | Reply:
-        """The reply itself when its own site will not be asked any more."""
-        reply = self._fetched.pop(place.url, None) or await self._fetcher.get(place.url, PAGE)
-        if reply.gave_up and site_key(reply.final_url) == site_key(place.url):
-            return reply
-        reading = await self._read(reply)
+    async def visit(self, place: Place) -> Reading | Response:
+        """The response itself when its own site will not be asked any more."""
+        response = self._fetched.pop(place.url, None) or await self._fetcher.get(place.url, PAGE)
+        if response.gave_up and site_key(response.final_url) == site_key(place.url):
+            return response
+        reading = await self._read(response)
         if self._renderer and reading.facts.has_content:
-            reading = await read_rendered(self._renderer, reply, reading, self._read)
-        return _noting(reading, googlebot_blocked=True) if await self._blocks_googlebot(reply) else reading
+            reading = await read_rendered(self._renderer, response, reading, self._read)
+        return _noting(reading, googlebot_blocked=True) if await self._blocks_googlebot(response) else reading
 
-    async def _blocks_googlebot(self, reply: Reply) -> bool:
+    async def _blocks_googlebot(self, response: Response) -> bool:
         """A redirect to a forbidden address stands for it, since that address gets no row."""
-        stopped_on_site = reply.failure == Failure.ROBOTS and site_key(reply.final_url) == site_key(reply.url)
-        for url in (reply.url, reply.final_url) if stopped_on_site else (reply.url,):
+        stopped_on_site = response.failure == Failure.ROBOTS and site_key(response.final_url) == site_key(response.url)
+        for url in (response.url, response.final_url) if stopped_on_site else (response.url,):
             if (await self._fetcher.robots(origin_of(url))).blocks_googlebot(url):
                 return True
         return False
 
-    async def _read(self, reply: Reply) -> Reading:
-        reading = await self._parse(reply)
+    async def _read(self, response: Response) -> Reading:
+        reading = await self._parse(response)
         if not self.crawl.check_external and (urls := reading.facts.extras.external_links):
             reading = _noting(reading, external_links=tuple(url for url in urls if url_key(url) in self._broken))
-        wall = wall_in(reply, reading.facts, len(reading.keys) // 8)
+        wall = wall_in(response, reading.facts, len(reading.keys) // 8)
         return _noting(reading, wall=wall.value) if wall else reading
 
-    async def _parse(self, reply: Reply) -> Reading:
-        if not (reply.status and reply.is_html):
-            return Reading(reply_facts(reply))
+    async def _parse(self, response: Response) -> Reading:
+        if not (response.status and response.is_html):
+            return Reading(response_facts(response))
         with_external = self.crawl.check_external or bool(self._broken)
         try:
-            return await self._parsers.call(read_page, reply, self._reads_links, with_external)
+            return await self._parsers.call(read_page, response, self._reads_links, with_external)
         except ParseFailed as error:
-            return Reading(reply_facts(reply)._replace(detail=f"it could not be read: {error}"))
+            return Reading(response_facts(response)._replace(detail=f"it could not be read: {error}"))
 
-    def take(self, place: Place, result: Reading | Reply) -> bool:
-        if isinstance(result, Reply):
+    def take(self, place: Place, result: Reading | Response) -> bool:
+        if isinstance(result, Response):
             self.gave_up = result
             return False
         page = result.facts._replace(in_sitemap=place.listed, crawled_at=now())
@@ -101,7 +101,7 @@ class AuditJob:
     async def commit(self) -> None:
         visited, self._visited = self._visited, []
         self.crawl = replace(self.crawl, pages=self.crawl.pages + len(visited), truncated=self._frontier.truncated)
-        await to_the_end(save_batch, self._claim, self.crawl, list(self._frontier.changes()), visited)
+        await run_shielded(save_batch, self._lease, self.crawl, list(self._frontier.changes()), visited)
         self._on_progress(Progress("crawl", self.crawl.pages, self._frontier.admitted))
 
 

@@ -6,7 +6,7 @@ import re
 from turbohtml import Element
 
 from arpent.core import limits
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.text import one_line
 from arpent.html.elements import Elements, attribute
 
@@ -22,8 +22,8 @@ def images_without_alt(elements: Elements) -> tuple[str, ...]:
     return _examples([attribute(node, "data-src") or attribute(node, "src") or "<img>" for node in bare])
 
 
-def insecure_resources(elements: Elements, reply: Reply) -> tuple[str, ...]:
-    if not reply.final_url.startswith("https:"):
+def insecure_resources(elements: Elements, response: Response) -> tuple[str, ...]:
+    if not response.final_url.startswith("https:"):
         return ()
     loaded = elements.all_named(_LOADED)
     links = elements.named("link")
@@ -31,7 +31,7 @@ def insecure_resources(elements: Elements, reply: Reply) -> tuple[str, ...]:
     addresses += [attribute(node, "href") for node in links if "stylesheet" in attribute(node, "rel").lower()]
     addresses += [attribute(node, "data") for node in elements.named("object")]
     plain = [url for address in addresses if "p://" in address.lower() for url in _PLAIN_HTTP.findall(address)]
-    return _examples(plain) if plain and not _upgrades(elements, reply) else ()
+    return _examples(plain) if plain and not _upgrades(elements, response) else ()
 
 
 def json_ld_fault(elements: Elements) -> str:
@@ -57,9 +57,11 @@ def _needs_alt(image: Element) -> bool:
     return not (is_decoration or is_counter) and any(image.attr(name) for name in ("src", "data-src", "srcset"))
 
 
-def _upgrades(elements: Elements, reply: Reply) -> bool:
+def _upgrades(elements: Elements, response: Response) -> bool:
     metas = [attribute(meta, "content") for meta in elements.named("meta") if "http-equiv" in meta.attrs]
-    return "upgrade-insecure-requests" in " ".join([reply.headers.get("content-security-policy", ""), *metas]).lower()
+    return (
+        "upgrade-insecure-requests" in " ".join([response.headers.get("content-security-policy", ""), *metas]).lower()
+    )
 
 
 def _examples(addresses: list[str]) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""A reply's facts and links, for the audit."""
+"""A response's facts and links, for the audit."""
 
 import re
 from dataclasses import replace
@@ -9,7 +9,7 @@ from turbohtml import Namespace
 from arpent.audits.extractors.markup import images_without_alt, insecure_resources, json_ld_fault
 from arpent.audits.extractors.relations import read_relations
 from arpent.core import limits
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.text import one_line
 from arpent.core.urls import fold_escapes, normalise, respell
 from arpent.html.elements import Elements, attribute
@@ -29,51 +29,51 @@ class Reading(NamedTuple):
     keys: bytes = b""  # the same links, packed
 
 
-def reply_facts(reply: Reply) -> Facts:
+def response_facts(response: Response) -> Facts:
     """What is known without reading the body."""
-    reply = _without_respelling(reply)
-    header = reply.headers.get("x-robots-tag")
-    canonical, extras = read_relations(reply)
+    response = _without_respelling(response)
+    header = response.headers.get("x-robots-tag")
+    canonical, extras = read_relations(response)
     return Facts(
-        url=reply.url,
-        final_url=reply.final_url,
-        status=reply.status,
-        failure=reply.failure,
-        detail=reply.detail or (f"only {limits.PAGE_BYTES // 1_000_000} MB were read" if reply.cut else ""),
-        redirects=reply.redirects,
-        content_type=_fact(reply.media_type) or "",
-        cut=reply.cut,
-        canonical=canonical if reply.is_html else None,
+        url=response.url,
+        final_url=response.final_url,
+        status=response.status,
+        failure=response.failure,
+        detail=response.detail or (f"only {limits.PAGE_BYTES // 1_000_000} MB were read" if response.cut else ""),
+        redirects=response.redirects,
+        content_type=_fact(response.media_type) or "",
+        cut=response.cut,
+        canonical=canonical if response.is_html else None,
         x_robots_tag="\n".join(_fact(line) or "" for line in header.split("\n")) if header else None,
         extras=extras,
     )
 
 
-def read_page(reply: Reply, with_links: bool = True, with_external: bool = False) -> Reading:
-    reply = _without_respelling(reply)
-    html = reply.text()
-    if reply.media_type == "application/xhtml+xml":
+def read_page(response: Response, with_links: bool = True, with_external: bool = False) -> Reading:
+    response = _without_respelling(response)
+    html = response.text()
+    if response.media_type == "application/xhtml+xml":
         html = _CLOSED_AT_ONCE.sub(r"<\1\2></\1>", html)
-    facts = reply_facts(reply)
+    facts = response_facts(response)
     elements = Elements(html)
     base_tag = next(iter(elements.select("base[href]")), None)
-    base = (base_tag and normalise(attribute(base_tag, "href"), reply.final_url)) or reply.final_url
+    base = (base_tag and normalise(attribute(base_tag, "href"), response.final_url)) or response.final_url
     metas: dict[str, list[str]] = {"description": [], "robots": [], "googlebot": [], "viewport": []}
     for meta in elements.select("meta[name]"):
         contents = metas.get(attribute(meta, "name").strip().lower())
         if contents is not None and (content := _fact(attribute(meta, "content"))):
             contents.append(content)
     title = next((node.text for node in elements.named("title") if node.namespace is Namespace.HTML), "")
-    canonical, extras = read_relations(reply, elements, base)
+    canonical, extras = read_relations(response, elements, base)
     # An error page's links are not the site's own, and its relative ones can lead on without end.
-    is_own_page = reply.ok and reply.final_url == reply.url
-    links = read_links(elements, base, reply.final_url) if is_own_page else Links({})
+    is_own_page = response.ok and response.final_url == response.url
+    links = read_links(elements, base, response.final_url) if is_own_page else Links({})
     internal = links.internal if with_links else {}
     if len(internal) == limits.LINKS_PER_PAGE and not facts.detail:
         facts = facts._replace(detail=f"only {limits.LINKS_PER_PAGE:,} links were read")
     without_alt, insecure, json_ld = (
         images_without_alt(elements),
-        insecure_resources(elements, reply),
+        insecure_resources(elements, response),
         json_ld_fault(elements),
     )
     h1_count, has_scripts = len(elements.named("h1")), bool(elements.named("script"))
@@ -115,14 +115,14 @@ def read_page(reply: Reply, with_links: bool = True, with_external: bool = False
     )
 
 
-def _without_respelling(reply: Reply) -> Reply:
+def _without_respelling(response: Response) -> Response:
     """Leaves out the redirects that only change the case of escapes, since they lead to no other page."""
-    if not reply.redirects:
-        return reply
-    targets = [*(hop.url for hop in reply.redirects[1:]), reply.final_url]
-    hops = zip(reply.redirects, targets, strict=True)
+    if not response.redirects:
+        return response
+    targets = [*(hop.url for hop in response.redirects[1:]), response.final_url]
+    hops = zip(response.redirects, targets, strict=True)
     moves = tuple(hop for hop, to in hops if hop.url == to or fold_escapes(hop.url) != fold_escapes(to))
-    return replace(reply, final_url=respell(reply.final_url, reply.url), redirects=moves)
+    return replace(response, final_url=respell(response.final_url, response.url), redirects=moves)
 
 
 def _fact(text: str) -> str | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from turbohtml import Element
 
 from arpent.core import limits
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.text import one_line
 from arpent.core.urls import fold_escapes, normalise
 from arpent.html.elements import Elements, attribute
@@ -23,12 +23,12 @@ class _Link(NamedTuple):
     counts: bool = True  # it is in the head or in a header
 
 
-def read_relations(reply: Reply, elements: Elements | None = None, base: str = "") -> tuple[str | None, Extras]:
+def read_relations(response: Response, elements: Elements | None = None, base: str = "") -> tuple[str | None, Extras]:
     """The canonical, and the rest."""
-    links = [*(_tags(elements, base) if elements else ()), *_headers(reply)]
+    links = [*(_tags(elements, base) if elements else ()), *_headers(response)]
     if not links:
         return None, NO_EXTRAS
-    spellings = {fold_escapes(reply.final_url): reply.final_url}  # the first of each page
+    spellings = {fold_escapes(response.final_url): response.final_url}  # the first of each page
     links = [_Link(spellings.setdefault(fold_escapes(url), url), code, counts) for url, code, counts in links]
     canonicals = tuple(dict.fromkeys(url for url, code, counts in links if code is None and counts))
     alternates = dict.fromkeys((code, url) for url, code, counts in links if code is not None and counts)
@@ -51,10 +51,10 @@ def _tags(elements: Elements, base: str) -> Iterator[_Link]:
             yield from _links(normalise(href, base), rel, code * is_page, counts=in_head)
 
 
-def _headers(reply: Reply) -> Iterator[_Link]:
-    for href, parameters in _LINK_HEADER.findall(reply.headers.get("link", "")):
+def _headers(response: Response) -> Iterator[_Link]:
+    for href, parameters in _LINK_HEADER.findall(response.headers.get("link", "")):
         values = {name.lower(): "".join(forms) for name, *forms in _PARAMETER.findall(parameters)}
-        url = normalise(href, reply.final_url)
+        url = normalise(href, response.final_url)
         yield from _links(url, values.get("rel", "").lower(), values.get("hreflang", ""), counts=True)
 
 

@@ -20,15 +20,15 @@ from arpent.core.paging import CHUNK, chunks
 from arpent.core.sites import Site
 from arpent.core.url_patterns import UrlFilter
 from arpent.core.urls import url_key
-from arpent.db.claims import Claim, why_taken
 from arpent.db.database import Database
+from arpent.db.leases import Lease, why_taken
 from arpent.sites.facts import Facts, pack_keys, unpack_keys
 from arpent.sites.stored_facts import has_partly_read
 
 
-def finish_crawl(claim: Claim, crawl: Crawl) -> Crawl | Outage:
+def finish_crawl(lease: Lease, crawl: Crawl) -> Crawl | Outage:
     crawl = replace(crawl, state=CrawlState.DONE, finished_at=now())
-    with claim.write() as connection:
+    with lease.write() as connection:
         lock_last_crawl(connection, crawl.site_id)
         outcome = _merge(connection, crawl)
         if isinstance(outcome, Crawl):
@@ -36,10 +36,10 @@ def finish_crawl(claim: Claim, crawl: Crawl) -> Crawl | Outage:
         return outcome
 
 
-def merge_unfinished(claim: Claim, site: Site) -> Crawl | Outage | None:
+def merge_unfinished(lease: Lease, site: Site) -> Crawl | Outage | None:
     """Merge what the site's last crawl has read, if it stopped early. It can still be resumed."""
-    is_scattered = len(current_crawls(claim.database, site.id)) > 1
-    with claim.write() as connection:
+    is_scattered = len(current_crawls(lease.database, site.id)) > 1
+    with lease.write() as connection:
         crawl = lock_last_crawl(connection, site.id)
         if crawl and crawl.pages and (crawl.pages > crawl.merged or is_scattered):
             return _merge(connection, crawl)

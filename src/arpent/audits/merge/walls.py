@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from arpent.audits.context.link_graph import TEMPORARY
 from arpent.audits.models.crawls import Crawl
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import site_key
 from arpent.html.blocks import LINKS_ON_A_LOGIN_PAGE, LITTLE_TEXT, BlockKind, asks_login, block_in
 from arpent.html.notices import Notice, notice_in
@@ -51,15 +51,15 @@ class Outage:
     errors: int = 0
 
 
-def wall_in(reply: Reply, page: Facts, links: int) -> Wall | None:
+def wall_in(response: Response, page: Facts, links: int) -> Wall | None:
     """A login, a challenge or a notice that is served with no error status."""
     if page.is_error or not (page.redirects or (page.word_count <= _MOST_WORDS and links <= LINKS_ON_A_LOGIN_PAGE)):
         return None
-    if asks_login(reply):
+    if asks_login(response):
         return Wall.LOGIN
-    if (block := block_in(reply)) and block.kind is not BlockKind.FORBIDDEN:
+    if (block := block_in(response)) and block.kind is not BlockKind.FORBIDDEN:
         return Wall.CHALLENGE
-    is_down = notice_in(reply) in (Notice.DOWN, Notice.PLACEHOLDER) or _says_maintenance(page, links)
+    is_down = notice_in(response) in (Notice.DOWN, Notice.PLACEHOLDER) or _says_maintenance(page, links)
     return Wall.MAINTENANCE if is_down else None
 
 

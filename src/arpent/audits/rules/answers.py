@@ -1,6 +1,6 @@
 """Rules about how a page answered."""
 
-from arpent.audits.context.site import Survey
+from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.rule import Scope, rule
 from arpent.core.responses import Failure
@@ -15,7 +15,7 @@ from arpent.sites.facts import Facts
     "Restore the page, or redirect it to its closest replacement. If it is gone for good, remove it from the sitemap "
     "and from the links that lead to it.",
 )
-def error(page: Facts, site: Survey) -> str | None:
+def error(page: Facts, site: SiteContext) -> str | None:
     if not page.is_error:
         return None
     evidence = f"No answer: {page.detail}" if page.failure else f"HTTP {page.status}"
@@ -32,7 +32,7 @@ def error(page: Facts, site: Survey) -> str | None:
     "If the page should be found, allow it in robots.txt. If not, keep it out of the sitemap. A blocked address can "
     "still be indexed, without its content; to prevent that, allow it and give it noindex.",
 )
-def robots_blocked(page: Facts, site: Survey) -> str | None:
+def robots_blocked(page: Facts, site: SiteContext) -> str | None:
     if page.failure != Failure.ROBOTS:
         return None
     return f"{page.final_url} was not requested: {page.detail}"
@@ -45,7 +45,7 @@ def robots_blocked(page: Facts, site: Survey) -> str | None:
     "The address redirects",
     "Point links and the sitemap at the final address. Use 301 or 308 for a lasting move, in a single hop.",
 )
-def redirect(page: Facts, site: Survey) -> str | None:
+def redirect(page: Facts, site: SiteContext) -> str | None:
     if page.redirects:
         statuses = ", ".join("refresh" if hop.status < 300 else str(hop.status) for hop in page.redirects)
         return f"To {page.final_url} ({statuses})"

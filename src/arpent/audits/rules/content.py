@@ -1,6 +1,6 @@
 """Rules about a page's own text."""
 
-from arpent.audits.context.site import Survey
+from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.rule import Scope, rule
 from arpent.audits.rules.side_pages import is_side_page
@@ -17,7 +17,7 @@ from arpent.sites.facts import Facts
     "Answer 404 or 410 for a page that does not exist, or redirect to its replacement. Search engines leave such a "
     "page out, yet keep spending requests on it.",
 )
-def soft_404(page: Facts, site: Survey) -> str | None:
+def soft_404(page: Facts, site: SiteContext) -> str | None:
     return f"It reads: {page.extras.opening[:120]}" if _says_not_found(page) and not page.noindex() else None
 
 
@@ -29,7 +29,7 @@ def soft_404(page: Facts, site: Survey) -> str | None:
     "Choose one address, and redirect the others to it or name it as their canonical. Copies bring no penalty, but "
     "search engines show only one, and may not choose yours.",
 )
-def content_duplicate(page: Facts, site: Survey) -> str | None:
+def content_duplicate(page: Facts, site: SiteContext) -> str | None:
     others = site.copies.sharing(page, "text")
     return f"Shared with {others}" if others and not _says_not_found(page) else None
 
@@ -42,7 +42,7 @@ def content_duplicate(page: Facts, site: Survey) -> str | None:
     "Merge the pages, name one as the canonical, or write what sets each apart. Search engines may group them and "
     "show only one.",
 )
-def content_near_duplicate(page: Facts, site: Survey) -> str | None:
+def content_near_duplicate(page: Facts, site: SiteContext) -> str | None:
     near = site.copies.near(page)
     if near is None or site.copies.sharing(page, "text") or _says_not_found(page):
         return None
@@ -57,7 +57,7 @@ def content_near_duplicate(page: Facts, site: Survey) -> str | None:
     "No length is needed to rank, but a page this empty may be taken for an error. Complete it, merge it into another, "
     "or give it noindex. If a script writes its text, audit again with scripts run.",
 )
-def content_thin(page: Facts, site: Survey) -> str | None:
+def content_thin(page: Facts, site: SiteContext) -> str | None:
     words, least = page.own_words, site.thresholds.words_min
     if words is None or words >= least or page.extras.has_exhibit or _says_not_found(page):
         return None

@@ -1,6 +1,6 @@
 """Rules about the main heading."""
 
-from arpent.audits.context.site import Survey
+from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.rule import Scope, rule
 from arpent.sites.facts import Facts
@@ -13,7 +13,7 @@ from arpent.sites.facts import Facts
     "No H1",
     "Mark the page's main heading as <h1>. Screen readers go by it, and search engines may take the title from it.",
 )
-def h1_missing(page: Facts, site: Survey) -> str | None:
+def h1_missing(page: Facts, site: SiteContext) -> str | None:
     return None if page.h1_count else "The page has no <h1>"
 
 
@@ -24,5 +24,5 @@ def h1_missing(page: Facts, site: Survey) -> str | None:
     "More than one H1",
     "Keep <h1> for the main heading and use <h2> below it, so that it is clear which one names the page.",
 )
-def h1_multiple(page: Facts, site: Survey) -> str | None:
+def h1_multiple(page: Facts, site: SiteContext) -> str | None:
     return f"{page.h1_count} <h1> elements" if page.h1_count > 1 else None

@@ -1,7 +1,7 @@
 """Rules about a page's versions for other languages and countries."""
 
 from arpent.audits.context.page_index import Standing
-from arpent.audits.context.site import Survey
+from arpent.audits.context.site import SiteContext
 from arpent.audits.models.crawls import SitemapState
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.language_tags import DEFAULT, code_fault
@@ -17,7 +17,7 @@ from arpent.sites.facts import Facts
     "An hreflang version does not link back",
     "Give every version the same list of versions. Google ignores a pair unless each of the two names the other.",
 )
-def hreflang_no_return(page: Facts, site: Survey) -> str | None:
+def hreflang_no_return(page: Facts, site: SiteContext) -> str | None:
     if site.crawl.sitemap == SitemapState.PARTIAL and not site.crawl.knows_sitemap:
         return None  # the link back may be in the part that was not read
     silent = [
@@ -36,7 +36,7 @@ def hreflang_no_return(page: Facts, site: Survey) -> str | None:
     "Write an ISO 639-1 language and, if needed, an ISO 3166-1 country: en, en-GB, zh-Hant, or x-default. Google reads "
     "neither a country alone nor a region such as EU or 419.",
 )
-def hreflang_invalid_code(page: Facts, site: Survey) -> str | None:
+def hreflang_invalid_code(page: Facts, site: SiteContext) -> str | None:
     faults = [f"{code} {fault}" for code, _ in page.extras.alternates if (fault := code_fault(code))]
     return about(faults, listed(faults))
 
@@ -48,7 +48,7 @@ def hreflang_invalid_code(page: Facts, site: Survey) -> str | None:
     "An hreflang version cannot be indexed",
     "Name each version by its canonical address, which answers 200 and may be indexed. Drop those that are gone.",
 )
-def hreflang_not_indexable(page: Facts, site: Survey) -> str | None:
+def hreflang_not_indexable(page: Facts, site: SiteContext) -> str | None:
     faults = [
         (url, f"{url} ({code}) {fault}")
         for code, url in page.extras.alternates
@@ -66,7 +66,7 @@ def hreflang_not_indexable(page: Facts, site: Survey) -> str | None:
     "One hreflang code names two pages",
     "Name one page for each code. If tags, headers and the sitemap all give hreflang, keep only one of the three.",
 )
-def hreflang_conflict(page: Facts, site: Survey) -> str | None:
+def hreflang_conflict(page: Facts, site: SiteContext) -> str | None:
     first: dict[str, str] = {}
     for code, url in page.extras.alternates:
         if first.setdefault(code.lower(), url) != url:
@@ -82,7 +82,7 @@ def hreflang_conflict(page: Facts, site: Survey) -> str | None:
     "Move the tags to the top of <head>: Google ignores them anywhere else. If they seem to be there already, an "
     "element before them, such as <img> or <div>, ends the head early.",
 )
-def hreflang_outside_head(page: Facts, site: Survey) -> str | None:
+def hreflang_outside_head(page: Facts, site: SiteContext) -> str | None:
     return f"{counted(page.extras.stray_alternates, 'tag')} in the body" if page.extras.stray_alternates else None
 
 
@@ -93,7 +93,7 @@ def hreflang_outside_head(page: Facts, site: Survey) -> str | None:
     "Its hreflang leaves the page itself out",
     "Add the page's own address and language to its list: Google asks each version to name itself too.",
 )
-def hreflang_no_self(page: Facts, site: Survey) -> str | None:
+def hreflang_no_self(page: Facts, site: SiteContext) -> str | None:
     alternates = page.extras.alternates
     if any(url == page.url for _, url in alternates):
         return None

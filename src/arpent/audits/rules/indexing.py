@@ -1,6 +1,6 @@
 """Rules about what keeps a page out of a search engine's index."""
 
-from arpent.audits.context.site import Survey
+from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.rule import Scope, rule
 from arpent.sites.facts import Facts
@@ -14,7 +14,7 @@ from arpent.sites.facts import Facts
     "Unless the site is meant to stay out of search results, fix this before anything else. Look for a noindex, a "
     "canonical or a robots.txt rule that was left over from a staging site.",
 )
-def site_not_indexable(page: Facts, site: Survey) -> str | None:
+def site_not_indexable(page: Facts, site: SiteContext) -> str | None:
     return site.indexability.fault(site.index) if page.url == site.crawl.home else None
 
 
@@ -26,7 +26,7 @@ def site_not_indexable(page: Facts, site: Survey) -> str | None:
     "If the page should rank, allow it in robots.txt, in the group for Googlebot or else in the one for all agents. "
     "Google cannot read the page, so it shows it with no description, or not at all.",
 )
-def googlebot_blocked(page: Facts, site: Survey) -> str | None:
+def googlebot_blocked(page: Facts, site: SiteContext) -> str | None:
     return "robots.txt forbids it to Googlebot" if page.extras.googlebot_blocked else None
 
 
@@ -38,7 +38,7 @@ def googlebot_blocked(page: Facts, site: Survey) -> str | None:
     "If the page should rank, remove noindex from its robots meta tag or its X-Robots-Tag header. If not, keep it "
     "out of the sitemap.",
 )
-def noindex(page: Facts, site: Survey) -> str | None:
+def noindex(page: Facts, site: SiteContext) -> str | None:
     return page.noindex()
 
 
@@ -50,5 +50,5 @@ def noindex(page: Facts, site: Survey) -> str | None:
     "Search engines will usually show the other address in its place. That is right for a copy; any other page, "
     "page 2 of a list included, should name its own address, with the same scheme, host and final slash.",
 )
-def canonical_mismatch(page: Facts, site: Survey) -> str | None:
+def canonical_mismatch(page: Facts, site: SiteContext) -> str | None:
     return None if page.canonical in (None, page.final_url) else f"The canonical is {page.canonical}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arpent.audits.context.site import Survey
+from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.rule import Scope, rule
 from arpent.sites.facts import Facts
@@ -15,7 +15,7 @@ from arpent.sites.facts import Facts
     "A keyword's target cannot be indexed",
     "Make the page indexable, or assign the keyword to a page that is. As it is, the page cannot rank for it.",
 )
-def keyword_target_not_indexable(page: Facts, site: Survey) -> str | None:
+def keyword_target_not_indexable(page: Facts, site: SiteContext) -> str | None:
     keywords = site.aims.chosen.get(site.index.key(page))
     fault = keywords and site.index.fault(page.url)
     return f"The target of {_quoted(keywords)} {fault}" if keywords and fault else None
@@ -29,7 +29,7 @@ def keyword_target_not_indexable(page: Facts, site: Survey) -> str | None:
     "Restore the page or let it be indexed, or redirect it to its closest replacement. Otherwise it will lose its "
     "place in the results, and its clicks.",
 )
-def ranking_page_not_indexable(page: Facts, site: Survey) -> str | None:
+def ranking_page_not_indexable(page: Facts, site: SiteContext) -> str | None:
     keyword = site.aims.lost.get(site.index.key(page))
     return keyword and f"It ranks for {_quoted([keyword])}, but {site.index.fault(page.url)}"
 
@@ -42,7 +42,7 @@ def ranking_page_not_indexable(page: Facts, site: Survey) -> str | None:
     "Use the searcher's words in the title or the main heading, once and where they read well. If they do not fit the "
     "page, the keyword may need a page of its own.",
 )
-def keyword_not_in_title_or_h1(page: Facts, site: Survey) -> str | None:
+def keyword_not_in_title_or_h1(page: Facts, site: SiteContext) -> str | None:
     key = site.index.key(page)
     # A page ranks for far more queries than a title can hold, so only the best of those counts.
     keywords = site.aims.chosen.get(key) or ([site.aims.best[key]] if key in site.aims.best else [])

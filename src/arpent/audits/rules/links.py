@@ -1,6 +1,6 @@
 """Rules about the links between a site's pages."""
 
-from arpent.audits.context.site import Survey
+from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Evidence, Severity
 from arpent.audits.rules.rule import Scope, about, about_examples, listed, rule
 from arpent.audits.rules.side_pages import is_side_page
@@ -15,7 +15,7 @@ from arpent.sites.facts import Facts
     "Links to a page that fails",
     "Correct the link or remove it. When many pages have the same one, look in a menu or a template.",
 )
-def broken_link(page: Facts, site: Survey) -> str | None:
+def broken_link(page: Facts, site: SiteContext) -> str | None:
     keys, urls = site.links.broken(page)
     return Evidence(_failing(urls, len(keys), site), keys) if keys else None
 
@@ -27,7 +27,7 @@ def broken_link(page: Facts, site: Survey) -> str | None:
     "Links to a page that is gone from another site",
     "Link to the page's new address or to another source, or remove the link.",
 )
-def broken_external_link(page: Facts, site: Survey) -> str | None:
+def broken_external_link(page: Facts, site: SiteContext) -> str | None:
     urls = [url for url in page.extras.external_links if url_key(url) in site.index.errors]
     return about(urls, _failing(urls, len(urls), site)) if urls else None
 
@@ -40,7 +40,7 @@ def broken_external_link(page: Facts, site: Survey) -> str | None:
     "Link to it from a related page, so that visitors reach it and search engines see that it matters. If it is "
     "obsolete, take it out of the sitemap.",
 )
-def orphan(page: Facts, site: Survey) -> str | None:
+def orphan(page: Facts, site: SiteContext) -> str | None:
     if not (page.in_sitemap and site.knows_links_to(page)) or site.is_home(page) or site.links.linking_to(page):
         return None
     return "Only the sitemap names it"
@@ -54,7 +54,7 @@ def orphan(page: Facts, site: Survey) -> str | None:
     "Add it to the sitemap if it should rank. Give a copy a canonical, and a page that should not be found noindex. "
     "The later pages of a list can stay as they are.",
 )
-def not_in_sitemap(page: Facts, site: Survey) -> str | None:
+def not_in_sitemap(page: Facts, site: SiteContext) -> str | None:
     if page.in_sitemap or page.extras.listing_unknown or not site.crawl.knows_sitemap or not page.indexable:
         return None
     linking = site.links.linking_to(page)
@@ -69,7 +69,7 @@ def not_in_sitemap(page: Facts, site: Survey) -> str | None:
     "If it should rank, give it at least one plain link: search engines seldom follow the others. If it should not, "
     "give it noindex, since nofollow does not keep it out.",
 )
-def nofollow_only(page: Facts, site: Survey) -> str | None:
+def nofollow_only(page: Facts, site: SiteContext) -> str | None:
     if not (site.knows_links_to(page) and site.links.is_never_followed(page) and page.indexable) or site.is_home(page):
         return None
     if is_side_page(page) or ("?" in page.url and not page.in_sitemap):  # filters and sort orders get it on purpose
@@ -85,7 +85,7 @@ def nofollow_only(page: Facts, site: Survey) -> str | None:
     "If it matters, link to it from a category or another page nearer the home page. Google may judge a page's "
     "importance partly by the links that it takes to reach it.",
 )
-def page_deep(page: Facts, site: Survey) -> str | None:
+def page_deep(page: Facts, site: SiteContext) -> str | None:
     clicks, most = site.links.depth(page), site.thresholds.clicks_max
     is_deep = clicks > most and site.knows_links_to(page)
     return f"{clicks} clicks, over {most}" if is_deep and page.indexable and not is_side_page(page) else None
@@ -99,10 +99,10 @@ def page_deep(page: Facts, site: Survey) -> str | None:
     "Give the link words that say where it leads, or give its image an alt. Search engines and screen readers learn "
     "from them what the other page is about.",
 )
-def anchor_text_missing(page: Facts, site: Survey) -> str | None:
+def anchor_text_missing(page: Facts, site: SiteContext) -> str | None:
     urls = page.extras.unnamed_links
     return about_examples(urls, f"To {listed(urls)}") if urls else None
 
 
-def _failing(urls: list[str], count: int, site: Survey) -> str:
+def _failing(urls: list[str], count: int, site: SiteContext) -> str:
     return f"Links to {listed([f'{url} ({site.index.errors[url_key(url)]})' for url in urls], count)}"

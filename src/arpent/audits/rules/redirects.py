@@ -1,7 +1,7 @@
 """Rules about the way in which an address redirects."""
 
 from arpent.audits.context.link_graph import TEMPORARY
-from arpent.audits.context.site import Survey
+from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Evidence, Severity
 from arpent.audits.rules.rule import Scope, listed, rule
 from arpent.audits.rules.side_pages import is_login, is_side_page
@@ -18,7 +18,7 @@ from arpent.sites.facts import Facts
     "Find the two rules that undo each other, often on the final slash, www or HTTPS, and remove one. Browsers give "
     "up on such an address, and Google does after 10 hops.",
 )
-def redirect_loop(page: Facts, site: Survey) -> str | None:
+def redirect_loop(page: Facts, site: SiteContext) -> str | None:
     if page.failure != Failure.REDIRECT_LOOP:
         return None
     return " → ".join([*dict.fromkeys(hop.url for hop in page.redirects), page.final_url])
@@ -31,7 +31,7 @@ def redirect_loop(page: Facts, site: Survey) -> str | None:
     "It takes several redirects to arrive",
     "Redirect straight to the final address. Each hop delays visitors and crawlers, and Google follows 10 at most.",
 )
-def redirect_chain(page: Facts, site: Survey) -> str | None:
+def redirect_chain(page: Facts, site: SiteContext) -> str | None:
     if len(page.redirects) < 2 or page.failure == Failure.REDIRECT_LOOP or _is_detour(page):
         return None
     return f"{len(page.redirects)} hops: {' → '.join([*(hop.url for hop in page.redirects), page.final_url])}"
@@ -45,7 +45,7 @@ def redirect_chain(page: Facts, site: Survey) -> str | None:
     "If the move is for good, use 301 or 308. After a 302, 303 or 307, search engines tend to keep showing the old "
     "address.",
 )
-def redirect_temporary(page: Facts, site: Survey) -> str | None:
+def redirect_temporary(page: Facts, site: SiteContext) -> str | None:
     # A home page may send each visitor to their own language.
     if not page.redirects or page.status != 200 or site.is_home(page) or page.noindex() or _is_detour(page):
         return None
@@ -62,7 +62,7 @@ def redirect_temporary(page: Facts, site: Survey) -> str | None:
     "Links to an address that has moved",
     "Link to the final address. It saves each visitor a request, and confirms to search engines which one to show.",
 )
-def link_to_redirect(page: Facts, site: Survey) -> str | None:
+def link_to_redirect(page: Facts, site: SiteContext) -> str | None:
     keys, urls = site.links.moved(page)
     return Evidence(f"Links to {listed(urls, len(keys))}", keys) if keys else None
 

@@ -3,7 +3,7 @@
 from functools import cache
 
 from arpent.audits.context.page_index import Standing
-from arpent.audits.context.site import Survey
+from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules import (
     answers,
@@ -37,12 +37,12 @@ RULES = sorted(
 ISSUES = {rule.issue.id: rule.issue for rule in RULES}
 
 
-def judge_page(page: Facts, site: Survey) -> dict[str, str]:
+def judge_page(page: Facts, site: SiteContext) -> dict[str, str]:
     """The evidence of each issue that the page has. One that could not be read keeps those of its last reading."""
     return _judge(page.known, site) | _judge(page, site) if page.extras.read_at else _judge(page, site)
 
 
-def _judge(page: Facts, site: Survey) -> dict[str, str]:
+def _judge(page: Facts, site: SiteContext) -> dict[str, str]:
     indexable = page.indexable
     checks = _checks(
         content=page.has_content,

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from arpent.audits.context.link_graph import NAMED
-from arpent.audits.context.site import Survey
+from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Evidence, Issue, Severity
 from arpent.core.urls import url_key
 from arpent.sites.facts import Facts
 
-Check = Callable[[Facts, Survey], str | None]
+Check = Callable[[Facts, SiteContext], str | None]
 
 
 class Scope(Enum):

@@ -1,6 +1,6 @@
 """Rules about what scripts change, in a crawl that ran them."""
 
-from arpent.audits.context.site import Survey
+from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.rule import Scope, rule
 from arpent.sites.facts import Facts
@@ -14,7 +14,7 @@ from arpent.sites.facts import Facts
     "Put the intended noindex and canonical in the HTML that the server sends. Google may not run the scripts of a "
     "page that arrives with noindex, and two canonicals that disagree leave the choice to it.",
 )
-def render_differs(page: Facts, site: Survey) -> str | None:
+def render_differs(page: Facts, site: SiteContext) -> str | None:
     """Text, links and tags that a script only adds are read by Google like any others."""
     differences = page.render_differences or {}
     if (noindex := differences.get("noindex")) and not noindex["rendered"]:

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 from arpent.audits.context.link_graph import TEMPORARY
-from arpent.audits.context.site import Survey
+from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.rule import Scope, rule
 from arpent.crawler.sitemaps.protocol import MOST_URLS, lastmod_day
@@ -20,7 +20,7 @@ _TIME_ZONES = timedelta(days=1)
     "Split it into files of 50,000 URLs at most, and list them in a sitemap index. The protocol allows no more, and "
     "search engines may refuse the file.",
 )
-def sitemap_too_large(page: Facts, site: Survey) -> str | None:
+def sitemap_too_large(page: Facts, site: SiteContext) -> str | None:
     sitemap = page.extras.oversized_sitemap
     return f"{sitemap} lists this page among more than {MOST_URLS:,}" if sitemap else None
 
@@ -32,7 +32,7 @@ def sitemap_too_large(page: Facts, site: Survey) -> str | None:
     "In the sitemap, but noindex",
     "A sitemap lists the pages that should appear in search. Take this one out of it, or remove its noindex.",
 )
-def sitemap_noindex(page: Facts, site: Survey) -> str | None:
+def sitemap_noindex(page: Facts, site: SiteContext) -> str | None:
     return page.noindex() if page.status == 200 and not page.redirects else None
 
 
@@ -43,7 +43,7 @@ def sitemap_noindex(page: Facts, site: Survey) -> str | None:
     "In the sitemap, but not canonical",
     "List the canonical address in its place. Search engines take a sitemap's entry as a vote for that address.",
 )
-def sitemap_non_canonical(page: Facts, site: Survey) -> str | None:
+def sitemap_non_canonical(page: Facts, site: SiteContext) -> str | None:
     return f"The canonical is {page.canonical}" if page.canonical not in (None, page.url) and page.has_content else None
 
 
@@ -55,7 +55,7 @@ def sitemap_non_canonical(page: Facts, site: Survey) -> str | None:
     "List the final address in its place. Google has a use for the old one early in a site's move, but Bing asks "
     "that it be removed promptly.",
 )
-def sitemap_redirect(page: Facts, site: Survey) -> str | None:
+def sitemap_redirect(page: Facts, site: SiteContext) -> str | None:
     if page.final_url == page.url or page.is_error:
         return None
     # A home page that sends each visitor to their language is the x-default, and is listed as such.
@@ -70,7 +70,7 @@ def sitemap_redirect(page: Facts, site: Survey) -> str | None:
     "Its lastmod is not a valid date",
     "Write it as 2025-03-09 or, with a time and its zone, as 2025-03-09T14:30:00+01:00. Otherwise leave it out.",
 )
-def sitemap_lastmod_invalid(page: Facts, site: Survey) -> str | None:
+def sitemap_lastmod_invalid(page: Facts, site: SiteContext) -> str | None:
     lastmod = page.extras.lastmod
     return f"<lastmod>{lastmod}</lastmod>" if lastmod and lastmod_day(lastmod) is None else None
 
@@ -82,7 +82,7 @@ def sitemap_lastmod_invalid(page: Facts, site: Survey) -> str | None:
     "Its lastmod is in the future",
     "Give the date of the page's last real change. Google uses a site's dates only as long as they prove accurate.",
 )
-def sitemap_lastmod_future(page: Facts, site: Survey) -> str | None:
+def sitemap_lastmod_future(page: Facts, site: SiteContext) -> str | None:
     day = lastmod_day(page.extras.lastmod) if page.extras.lastmod else None
     if day is None or day <= date.fromisoformat(page.crawled_at[:10]) + _TIME_ZONES:
         return None

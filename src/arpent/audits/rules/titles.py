@@ -1,6 +1,6 @@
 """Rules about the title."""
 
-from arpent.audits.context.site import Survey
+from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.rule import Scope, rule
 from arpent.sites.facts import Facts
@@ -13,7 +13,7 @@ from arpent.sites.facts import Facts
     "No title",
     "Give the page a <title> that says what it is about. It is the main source of the link in search results.",
 )
-def title_missing(page: Facts, site: Survey) -> str | None:
+def title_missing(page: Facts, site: SiteContext) -> str | None:
     return None if page.title else "The <title> is absent or blank"
 
 
@@ -25,7 +25,7 @@ def title_missing(page: Facts, site: Survey) -> str | None:
     "Give each page a title of its own. Google lets the pages of one list share theirs; Bing states no exception. If "
     "the pages are copies, choose one and make it the canonical of the others.",
 )
-def title_duplicate(page: Facts, site: Survey) -> str | None:
+def title_duplicate(page: Facts, site: SiteContext) -> str | None:
     others = site.copies.sharing(page, "title")
     return f"Shared with {others}" if others else None
 
@@ -37,7 +37,7 @@ def title_duplicate(page: Facts, site: Survey) -> str | None:
     "Title too long",
     "Shorten the title, or put its main words first: search results cut it to the width of the screen.",
 )
-def title_long(page: Facts, site: Survey) -> str | None:
+def title_long(page: Facts, site: SiteContext) -> str | None:
     length, most = len(page.title or ""), site.thresholds.title_max
     return f"{length} characters, over {most}" if length > most else None
 
@@ -49,6 +49,6 @@ def title_long(page: Facts, site: Survey) -> str | None:
     "Title too short",
     "Say more precisely what the page offers. Search engines tend to rewrite a vague title.",
 )
-def title_short(page: Facts, site: Survey) -> str | None:
+def title_short(page: Facts, site: SiteContext) -> str | None:
     length, least = len(page.title or ""), site.thresholds.title_min
     return f"{length} characters, under {least}" if 0 < length < least else None

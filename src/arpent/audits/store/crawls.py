@@ -12,14 +12,14 @@ from arpent.core.clock import now
 from arpent.core.paging import CHUNK
 from arpent.core.sites import Site
 from arpent.crawler.frontier import Place
-from arpent.db.claims import Claim
 from arpent.db.database import Database, upsert
+from arpent.db.leases import Lease
 from arpent.db.schema.audit import crawls, facts, frontier, links, listings, pages, sites
 from arpent.sites.facts import Facts
 from arpent.sites.stored_facts import to_row
 
 
-def start_crawl(claim: Claim, site_id: int, options: AuditOptions) -> Crawl:
+def start_crawl(lease: Lease, site_id: int, options: AuditOptions) -> Crawl:
     """An earlier crawl that never ended keeps its facts, and can no longer be resumed."""
     crawl = Crawl(
         0, site_id, CrawlState.DISCOVER, now(), options.sitemap_only, options.max_pages, options.ignore_robots
@@ -27,7 +27,7 @@ def start_crawl(claim: Claim, site_id: int, options: AuditOptions) -> Crawl:
     crawl = replace(crawl, include=tuple(options.include), exclude=tuple(options.exclude))
     crawl = replace(crawl, render=options.render, check_external=options.check_external)
     values = {name: value for name, value in asdict(crawl).items() if name != "id"} | {"inherited_links": 0}
-    with claim.write() as connection:
+    with lease.write() as connection:
         earlier = select(crawls.c.id).where(crawls.c.site_id == site_id)
         connection.execute(delete(frontier).where(frontier.c.crawl_id.in_(earlier)))
         connection.execute(delete(listings).where(listings.c.crawl_id.in_(earlier)))
@@ -70,11 +70,11 @@ def current_crawls(database: Database, site_id: int) -> list[Crawl]:
         return [crawl_from(row) for row in connection.execute(query)]
 
 
-def save_batch(claim: Claim, crawl: Crawl, places: Sequence[Place], visited: Sequence[tuple[Facts, bytes]]) -> None:
+def save_batch(lease: Lease, crawl: Crawl, places: Sequence[Place], visited: Sequence[tuple[Facts, bytes]]) -> None:
     """`visited` holds the facts and packed links of the positions that end at `crawl.pages`."""
     numbered = list(enumerate(visited, crawl.pages - len(visited)))
     link_rows = [{"crawl_id": crawl.id, "position": at, "targets": keys} for at, (_, keys) in numbered if keys]
-    with claim.write() as connection:
+    with lease.write() as connection:
         for start in range(0, len(places), CHUNK):
             rows = [
                 {"crawl_id": crawl.id, "found": p.found, "url": p.url, "listed": p.listed, "position": p.position}
@@ -89,9 +89,9 @@ def save_batch(claim: Claim, crawl: Crawl, places: Sequence[Place], visited: Seq
         save_progress(connection, crawl)
 
 
-def forget_frontier(claim: Claim, crawl_id: int) -> None:
+def forget_frontier(lease: Lease, crawl_id: int) -> None:
     """An audit's last step. Until then, the same command goes on with this crawl."""
-    with claim.write() as connection:
+    with lease.write() as connection:
         connection.execute(delete(frontier).where(frontier.c.crawl_id == crawl_id))
 
 

@@ -6,18 +6,18 @@ from sqlalchemy import Connection, select
 
 from arpent.core.paging import CHUNK, chunks
 from arpent.core.urls import url_key
-from arpent.db.claims import Claim
 from arpent.db.database import upsert
+from arpent.db.leases import Lease
 from arpent.db.schema.audit import listings
 from arpent.sites.extras import read_extras
 from arpent.sites.facts import Facts
 
 
-def save_listings(claim: Claim, crawl_id: int, extras: Mapping[int, str]) -> None:
+def save_listings(lease: Lease, crawl_id: int, extras: Mapping[int, str]) -> None:
     """`extras` holds JSON, by the page's key."""
     rows = ({"crawl_id": crawl_id, "key": key, "extras": text} for key, text in extras.items())
     for chunk in chunks(rows, CHUNK):
-        with claim.write() as connection:
+        with lease.write() as connection:
             upsert(connection, listings, chunk, ())
 
 

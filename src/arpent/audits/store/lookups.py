@@ -7,14 +7,14 @@ from sqlalchemy import Connection, func, select
 
 from arpent.core.paging import CHUNK
 from arpent.core.urls import url_key
-from arpent.db.claims import Claim
 from arpent.db.database import Database, upsert
+from arpent.db.leases import Lease
 from arpent.db.schema.audit import lookups
 from arpent.sites.facts import Facts
 from arpent.sites.stored_facts import FACT_COLUMNS, from_row, to_row
 
 
-def save_lookups(claim: Claim, crawl_id: int, answers: Sequence[Facts]) -> None:
+def save_lookups(lease: Lease, crawl_id: int, answers: Sequence[Facts]) -> None:
     rows = [
         {
             "crawl_id": crawl_id,
@@ -23,7 +23,7 @@ def save_lookups(claim: Claim, crawl_id: int, answers: Sequence[Facts]) -> None:
         }
         for page in answers
     ]
-    with claim.write() as connection:
+    with lease.write() as connection:
         upsert(connection, lookups, rows, ["facts"])
 
 

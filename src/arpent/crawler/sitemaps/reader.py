@@ -10,7 +10,7 @@ from html.entities import html5
 from w3lib.encoding import html_to_unicode
 
 from arpent.core import limits
-from arpent.core.spill import IN_MEMORY, Scratch
+from arpent.core.spill_store import IN_MEMORY, SpillStore
 from arpent.core.urls import belongs_to_cdn, normalise, respell
 from arpent.crawler.sitemaps.extras import SitemapExtras
 from arpent.crawler.sitemaps.scanner import ROOTS, Addresses
@@ -49,10 +49,10 @@ class SitemapReader:
         keeps: Callable[[str], bool],
         room: int,
         extras: SitemapExtras | None = None,
-        scratch: Scratch = IN_MEMORY,
+        spill: SpillStore = IN_MEMORY,
     ) -> None:
         self.extras = extras
-        self.pages: MutableMapping[str, None] = scratch.mapping()
+        self.pages: MutableMapping[str, None] = spill.mapping()
         self.children: dict[str, None] = {}
         self.is_sitemap = False
         self.fault = ""  # why the rest of the file was not read

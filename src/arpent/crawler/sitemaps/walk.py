@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 
 from arpent.core import limits
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.tasks import sharing_the_loop, together
 from arpent.core.text import counted
 from arpent.core.urls import url_key
@@ -37,7 +37,7 @@ class SitemapWalk:
         self.files: list[str] = []  # those that were sitemaps
         self.whole = True  # no file that may exist was left unread
         self.broke_off = False  # a file was read only in part
-        self.gave_up: Reply | None = None
+        self.gave_up: Response | None = None
         self._fetcher, self._frontier, self._keeps, self._choose_children = fetcher, frontier, keeps, choose_children
         self._extras = extras
         self._asked: set[str] = set()
@@ -56,23 +56,23 @@ class SitemapWalk:
             if len(self._asked) > limits.SITEMAP_FILES:
                 self._fault(f"Only the first {limits.SITEMAP_FILES:,} sitemap files were read.", unseen=True)
                 return
-            for reply, reader in await together(map(self._fetch, batch)):
+            for response, reader in await together(map(self._fetch, batch)):
                 if reader is not None:
-                    await self._take(reply, reader, depth)
-                elif not reply.gave_up:
-                    cause = _not_a_sitemap(reply) if reply.ok else reply.outcome
-                    unseen = not reply.ok and reply.status not in (404, 410)
-                    self._fault(f"The sitemap {reply.url} cannot be read: {cause}.", unseen=unseen)
+                    await self._take(response, reader, depth)
+                elif not response.gave_up:
+                    cause = _not_a_sitemap(response) if response.ok else response.outcome
+                    unseen = not response.ok and response.status not in (404, 410)
+                    self._fault(f"The sitemap {response.url} cannot be read: {cause}.", unseen=unseen)
 
-    async def guess(self, urls: Sequence[str]) -> list[Reply]:
-        """Read the first of these that is a sitemap. Gives the replies of those that were not."""
-        misses: list[Reply] = []
+    async def guess(self, urls: Sequence[str]) -> list[Response]:
+        """Read the first of these that is a sitemap. Gives the responses of those that were not."""
+        misses: list[Response] = []
         for batch in (urls[:1], urls[1:]):
-            for reply, reader in await together(map(self._fetch, self._new(batch))):
+            for response, reader in await together(map(self._fetch, self._new(batch))):
                 if reader is not None:
-                    await self._take(reply, reader, 0)
+                    await self._take(response, reader, 0)
                     return misses
-                misses.append(reply)
+                misses.append(response)
         return misses
 
     def _new(self, urls: Iterable[str]) -> list[str]:
@@ -80,15 +80,13 @@ class SitemapWalk:
         self._asked.update(new)
         return new
 
-    async def _fetch(self, url: str) -> tuple[Reply, SitemapReader | None]:
+    async def _fetch(self, url: str) -> tuple[Response, SitemapReader | None]:
         readers: list[SitemapReader] = []
 
         def open_sink(final_url: str) -> Sink:
             # The cap, not the room left: the file may repeat pages. One more shows that the cap cuts.
             extras = None if self._extras is None else SitemapExtras(datetime.now(UTC).date())
-            readers.append(
-                SitemapReader(final_url, self._keeps, self._frontier.cap + 1, extras, self._frontier.scratch)
-            )
+            readers.append(SitemapReader(final_url, self._keeps, self._frontier.cap + 1, extras, self._frontier.spill))
             return feed
 
         def feed(part: bytes) -> bool:
@@ -100,29 +98,29 @@ class SitemapWalk:
         request = Request(limits.MANIFEST_BYTES + 1, limits.MANIFEST_SECONDS, _HEADERS, open_sink=open_sink)
         try:
             async with asyncio.timeout(None) as counting:
-                reply = await self._fetcher.get(url, request)
+                response = await self._fetcher.get(url, request)
         except TimeoutError:
-            reply = Reply(url, url, 200)
-        if reply.gave_up:
-            self.gave_up = reply
+            response = Response(url, url, 200)
+        if response.gave_up:
+            self.gave_up = response
         if readers:
-            readers[-1].close(cut=not reply.ok)
-        return reply, readers[-1] if readers and readers[-1].is_sitemap else None
+            readers[-1].close(cut=not response.ok)
+        return response, readers[-1] if readers and readers[-1].is_sitemap else None
 
-    async def _take(self, reply: Reply, reader: SitemapReader, depth: int) -> None:
-        self.files.append(reply.url)
-        self._asked.add(reply.final_url)
-        if fault := (reader.fault if reply.ok else reply.outcome):
+    async def _take(self, response: Response, reader: SitemapReader, depth: int) -> None:
+        self.files.append(response.url)
+        self._asked.add(response.final_url)
+        if fault := (reader.fault if response.ok else response.outcome):
             self.broke_off = True
-            self._fault(f"Only part of the sitemap {reply.url} was read: {fault}.", unseen=True)
+            self._fault(f"Only part of the sitemap {response.url} was read: {fault}.", unseen=True)
         if reader.extras and self._extras is not None:
-            self._keep_extras(self._extras, reader.extras, reply.url, reader.pages)
+            self._keep_extras(self._extras, reader.extras, response.url, reader.pages)
         async for url in sharing_the_loop(reader.pages):
             self._frontier.add(url, listed=True)
         reader.pages.clear()
         children = self._choose_children([url for url in reader.children if url not in self._asked])
         if children and depth >= limits.SITEMAP_INDEX_DEPTH:
-            deep = f"The sitemap index {reply.url} lies under {depth} others, and its files were not read."
+            deep = f"The sitemap index {response.url} lies under {depth} others, and its files were not read."
             self._fault(deep, unseen=True)
         else:
             await self.read(children, depth + 1)
@@ -141,5 +139,5 @@ class SitemapWalk:
             self._faults.append(sentence)
 
 
-def _not_a_sitemap(reply: Reply) -> str:
-    return "it is an HTML page, not a sitemap" if reply.media_type == "text/html" else "it is not a sitemap"
+def _not_a_sitemap(response: Response) -> str:
+    return "it is an HTML page, not a sitemap" if response.media_type == "text/html" else "it is not a sitemap"

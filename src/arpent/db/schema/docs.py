@@ -46,7 +46,7 @@ documents = Table(
 )
 
 # Each address that answered a product's runs. The body is kept, compressed, if the headers hold a validator.
-replies = Table(
+responses = Table(
     "replies",
     metadata,
     belongs_to("product", primary_key=True),

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.tasks import together
 from arpent.core.urls import site_key
 from arpent.harvests.agent.views import files_named_by
@@ -11,7 +11,7 @@ from arpent.harvests.locate.scope import is_under
 from arpent.harvests.models.lessons import Pattern
 from arpent.harvests.models.proposals import Proposal
 from arpent.harvests.platforms.patterns import pages_in, patterns_for
-from arpent.harvests.run.context import A_MANUAL, Context
+from arpent.harvests.run.context import MIN_MANUAL_PAGES, Context
 
 _FILES = 8
 _SAMPLES = 40  # for one proposal
@@ -24,11 +24,11 @@ class Fitting:
         self._context, self._proposal = context, proposal
         self._sampled: set[str] = set()
 
-    async def readings(self, manifest: Reply, root: str) -> list[Pattern]:
+    async def readings(self, manifest: Response, root: str) -> list[Pattern]:
         said, links = self._proposal, (await self._context.open(root))[1].links
         return await asyncio.to_thread(patterns_for, manifest, root, said.urls_at, said.template, links)
 
-    async def pattern_of(self, manifest: Reply, root: str, least: int = 1) -> Pattern | None:
+    async def pattern_of(self, manifest: Response, root: str, least: int = 1) -> Pattern | None:
         for pattern in await self.readings(manifest, root):
             listed = await asyncio.to_thread(pages_in, pattern, root, manifest)
             inside = [url for url in listed if is_under(url, root) and url != root]
@@ -36,16 +36,16 @@ class Fitting:
                 return pattern
         return None
 
-    async def manifest_behind(self, page: Reply, root: str) -> tuple[Pattern, Reply] | None:
+    async def manifest_behind(self, page: Response, root: str) -> tuple[Pattern, Response] | None:
         """For a page whose menu is drawn by a script: from the page itself, its files, or theirs."""
         waiting = [page.final_url]
         for url in waiting:
-            reply = page if url == page.final_url else (await self._context.open(url))[0]
-            if not reply.ok:
+            response = page if url == page.final_url else (await self._context.open(url))[0]
+            if not response.ok:
                 continue
-            if pattern := await self.pattern_of(reply, root, A_MANUAL):
-                return pattern, reply
-            named = await asyncio.to_thread(files_named_by, reply, page.final_url)
+            if pattern := await self.pattern_of(response, root, MIN_MANUAL_PAGES):
+                return pattern, response
+            named = await asyncio.to_thread(files_named_by, response, page.final_url)
             new = [each for each in named if each not in waiting and site_key(each) == site_key(root)]
             waiting += new[: _FILES + 1 - len(waiting)]
         return None
@@ -56,7 +56,11 @@ class Fitting:
             return False
         self._sampled |= samples
         opened = await together(map(self._context.open, samples))
-        if not (pages := [glance for reply, glance in opened if reply.ok and (reply.is_html or ".md" in reply.url)]):
+        if not (
+            pages := [
+                summary for response, summary in opened if response.ok and (response.is_html or ".md" in response.url)
+            ]
+        ):
             return False
         made_up, missing = await self._context.open(root + MADE_UP)
         return not (made_up.ok and all(page.resembles(missing) for page in pages))

@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from os.path import commonprefix
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.tasks import together
 from arpent.harvests.agent.fitting import Fitting
 from arpent.harvests.agent.surroundings import Surroundings
 from arpent.harvests.locate.appraisal import is_marketing
 from arpent.harvests.locate.explorer import Explorer
-from arpent.harvests.locate.page_summary import Glance
+from arpent.harvests.locate.page_summary import PageSummary
 from arpent.harvests.locate.roots import SITE_BUILDERS
 from arpent.harvests.locate.scope import is_under
 from arpent.harvests.models.findings import Conclusion
@@ -21,7 +21,7 @@ from arpent.harvests.platforms.patterns import pages_in
 from arpent.harvests.platforms.places import as_folder, folder_of, folders_above
 from arpent.harvests.platforms.registry import reader_for, recognise
 from arpent.harvests.platforms.shapes import is_page
-from arpent.harvests.run.context import A_MANUAL, Context, Lead
+from arpent.harvests.run.context import MIN_MANUAL_PAGES, Context, Lead
 from arpent.harvests.run.verdicts import conclude, describe
 
 _SAMPLES = 4
@@ -41,29 +41,29 @@ class Checker:
         if proposal.manifest:
             return await self._vet_manifest(proposal, proposal.manifest)
         assert proposal.root is not None
-        reply, glance = await self.open(proposal.root)
-        if not is_page(reply):
-            return await self._vet_manifest(replace(proposal, root=None), glance.url)
-        if self._is_home(glance):
+        response, summary = await self.open(proposal.root)
+        if not is_page(response):
+            return await self._vet_manifest(replace(proposal, root=None), summary.url)
+        if self._is_home(summary):
             raise Refusal("That is the vendor's home page.")
-        folder = as_folder(glance.url)
-        inside = [url for url in glance.links if is_under(url, folder) and url != glance.url]
-        await self._vet_place([(reply, glance)], inside)
+        folder = as_folder(summary.url)
+        inside = [url for url in summary.links if is_under(url, folder) and url != summary.url]
+        await self._vet_place([(response, summary)], inside)
         lacks_menu = len(inside) < self._context.settings.min_pages or proposal.urls_at
-        if lacks_menu and (found := await Fitting(self._context, proposal).manifest_behind(reply, folder)):
+        if lacks_menu and (found := await Fitting(self._context, proposal).manifest_behind(response, folder)):
             with suppress(Refusal):
                 return await self.vet_pattern(folder, *found)
         # The crawler would take a section that it has missed for a part of the root that it has done.
-        holder = next((each.root for each in self._explorer.roots if is_under(glance.url, each.root)), None)
-        return Lead(glance.url, "agent", root=holder)
+        holder = next((each.root for each in self._explorer.roots if is_under(summary.url, each.root)), None)
+        return Lead(summary.url, "agent", root=holder)
 
-    async def open(self, url: str) -> tuple[Reply, Glance]:
+    async def open(self, url: str) -> tuple[Response, PageSummary]:
         """Raises `Refusal` unless the address answers."""
-        reply, glance = await self.surroundings.open(url)
-        obstacle = await self._context.access.obstacle_or_login(reply, url)
-        if obstacle or not reply.ok:
-            raise Refusal(describe(obstacle) if obstacle else f"{url} does not exist ({reply.outcome}).")
-        return reply, glance
+        response, summary = await self.surroundings.open(url)
+        obstacle = await self._context.access.obstacle_or_login(response, url)
+        if obstacle or not response.ok:
+            raise Refusal(describe(obstacle) if obstacle else f"{url} does not exist ({response.outcome}).")
+        return response, summary
 
     async def crawl(self, lead: Lead, stage_name: str) -> int:
         """The pages that it added. What falls short is taken back, and leaves no trace in the verdict."""
@@ -72,7 +72,7 @@ class Checker:
         await explorer.explore([lead], stage_name)
         new = [(each, each.crawl) for each in explorer.roots if each not in before and each.crawl]
         saved, useful = sum(crawl.tally.saved for _, crawl in new), sum(crawl.tally.useful for _, crawl in new)
-        if not (useful and (before or saved >= A_MANUAL or findings.capped)):
+        if not (useful and (before or saved >= MIN_MANUAL_PAGES or findings.capped)):
             for harvest, crawl in new:
                 explorer.roots.remove(harvest)
                 await crawl.abandon()
@@ -84,7 +84,7 @@ class Checker:
             del findings.closed_roots[: len(closed)]
         return saved
 
-    async def is_unharvested(self, page: Glance) -> bool:
+    async def is_unharvested(self, page: PageSummary) -> bool:
         """It is the vendor's, and no manual that was found holds it."""
         enough = self._context.settings.min_pages
         manuals = (each.root for each in self._explorer.roots if each.crawl and each.crawl.tally.saved >= enough)
@@ -94,7 +94,7 @@ class Checker:
         findings = replace(self._context.findings, tally=self._explorer.tally())
         return conclude(findings, self._context.settings.min_pages)
 
-    async def vet_pattern(self, root: str, pattern: Pattern, manifest: Reply) -> Lead:
+    async def vet_pattern(self, root: str, pattern: Pattern, manifest: Response) -> Lead:
         """Raises `Refusal`."""
         listed = await asyncio.to_thread(pages_in, pattern, root, manifest)
         if not (inside := [url for url in listed if is_under(url, root)]):
@@ -110,24 +110,24 @@ class Checker:
         return Lead(first[1].url, "agent", root=root, patterns=(pattern,))
 
     async def _vet_manifest(self, proposal: Proposal, url: str) -> Lead:
-        reply, glance = await self.open(url)
-        if is_page(reply) and proposal.root in (None, url):
+        response, summary = await self.open(url)
+        if is_page(response) and proposal.root in (None, url):
             return await self.vet(replace(proposal, root=url, manifest=None))
-        if not proposal.urls_at and (ask := reader_for(glance.url)):
-            listing = await asyncio.to_thread(ask.read, reply)
-            if listing.descriptions and await self.surroundings.is_vendors([glance]):
-                return Lead(glance.url, "agent")
+        if not proposal.urls_at and (ask := reader_for(summary.url)):
+            listing = await asyncio.to_thread(ask.read, response)
+            if listing.descriptions and await self.surroundings.is_vendors([summary]):
+                return Lead(summary.url, "agent")
         refusals, fitting = [], Fitting(self._context, proposal)
-        for root in await self._roots_for(proposal, reply, fitting):
+        for root in await self._roots_for(proposal, response, fitting):
             # Where none fits, the likeliest is vetted: the pages may all be one shell, or the refusal says why not.
-            pattern = await fitting.pattern_of(reply, root) or (await fitting.readings(reply, root))[0]
+            pattern = await fitting.pattern_of(response, root) or (await fitting.readings(response, root))[0]
             try:
-                return await self.vet_pattern(root, pattern, reply)
+                return await self.vet_pattern(root, pattern, response)
             except Refusal as refusal:
                 refusals.append(refusal)
         raise refusals[0]
 
-    async def _roots_for(self, proposal: Proposal, manifest: Reply, fitting: Fitting) -> list[str]:
+    async def _roots_for(self, proposal: Proposal, manifest: Response, fitting: Fitting) -> list[str]:
         """The root that was given, else each folder above the file; then the folder that its pages share."""
         known = {as_folder(page.url) for page in self.surroundings.pages.values() if page.words}
         nearest_first = reversed(folders_above(folder_of(manifest.final_url)))
@@ -137,20 +137,22 @@ class Checker:
         shared = commonprefix(listed)  # noqa: RUF071 (cut to a folder below)
         return list(dict.fromkeys([*roots, *([folder_of(shared)] if shared.count("/") > 2 else ())]))
 
-    async def _vet_place(self, first: list[tuple[Reply, Glance]], inside: list[str], must_exist: bool = False) -> None:
+    async def _vet_place(
+        self, first: list[tuple[Response, PageSummary]], inside: list[str], must_exist: bool = False
+    ) -> None:
         spread = inside[:: max(len(inside) // _SAMPLES, 1)][:_SAMPLES]
         opened = await together(map(self._context.open, spread))
-        if must_exist and not any(reply.ok for reply, _ in opened):
+        if must_exist and not any(response.ok for response, _ in opened):
             raise Refusal(f"Its pages do not answer, such as {spread[0]}. Check root, urls_at and template.")
         pages = first + [each for each in opened if each[0].ok]
-        if not await self.surroundings.is_vendors([glance for _, glance in pages]):
+        if not await self.surroundings.is_vendors([summary for _, summary in pages]):
             raise Refusal("Nothing shows it to be this vendor's: its site must link there, and it must be about it.")
         platform = await asyncio.to_thread(recognise, first[0][0])
         is_known = platform is not None and platform.name not in SITE_BUILDERS
         if not is_known and await asyncio.to_thread(is_marketing, pages, self._context.home):
             raise Refusal("That is marketing, a blog or a forum. One of its links may lead to the documentation.")
 
-    def _is_home(self, glance: Glance) -> bool:
+    def _is_home(self, summary: PageSummary) -> bool:
         home = self._context.home
-        is_harvested = any(is_under(glance.url, each.root) for each in self._explorer.roots)
-        return home is not None and glance.resembles(home) and not (is_harvested or home.is_shell)
+        is_harvested = any(is_under(summary.url, each.root) for each in self._explorer.roots)
+        return home is not None and summary.resembles(home) and not (is_harvested or home.is_shell)

@@ -122,12 +122,12 @@ class AgentStage:
     async def _view(self, url: str) -> View:
         context = self._context
         try:
-            reply, glance = await self._checker.open(url)
+            reply, summary = await self._checker.open(url)
         except Refusal as refusal:
             return View("", str(refusal), ok=False)
         menu = context.home.links if context.home else {}
         run_by = self._checker.surroundings.page_running(url)
-        return await asyncio.to_thread(view_of, reply, glance, menu, context.owner.label, run_by)
+        return await asyncio.to_thread(view_of, reply, summary, menu, context.owner.label, run_by)
 
     async def _propose(self, proposal: Proposal) -> Ruling:
         context, url = self._context, proposal.manifest or proposal.root or ""
@@ -170,7 +170,7 @@ class AgentStage:
         if self._checker.conclusion().verdict in _CLOSED:
             return Ruling("Its owner keeps the documentation closed.", accepted=True, is_last=True)
         if self._explorer.roots:
-            return self._gained(self._explorer.shelf.count)
+            return self._gained(self._explorer.writer.count)
         return Ruling("That is the vendor's site. Now find its documentation.", True, view=self._links_so_far())
 
     def _gained(self, pages: int) -> Ruling:
@@ -182,10 +182,10 @@ class AgentStage:
     @asynccontextmanager
     async def _crawling(self) -> AsyncIterator[None]:
         """A harvest runs on the product's clock. The agent pays for the time only when it brought nothing."""
-        clock, loop, pages = self._clock, asyncio.get_running_loop(), self._explorer.shelf.count
+        clock, loop, pages = self._clock, asyncio.get_running_loop(), self._explorer.writer.count
         assert clock is not None
         deadline, began = clock.when() or 0.0, loop.time()
         self._crawls += 1
         clock.reschedule(None)
         yield
-        clock.reschedule(deadline + (loop.time() - began) * (self._explorer.shelf.count > pages))
+        clock.reschedule(deadline + (loop.time() - began) * (self._explorer.writer.count > pages))

@@ -3,14 +3,14 @@
 from collections import deque
 from collections.abc import AsyncGenerator, Sequence
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.sites import read_site
 from arpent.core.tasks import together
 from arpent.core.urls import host_of, path_of, site_key
 from arpent.harvests.agent.views import ranked
 from arpent.harvests.locate.explorer import Explorer
 from arpent.harvests.locate.hints import is_elsewhere, names_vendor
-from arpent.harvests.locate.page_summary import Glance
+from arpent.harvests.locate.page_summary import PageSummary
 from arpent.harvests.locate.scope import is_under
 from arpent.harvests.platforms.places import as_folder, folders_above
 from arpent.harvests.run.context import Context
@@ -21,7 +21,7 @@ _AT_ONCE = 4
 
 class Surroundings:
     def __init__(self, context: Context, explorer: Explorer) -> None:
-        self.pages: dict[str, Glance] = {}  # all that were opened and answered, whoever's they are
+        self.pages: dict[str, PageSummary] = {}  # all that were opened and answered, whoever's they are
         self.links: dict[str, str] = {}  # those of the vendor's pages, with their text
         self._context, self._explorer = context, explorer
 
@@ -34,15 +34,15 @@ class Surroundings:
             if context.opened(url):
                 await self.open(url)
 
-    async def open(self, url: str) -> tuple[Reply, Glance]:
-        reply, glance = await self._context.open(url)
-        if reply.ok:
-            self.pages[glance.url] = glance
-            if self.is_own(glance.url) and not glance.is_forum:  # anyone can post a link there
-                self.links = glance.links | self.links | {url: text for url, text in glance.links.items() if text}
+    async def open(self, url: str) -> tuple[Response, PageSummary]:
+        response, summary = await self._context.open(url)
+        if response.ok:
+            self.pages[summary.url] = summary
+            if self.is_own(summary.url) and not summary.is_forum:  # anyone can post a link there
+                self.links = summary.links | self.links | {url: text for url, text in summary.links.items() if text}
             elif url in self.links:
-                self.links.setdefault(glance.url, self.links[url])
-        return reply, glance
+                self.links.setdefault(summary.url, self.links[url])
+        return response, summary
 
     def page_running(self, script: str) -> str | None:
         return next((page.url for page in reversed(self.pages.values()) if path_of(script) in page.assets), None)
@@ -54,7 +54,7 @@ class Surroundings:
         start = context.home.url if context.home else context.target.address
         return start is not None and is_under(url, folders_above(read_site(start).url)[:2][-1])
 
-    async def is_vendors(self, pages: Sequence[Glance]) -> bool:
+    async def is_vendors(self, pages: Sequence[PageSummary]) -> bool:
         """Of a place's first few pages. Anyone can write the vendor's name, so its own link must lead there."""
         url, label = pages[0].url, self._context.owner.label
         if self.is_own(url):
@@ -72,7 +72,7 @@ class Surroundings:
         )
         return not label or about * 2 > len(pages) or any(names_vendor(text, label) for text in (url, *texts))
 
-    async def walk(self, *, abroad: bool) -> AsyncGenerator[Glance]:
+    async def walk(self, *, abroad: bool) -> AsyncGenerator[PageSummary]:
         """The pages that are open already, then a bounded number more, the likeliest first."""
         for page in list(self.pages.values()):
             yield page
@@ -86,9 +86,9 @@ class Surroundings:
                 return
             asked.update(urls)
             left -= len(urls)
-            for reply, glance in await together(map(self.open, urls)):
-                if reply.ok:
-                    yield glance
+            for response, summary in await together(map(self.open, urls)):
+                if response.ok:
+                    yield summary
 
     def _links_to(self, url: str) -> list[str]:
         is_whole_host = names_vendor(host_of(url), self._context.owner.label)

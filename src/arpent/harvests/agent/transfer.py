@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import aclosing, suppress
 
 from arpent.harvests.agent.proposals import Checker, Refusal
-from arpent.harvests.locate.page_summary import Glance
+from arpent.harvests.locate.page_summary import PageSummary
 from arpent.harvests.models.lessons import Lesson, Pattern
 from arpent.harvests.models.proposals import Proposal
 from arpent.harvests.platforms.patterns import LINKS
@@ -41,7 +41,7 @@ async def transfer(context: Context, checker: Checker, platform_lessons: Sequenc
     return {key for key, hit in held.items() if not hit}
 
 
-async def _lead(checker: Checker, page: Glance, pattern: Pattern) -> Lead | None:
+async def _lead(checker: Checker, page: PageSummary, pattern: Pattern) -> Lead | None:
     for root in reversed(folders_above(page.url)) if pattern.format != LINKS else ():
         with suppress(Refusal):
             manifest, _ = await checker.open(link(pattern.path, root) or root)

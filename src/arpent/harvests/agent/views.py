@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.text import counted, one_line
 from arpent.core.urls import site_key
 from arpent.harvests.locate.hints import address_promise, is_elsewhere, names_vendor
-from arpent.harvests.locate.page_summary import Glance
+from arpent.harvests.locate.page_summary import PageSummary
 from arpent.harvests.models.proposals import View
 from arpent.harvests.platforms.markup import Markup
 from arpent.harvests.platforms.places import link
@@ -24,25 +24,27 @@ _LINKED_FILES = (
 )
 
 
-def view_of(reply: Reply, glance: Glance, menu: Collection[str], label: str, run_by: str | None = None) -> View:
+def view_of(
+    response: Response, summary: PageSummary, menu: Collection[str], label: str, run_by: str | None = None
+) -> View:
     """`menu` holds the home page's links, which say the least about any other page. `run_by` is a script's page."""
-    if not is_page(reply):
-        return _file_view(reply, run_by)
-    page, files = Markup(reply), files_named_by(reply)
-    links = ranked({url: text for url, text in glance.links.items() if url != glance.url}, menu, label)
+    if not is_page(response):
+        return _file_view(response, run_by)
+    page, files = Markup(response), files_named_by(response)
+    links = ranked({url: text for url, text in summary.links.items() if url != summary.url}, menu, label)
     first = dict(list(links.items())[: 2 * _FILES])
-    is_manual = glance.is_manual or glance.has_code
-    summary = f"is a page with {counted(len(links), 'link')}.{' It looks like documentation.' * is_manual}"
+    is_manual = summary.is_manual or summary.has_code
+    headline = f"is a page with {counted(len(links), 'link')}.{' It looks like documentation.' * is_manual}"
     text = one_line(f"{page.text('title')[:100]} | {(page.text('main') or page.visible_text)[: 10 * _PAGE_TEXT]}")
-    return View(glance.url, summary, text[:_PAGE_TEXT], first | files | links | first)
+    return View(summary.url, headline, text[:_PAGE_TEXT], first | files | links | first)
 
 
-def files_named_by(reply: Reply, run_by: str | None = None) -> dict[str, str]:
+def files_named_by(response: Response, run_by: str | None = None) -> dict[str, str]:
     """Those that may list pages, each with its kind. What a script fetches is relative to the page that runs it."""
-    if not is_page(reply):
-        bases = filter(None, (run_by, reply.final_url))
-        return {url: kind for base in bases for url, kind in _first(_named_files(reply.text(), base)).items()}
-    page = Markup(reply)
+    if not is_page(response):
+        bases = filter(None, (run_by, response.final_url))
+        return {url: kind for base in bases for url, kind in _first(_named_files(response.text(), base)).items()}
+    page = Markup(response)
     linked = (*page.urls(_LINKED_FILES), *page.urls("iframe[src]", "src"))
     scripts = sorted(
         page.script_urls, key=lambda url: (not _MENU_SCRIPT.search(url), site_key(url) != site_key(page.url))
@@ -58,17 +60,17 @@ def ranked(links: dict[str, str], menu: Collection[str], label: str) -> dict[str
     return {url: one_line(links[url]) for url in sorted(links, key=rank)}
 
 
-def _file_view(reply: Reply, run_by: str | None) -> View:
-    if b"\0" in reply.body[:1000]:
-        return View(reply.final_url, "is a binary file.")
-    start, format_name = one_line(reply.text()[: 4 * _FILE_TEXT]), format_of(reply)
-    files = files_named_by(reply, run_by)
-    if format_name != "lines" and (paths := text_paths(data_in(reply, format_name))):
+def _file_view(response: Response, run_by: str | None) -> View:
+    if b"\0" in response.body[:1000]:
+        return View(response.final_url, "is a binary file.")
+    start, format_name = one_line(response.text()[: 4 * _FILE_TEXT]), format_of(response)
+    files = files_named_by(response, run_by)
+    if format_name != "lines" and (paths := text_paths(data_in(response, format_name))):
         commonest = sorted(paths.items(), key=lambda each: -len(each[1]))[:6]
         shape = "; ".join(f"{path[:80]} ({len(values)}, as {values[0][:50]!r})" for path, values in commonest)
         text = one_line(f"Keys: {shape}. Start: {start[: _FILE_TEXT // 2]}")
-        return View(reply.final_url, f"is a file of data ({format_name}).", text, files)
-    return View(reply.final_url, "is a text file.", start[:_FILE_TEXT], files)
+        return View(response.final_url, f"is a file of data ({format_name}).", text, files)
+    return View(response.final_url, "is a text file.", start[:_FILE_TEXT], files)
 
 
 def _first(files: dict[str, str]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""From a reply, or from a text that a manifest holds, to a document."""
+"""From a response, or from a text that a manifest holds, to a document."""
 
 import re
 from dataclasses import replace
@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from selectolax.lexbor import LexborNode as Node
 
 from arpent.core.limits import FACT_LENGTH
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import normalise
 from arpent.harvests.convert.blocks import hold_formulas, restate_blocks, restate_links
 from arpent.harvests.convert.clutter import drop_clutter
@@ -38,18 +38,18 @@ _NO_TEXT = 'script:not([type^="math/tex"]), style, noscript, template, svg, link
 _NO_BASE = "https://unknown.invalid/"
 
 
-def read_document(reply: Reply, url: str) -> Document | None:
-    """The page at `url`, whose text the reply holds. None if the reply is neither HTML nor Markdown."""
-    named_markdown = reply.final_url.partition("?")[0].lower().endswith((".md", ".mdx", ".markdown"))
-    if reply.media_type in _MARKDOWN_TYPES or (named_markdown and reply.media_type in _UNTYPED):
-        text = reply.text()
+def read_document(response: Response, url: str) -> Document | None:
+    """The page at `url`, whose text the response holds. None if the response is neither HTML nor Markdown."""
+    named_markdown = response.final_url.partition("?")[0].lower().endswith((".md", ".mdx", ".markdown"))
+    if response.media_type in _MARKDOWN_TYPES or (named_markdown and response.media_type in _UNTYPED):
+        text = response.text()
         if "\0" in text[:1024]:
             return None
         if not _WHOLE_PAGE.match(text):
-            return _from_markdown(url, "", text, reply.final_url)
-    elif not reply.is_html:
+            return _from_markdown(url, "", text, response.final_url)
+    elif not response.is_html:
         return None
-    return _from_page(url, reply.text(), reply.final_url)
+    return _from_page(url, response.text(), response.final_url)
 
 
 def document_from_html(url: str, title: str, html: str) -> Document:

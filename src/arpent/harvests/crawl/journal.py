@@ -13,7 +13,7 @@ from hashlib import blake2b
 from pydantic import ConfigDict, TypeAdapter
 
 from arpent.core.errors import ArpentError
-from arpent.db.threads import to_the_end
+from arpent.db.threads import run_shielded
 from arpent.harvests.crawl.visits import Visit
 from arpent.harvests.models.manifests import ListedPage
 from arpent.harvests.store.batches import find_visit, save_visits
@@ -33,7 +33,7 @@ class Journal:
         if page.html is not None or page.markdown is not None:
             return await fetch(page)  # it costs no request
         key = blake2b(repr((page.url, page.sources)).encode(), digest_size=16).hexdigest()
-        if self._harvest.resumed and (earlier := await to_the_end(self._find, key)):
+        if self._harvest.resumed and (earlier := await run_shielded(self._find, key)):
             return earlier
         visit = await fetch(page)
         if visit.obstacle is None:  # what could not be seen deserves another try
@@ -46,7 +46,7 @@ class Journal:
         async with self._saving:
             visits, self._unsaved = self._unsaved, {}
             if visits:
-                await to_the_end(self._save, visits)
+                await run_shielded(self._save, visits)
 
     async def _commit_soon(self) -> None:
         await asyncio.sleep(_KEEP_SECONDS)

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from arpent.core.responses import Failure, Reply
-from arpent.core.spill import Queue
+from arpent.core.responses import Failure, Response
+from arpent.core.spill_store import Queue
 from arpent.core.tasks import together
 from arpent.core.urls import on_origin, origin_of, path_of, site_key, without_tracking
 from arpent.crawler.frontier import Frontier
 from arpent.crawler.sitemaps.walk import SitemapWalk
-from arpent.db.threads import to_the_end
+from arpent.db.threads import run_shielded
 from arpent.harvests.fetch.access import MANIFEST
 from arpent.harvests.locate.languages import language_of, split_locale
 from arpent.harvests.locate.scope import is_under
@@ -63,7 +63,7 @@ class Lister:
         self._asked: set[object] = set()
 
     async def gather(self, listing: Listing, origin: Source, *, host_sitemaps: bool = False) -> Catalogue:
-        catalogue = Catalogue(self._context.scratch.queue())
+        catalogue = Catalogue(self._context.spill.queue())
         async with self._context.trail.stage("manifest") as stage:
             asks, sitemaps = list(listing.asks), list(listing.sitemaps)
             self._take(catalogue, listing, origin)
@@ -77,7 +77,7 @@ class Lister:
             if asks:
                 self._break_off(catalogue, f"Only the first {_ASKS:,} manifest files of {self._root} were read.")
             await self._read_sitemaps(stage, catalogue, sitemaps, host_sitemaps)
-            stage.seeds += await to_the_end(lambda: len(self._context.scratch.keys(catalogue.urls())))
+            stage.seeds += await run_shielded(lambda: len(self._context.spill.keys(catalogue.urls())))
         return catalogue
 
     def _is_new(self, key: object) -> bool:
@@ -100,34 +100,32 @@ class Lister:
         request = replace(
             MANIFEST, headers={**MANIFEST.headers, **ask.headers}, body=ask.body, is_api=ask.body is not None
         )
-        reply = self._context.opened(ask.url)
-        if reply is None or reply.cut:  # it was opened as a page, whose size limit is lower
-            reply = await self._context.access.get(ask.url, request)
-        obstacle = await self._context.access.obstacle_in(reply)
+        response = self._context.opened(ask.url)
+        if response is None or response.cut:  # it was opened as a page, whose size limit is lower
+            response = await self._context.access.get(ask.url, request)
+        obstacle = await self._context.access.obstacle_in(response)
         if obstacle and obstacle.is_block and not self._context.findings.doubts:
             self._context.findings.doubts.append(obstacle)
-        findings, is_answer = self._context.findings, reply.ok and not obstacle
-        read = await try_reading(findings, ask.url, ask.read, reply) if is_answer else None
+        findings, is_answer = self._context.findings, response.ok and not obstacle
+        read = await try_reading(findings, ask.url, ask.read, response) if is_answer else None
         found = read or Listing()
         named = len(found.pages) + len(found.descriptions)
-        stage.saw(reply, "found" if named or found.asks else "absent", manifest=ask.manifest, pages=named)
+        stage.saw(response, "found" if named or found.asks else "absent", manifest=ask.manifest, pages=named)
         stage.manifests += [ask.manifest] * bool(named)
-        is_unread = read is None or reply.cut or not reply.body.strip()
-        findings.has_unread_list |= bool(found.warning) or (is_unread and (ask.continues or not _is_absent(reply)))
-        if reply.cut:
+        is_unread = read is None or response.cut or not response.body.strip()
+        findings.has_unread_list |= bool(found.warning) or (is_unread and (ask.continues or not _is_absent(response)))
+        if response.cut:
             catalogue.cut.add(Source(ask.manifest, ask.url))
-        if (ask.continues and is_unread) or reply.status >= 500 or reply.cut:
-            cause = (obstacle and obstacle.detail) or reply.outcome
+        if (ask.continues and is_unread) or response.status >= 500 or response.cut:
+            cause = (obstacle and obstacle.detail) or response.outcome
             found = replace(found, warning=f"The manifest {ask.url} could not be read whole ({cause}).")
-        if found.warning and (ask.continues or (named and not reply.cut)):
+        if found.warning and (ask.continues or (named and not response.cut)):
             self._break_off(catalogue, found.warning)
         return found
 
     async def _read_sitemaps(self, stage: Stage, catalogue: Catalogue, guesses: list[str], with_host: bool) -> None:
         fetcher, origin = self._context.access.fetcher, origin_of(self._root)
-        frontier = Frontier(
-            self._context.options.max_pages * _URLS_FOR_EACH_PAGE + 10_000, scratch=self._context.scratch
-        )
+        frontier = Frontier(self._context.options.max_pages * _URLS_FOR_EACH_PAGE + 10_000, spill=self._context.spill)
         walk = SitemapWalk(
             fetcher, frontier, lambda url: is_under(on_origin(origin, url), self._root), self._choose_files
         )
@@ -135,11 +133,11 @@ class Lister:
         down: list[str] = []
         for url in filter(self._is_new, (*self._choose_files(list(declared)), *guesses)):
             before, faults = len(walk.files), len(walk.warnings)
-            misses: list[Reply] = await walk.guess([url])
-            own = await to_the_end(self._take_sitemap, catalogue, url, frontier)
+            misses: list[Response] = await walk.guess([url])
+            own = await run_shielded(self._take_sitemap, catalogue, url, frontier)
             if misses or len(walk.files) > before:
-                reply = misses[0] if misses else Reply(url, url, 200)
-                stage.saw(reply, "absent" if misses else "found", manifest="sitemap", pages=own)
+                response = misses[0] if misses else Response(url, url, 200)
+                stage.saw(response, "absent" if misses else "found", manifest="sitemap", pages=own)
             stage.manifests += ["sitemap"] * bool(own)
             is_down = bool(misses) and _is_down(misses[0]) and site_key(url) == site_key(self._root)
             is_closed = bool(misses) and not (misses[0].ok or _is_absent(misses[0]))
@@ -158,7 +156,7 @@ class Lister:
     def _take_sitemap(self, catalogue: Catalogue, sitemap: str, frontier: Frontier) -> int:
         """Gives its number of pages on this site."""
         origin, site, source = origin_of(self._root), site_key(self._root), Source("sitemap", sitemap)
-        urls = self._context.scratch.queue(without_tracking(place.url) for place in iter(frontier.next, None))
+        urls = self._context.spill.queue(without_tracking(place.url) for place in iter(frontier.next, None))
         sites, before = set(map(site_key, urls)), len(catalogue.pages)
         # A sitemap that was built for localhost or a preview still has the right paths.
         guessed = site not in sites and len(sites) == 1 and site_key(sitemap) == site
@@ -183,12 +181,12 @@ class Lister:
         return (inside or [url for url in urls if not _OTHER_CONTENT.search(path_of(url))])[:_SITEMAP_FILES]
 
 
-def _is_absent(reply: Reply) -> bool:
-    return reply.status in (404, 410)
+def _is_absent(response: Response) -> bool:
+    return response.status in (404, 410)
 
 
-def _is_down(reply: Reply) -> bool:
-    return reply.status >= 500 or reply.status == 429 or reply.failure in (Failure.TIMEOUT, Failure.CONNECTION)
+def _is_down(response: Response) -> bool:
+    return response.status >= 500 or response.status == 429 or response.failure in (Failure.TIMEOUT, Failure.CONNECTION)
 
 
 def merged(pages: list[ListedPage]) -> ListedPage:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import MutableMapping
 
 from arpent.core import limits
-from arpent.core.spill import Scratch
+from arpent.core.spill_store import SpillStore
 from arpent.harvests.models.findings import Cause, Obstacle, Tally
 from arpent.harvests.run.verdicts import describe
 
@@ -14,12 +14,12 @@ STOPPING = (Cause.CHALLENGED, Cause.REFUSED, Cause.RATE_LIMITED, Cause.NO_ANSWER
 
 
 class Losses:
-    def __init__(self, tally: Tally, scratch: Scratch) -> None:
-        self.unread: MutableMapping[str, Obstacle | None] = scratch.mapping()  # with no obstacle, it does not exist
+    def __init__(self, tally: Tally, spill: SpillStore) -> None:
+        self.unread: MutableMapping[str, Obstacle | None] = spill.mapping()  # with no obstacle, it does not exist
         self._tally = tally
         self._doubted: Obstacle | None = None  # the first
         self._doubts = 0
-        self._alike: MutableMapping[str, list[Obstacle]] = scratch.mapping()  # the first few pages, by their answer
+        self._alike: MutableMapping[str, list[Obstacle]] = spill.mapping()  # the first few pages, by their answer
         self._closed_in_a_row = 0
 
     def gone(self, url: str, *, listed: bool) -> None:

@@ -4,9 +4,9 @@ import sys
 from collections.abc import Collection, Hashable, Iterable, MutableMapping
 from dataclasses import dataclass
 
-from arpent.core.spill import Keys, Scratch
+from arpent.core.spill_store import Keys, SpillStore
 from arpent.core.text import one_line
-from arpent.db.threads import to_the_end
+from arpent.db.threads import run_shielded
 from arpent.harvests.crawl.journal import Journal
 from arpent.harvests.locate.languages import language_of
 from arpent.harvests.models.documents import Document, Sources
@@ -34,16 +34,16 @@ def saved_page(document: Document, url: str) -> SavedPage:
     return SavedPage(url, one_line(document.title), document.markdown, one_line(document.lang or "") or None)
 
 
-class Shelf:
-    def __init__(self, harvest: Harvest, ledger: Ledger, scratch: Scratch) -> None:
+class PageWriter:
+    def __init__(self, harvest: Harvest, ledger: Ledger, spill: SpillStore) -> None:
         self.count = 0
         self.end = 0  # the position of the next page
         self.ledger = ledger
-        self.asked: Keys[int] = scratch.keys()  # the keys of the addresses that some root has taken on, as hashes
+        self.asked: Keys[int] = spill.keys()  # the keys of the addresses that some root has taken on, as hashes
         self.journal = Journal(harvest)
         self._harvest = harvest
-        self._identities: Keys[int] = scratch.keys()
-        self._by_url: MutableMapping[str, Shelved] = scratch.mapping()  # only where there is a merge to come
+        self._identities: Keys[int] = spill.keys()
+        self._by_url: MutableMapping[str, Shelved] = spill.mapping()  # only where there is a merge to come
         self._unsaved: list[tuple[int, SavedPage]] = []
         self._sources: dict[int, Sources] = {}
 
@@ -78,7 +78,7 @@ class Shelf:
         await self.journal.commit()
         pages, sources, self._unsaved, self._sources = self._unsaved, self._sources, [], {}
         if pages:
-            await to_the_end(save_documents, self._harvest, pages, sources)
+            await run_shielded(save_documents, self._harvest, pages, sources)
 
     async def take_back(self, pages: Collection[Shelved]) -> None:
         self.count -= len(pages)
@@ -87,4 +87,4 @@ class Shelf:
             self.ledger.read.pop(page.url, None)
         if pages:
             await self.commit()
-            await to_the_end(drop_documents, self._harvest, [page.position for page in pages])
+            await run_shielded(drop_documents, self._harvest, [page.position for page in pages])

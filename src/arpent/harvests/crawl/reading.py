@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.text import without_controls
 from arpent.harvests.convert.documents import document_from_html, document_from_markdown, read_document
 from arpent.harvests.models.documents import Document, without_link_targets
@@ -23,21 +23,21 @@ class Read:
     descriptions: tuple[Description, ...] = ()
 
 
-def read_reply(reply: Reply, url: str) -> Read:
-    if is_missing_twin(reply):
+def read_response(response: Response, url: str) -> Read:
+    if is_missing_twin(response):
         return Read(is_no_page=True)
-    if page := cloud_page(reply, url):
+    if page := cloud_page(response, url):
         return read_listed(page)
-    if asks_login(reply):
+    if asks_login(response):
         return Read(asks_login=True)
-    document = read_document(reply, url)
+    document = read_document(response, url)
     if document is None:
         return Read()
     read = replace(finished(document), says_missing=says_not_found(document.title, document.markdown))
-    if b"SwaggerUIBundle" in reply.body or b"<redoc" in reply.body or b"Redoc.init" in reply.body:
+    if b"SwaggerUIBundle" in response.body or b"<redoc" in response.body or b"Redoc.init" in response.body:
         from arpent.harvests.platforms.registry import recognise  # few manuals embed a viewer
 
-        platform = recognise(reply)
+        platform = recognise(response)
         return replace(read, descriptions=platform.listing.descriptions if platform else ())
     return read
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable, Iterable, Iterator, MutableMapping
 
-from arpent.core.spill import Keys, Queue
+from arpent.core.spill_store import Keys, Queue
 from arpent.crawler.frontier import Frontier, Place
 from arpent.crawler.loop import crawl
 from arpent.harvests.convert.syntax import link_targets
 from arpent.harvests.crawl.doubles import MissingPage, print_identity
 from arpent.harvests.crawl.losses import Losses
-from arpent.harvests.crawl.page_writer import Shelf
+from arpent.harvests.crawl.page_writer import PageWriter
 from arpent.harvests.crawl.reading import Read
 from arpent.harvests.crawl.root_pages import RootPages
 from arpent.harvests.crawl.traps import Traps
@@ -31,30 +31,30 @@ _FLOOD_SHARE = 100  # links at a time, so that the pages which they lead to come
 
 
 class RootCrawl:
-    def __init__(self, context: Context, shelf: Shelf, scope: Scope, entry: str, *, may_sell: bool) -> None:
-        scratch = context.scratch
+    def __init__(self, context: Context, writer: PageWriter, scope: Scope, entry: str, *, may_sell: bool) -> None:
+        spill = context.spill
         self.tally = Tally()
         self.missing_page: MissingPage | None = None
         self.forbids_missing = False  # it answers 403 for a page that does not exist
         self.empties_missing = False  # it answers an empty 200
-        self._saved = RootPages(shelf, self.tally, context.options.max_pages, scratch)
-        self._losses = Losses(self.tally, scratch)
+        self._saved = RootPages(writer, self.tally, context.options.max_pages, spill)
+        self._losses = Losses(self.tally, spill)
         # A later list's text for pages that were already asked for.
-        self._stand_ins: MutableMapping[str, ListedPage] = scratch.mapping()
+        self._stand_ins: MutableMapping[str, ListedPage] = spill.mapping()
         self._may_sell, self._pitches = may_sell, 0
-        self._context, self._shelf, self.scope, self._entry = context, shelf, scope, entry
+        self._context, self._writer, self.scope, self._entry = context, writer, scope, entry
         # Index pages, doubles and dead links are visited too, and do not count towards the cap.
         self._frontier = Frontier(
             2 * context.options.max_pages + 100,
-            scratch=scratch,
+            spill=spill,
             follow=self._take_flooded,
         )
-        self.flooded: Queue[str] = scratch.queue()  # links that wait until every root has been crawled
-        self._pages: MutableMapping[str, ListedPage] = scratch.mapping()
-        self._listed: Keys[str] = scratch.keys()
-        self._keys: MutableMapping[int, str] = scratch.mapping()
-        self._traps = Traps(scratch)
-        self._judged: Keys[int] = scratch.keys()
+        self.flooded: Queue[str] = spill.queue()  # links that wait until every root has been crawled
+        self._pages: MutableMapping[str, ListedPage] = spill.mapping()
+        self._listed: Keys[str] = spill.keys()
+        self._keys: MutableMapping[int, str] = spill.mapping()
+        self._traps = Traps(spill)
+        self._judged: Keys[int] = spill.keys()
         self._descriptions: dict[Description, bool] = {}
         self._done = 0
         self._stopped = False
@@ -70,11 +70,11 @@ class RootCrawl:
     def add(self, page: ListedPage, *, listed: bool) -> None:
         keys = [hash(key) for key in self.scope.keys(page.url)]
         counts = listed and not page.guessed and not self.scope.lists_only(page.url)
-        if not self._shelf.asked.isdisjoint(keys):
+        if not self._writer.asked.isdisjoint(keys):
             if page.html is not None or page.markdown is not None:
                 self._stand_ins.update({self._keys[key]: page for key in keys if key in self._keys})
             return
-        self._shelf.asked.update(keys)
+        self._writer.asked.update(keys)
         self._keys.update(dict.fromkeys(keys, page.url))
         if page.sources or page.html is not None or page.markdown is not None or page.title:
             self._pages[page.url] = page
@@ -142,11 +142,11 @@ class RootCrawl:
     async def abandon(self) -> None:
         """Give back its pages and addresses, so that another root may have them."""
         await self._saved.drop_all()
-        self._shelf.asked.difference_update(self._keys)
+        self._writer.asked.difference_update(self._keys)
 
     async def visit(self, place: Place) -> Visit:
         page = self._pages.pop(place.url, ListedPage(place.url))
-        return await self._shelf.journal.visit(page, lambda page: visit_page(self._context, page))
+        return await self._writer.journal.visit(page, lambda page: visit_page(self._context, page))
 
     def take(self, place: Place, result: Visit) -> bool:
         self._done += 1
@@ -160,7 +160,7 @@ class RootCrawl:
 
     def _note(self, url: str, visit: Visit) -> None:
         """Leave the merge what it needs, so that it asks for no page twice."""
-        ledger, document = self._shelf.ledger, visit.read.document
+        ledger, document = self._writer.ledger, visit.read.document
         if ledger.size and url not in ledger.read and not self._saved.capped:
             ledger.note_visit(url, visit)
         if ledger.size and document and (visit.cut or visit.lost_frame):
@@ -189,7 +189,7 @@ class RootCrawl:
                 self._losses.doubt(Obstacle(Cause.SAME_TEXT, place.url))
             return True
         for frame in result.frames:
-            self._shelf.asked.update(map(hash, self.scope.keys(frame)))
+            self._writer.asked.update(map(hash, self.scope.keys(frame)))
         linked, is_double = self._new_pages(document.links), False
         self.add_descriptions(result.read.descriptions)
         is_bare = "\n" not in document.markdown.strip() and document.words < 10 and not (listed and document.markdown)
@@ -229,12 +229,12 @@ class RootCrawl:
 
     async def commit(self) -> None:
         self._frontier.changes()
-        await self._shelf.commit()
-        self._context.on_pages(self._shelf.count, self._shelf.count + self._frontier.admitted - self._done)
+        await self._writer.commit()
+        self._context.on_pages(self._writer.count, self._writer.count + self._frontier.admitted - self._done)
 
     async def _use_stand_ins(self) -> None:
         """llms-full.txt has the text of a page that was refused, or that is empty without scripts."""
-        stand_ins, self._stand_ins = self._stand_ins, self._context.scratch.mapping()
+        stand_ins, self._stand_ins = self._stand_ins, self._context.spill.mapping()
         for url in (url for url in stand_ins if url in self._losses.unread):
             read, listed = (await visit_page(self._context, stand_ins[url])).read, url in self._listed
             document = read.document

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import MutableMapping, Sequence
 from itertools import chain
 
-from arpent.core.spill import Queue
+from arpent.core.spill_store import Queue
 from arpent.core.tasks import sharing_the_loop
 from arpent.core.urls import host_of, origin_of, path_of, site_key
-from arpent.db.threads import to_the_end
+from arpent.db.threads import run_shielded
 from arpent.harvests.crawl.doubles import MissingPage
 from arpent.harvests.crawl.listing import Catalogue, Lister, Source, is_whole_text, merged
-from arpent.harvests.crawl.page_writer import Shelf
+from arpent.harvests.crawl.page_writer import PageWriter
 from arpent.harvests.crawl.root_crawl import RootCrawl
 from arpent.harvests.crawl.visits import visit_page
 from arpent.harvests.locate.examine import MADE_UP
-from arpent.harvests.locate.hints import Promise, address_promise, host_promise
+from arpent.harvests.locate.hints import DocsLikelihood, address_promise, host_promise
 from arpent.harvests.locate.languages import Languages
 from arpent.harvests.locate.roots import SITE_BUILDERS, fitted_root, widest_root
 from arpent.harvests.locate.scope import Scope, as_page, is_under
@@ -30,7 +30,7 @@ from arpent.harvests.run.faults import try_reading
 
 
 class RootHarvest:
-    def __init__(self, context: Context, shelf: Shelf, entry: Entry) -> None:
+    def __init__(self, context: Context, writer: PageWriter, entry: Entry) -> None:
         self.entry = entry
         self.root, self._sure = widest_root(
             entry.url, entry.platform, context.owner, typed=entry.lead.source == "typed"
@@ -42,8 +42,8 @@ class RootHarvest:
         self.warnings: list[str] = []
         self.catch_all = False
         self.crawl: RootCrawl | None = None
-        self._context, self._shelf = context, shelf
-        was_listed = bool(shelf.ledger.size and entry.lead.lesson and entry.lead.lesson.manifest)
+        self._context, self._writer = context, writer
+        was_listed = bool(writer.ledger.size and entry.lead.lesson and entry.lead.lesson.manifest)
         self._lister = Lister(context, self.root, entry.url, fills_root=self._sure, was_listed=was_listed)
         self._origin = Source(entry.platform.name if entry.platform else "page", entry.url)
 
@@ -57,14 +57,14 @@ class RootHarvest:
         context, entry, lesson = self._context, self.entry, self.entry.lead.lesson
         has_no_list = lesson is not None and lesson.manifest is None
         first = await try_reading(context.findings, entry.url, self._first_listing, patterns) or Listing()
-        catalogue = await self._lister.gather(first, self._origin, host_sitemaps=entry.reply.is_html)
-        scope = await to_the_end(self._scope, catalogue, versions, neighbours)
-        crawl = self.crawl = RootCrawl(context, self._shelf, scope, entry.url, may_sell=self._may_sell())
+        catalogue = await self._lister.gather(first, self._origin, host_sitemaps=entry.response.is_html)
+        scope = await run_shielded(self._scope, catalogue, versions, neighbours)
+        crawl = self.crawl = RootCrawl(context, self._writer, scope, entry.url, may_sell=self._may_sell())
         await self._add(catalogue, scope, crawl)
         if context.options.list_only and crawl.tally.listed >= context.settings.min_pages:
             await crawl.list_only()
             return
-        if not entry.obstacle and (entry.reply.is_html or not platforms.reader_for(entry.url)):
+        if not entry.obstacle and (entry.response.is_html or not platforms.reader_for(entry.url)):
             crawl.add(ListedPage(entry.url), listed=False)
         del first, catalogue  # a large manual's lists would be held for the whole crawl
         await self._crawl(crawl, check_catch_all=lesson is None or lesson.catch_all)
@@ -79,8 +79,8 @@ class RootHarvest:
             listing = await try_reading(context.findings, entry.url, choice, enough)
             catalogue = await self._lister.gather(listing or Listing(), self._origin)
             if enough:
-                catalogue.pages = context.scratch.queue(each for each in catalogue.pages if not is_whole_text(each[0]))
-            await to_the_end(versions.learn, filter(scope.holds, catalogue.urls()))
+                catalogue.pages = context.spill.queue(each for each in catalogue.pages if not is_whole_text(each[0]))
+            await run_shielded(versions.learn, filter(scope.holds, catalogue.urls()))
             await self._add(catalogue, scope, crawl)
             await self._crawl(crawl, check_catch_all=False)
         await crawl.drop_other_languages()
@@ -97,51 +97,51 @@ class RootHarvest:
     def _may_sell(self) -> bool:
         """`/developers` and `/guides` are as often marketing, when nothing else vouches for them."""
         entry = self.entry
-        return not entry.platform and max(entry.lead.promise, address_promise(entry.url)) < Promise.STRONG
+        return not entry.platform and max(entry.lead.promise, address_promise(entry.url)) < DocsLikelihood.STRONG
 
     def _first_listing(self, patterns: Sequence[Pattern]) -> Listing:
         entry = self.entry
-        if not entry.reply.is_html and (ask := platforms.reader_for(entry.url)):
+        if not entry.response.is_html and (ask := platforms.reader_for(entry.url)):
             return Listing(asks=(ask,))
         own = entry.platform.listing if entry.platform else Listing()
         roots = dict.fromkeys((self.root, self.root if self._sure else as_folder(entry.url)))
         learned = (pattern_listing(pattern, root) for pattern in patterns for root in roots)
         beside = Listing(sitemaps=() if self._sure else (as_folder(entry.url) + "sitemap.xml",))
         elsewhere = self._context.lists_elsewhere.get(site_key(self.root), Listing())
-        return platforms.union(own, *learned, platforms.common_listing(self.root, entry.reply), beside, elsewhere)
+        return platforms.union(own, *learned, platforms.common_listing(self.root, entry.response), beside, elsewhere)
 
     def _second_choices(self, enough: bool) -> Listing:
-        listing = platforms.fallback_listing(self.root, self.entry.reply)
+        listing = platforms.fallback_listing(self.root, self.entry.response)
         if self.entry.obstacle:  # a site that refuses is not pestered; only a help centre's API is often open
             return Listing(asks=tuple(ask for ask in listing.asks if ask.manifest == "zendesk"))
-        return listing if self.entry.reply.is_html or not self.entry.reply.ok else Listing()
+        return listing if self.entry.response.is_html or not self.entry.response.ok else Listing()
 
     def _last_resort(self, enough: bool) -> Listing:
         """A search index spends its owner's quota, so it is asked only when the page's menu is built by a script."""
-        links = sum(is_under(url, self.root) for url in self.entry.glance.links)
+        links = sum(is_under(url, self.root) for url in self.entry.summary.links)
         has_menu = enough and links >= self._context.settings.min_pages
-        return Listing() if has_menu else platforms.last_resort_listing(self.entry.reply)
+        return Listing() if has_menu else platforms.last_resort_listing(self.entry.response)
 
     def _scope(self, catalogue: Catalogue, versions: Versions, neighbours: Sequence[platforms.Platform]) -> Scope:
-        entry, platform, scratch = self.entry, self.entry.platform, self._context.scratch
-        listed = scratch.queue(catalogue.urls())
-        if not self._sure and entry.reply.is_html:
+        entry, platform, spill = self.entry, self.entry.platform, self._context.spill
+        listed = spill.queue(catalogue.urls())
+        if not self._sure and entry.response.is_html:
             stated = bool(platform and platform.root and entry.lead.source == "typed")
-            self.root = fitted_root(entry.url, self.root, entry.glance.links, listed, stated=stated)
-        known = scratch.queue(url for url in chain(listed, entry.glance.links) if is_under(url, self.root))
-        languages = Languages(entry.url, entry.glance.lang, known, self._context.options.lang, scratch)
+            self.root = fitted_root(entry.url, self.root, entry.summary.links, listed, stated=stated)
+        known = spill.queue(url for url in chain(listed, entry.summary.links) if is_under(url, self.root))
+        languages = Languages(entry.url, entry.summary.lang, known, self._context.options.lang, spill)
         versions.pin(entry.url)
-        versions.heed(entry.glance.links)
+        versions.heed(entry.summary.links)
         versions.learn(url for url in known if languages.keeps(url))
         builds_whole_site = not platform or platform.name in SITE_BUILDERS
         is_shared = builds_whole_site and path_of(self.root) == "/" and not host_promise(host_of(self.root))
         return Scope(self.root, platform, neighbours, languages, versions, shares_host=is_shared)
 
     async def _add(self, catalogue: Catalogue, scope: Scope, crawl: RootCrawl) -> None:
-        scratch = self._context.scratch
-        by_key: MutableMapping[str, list[ListedPage]] = scratch.mapping()
-        owners: MutableMapping[str, str] = scratch.mapping()
-        listed = await to_the_end(scratch.keys, catalogue.urls())
+        spill = self._context.spill
+        by_key: MutableMapping[str, list[ListedPage]] = spill.mapping()
+        owners: MutableMapping[str, str] = spill.mapping()
+        listed = await run_shielded(spill.keys, catalogue.urls())
         async for page, source in sharing_the_loop(catalogue.pages):
             if "?" in page.url and (plain := as_page(page.url, self.root)) != page.url and plain in listed:
                 continue  # the same page in another language, version or look
@@ -154,7 +154,7 @@ class RootHarvest:
                 if source in catalogue.cut:
                     crawl.tally.cut_manifest = source.url
         # Text that is in hand goes first: it is safe even if the site then refuses its pages.
-        to_fetch: Queue[ListedPage] = scratch.queue()
+        to_fetch: Queue[ListedPage] = spill.queue()
         async for page in sharing_the_loop(map(merged, by_key.values())):
             if page.html is None and page.markdown is None:
                 to_fetch.append(page)

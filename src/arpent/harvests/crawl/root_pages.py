@@ -1,11 +1,11 @@
-"""The pages that one root has put on the product's shelf."""
+"""The pages that one root has put on the product's writer."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 
-from arpent.core.spill import Queue, Scratch
+from arpent.core.spill_store import Queue, SpillStore
 from arpent.core.urls import path_of
-from arpent.harvests.crawl.page_writer import Shelf, Shelved
+from arpent.harvests.crawl.page_writer import PageWriter, Shelved
 from arpent.harvests.locate.languages import Languages, split_locale, stray_languages
 from arpent.harvests.models.documents import Document, Sources
 from arpent.harvests.models.findings import Tally
@@ -14,17 +14,17 @@ _MIRROR_SHARE = 10  # a language with under a tenth of the pages is no translati
 
 
 class RootPages:
-    def __init__(self, shelf: Shelf, tally: Tally, most: int, scratch: Scratch) -> None:
+    def __init__(self, writer: PageWriter, tally: Tally, most: int, spill: SpillStore) -> None:
         self.capped = False
-        self._shelf, self._tally, self._most, self._scratch = shelf, tally, most, scratch
-        self._saved: Queue[Shelved] = scratch.queue()
+        self._writer, self._tally, self._most, self._spill = writer, tally, most, spill
+        self._saved: Queue[Shelved] = spill.queue()
 
     def is_full(self) -> bool:
-        self.capped |= self._shelf.count >= self._most
+        self.capped |= self._writer.count >= self._most
         return self.capped
 
     def save(self, document: Document, identities: Iterable[Hashable], sources: Sources) -> bool:
-        if shelved := self._shelf.put(document, identities, sources):
+        if shelved := self._writer.put(document, identities, sources):
             self._saved.append(shelved)
             self._tally.saved += 1
             self._tally.useful += shelved.useful
@@ -47,8 +47,8 @@ class RootPages:
         await self._drop(lambda page: True)
 
     async def _drop(self, is_dropped: Callable[[Shelved], bool]) -> None:
-        pages = self._scratch.queue(filter(is_dropped, self._saved))
-        self._saved = self._scratch.queue(page for page in self._saved if not is_dropped(page))
+        pages = self._spill.queue(filter(is_dropped, self._saved))
+        self._saved = self._spill.queue(page for page in self._saved if not is_dropped(page))
         self._tally.saved -= len(pages)
         self._tally.useful -= sum(page.useful for page in pages)
-        await self._shelf.take_back(pages)
+        await self._writer.take_back(pages)

@@ -5,9 +5,9 @@ import re
 from ada_url import join_url
 
 from arpent.core import limits
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import normalise, origin_of, site_key
-from arpent.harvests.locate.hints import Promise, address_promise
+from arpent.harvests.locate.hints import DocsLikelihood, address_promise
 from arpent.harvests.platforms.markup import Markup
 
 _ROUTE = re.compile(r"#(?:!/?|/)([^#/][^#]*)")
@@ -21,22 +21,22 @@ def is_route(url: str) -> bool:
     return _ROUTE.search(url) is not None
 
 
-def route_promise(url: str) -> Promise:
+def route_promise(url: str) -> DocsLikelihood:
     return address_promise(_as_path(url))
 
 
-def routes_in(reply: Reply) -> tuple[str, ...]:
+def routes_in(response: Response) -> tuple[str, ...]:
     """Its links to `#/guide` and `#!/guide`. In a vendor's own application, those that promise documentation."""
-    if not reply.is_html or not (b"#/" in reply.body or b"#!" in reply.body):
+    if not response.is_html or not (b"#/" in response.body or b"#!" in response.body):
         return ()
-    page, found = Markup(reply), dict[str, None]()
+    page, found = Markup(response), dict[str, None]()
     for node in page.tree.css('a[href*="#/"], a[href*="#!"]')[: limits.LINKS_PER_PAGE]:
         href = node.attrs.sget("href")
         address = normalise(href, page.base)
         if address and site_key(address) == site_key(page.url) and (route := _ROUTE.search(join_url(page.base, href))):
             found[address + route[0]] = None
     routes = [url for url in found if len(url) <= limits.URL_LENGTH and not _NO_DOCUMENTATION.search(url)]
-    sells = not address_promise(page.url) and any(route_promise(url) == Promise.STRONG for url in routes)
+    sells = not address_promise(page.url) and any(route_promise(url) == DocsLikelihood.STRONG for url in routes)
     return tuple(filter(route_promise, routes) if sells else routes)
 
 

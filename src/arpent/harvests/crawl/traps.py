@@ -3,7 +3,7 @@
 import re
 from collections.abc import MutableMapping, Sequence
 
-from arpent.core.spill import IN_MEMORY, Scratch
+from arpent.core.spill_store import IN_MEMORY, SpillStore
 
 _DOUBLES_IN_A_ROW = 2
 _THIN_IN_A_ROW = 8
@@ -11,9 +11,9 @@ _A_LIST = 3  # new links; a thin page with so many is a page of an index
 
 
 class Traps:
-    def __init__(self, scratch: Scratch = IN_MEMORY) -> None:
+    def __init__(self, spill: SpillStore = IN_MEMORY) -> None:
         # For an address: the fruitless pages that led to it.
-        self._in_a_row: MutableMapping[str, int] = scratch.mapping()
+        self._in_a_row: MutableMapping[str, int] = spill.mapping()
 
     def worth_following(self, url: str, links: Sequence[str], *, is_double: bool, is_thin: bool) -> list[str]:
         """Of the links that the page is the first to give."""

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from arpent.core.responses import Failure, Reply
+from arpent.core.responses import Failure, Response
 from arpent.harvests.convert.documents import with_frames
-from arpent.harvests.crawl.reading import Read, finished, read_listed, read_operations, read_reply
+from arpent.harvests.crawl.reading import Read, finished, read_listed, read_operations, read_response
 from arpent.harvests.crawl.routes import is_route, routes_in
 from arpent.harvests.fetch.access import MANIFEST
 from arpent.harvests.fetch.interstitials import sets_cookie_and_returns
@@ -29,7 +29,7 @@ class Visit:
     frames: tuple[str, ...] = ()
     cut: bool = False
     gave_up: bool = False
-    shell: Reply | None = None
+    shell: Response | None = None
     status: int = 0  # of the last address that was asked
     redirect: str = ""  # that address, if a redirect led to it
     is_permanent: bool = False
@@ -42,9 +42,9 @@ class Visit:
         return self.status in (404, 410)
 
 
-def is_permanent(reply: Reply) -> bool:
+def is_permanent(response: Response) -> bool:
     """Whether its redirects are for good. Static sites can only make them with a refresh, whose status is 200."""
-    return bool(reply.redirects) and all(hop.status in (200, 301, 308) for hop in reply.redirects)
+    return bool(response.redirects) and all(hop.status in (200, 301, 308) for hop in response.redirects)
 
 
 async def visit_page(context: Context, page: ListedPage) -> Visit:
@@ -67,12 +67,12 @@ async def visit_description(context: Context, description: Description) -> list[
     text = description.text
     try:
         if text is None:
-            reply = await context.access.get(description.url, MANIFEST)
-            if obstacle := await context.access.obstacle_in(reply):
+            response = await context.access.get(description.url, MANIFEST)
+            if obstacle := await context.access.obstacle_in(response):
                 return obstacle
-            if reply.cut:
+            if response.cut:
                 return Obstacle(Cause.CUT_SHORT, description.url)
-            text = reply.text() if reply.ok else ""
+            text = response.text() if response.ok else ""
         return await context.parsers.call(read_operations, description.url, text)
     except Exception as error:  # noqa: BLE001
         return unreadable(description.url, error)
@@ -80,83 +80,87 @@ async def visit_description(context: Context, description: Description) -> list[
 
 async def _visit_source(context: Context, page: ListedPage, source: str) -> Visit:
     address = source.partition("#")[0]
-    reply = context.opened(address) or await context.access.get(address)
-    if is_route(source) and reply.ok and reply.is_html:
-        return Visit(obstacle=context.access.browsing.empty_page(page.url), shell=reply)
-    return await _read(context, page, source, reply)
+    response = context.opened(address) or await context.access.get(address)
+    if is_route(source) and response.ok and response.is_html:
+        return Visit(obstacle=context.access.browsing.empty_page(page.url), shell=response)
+    return await _read(context, page, source, response)
 
 
 async def _visit_in_browser(context: Context, page: ListedPage, plain: Visit) -> Visit:
     browsing, shell = context.access.browsing, plain.shell
     if shell is None or not browsing.covers(page.url):
         return replace(plain, shell=None)
-    reply = await browsing.render(page.url, None if shell.rendered else shell)
-    if reply.failure in (Failure.TIMEOUT, Failure.CONNECTION):
-        return Visit(obstacle=browsing.empty_page(page.url, reply))
-    return await _read(context, page, page.url, reply)
+    response = await browsing.render(page.url, None if shell.rendered else shell)
+    if response.failure in (Failure.TIMEOUT, Failure.CONNECTION):
+        return Visit(obstacle=browsing.empty_page(page.url, response))
+    return await _read(context, page, page.url, response)
 
 
-async def _read(context: Context, page: ListedPage, source: str, reply: Reply) -> Visit:
-    visit = await _read_text(context, page, source, reply)
+async def _read(context: Context, page: ListedPage, source: str, response: Response) -> Visit:
+    visit = await _read_text(context, page, source, response)
     own = visit.read.document.url if visit.read.document else page.url
     sources = [own if each == page.url else each for each in page.sources]
     if not (sources and is_route(own)):  # a route's own address gives only the application
         sources.append(own)
     return replace(
         visit,
-        status=visit.status or reply.status,
-        redirect=reply.final_url if reply.redirects else "",
-        is_permanent=is_permanent(reply),
+        status=visit.status or response.status,
+        redirect=response.final_url if response.redirects else "",
+        is_permanent=is_permanent(response),
         sources=tuple(dict.fromkeys(sources)),
     )
 
 
-async def _read_text(context: Context, page: ListedPage, source: str, reply: Reply) -> Visit:
-    if obstacle := await context.access.obstacle_in(reply):
-        return Visit(obstacle=obstacle, gave_up=reply.gave_up)
-    if not reply.ok:
+async def _read_text(context: Context, page: ListedPage, source: str, response: Response) -> Visit:
+    if obstacle := await context.access.obstacle_in(response):
+        return Visit(obstacle=obstacle, gave_up=response.gave_up)
+    if not response.ok:
         return Visit()
-    if not reply.body or reply.body.isspace():
+    if not response.body or response.body.isspace():
         return Visit(obstacle=Obstacle(Cause.EMPTY, page.url))
-    is_twin = source != page.url and not (reply.is_html and "#" not in page.url and ".md" not in source)
-    read = await context.parsers.call(read_reply, reply, page.url if is_twin or is_route(source) else reply.final_url)
+    is_twin = source != page.url and not (response.is_html and "#" not in page.url and ".md" not in source)
+    read = await context.parsers.call(
+        read_response, response, page.url if is_twin or is_route(source) else response.final_url
+    )
     document = read.document
     if read.is_no_page:
         return Visit(status=404)
     if read.asks_login:
         return Visit(obstacle=Obstacle(Cause.LOGIN, page.url))
-    if document is None or read.says_missing or (is_twin and reply.is_html and document.needs_scripts):
+    if document is None or read.says_missing or (is_twin and response.is_html and document.needs_scripts):
         return Visit(says_missing=read.says_missing)
     is_thin = document.words < _FEW_WORDS and not read.descriptions
-    routes = routes_in(reply) if reply.rendered or is_thin else ()
+    routes = routes_in(response) if response.rendered or is_thin else ()
     # In an ordinary page, `#/…` is as often an anchor into an API's schemas.
-    if routes and (reply.rendered or len(routes) >= _A_MENU):
+    if routes and (response.rendered or len(routes) >= _A_MENU):
         document = replace(document, links=(*document.links, *routes))
         read = replace(read, document=document)
-    if _is_unfilled(reply, document, is_entry=reply is context.opened(source)) and not read.descriptions:
-        obstacle = context.access.browsing.empty_page(page.url, reply if reply.rendered else None)
-        return Visit(read, obstacle, shell=None if reply.rendered else reply)
+    if _is_unfilled(response, document, is_entry=response is context.opened(source)) and not read.descriptions:
+        obstacle = context.access.browsing.empty_page(page.url, response if response.rendered else None)
+        return Visit(read, obstacle, shell=None if response.rendered else response)
     if not document.frames:
-        return Visit(read, cut=reply.cut)
+        return Visit(read, cut=response.cut)
     frames = {url: await _frame(context, await context.access.get(url)) for url in document.frames[:_FRAMES]}
     reads = {url: frame for url, frame in frames.items() if isinstance(frame, Read)}
     shown = {url: frame.document for url, frame in reads.items() if frame.document and not frame.says_missing}
     lost = next((frame for frame in frames.values() if isinstance(frame, Obstacle)), None)
     whole = finished(with_frames(document, shown))
-    return Visit(replace(whole, descriptions=read.descriptions), frames=tuple(shown), cut=reply.cut, lost_frame=lost)
+    return Visit(replace(whole, descriptions=read.descriptions), frames=tuple(shown), cut=response.cut, lost_frame=lost)
 
 
-def _is_unfilled(reply: Reply, document: Document, *, is_entry: bool) -> bool:
-    if not reply.rendered:
-        return document.needs_scripts or (document.words < _FEW_WORDS and sets_cookie_and_returns(reply))
+def _is_unfilled(response: Response, document: Document, *, is_entry: bool) -> bool:
+    if not response.rendered:
+        return document.needs_scripts or (document.words < _FEW_WORDS and sets_cookie_and_returns(response))
     if is_entry and len(document.links) >= _A_MENU:
         return False  # an application may open on its menu alone
-    return document.needs_scripts or (bool(reply.detail) and document.words < _AN_APOLOGY and not document.code_blocks)
+    return document.needs_scripts or (
+        bool(response.detail) and document.words < _AN_APOLOGY and not document.code_blocks
+    )
 
 
-async def _frame(context: Context, reply: Reply) -> Read | Obstacle:
-    if obstacle := await context.access.obstacle_in(reply):
+async def _frame(context: Context, response: Response) -> Read | Obstacle:
+    if obstacle := await context.access.obstacle_in(response):
         return obstacle
-    if not reply.ok:
+    if not response.ok:
         return Read()
-    return await context.parsers.call(read_reply, reply, reply.final_url)
+    return await context.parsers.call(read_response, response, response.final_url)

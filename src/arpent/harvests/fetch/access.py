@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from arpent.core import limits
-from arpent.core.responses import Failure, Reply
+from arpent.core.responses import Failure, Response
 from arpent.core.urls import origin_of, site_key
 from arpent.harvests.fetch.browsing import BROWSER_LEVEL, Browsing, is_interstitial
 from arpent.harvests.fetch.interstitials import sets_cookie_and_returns
@@ -44,43 +44,43 @@ class Access:
     def level(self) -> int:
         return BROWSER_LEVEL if self.browsing.renderer.has_started else max(self.levels.values(), default=0)
 
-    async def get(self, url: str, request: Request = PAGE) -> Reply:
+    async def get(self, url: str, request: Request = PAGE) -> Response:
         if request.is_api:
             return await self.fetcher.get(url, request)  # a service for programs is never asked as a browser would
         browsing = self.browsing
         while True:
             passes = browsing.passes.copy()
-            reply = await self._get_plainly(url, request)
-            if request.body is not None or not (browsing.covers(reply.final_url) and is_interstitial(reply)):
-                return reply
-            site = site_key(reply.final_url)
-            behind = await browsing.pass_through(reply, passes[site])
-            if behind is reply or (behind and browsing.passes[site] == passes[site]):
+            response = await self._get_plainly(url, request)
+            if request.body is not None or not (browsing.covers(response.final_url) and is_interstitial(response)):
+                return response
+            site = site_key(response.final_url)
+            behind = await browsing.pass_through(response, passes[site])
+            if behind is response or (behind and browsing.passes[site] == passes[site]):
                 return behind
             if behind:
                 self.fetcher.reread_robots(site)
                 again = await self.fetcher.get(url, request)
                 if not is_interstitial(again):
                     return again
-                browsing.keep_to_browser(reply.final_url)
+                browsing.keep_to_browser(response.final_url)
                 return behind
 
-    async def _get_plainly(self, url: str, request: Request) -> Reply:
+    async def _get_plainly(self, url: str, request: Request) -> Response:
         while True:
             levels = self.levels.copy()
-            reply = await self.fetcher.get(url, request)
-            site, block = site_key(reply.final_url), await self._block(reply)
+            response = await self.fetcher.get(url, request)
+            site, block = site_key(response.final_url), await self._block(response)
             if block is None or block.kind == BlockKind.RATE_LIMIT:
-                if reply.ok and block is None:
+                if response.ok and block is None:
                     self._open.add(site)
-                return reply
+                return response
             if self.levels[site] > levels[site]:
                 continue  # another request has raised it meanwhile
             if self.levels[site] >= min(self._max_level, 1):
-                return reply
+                return response
             is_one_address = block.kind == BlockKind.FORBIDDEN and site in self._open
-            if is_one_address and not await self._headers_help(reply, request):
-                return reply
+            if is_one_address and not await self._headers_help(response, request):
+                return response
             self._raise(site)
 
     def _raise(self, site: str) -> None:
@@ -92,56 +92,62 @@ class Access:
         if self._max_level and site not in self._open:
             self._raise(site)
 
-    async def obstacle_in(self, reply: Reply) -> Obstacle | None:
-        """Why the reply says nothing of its page. None when it does, be it only that there is no such page."""
-        url = reply.final_url
-        if block := await self._block(reply):
-            tried_browser = is_interstitial(reply) and self.browsing.covers(url) and self.level == BROWSER_LEVEL
+    async def obstacle_in(self, response: Response) -> Obstacle | None:
+        """Why the response says nothing of its page. None when it does, be it only that there is no such page."""
+        url = response.final_url
+        if block := await self._block(response):
+            tried_browser = is_interstitial(response) and self.browsing.covers(url) and self.level == BROWSER_LEVEL
             level = f"at level {BROWSER_LEVEL if tried_browser else self.levels[site_key(url)]}"
-            status = f"HTTP {reply.status}" if reply.status else "for robots.txt"
-            detail = reply.detail if reply.gave_up else ", ".join(filter(None, (block.vendor, status, level)))
-            return Obstacle(_CAUSES[block.kind], url, detail, self.browsing.remedy_for(reply))
-        if reply.failure == Failure.ROBOTS:
+            status = f"HTTP {response.status}" if response.status else "for robots.txt"
+            detail = response.detail if response.gave_up else ", ".join(filter(None, (block.vendor, status, level)))
+            return Obstacle(_CAUSES[block.kind], url, detail, self.browsing.remedy_for(response))
+        if response.failure == Failure.ROBOTS:
             robots = await self.fetcher.robots(origin_of(url))
             if robots.unreachable:
-                return Obstacle(Cause.ROBOTS_UNREADABLE, url, reply.detail)
+                return Obstacle(Cause.ROBOTS_UNREADABLE, url, response.detail)
             return Obstacle(Cause.ROBOTS, url)
-        if reply.failure:
-            cause = Cause.REFUSED_ADDRESS if reply.failure == Failure.REFUSED_ADDRESS else Cause.NO_ANSWER
-            return Obstacle(cause, url, reply.detail)
-        if reply.status in (401, 407):
-            return Obstacle(Cause.LOGIN, url, reply.outcome)
-        if reply.status in (402, 406, 451):
-            return Obstacle(Cause.REFUSED, url, reply.outcome)
-        if reply.ok and notice_in(reply) is Notice.DOWN:
+        if response.failure:
+            cause = Cause.REFUSED_ADDRESS if response.failure == Failure.REFUSED_ADDRESS else Cause.NO_ANSWER
+            return Obstacle(cause, url, response.detail)
+        if response.status in (401, 407):
+            return Obstacle(Cause.LOGIN, url, response.outcome)
+        if response.status in (402, 406, 451):
+            return Obstacle(Cause.REFUSED, url, response.outcome)
+        if response.ok and notice_in(response) is Notice.DOWN:
             return Obstacle(Cause.SERVER_ERROR, url, "it says that it is down")
-        return Obstacle(Cause.SERVER_ERROR, url, reply.outcome) if reply.status >= 500 or reply.status == 408 else None
+        return (
+            Obstacle(Cause.SERVER_ERROR, url, response.outcome)
+            if response.status >= 500 or response.status == 408
+            else None
+        )
 
-    async def obstacle_or_login(self, reply: Reply, url: str, detail: str = "") -> Obstacle | None:
+    async def obstacle_or_login(self, response: Response, url: str, detail: str = "") -> Obstacle | None:
         """Also a page that only asks to sign in. A crawl leaves that test to its parsers."""
-        obstacle = await self.obstacle_in(reply)
-        if obstacle is None and await asyncio.to_thread(asks_login, reply):
+        obstacle = await self.obstacle_in(response)
+        if obstacle is None and await asyncio.to_thread(asks_login, response):
             return Obstacle(Cause.LOGIN, url, detail)
         return obstacle
 
-    async def _block(self, reply: Reply) -> Block | None:
-        if reply.gave_up or (reply.status == 503 and "retry-after" in reply.headers and not block_in(reply)):
+    async def _block(self, response: Response) -> Block | None:
+        if response.gave_up or (
+            response.status == 503 and "retry-after" in response.headers and not block_in(response)
+        ):
             return Block(BlockKind.RATE_LIMIT)
-        if reply.failure == Failure.ROBOTS:
-            robots = await self.fetcher.robots(origin_of(reply.final_url))
-            return block_in(robots.reply) if robots.unreachable else None
-        block = block_in(reply)
+        if response.failure == Failure.ROBOTS:
+            robots = await self.fetcher.robots(origin_of(response.final_url))
+            return block_in(robots.response) if robots.unreachable else None
+        block = block_in(response)
         is_unmarked = block is None or block.kind == BlockKind.FORBIDDEN
-        if is_unmarked and reply.status in (403, 503) and sets_cookie_and_returns(reply):
+        if is_unmarked and response.status in (403, 503) and sets_cookie_and_returns(response):
             return Block(BlockKind.CHALLENGE)
         return block
 
-    async def _headers_help(self, reply: Reply, request: Request) -> bool:
+    async def _headers_help(self, response: Response, request: Request) -> bool:
         """One forbidden address, such as a missing file in a bucket, must not slow down a site that answers."""
-        site = site_key(reply.final_url)
+        site = site_key(response.final_url)
         if self._tried_in_vain[site] >= _TRIES_IN_VAIN:
             return False
         self._tried_in_vain[site] += 1
         await asyncio.sleep(_GENTLE_SECONDS)
-        again = await self.fetcher.get(reply.final_url, replace(request, headers={**BROWSER, **request.headers}))
+        again = await self.fetcher.get(response.final_url, replace(request, headers={**BROWSER, **request.headers}))
         return again.status > 0 and block_in(again) is None

@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter, defaultdict
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.text import one_line
 from arpent.core.urls import site_key
 from arpent.harvests.fetch.interstitials import acts_by_itself, sets_cookie_and_returns
@@ -17,11 +17,11 @@ _TRIES_IN_VAIN = 2  # at the interstitials of one site
 _FAULTS = 50  # kept for the log
 
 
-def is_interstitial(reply: Reply) -> bool:
-    block = block_in(reply)
+def is_interstitial(response: Response) -> bool:
+    block = block_in(response)
     if block is None:
-        return reply.status == 503 and sets_cookie_and_returns(reply)
-    return block.kind in (BlockKind.CHALLENGE, BlockKind.FORBIDDEN) and acts_by_itself(reply)
+        return response.status == 503 and sets_cookie_and_returns(response)
+    return block.kind in (BlockKind.CHALLENGE, BlockKind.FORBIDDEN) and acts_by_itself(response)
 
 
 class Browsing:
@@ -32,7 +32,7 @@ class Browsing:
         self.passes: Counter[str] = Counter()  # interstitials that it has passed, by site
         self._is_allowed = max_level >= BROWSER_LEVEL
         self._sites: set[str] = set()
-        self._failed: dict[str, Reply] = {}
+        self._failed: dict[str, Response] = {}
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._tried_in_vain: Counter[str] = Counter()
         self._still_refused: dict[str, str] = {}  # by site, with the browser's own fault if that was why
@@ -48,14 +48,14 @@ class Browsing:
     def call_for(self, url: str) -> None:
         self._sites.add(site_key(url))
 
-    async def render(self, url: str, plain: Reply | None) -> Reply:
-        reply = self._failed.get(url) or await self.renderer.render(url, plain)
-        if reply.failure and url not in self._failed:
-            self._failed[url] = reply
-            self._note(f"{url}: {reply.detail}")
-        return reply
+    async def render(self, url: str, plain: Response | None) -> Response:
+        response = self._failed.get(url) or await self.renderer.render(url, plain)
+        if response.failure and url not in self._failed:
+            self._failed[url] = response
+            self._note(f"{url}: {response.detail}")
+        return response
 
-    async def pass_through(self, refused: Reply, passes: int) -> Reply | None:
+    async def pass_through(self, refused: Response, passes: int) -> Response | None:
         """What the browser sees behind an interstitial, else `refused`. None if a page has passed since `passes`."""
         site = site_key(refused.final_url)
         if site in self._browser_only:
@@ -73,7 +73,7 @@ class Browsing:
         """Its cookies do not open that site to plain requests."""
         self._browser_only.add(site_key(url))
 
-    def empty_page(self, url: str, tried: Reply | None = None) -> Obstacle:
+    def empty_page(self, url: str, tried: Response | None = None) -> Obstacle:
         """`tried` is what the browser made of it."""
         tried = tried or self._failed.get(url)
         if tried is None:
@@ -84,7 +84,7 @@ class Browsing:
         self._note(f"{url}: it stays empty{f', and {tried.detail}' * bool(tried.detail)}")
         return Obstacle(Cause.NEEDS_SCRIPTS, url, detail, "Ask the vendor for an export.")
 
-    def remedy_for(self, refused: Reply) -> str:
+    def remedy_for(self, refused: Response) -> str:
         if not is_interstitial(refused):
             return ""
         fault = self._still_refused.get(site_key(refused.final_url))
@@ -94,12 +94,12 @@ class Browsing:
             return f"A browser may pass it, but {fault}. {_after_a_fault(fault)}"
         return "A browser does not pass it by itself. Ask the vendor to let arpent in."
 
-    async def _behind(self, refused: Reply) -> Reply:
-        reply = await self.render(refused.url, None)
-        if reply.status and not (block_in(reply) or is_interstitial(reply)):
-            return reply
-        self._still_refused[site_key(refused.final_url)] = reply.detail if reply.failure else ""
-        if reply.status:
+    async def _behind(self, refused: Response) -> Response:
+        response = await self.render(refused.url, None)
+        if response.status and not (block_in(response) or is_interstitial(response)):
+            return response
+        self._still_refused[site_key(refused.final_url)] = response.detail if response.failure else ""
+        if response.status:
             self._note(f"{refused.url}: it is refused in the browser too")
         return refused
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from arpent.harvests.crawl.routes import route_promise, routes_in
 from arpent.harvests.fetch.browsing import is_interstitial
-from arpent.harvests.locate.hints import Promise
+from arpent.harvests.locate.hints import DocsLikelihood
 from arpent.harvests.models.findings import Cause, Obstacle, Tally
 from arpent.harvests.platforms.registry import recognise
-from arpent.harvests.run.context import A_MANUAL, Context, Entry, Lead
+from arpent.harvests.run.context import MIN_MANUAL_PAGES, Context, Entry, Lead
 from arpent.harvests.run.verdicts import ENOUGH_COVERAGE
 
 
@@ -19,15 +19,19 @@ async def entry_in_browser(context: Context, entry: Entry, tally: Tally) -> Entr
     is_enough = tally.saved >= context.settings.min_pages and tally.coverage >= ENOUGH_COVERAGE
     if is_enough or not obstacles or browsing.covers(entry.url) or not browsing.is_possible:
         return None
-    if not (tally.saved >= A_MANUAL or _is_sure(entry)):
+    if not (tally.saved >= MIN_MANUAL_PAGES or _is_sure(entry)):
         return None
     browsing.call_for(entry.url)
     async with context.trail.stage("crawl"):
         context.forget_closed_pages()
-        reply, glance = await context.open(entry.url)
-        obstacle = await context.access.obstacle_in(reply)
+        response, summary = await context.open(entry.url)
+        obstacle = await context.access.obstacle_in(response)
     return replace(
-        entry, reply=reply, glance=glance, platform=await asyncio.to_thread(recognise, reply), obstacle=obstacle
+        entry,
+        response=response,
+        summary=summary,
+        platform=await asyncio.to_thread(recognise, response),
+        obstacle=obstacle,
     )
 
 
@@ -58,4 +62,4 @@ def _is_sure(entry: Entry) -> bool:
     lead = entry.lead
     if lead.is_guess and entry.obstacle and entry.obstacle.cause == Cause.REFUSED:
         return False
-    return lead.promise == Promise.STRONG or entry.platform is not None or entry.glance.is_manual
+    return lead.promise == DocsLikelihood.STRONG or entry.platform is not None or entry.summary.is_manual

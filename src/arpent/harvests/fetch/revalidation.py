@@ -1,17 +1,17 @@
-"""Conditional requests. Every run keeps its replies; a refresh asks if each has changed, and replays it on a 304.
+"""Conditional requests. Every run keeps its responses; a refresh asks if each has changed, and replays it on a 304.
 
-What reads a reply cannot tell a replayed one, so an unchanged page or manifest still names the pages that it did.
+What reads a response cannot tell a replayed one, so an unchanged page or manifest still names the pages that it did.
 """
 
 from collections.abc import MutableMapping
 from dataclasses import replace
 from hashlib import blake2b
 
-from arpent.core.responses import Reply
-from arpent.core.spill import Keys, Scratch
-from arpent.db.threads import to_the_end
+from arpent.core.responses import Response
+from arpent.core.spill_store import Keys, SpillStore
+from arpent.db.threads import run_shielded
 from arpent.harvests.store.products import Harvest
-from arpent.harvests.store.responses import Headers, find_body, keep_replies, save_replies
+from arpent.harvests.store.responses import Headers, find_body, keep_responses, save_responses
 from arpent.http.fetcher import Send
 from arpent.http.headers import is_sendable
 from arpent.http.transport import Request, Sink
@@ -23,41 +23,41 @@ _PART = 64 * 1024
 
 
 class Revalidation:
-    def __init__(self, harvest: Harvest, earlier: MutableMapping[str, Headers], scratch: Scratch) -> None:
+    def __init__(self, harvest: Harvest, earlier: MutableMapping[str, Headers], spill: SpillStore) -> None:
         """`earlier` is empty for a run that asks for everything again."""
         self._harvest, self._earlier = harvest, earlier
-        self._asked: Keys[str] = scratch.keys()  # without those that say they do not exist
+        self._asked: Keys[str] = spill.keys()  # without those that say they do not exist
         self._unsaved: dict[str, tuple[Headers, bytes | None]] = {}
         self._unsaved_bytes = 0
 
-    async def exchange(self, url: str, request: Request, ask: Send) -> tuple[Reply, float]:
+    async def exchange(self, url: str, request: Request, ask: Send) -> tuple[Response, float]:
         if request.body is not None or request.method or request.is_api:
             return await ask(request)
         key = blake2b(f"{url} {request.headers.get('Accept')}".encode(), digest_size=16).hexdigest()
         earlier, tap = self._earlier.get(key, {}), _Tap(request)
         conditions = _conditions(earlier)
-        reply, spent = await ask(replace(tap.request, headers={**request.headers, **conditions}))
-        if reply.status == 304 and conditions:
-            if (body := await to_the_end(find_body, self._harvest, key)) is not None:
+        response, spent = await ask(replace(tap.request, headers={**request.headers, **conditions}))
+        if response.status == 304 and conditions:
+            if (body := await run_shielded(find_body, self._harvest, key)) is not None:
                 self._asked.add(key)
-                return _replayed(reply, request, earlier, body), spent
-            reply, spent = await ask(tap.request)
-        if reply.status not in (404, 410):
+                return _replayed(response, request, earlier, body), spent
+            response, spent = await ask(tap.request)
+        if response.status not in (404, 410):
             self._asked.add(key)
-        if 200 <= reply.status < 400:
-            await self._keep(key, reply, tap.body_of(reply))
-        return reply, spent
+        if 200 <= response.status < 400:
+            await self._keep(key, response, tap.body_of(response))
+        return response, spent
 
     async def close(self, *, is_whole: bool) -> None:
         """After a whole run, what it did not ask for is no longer part of the product."""
         await self._commit()
         if is_whole and not self._harvest.resumed:
-            await to_the_end(keep_replies, self._harvest, lambda key: key in self._asked)
+            await run_shielded(keep_responses, self._harvest, lambda key: key in self._asked)
 
-    async def _keep(self, key: str, reply: Reply, body: bytes | None) -> None:
+    async def _keep(self, key: str, response: Response, body: bytes | None) -> None:
         # A broken server may send nothing under the page's own validator, and a 304 would replay that for ever.
-        can_replay = body and reply.status == 200 and _conditions(reply.headers)
-        headers = {name: value for name, value in reply.headers.items() if name != "set-cookie"}
+        can_replay = body and response.status == 200 and _conditions(response.headers)
+        headers = {name: value for name, value in response.headers.items() if name != "set-cookie"}
         self._unsaved[key] = (headers, body) if can_replay else ({}, None)
         if key in self._earlier:
             self._earlier[key] = {}  # if it is asked for twice, the body that is stored may be either one
@@ -68,7 +68,7 @@ class Revalidation:
     async def _commit(self) -> None:
         unsaved, self._unsaved, self._unsaved_bytes = self._unsaved, {}, 0
         if unsaved:
-            await to_the_end(save_replies, self._harvest, unsaved)
+            await run_shielded(save_responses, self._harvest, unsaved)
 
 
 class _Tap:
@@ -80,9 +80,9 @@ class _Tap:
         self._wants_more = True
         self.request = replace(request, open_sink=self._open) if request.open_sink else request
 
-    def body_of(self, reply: Reply) -> bytes | None:
+    def body_of(self, response: Response) -> bytes | None:
         """None unless it is whole."""
-        return (b"".join(self._parts) or reply.body) if self._wants_more and not reply.cut else None
+        return (b"".join(self._parts) or response.body) if self._wants_more and not response.cut else None
 
     def _open(self, url: str) -> Sink:
         assert self._open_sink is not None
@@ -101,10 +101,10 @@ def _conditions(headers: Headers) -> dict[str, str]:
     return {name: value for name, value in given.items() if is_sendable(name, value)}
 
 
-def _replayed(reply: Reply, request: Request, earlier: Headers, body: bytes) -> Reply:
+def _replayed(response: Response, request: Request, earlier: Headers, body: bytes) -> Response:
     if request.open_sink:
-        sink = request.open_sink(reply.url)
+        sink = request.open_sink(response.url)
         all(sink(body[start : start + _PART]) for start in range(0, len(body), _PART))
     # A 304 may carry a server's default type, in place of the page's own.
-    headers = {name: value for name, value in reply.headers.items() if not name.startswith("content-")}
-    return replace(reply, status=200, headers=headers | dict(earlier), body=b"" if request.open_sink else body)
+    headers = {name: value for name, value in response.headers.items() if not name.startswith("content-")}
+    return replace(response, status=200, headers=headers | dict(earlier), body=b"" if request.open_sink else body)

@@ -11,7 +11,7 @@ from arpent.db.database import Database
 from arpent.harvests.crawl.root_harvest import RootHarvest
 from arpent.harvests.locate.explorer import marks_of
 from arpent.harvests.locate.hints import names_vendor
-from arpent.harvests.locate.page_summary import Glance
+from arpent.harvests.locate.page_summary import PageSummary
 from arpent.harvests.models.lessons import Lesson, Pattern
 from arpent.harvests.models.products import Target
 from arpent.harvests.platforms.patterns import LEARNED, LINKS, relative
@@ -82,7 +82,7 @@ class Memory:
             if each.pattern and (each.pattern.format != LINKS or harvest.entry.lead.source == "agent")
         )
 
-    def learn_from_agent(self, harvest: RootHarvest, label: str, home: Glance | None) -> None:
+    def learn_from_agent(self, harvest: RootHarvest, label: str, home: PageSummary | None) -> None:
         """The platform's lesson. A mark that names the vendor, or that its marketing carries too, is no platform's."""
         marks = [mark for mark in marks_of(harvest.entry) if not names_vendor(mark.partition(":")[2], label)]
         marks = [mark for mark in marks if not (home and mark in home.marks)]
@@ -142,7 +142,7 @@ def _holds(lesson: Lesson, harvest: RootHarvest) -> bool:
 
 
 def _remembered(harvest: RootHarvest) -> str:
-    return harvest.root if harvest.entry.reply.is_html or harvest.entry.obstacle else harvest.entry.url
+    return harvest.root if harvest.entry.response.is_html or harvest.entry.obstacle else harvest.entry.url
 
 
 def _as_root(url: str) -> str | None:

@@ -12,49 +12,49 @@ from arpent.harvests.run.context import Context, Entry
 
 
 async def wanted_edition(context: Context, entry: Entry) -> Entry:
-    if entry.reply.is_html and entry.reply.ok:
+    if entry.response.is_html and entry.response.ok:
         for move in (_own_section, _in_wanted_language, _current_edition):
             entry = await move(context, entry)
     return entry
 
 
 async def _own_section(context: Context, entry: Entry) -> Entry:
-    is_portal = entry.lead.source != "typed" and not entry.glance.has_code
-    url = own_section(entry.url, entry.glance.links, context.owner) if is_portal else None
+    is_portal = entry.lead.source != "typed" and not entry.summary.has_code
+    url = own_section(entry.url, entry.summary.links, context.owner) if is_portal else None
     return (url and await _moved(context, entry, url)) or entry
 
 
 async def _in_wanted_language(context: Context, entry: Entry) -> Entry:
     for wanted in dict.fromkeys(filter(None, (context.options.lang, "en"))):
         language = language_of(wanted)
-        if entry.glance.language in (language, "" if language == "en" else None):
+        if entry.summary.language in (language, "" if language == "en" else None):
             return entry
         for url in _translations(entry, wanted)[:4]:
             moved = await _moved(context, entry, url)
-            if moved and moved.glance.language == language:
+            if moved and moved.summary.language == language:
                 return moved
         if not split_locale(path_of(entry.url))[0]:
             # Only the page's own word is believed here, since a site may answer for any address.
             moved = await _moved(context, entry, f"{origin_of(entry.url)}/{language}{path_of(entry.url)}")
-            if moved and language_of(moved.glance.lang) == language:
+            if moved and language_of(moved.summary.lang) == language:
                 return moved
     return entry
 
 
 def _translations(entry: Entry, wanted: str) -> list[str]:
-    language, glance = language_of(wanted), entry.glance
+    language, summary = language_of(wanted), entry.summary
     tags = sorted(
-        (tag for tag in glance.translations if language_of(tag) == language), key=lambda tag: tag != wanted.lower()
+        (tag for tag in summary.translations if language_of(tag) == language), key=lambda tag: tag != wanted.lower()
     )
     path = split_locale(path_of(entry.url))[1].rstrip("/")
     linked = (
         url
-        for url in glance.links
+        for url in summary.links
         for locale, rest in [split_locale(path_of(url))]
         if language_of(locale) == language and rest.rstrip("/") == path and site_key(url) == site_key(entry.url)
     )
     return list(
-        dict.fromkeys((*(glance.translations[tag] for tag in tags), *linked, *translations_of(entry.url, wanted)))
+        dict.fromkeys((*(summary.translations[tag] for tag in tags), *linked, *translations_of(entry.url, wanted)))
     )
 
 
@@ -63,7 +63,7 @@ async def _current_edition(context: Context, entry: Entry) -> Entry:
     numbered = {above for above, name, _ in version_folders(entry.url) if name not in CURRENT and "." in name}
     if entry.lead.source == "typed" or not numbered:
         return entry
-    for url in entry.glance.links:
+    for url in entry.summary.links:
         if origin_of(url) == origin_of(entry.url) and any(
             above in numbered and name in CURRENT for above, name, _ in version_folders(url)
         ):
@@ -72,13 +72,13 @@ async def _current_edition(context: Context, entry: Entry) -> Entry:
     moved = await _moved(context, entry, origin_of(entry.url) + "/" + min(numbered, key=len).partition("/")[2])
     versions = {(above, name) for above, name, _ in version_folders(moved.url) if above in numbered} if moved else set()
     is_other = versions and versions.isdisjoint((above, name) for above, name, _ in version_folders(entry.url))
-    return moved if moved and is_other and moved.glance.language == entry.glance.language else entry
+    return moved if moved and is_other and moved.summary.language == entry.summary.language else entry
 
 
 async def _moved(context: Context, entry: Entry, url: str) -> Entry | None:
-    reply, glance = await context.open(url)
-    if not (reply.ok and reply.is_html) or await context.access.obstacle_in(reply):
+    response, summary = await context.open(url)
+    if not (response.ok and response.is_html) or await context.access.obstacle_in(response):
         return None
-    if context.home and glance.resembles(context.home) and entry.lead.source != "home":
+    if context.home and summary.resembles(context.home) and entry.lead.source != "home":
         return None
-    return Entry(replace(entry.lead, root=None), reply, glance, await asyncio.to_thread(recognise, reply))
+    return Entry(replace(entry.lead, root=None), response, summary, await asyncio.to_thread(recognise, response))

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from arpent.core.tasks import together
 from arpent.core.urls import host_of, path_of, site_key
-from arpent.harvests.crawl.page_writer import Shelf
+from arpent.harvests.crawl.page_writer import PageWriter
 from arpent.harvests.crawl.root_harvest import RootHarvest
 from arpent.harvests.fetch.escalation import entry_in_browser
 from arpent.harvests.locate.examine import examine, note_obstacle
-from arpent.harvests.locate.hints import Promise, address_promise, host_promise
+from arpent.harvests.locate.hints import DocsLikelihood, address_promise, host_promise
 from arpent.harvests.locate.languages import language_of
 from arpent.harvests.locate.leads import leads_behind, linked_leads
 from arpent.harvests.locate.overlap import is_covered
@@ -19,7 +19,7 @@ from arpent.harvests.models.findings import Cause, Obstacle, Tally
 from arpent.harvests.models.lessons import Lesson, Pattern
 from arpent.harvests.platforms.places import as_folder
 from arpent.harvests.platforms.registry import twin_key
-from arpent.harvests.run.context import A_MANUAL, Context, Entry, Lead
+from arpent.harvests.run.context import MIN_MANUAL_PAGES, Context, Entry, Lead
 from arpent.harvests.run.faults import unreadable
 from arpent.harvests.run.ledger import Ledger
 from arpent.harvests.run.log import Stage
@@ -33,10 +33,10 @@ _SUBFOLDERS = 8
 class Explorer:
     def __init__(self, context: Context, ledger: Ledger, platform_lessons: Sequence[Lesson]) -> None:
         self.roots: list[RootHarvest] = []
-        self.shelf = Shelf(context.harvest, ledger, context.scratch)
+        self.writer = PageWriter(context.harvest, ledger, context.spill)
         self.platform_lessons = platform_lessons
         self._context = context
-        self.versions = Versions(context.scratch)
+        self.versions = Versions(context.spill)
         self._followed: set[str] = set()
         self._entered: set[str] = set()
         self._small: list[Entry] = []
@@ -44,7 +44,7 @@ class Explorer:
     @property
     def _is_full(self) -> bool:
         """A root with more links than it may follow is capped too, and leaves the others their room."""
-        return self._context.findings.capped and self.shelf.count >= self._context.options.max_pages
+        return self._context.findings.capped and self.writer.count >= self._context.options.max_pages
 
     async def explore(self, leads: Iterable[Lead], stage_name: str, *, known: bool = False) -> None:
         """`known` is for a lesson's roots, which are harvested and not looked beyond."""
@@ -91,24 +91,24 @@ class Explorer:
         def rank(harvest: RootHarvest) -> tuple[bool, bool, int]:
             # A platform knows which of its addresses are no pages, so its root goes before any that holds it.
             entry = harvest.entry
-            return entry.glance.language not in ("", wanted), not entry.platform, len(path_of(harvest.root))
+            return entry.summary.language not in ("", wanted), not entry.platform, len(path_of(harvest.root))
 
-        for harvest in sorted((RootHarvest(context, self.shelf, entry) for entry in entries), key=rank):
+        for harvest in sorted((RootHarvest(context, self.writer, entry) for entry in entries), key=rank):
             lead = harvest.entry.lead
             if self._is_worth_harvesting(harvest.entry):
                 onward += await self._harvest(harvest, known=known)
-            elif lead.promise == Promise.NONE and lead.source == "link":
-                onward += leads_behind(harvest.entry.glance, lead, context)
+            elif lead.promise == DocsLikelihood.NONE and lead.source == "link":
+                onward += leads_behind(harvest.entry.summary, lead, context)
         return onward
 
     async def settle_for_small(self) -> None:
         """A page or two are documentation too, if nothing suggests that the real thing lies behind them."""
         findings, small, self._small = self._context.findings, self._small, []
         for entry in small:
-            is_named = entry.lead.source == "typed" or address_promise(entry.url) == Promise.STRONG
+            is_named = entry.lead.source == "typed" or address_promise(entry.url) == DocsLikelihood.STRONG
             stands_alone = is_named and not (self.roots or findings.closed_roots)
-            if (stands_alone or entry.glance.has_code) and not self._is_covered(entry):
-                await self._harvest(RootHarvest(self._context, self.shelf, entry), known=True, least=1)
+            if (stands_alone or entry.summary.has_code) and not self._is_covered(entry):
+                await self._harvest(RootHarvest(self._context, self.writer, entry), known=True, least=1)
 
     def tally(self) -> Tally:
         total = Tally()
@@ -135,13 +135,17 @@ class Explorer:
         folder = as_folder(entry.url)
         if entry.platform or entry.obstacle or not (address_promise(entry.url) or entry.lead.source == "typed"):
             return []
-        inside = (url for url in entry.glance.links if url.startswith(folder) and "/" in url[len(folder) :])
+        inside = (url for url in entry.summary.links if url.startswith(folder) and "/" in url[len(folder) :])
         firsts = {url[len(folder) :].partition("/")[0]: url for url in reversed(list(inside))}
         chosen = list(firsts.values())[::-1] if len(firsts) <= _SUBFOLDERS else []
         self.versions.pin(entry.url)
-        self.versions.heed(entry.glance.links)
-        self.versions.learn(entry.glance.links)
-        return [Lead(url, "landing", Promise.NONE, entry.lead.depth + 1) for url in chosen if self.versions.keeps(url)]
+        self.versions.heed(entry.summary.links)
+        self.versions.learn(entry.summary.links)
+        return [
+            Lead(url, "landing", DocsLikelihood.NONE, entry.lead.depth + 1)
+            for url in chosen
+            if self.versions.keeps(url)
+        ]
 
     def _is_covered(self, entry: Entry) -> bool:
         return any(is_covered(entry, done) for done in self.roots)
@@ -154,14 +158,14 @@ class Explorer:
         if entry.lead.source != "typed" and not self.versions.keeps(entry.url):
             return False
         is_proven = (
-            entry.platform or entry.glance.is_manual or entry.glance.has_code or host_promise(host_of(entry.url))
+            entry.platform or entry.summary.is_manual or entry.summary.has_code or host_promise(host_of(entry.url))
         )
-        if entry.lead.promise == Promise.NONE and not is_proven:
+        if entry.lead.promise == DocsLikelihood.NONE and not is_proven:
             return False
         self._entered.add(key)
         return True
 
-    async def _harvest(self, harvest: RootHarvest, *, known: bool, least: int = A_MANUAL) -> list[Lead]:
+    async def _harvest(self, harvest: RootHarvest, *, known: bool, least: int = MIN_MANUAL_PAGES) -> list[Lead]:
         """Gives the leads that the root opens."""
         context, entry, findings = self._context, harvest.entry, self._context.findings
         neighbours = [done.entry.platform for done in self.roots if done.entry.platform and done.entry.platform.root]
@@ -172,19 +176,19 @@ class Explorer:
         if not harvest.crawl.capped and (seen := await entry_in_browser(context, entry, tally)):
             self.roots.remove(harvest)
             await harvest.crawl.abandon()
-            return await self._harvest(RootHarvest(context, self.shelf, seen), known=known, least=least)
+            return await self._harvest(RootHarvest(context, self.writer, seen), known=known, least=least)
         findings.capped |= harvest.crawl.capped
         stated = [
             replace(lead, url=url, source="link", depth=lead.depth + 1, root=None, probe=None, patterns=())
             for url in harvest.further_roots
         ]
         least = 1 if lead.is_agents else least
-        is_cut_short = tally.useful and tally.unseen.total() >= A_MANUAL
+        is_cut_short = tally.useful and tally.unseen.total() >= MIN_MANUAL_PAGES
         is_manual = tally.saved >= least + (not tally.useful and least == 1) or is_cut_short
         if (is_manual and not harvest.crawl.is_marketing) or harvest.crawl.capped:
             if known or context.target.is_place:
                 return stated
-            onward = linked_leads(entry.glance, context.owner, lead.depth + 1, own_only=True)
+            onward = linked_leads(entry.summary, context.owner, lead.depth + 1, own_only=True)
             return stated + [each for each in onward if site_key(each.url) != site_key(entry.url)]
         self.roots.remove(harvest)
         if tally.useful:
@@ -195,7 +199,7 @@ class Explorer:
             may_be_shell = stated or lead.probe in ("api.", "dev.", "/api")
             if lead.promise and not (obstacle.cause == Cause.NEEDS_SCRIPTS and may_be_shell):
                 note_obstacle(context, lead, obstacle)
-        return stated or leads_behind(entry.glance, lead, context)
+        return stated or leads_behind(entry.summary, lead, context)
 
     def _patterns(self, entry: Entry) -> list[Pattern]:
         marks = marks_of(entry)
@@ -207,4 +211,4 @@ class Explorer:
 
 
 def marks_of(entry: Entry) -> tuple[str, ...]:
-    return (f"platform:{entry.platform.name}", *entry.glance.marks) if entry.platform else entry.glance.marks
+    return (f"platform:{entry.platform.name}", *entry.summary.marks) if entry.platform else entry.summary.marks

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from arpent.core.urls import host_of, is_address, path_of, registrable_domain
 
 
-class Promise(IntEnum):
+class DocsLikelihood(IntEnum):
     NONE = 0
     WEAK = 1  # as often a contact form, an API's endpoint or a page of marketing
     STRONG = 2
@@ -67,21 +67,21 @@ _FILLER = re.compile(
 )
 
 
-def host_promise(host: str) -> Promise:
-    return max(map(name_promise, _subdomains(host)), default=Promise.NONE)
+def host_promise(host: str) -> DocsLikelihood:
+    return max(map(name_promise, _subdomains(host)), default=DocsLikelihood.NONE)
 
 
-def name_promise(name: str) -> Promise:
+def name_promise(name: str) -> DocsLikelihood:
     """For one label of a host, or one segment of a path."""
     name = re.sub(r"\.(?:html?|php|aspx?)$", "", _folded(unquote(name)))
     if _STRONG_NAME.fullmatch(name) or name.endswith(("-docs", "_docs")):
-        return Promise.STRONG
-    return Promise.WEAK if _WEAK_NAME.fullmatch(name) else Promise.NONE
+        return DocsLikelihood.STRONG
+    return DocsLikelihood.WEAK if _WEAK_NAME.fullmatch(name) else DocsLikelihood.NONE
 
 
-def address_promise(url: str) -> Promise:
+def address_promise(url: str) -> DocsLikelihood:
     if is_elsewhere(url):
-        return Promise.NONE
+        return DocsLikelihood.NONE
     return max(host_promise(host_of(url)), *map(name_promise, path_of(url).split("/")[1:4]))
 
 
@@ -89,7 +89,7 @@ def is_elsewhere(url: str) -> bool:
     """A blog, a forum, a status page or the product itself."""
     names = [*_subdomains(host_of(url))[:1], *path_of(url).lower().split("/")[1:2]]
     named = any(_ELSEWHERE_NAME.fullmatch(name) for name in names)
-    return named and not any(name_promise(name) == Promise.STRONG for name in names)
+    return named and not any(name_promise(name) == DocsLikelihood.STRONG for name in names)
 
 
 def names_vendor(text: str, label: str) -> bool:
@@ -98,22 +98,22 @@ def names_vendor(text: str, label: str) -> bool:
     return bool(joined) and (joined in "".join(words) if len(joined) > 4 else joined in words)
 
 
-def link_promise(url: str, text: str, label: str, *, is_own: bool) -> Promise:
+def link_promise(url: str, text: str, label: str, *, is_own: bool) -> DocsLikelihood:
     """On another's domain, "Stripe's documentation" is no promise, and a bare "Documentation" is."""
     words = " ".join(re.findall(r"[^\W_]+", _folded(text[:200])))
     strong, weak = _STRONG_LABEL.search(words), _WEAK_LABEL.search(words)
     rest = _FILLER.sub("", _WEAK_LABEL.sub("", _STRONG_LABEL.sub("", words))).strip()
     is_brief = words.count(" ") < 4 or not rest
-    said = Promise.STRONG if strong and words.count(" ") < 12 else Promise(bool(weak) and is_brief)
+    said = DocsLikelihood.STRONG if strong and words.count(" ") < 12 else DocsLikelihood(bool(weak) and is_brief)
     if _EDIT_LABEL.match(words) or (not is_own and _NO_DOCUMENTATION.fullmatch(registrable_domain(host_of(url)))):
-        return Promise.NONE
+        return DocsLikelihood.NONE
     if is_elsewhere(url):
-        return said if said == Promise.STRONG and words.count(" ") < 3 else Promise.NONE
+        return said if said == DocsLikelihood.STRONG and words.count(" ") < 3 else DocsLikelihood.NONE
     if is_own or names_vendor(url, label):
         return max(said, address_promise(url))
-    if address_promise(url) == Promise.STRONG and _SIGNPOST_LABEL.fullmatch(words):
-        return Promise.WEAK
-    return said if not rest or names_vendor(rest, label) else Promise.NONE
+    if address_promise(url) == DocsLikelihood.STRONG and _SIGNPOST_LABEL.fullmatch(words):
+        return DocsLikelihood.WEAK
+    return said if not rest or names_vendor(rest, label) else DocsLikelihood.NONE
 
 
 def is_signpost(text: str) -> bool:

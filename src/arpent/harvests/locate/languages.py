@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import chain
 
-from arpent.core.spill import IN_MEMORY, Keys, Scratch, count_shared
+from arpent.core.spill_store import IN_MEMORY, Keys, SpillStore, count_shared
 from arpent.core.urls import origin_of, path_of
 
 _REGION = r"[-_](?:[a-z]{2}|han[st](?:-[a-z]{2})?|419)"
@@ -55,10 +55,15 @@ class Languages:
     """The choice among a root's locales: the one that is wanted, else English, else the site's own."""
 
     def __init__(
-        self, entry: str, entry_lang: str | None, known: Iterable[str], wanted: str | None, scratch: Scratch = IN_MEMORY
+        self,
+        entry: str,
+        entry_lang: str | None,
+        known: Iterable[str],
+        wanted: str | None,
+        spill: SpillStore = IN_MEMORY,
     ) -> None:
         own = split_locale(path_of(entry))[0]
-        paths: defaultdict[str, Keys[str]] = defaultdict(scratch.keys)
+        paths: defaultdict[str, Keys[str]] = defaultdict(spill.keys)
         for url in chain([entry], known):
             locale, path = split_locale(path_of(url))
             paths[locale].add(path.rstrip("/"))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from arpent.core.urls import host_of, is_address, origin_of, path_of, site_key
 from arpent.harvests.locate.hints import (
     PROBES,
-    Promise,
+    DocsLikelihood,
     is_elsewhere,
     is_signpost,
     link_promise,
@@ -15,7 +15,7 @@ from arpent.harvests.locate.hints import (
     names_vendor,
 )
 from arpent.harvests.locate.languages import split_locale
-from arpent.harvests.locate.page_summary import Glance
+from arpent.harvests.locate.page_summary import PageSummary
 from arpent.harvests.locate.roots import Owner, widest_root
 from arpent.harvests.platforms.places import as_folder
 from arpent.harvests.run.context import Context, Lead
@@ -26,7 +26,11 @@ _LINKS = 25
 _EACH_FOLDER = 2
 _A_FOLDER = 4  # articles
 _SIGNPOSTS = 3
-_UNNAMED = {Promise.NONE: 0, Promise.WEAK: 8, Promise.STRONG: 40}  # links followed from a landing page
+_UNNAMED = {
+    DocsLikelihood.NONE: 0,
+    DocsLikelihood.WEAK: 8,
+    DocsLikelihood.STRONG: 40,
+}  # links followed from a landing page
 
 
 def owner_of(label: str, typed: str, home: str) -> Owner:
@@ -51,7 +55,7 @@ def probes(owner: Owner, home: str) -> list[Lead]:
     return leads
 
 
-def linked_leads(page: Glance, owner: Owner, depth: int, *, own_only: bool = False) -> list[Lead]:
+def linked_leads(page: PageSummary, owner: Owner, depth: int, *, own_only: bool = False) -> list[Lead]:
     """The links that promise documentation, the surest first."""
     leads = []
     for url, text in page.links.items():
@@ -70,12 +74,12 @@ def linked_leads(page: Glance, owner: Owner, depth: int, *, own_only: bool = Fal
     return [lead for leads in by_folder.values() for lead in leads[:_EACH_FOLDER]][:_LINKS]
 
 
-def signposts(page: Glance, owner: Owner) -> list[Lead]:
+def signposts(page: PageSummary, owner: Owner) -> list[Lead]:
     urls = [url for url, text in page.links.items() if owner.owns(url) and is_signpost(text) and not is_elsewhere(url)]
-    return [Lead(url, "link", Promise.NONE) for url in urls[:_SIGNPOSTS]]
+    return [Lead(url, "link", DocsLikelihood.NONE) for url in urls[:_SIGNPOSTS]]
 
 
-def leads_behind(page: Glance, lead: Lead, context: Context) -> list[Lead]:
+def leads_behind(page: PageSummary, lead: Lead, context: Context) -> list[Lead]:
     """What a landing page leads to: links that promise documentation, then those that the home page lacks."""
     menu = context.home.links if context.home else {}
     own = replace(page, links={url: text for url, text in page.links.items() if url not in menu})
@@ -83,7 +87,9 @@ def leads_behind(page: Glance, lead: Lead, context: Context) -> list[Lead]:
     others = (url for url in own.links if url != page.url and not is_elsewhere(url))
     near = [url for url in others if context.owner.owns(url) or names_vendor(url, context.owner.label)]
     promising += _articles(near, lead) if lead.promise else []
-    return promising + [Lead(url, "landing", Promise.NONE, lead.depth + 1) for url in near[: _UNNAMED[lead.promise]]]
+    return promising + [
+        Lead(url, "landing", DocsLikelihood.NONE, lead.depth + 1) for url in near[: _UNNAMED[lead.promise]]
+    ]
 
 
 def _articles(links: list[str], lead: Lead) -> list[Lead]:
@@ -94,5 +100,7 @@ def _articles(links: list[str], lead: Lead) -> list[Lead]:
             by_folder[origin_of(url) + path_of(url)[: found.end()]].append(url)
     full = ((folder, urls) for folder, urls in by_folder.items() if len(urls) >= _A_FOLDER)
     return [
-        Lead(url, "landing", Promise.WEAK, lead.depth + 1, root=folder) for folder, urls in full for url in urls[:1]
+        Lead(url, "landing", DocsLikelihood.WEAK, lead.depth + 1, root=folder)
+        for folder, urls in full
+        for url in urls[:1]
     ]

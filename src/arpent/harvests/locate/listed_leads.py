@@ -48,8 +48,8 @@ def _is_named(context: Context, url: str) -> bool:
 
 
 async def _named_in(context: Context, ask: Ask) -> list[str]:
-    reply = await context.access.fetcher.get(ask.url, MANIFEST)
-    listing = await try_reading(context.findings, ask.url, ask.read, reply) if reply.ok else None
+    response = await context.access.fetcher.get(ask.url, MANIFEST)
+    listing = await try_reading(context.findings, ask.url, ask.read, response) if response.ok else None
     return [page.url for page in listing.pages if _is_named(context, page.url)] if listing else []
 
 

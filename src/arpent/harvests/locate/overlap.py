@@ -30,10 +30,10 @@ def _is_other_space(entry: Entry, done: Entry) -> bool:
 
 def _is_translation(entry: Entry, done: Entry) -> bool:
     """On a host of its own. A help centre in French beside an API's manual in English is none."""
-    language = entry.glance.language
-    if not language or done.glance.language in ("", language):
+    language = entry.summary.language
+    if not language or done.summary.language in ("", language):
         return False
-    if entry.url in done.glance.translations.values() or done.url in entry.glance.translations.values():
+    if entry.url in done.summary.translations.values() or done.url in entry.summary.translations.values():
         return True
     if language in set(host_of(entry.url).split(".")) - set(host_of(done.url).split(".")):
         return True
@@ -47,4 +47,4 @@ def _is_other_version(entry: Entry, done: Entry) -> bool:
 
 
 def _menu(entry: Entry) -> set[str]:
-    return {path_of(url) for url in entry.glance.links if origin_of(url) == origin_of(entry.url)}
+    return {path_of(url) for url in entry.summary.links if origin_of(url) == origin_of(entry.url)}

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from arpent.core import limits
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import path_of
 from arpent.harvests.locate.languages import language_of, split_locale
 from arpent.harvests.platforms.markup import Markup
@@ -41,7 +41,7 @@ _SAME = 0.9
 
 
 @dataclass(frozen=True, slots=True)
-class Glance:
+class PageSummary:
     url: str
     links: dict[str, str]  # from the address to its text
     translations: dict[str, str]  # from the language's tag to the address
@@ -58,7 +58,7 @@ class Glance:
     def language(self) -> str:
         return language_of(split_locale(path_of(self.url))[0] or self.lang)
 
-    def resembles(self, other: "Glance") -> bool:
+    def resembles(self, other: "PageSummary") -> bool:
         """A page that is served for any address may echo that address, or the time."""
         if self.url == other.url:
             return True
@@ -69,8 +69,8 @@ class Glance:
         return len(differing) <= (1 - _SAME) * len(self.words | other.words) and len(new_links) < 3
 
 
-def glance_at(reply: Reply) -> Glance:
-    page = Markup(reply)
+def summarise_page(response: Response) -> PageSummary:
+    page = Markup(response)
     links: dict[str, str] = {}
     for node in page.tree.css("a[href], area[href], frame[src]")[: limits.LINKS_PER_PAGE]:
         if url := link(node.attributes.get("href") or node.attributes.get("src") or None, page.base):
@@ -93,7 +93,7 @@ def glance_at(reply: Reply) -> Glance:
     is_titled_manual = titled and (
         not sells or (page.has("pre") and _ENDS_IN_DOCS.search(page.text("title")) is not None)
     )
-    return Glance(
+    return PageSummary(
         url=page.url,
         links=links,
         translations={tag: url for tag, url in translations.items() if url},

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from arpent.core.urls import host_of, origin_of, path_of, registrable_domain, site_key
-from arpent.harvests.locate.hints import Promise, host_promise, name_promise, names_vendor
+from arpent.harvests.locate.hints import DocsLikelihood, host_promise, name_promise, names_vendor
 from arpent.harvests.locate.languages import split_locale
 from arpent.harvests.locate.scope import is_under
 from arpent.harvests.platforms.places import as_folder
@@ -33,7 +33,7 @@ def widest_root(entry: str, platform: Platform | None, owner: Owner, *, typed: b
     """The folder that the documentation cannot exceed, and whether it is sure to fill it."""
     host, stated = f"{origin_of(entry)}/", platform.root if platform else None
     stated = stated if stated and is_under(entry, stated) else None
-    is_docs_host = host_promise(host_of(entry)) > Promise.NONE
+    is_docs_host = host_promise(host_of(entry)) > DocsLikelihood.NONE
     has_host = owner.owns(entry) or names_vendor(host_of(entry), owner.label)
     if platform and stated and (platform.name not in SITE_BUILDERS or split_locale(path_of(stated))[1] != "/"):
         is_whole = platform.name in _HELP_CENTRES or not typed
@@ -41,7 +41,7 @@ def widest_root(entry: str, platform: Platform | None, owner: Owner, *, typed: b
     if not has_host and (tenant := _named_folder(entry, owner.label)):
         return tenant, not typed
     # On a generator's own site, `/guide/` is one section beside `/reference/`.
-    least = Promise.STRONG if stated else Promise.WEAK
+    least = DocsLikelihood.STRONG if stated else DocsLikelihood.WEAK
     if not is_docs_host and (folder := _documentation_folder(entry, least)):
         return folder, has_host and not typed
     if site_key(entry) in owner.homes and not (platform or typed or is_docs_host):
@@ -112,11 +112,11 @@ def _named_folder(url: str, label: str) -> str | None:
     return next((folder for name, folder in _folders(url)[:3] if names_vendor(name, label)), None)
 
 
-def _documentation_folder(url: str, least: Promise) -> str | None:
+def _documentation_folder(url: str, least: DocsLikelihood) -> str | None:
     folders = _folders(url)[:4]
     ranked = (
         folder
-        for promise in (Promise.STRONG, Promise.WEAK)
+        for promise in (DocsLikelihood.STRONG, DocsLikelihood.WEAK)
         for name, folder in folders
         if name_promise(name) == promise >= least
     )

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from itertools import groupby
 from operator import itemgetter
 
-from arpent.core.spill import IN_MEMORY, Keys, Scratch, count_shared
+from arpent.core.spill_store import IN_MEMORY, Keys, SpillStore, count_shared
 from arpent.core.urls import path_of, site_key
-from arpent.harvests.locate.hints import Promise, name_promise
+from arpent.harvests.locate.hints import DocsLikelihood, name_promise
 from arpent.harvests.locate.languages import split_locale
 
 CURRENT = ("stable", "current", "latest")
@@ -51,14 +51,14 @@ def _folders(url: str) -> Iterator[tuple[str, str, str]]:
 class Versions:
     """One for a whole product. The first addresses seen under a folder settle which of its versions is current."""
 
-    def __init__(self, scratch: Scratch = IN_MEMORY) -> None:
-        self._scratch = scratch
+    def __init__(self, spill: SpillStore = IN_MEMORY) -> None:
+        self._spill = spill
         # By folder. The version is empty where the current pages have none in their address.
-        self._current: MutableMapping[str, str] = scratch.mapping()
-        self._sizes: MutableMapping[str, int] = scratch.mapping()
+        self._current: MutableMapping[str, str] = spill.mapping()
+        self._sizes: MutableMapping[str, int] = spill.mapping()
         # A folder and a space, then a page of its current version, or the name of an old one.
-        self._pages: Keys[str] = scratch.keys()
-        self._old: Keys[str] = scratch.keys()
+        self._pages: Keys[str] = spill.keys()
+        self._old: Keys[str] = spill.keys()
 
     def pin(self, entry: str) -> None:
         """The version that the user, or the vendor's own link, leads to."""
@@ -73,7 +73,7 @@ class Versions:
                 self.pin(url)
 
     def learn(self, urls: Iterable[str]) -> None:
-        for above, entries in groupby(self._scratch.in_order(self._in_folders(urls)), itemgetter(0)):
+        for above, entries in groupby(self._spill.in_order(self._in_folders(urls)), itemgetter(0)):
             pages: defaultdict[str, Keys[str]] = defaultdict(self._no_pages)
             for _, (name, below, is_version) in entries:
                 if is_version:
@@ -84,7 +84,7 @@ class Versions:
 
     def _in_folders(self, urls: Iterable[str]) -> Iterator[tuple[str, tuple[str, str, bool]]]:
         """For each folder that may have versions: the pages in those, and then all its pages."""
-        urls, branching = self._scratch.queue(urls), self._no_pages()
+        urls, branching = self._spill.queue(urls), self._no_pages()
         for url in urls:
             for above, name, below in version_folders(url):
                 branching.add(above)
@@ -93,7 +93,7 @@ class Versions:
             yield from ((above, (name, below, False)) for above, name, below in _folders(url) if above in branching)
 
     def _no_pages(self) -> Keys[str]:
-        return self._scratch.keys()
+        return self._spill.keys()
 
     def _settle(self, above: str, pages: defaultdict[str, Keys[str]]) -> None:
         if above not in self._current:
@@ -157,4 +157,4 @@ def _is_most(shared: int, pages: Keys[str], others: int) -> bool:
 def _is_top(above: str) -> bool:
     """Where versions usually branch: at the host's root, or in a folder named for documentation."""
     folders = above.split("/")[1:-1]
-    return not folders or name_promise(folders[-1]) == Promise.STRONG
+    return not folders or name_promise(folders[-1]) == DocsLikelihood.STRONG

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,11 +24,13 @@ class ListedPage:
 
 @dataclass(frozen=True, slots=True)
 class Ask:
-    """A request, and the function that reads its reply."""
+    """A request, and the function that reads its response."""
 
     manifest: str  # the kind of manifest, as reported to users: `llms.txt`, `mkdocs`
     url: str
-    read: Callable[[Reply], "Listing"]  # called for a 2xx reply only; it gives an empty listing for a foreign body
+    read: Callable[
+        [Response], "Listing"
+    ]  # called for a 2xx response only; it gives an empty listing for a foreign body
     headers: Mapping[str, str] = field(default_factory=dict)
     body: bytes | None = None  # makes it a POST
     continues: bool = False  # a list said that it goes on here, so with no good answer that list has broken off

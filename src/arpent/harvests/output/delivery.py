@@ -45,9 +45,9 @@ def export_product(database: Database, product: Standing, folder: Path, *, llms_
 
 def _write(harvest: Harvest, folder: Path, result: Resolution, options: ResolveOptions) -> Resolution:
     """A run that fell short leaves alone a folder whose pages it does not account for, such as another database's."""
-    earlier, pages = count_pages(folder), read_documents(harvest.claim.database, harvest.id)
+    earlier, pages = count_pages(folder), read_documents(harvest.lease.database, harvest.id)
     result = replace(result, folder=str(folder))
-    harvest.claim.beat()
+    harvest.lease.beat()
     if replaces_earlier(result, options, earlier):
         return write_folder(folder, result, pages, llms_full=options.llms_full)
     result = replace(result, pages_kept=earlier)

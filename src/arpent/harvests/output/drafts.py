@@ -15,8 +15,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from arpent.core.spill import Queue, Scratch
-from arpent.db.spill import DiskScratch
+from arpent.core.spill_store import Queue, SpillStore
+from arpent.db.spill_store import DiskSpillStore
 from arpent.harvests.output.own_files import DRAFT, INDEX, drafts_in, holds_page, is_taken, pages_in
 
 _EARLIER, _NEXT, _INTERIM = "earlier.jsonl", "next.jsonl", "interim.jsonl"
@@ -24,13 +24,13 @@ _GRACE_SECONDS = 0.2
 
 
 class Draft:
-    def __init__(self, folder: Path, scratch: Scratch) -> None:
+    def __init__(self, folder: Path, spill: SpillStore) -> None:
         self._folder = folder
-        self._replaceable = scratch.keys(path for _, path in pages_in(folder / INDEX))
+        self._replaceable = spill.keys(path for _, path in pages_in(folder / INDEX))
         self._replaceable.update(path for url, path in _journaled(folder) if holds_page(folder, path, url))
-        self.pages: Queue[tuple[str, str, str]] = scratch.queue()  # URL, title and path
-        self._added: Queue[tuple[str, str]] = scratch.queue()  # the name in the draft, and the path
-        self._changed = scratch.mapping()  # from the path to the name in the draft
+        self.pages: Queue[tuple[str, str, str]] = spill.queue()  # URL, title and path
+        self._added: Queue[tuple[str, str]] = spill.queue()  # the name in the draft, and the path
+        self._changed = spill.mapping()  # from the path to the name in the draft
         self._files: list[str] = []
         self.path = folder / f"{DRAFT}{secrets.token_hex(4)}"
         self.path.mkdir()
@@ -106,11 +106,11 @@ class Draft:
 @contextmanager
 def drafting(folder: Path) -> Iterator[Draft]:
     """However the block ends, arpent's pages that the index does not name are then deleted."""
-    with _alone_in(folder), DiskScratch() as scratch:
+    with _alone_in(folder), DiskSpillStore() as spill:
         try:
-            yield Draft(folder, scratch)
+            yield Draft(folder, spill)
         finally:
-            _sweep(folder, scratch)
+            _sweep(folder, spill)
 
 
 def index_line(url: str, title: str, path: str | None) -> bytes:
@@ -122,8 +122,8 @@ def write_index(path: Path, pages: Iterable[tuple[str, str, str]]) -> None:
         file.writelines(index_line(*page) for page in pages)
 
 
-def _sweep(folder: Path, scratch: Scratch) -> None:
-    listed = scratch.keys(path for _, path in pages_in(folder / INDEX))
+def _sweep(folder: Path, spill: SpillStore) -> None:
+    listed = spill.keys(path for _, path in pages_in(folder / INDEX))
     if any(path.startswith(DRAFT) for path in listed):
         return  # the interim index stands, and needs its draft
     for url, path in _journaled(folder):

@@ -11,8 +11,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from arpent.core.errors import InputError, StorageError
 from arpent.core.files import expanded, replacing
-from arpent.core.spill import Queue
-from arpent.db.spill import DiskScratch
+from arpent.core.spill_store import Queue
+from arpent.db.spill_store import DiskSpillStore
 from arpent.harvests.models.products import Resolution, SavedPage, Target
 from arpent.harvests.output import llms_files
 from arpent.harvests.output.drafts import drafting, index_line
@@ -65,7 +65,7 @@ def count_pages(folder: Path) -> int:
 
 def write_folder(folder: Path, result: Resolution, pages: Iterable[SavedPage], *, llms_full: bool) -> Resolution:
     """A reader of the index sees the old harvest or the new, never a mix. Gives the result that it wrote."""
-    with _reported(folder), _made(folder), drafting(folder) as draft, DiskScratch() as scratch:
+    with _reported(folder), _made(folder), drafting(folder) as draft, DiskSpillStore() as spill:
         wanted = [CONTENTS, FULL] if llms_full or (is_taken(folder / FULL) and may_write(folder / FULL)) else [CONTENTS]
         users = [name for name in wanted if not may_write(folder / name)]
         warnings = (f"{folder / name} was not written by arpent, so it is left as it is." for name in users)
@@ -73,12 +73,12 @@ def write_folder(folder: Path, result: Resolution, pages: Iterable[SavedPage], *
         draft.new_file(STATUS).write_bytes(_status(result))
         if FULL in wanted and FULL not in users:
             pages = _through_full_text(draft.new_file(FULL), result, pages)
-        paths = PagePaths(scratch)
+        paths = PagePaths(spill)
         for page in pages:
             draft.add_page(page.url, page.title, paths.path_for(page.url), _with_front_matter(page))
         if CONTENTS not in users:
             with draft.new_file(CONTENTS).open("wb") as file:
-                file.writelines(map(str.encode, llms_files.contents(result, draft.pages, scratch)))
+                file.writelines(map(str.encode, llms_files.contents(result, draft.pages, spill)))
         draft.commit()
         _delete_own(folder, LIST)
     return result
@@ -86,14 +86,14 @@ def write_folder(folder: Path, result: Resolution, pages: Iterable[SavedPage], *
 
 def write_archive(file: BinaryIO, name: str, result: Resolution, pages: Iterable[SavedPage]) -> None:
     """The same folder, as a zip file."""
-    with ZipFile(file, "w", ZIP_DEFLATED) as archive, DiskScratch() as scratch:
-        paths = PagePaths(scratch)
-        index: Queue[tuple[str, str, str]] = scratch.queue()
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive, DiskSpillStore() as spill:
+        paths = PagePaths(spill)
+        index: Queue[tuple[str, str, str]] = spill.queue()
         for page in pages:
             index.append((page.url, page.title, path := paths.path_for(page.url)))
             archive.writestr(f"{name}/{path}", _with_front_matter(page))
         archive.writestr(f"{name}/{INDEX}", b"".join(index_line(*page) for page in index))
-        archive.writestr(f"{name}/{CONTENTS}", "".join(llms_files.contents(result, index, scratch)))
+        archive.writestr(f"{name}/{CONTENTS}", "".join(llms_files.contents(result, index, spill)))
         archive.writestr(f"{name}/{STATUS}", _status(replace(result, folder=None)))
 
 

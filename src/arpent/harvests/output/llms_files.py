@@ -7,7 +7,7 @@ from operator import itemgetter
 from os.path import commonprefix
 from urllib.parse import quote
 
-from arpent.core.spill import Scratch
+from arpent.core.spill_store import SpillStore
 from arpent.core.text import one_line
 from arpent.harvests.models.products import Resolution, SavedPage
 
@@ -25,7 +25,7 @@ def is_opening(lines: Iterable[str]) -> bool:
     return _OPENING.fullmatch("".join(lines)) is not None
 
 
-def contents(result: Resolution, pages: Collection[tuple[str, str, str]], scratch: Scratch) -> Iterator[str]:
+def contents(result: Resolution, pages: Collection[tuple[str, str, str]], spill: SpillStore) -> Iterator[str]:
     """From each page's URL, title and path. There is a section for each folder at which the paths part."""
     ends = [end((path for _, _, path in pages), default="") for end in (min, max)]
     shared = commonprefix(ends).rfind("/") + 1  # noqa: RUF071
@@ -34,7 +34,7 @@ def contents(result: Resolution, pages: Collection[tuple[str, str, str]], scratc
         for url, title, path in pages
     )
     yield opening(result)
-    for name, section in groupby(scratch.in_order(lines), itemgetter(0)):
+    for name, section in groupby(spill.in_order(lines), itemgetter(0)):
         yield f"\n## {name or 'Pages'}\n\n"
         yield from (line for _, line in section)
 

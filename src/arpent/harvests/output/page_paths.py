@@ -6,7 +6,7 @@ from hashlib import sha256
 from urllib.parse import unquote
 
 from arpent.core.redaction import split_tokens
-from arpent.core.spill import IN_MEMORY, Keys, Scratch
+from arpent.core.spill_store import IN_MEMORY, Keys, SpillStore
 from arpent.core.urls import site_key
 
 _UNSAFE = re.compile(r"[^\w.-]+")
@@ -16,8 +16,8 @@ _PATH_BYTES = 180
 
 
 class PagePaths:
-    def __init__(self, scratch: Scratch = IN_MEMORY) -> None:
-        self._taken: Keys[str] = scratch.keys()
+    def __init__(self, spill: SpillStore = IN_MEMORY) -> None:
+        self._taken: Keys[str] = spill.keys()
 
     def path_for(self, url: str) -> str:
         address, _, route = url.partition("#")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from urllib.parse import urlencode
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import origin_of, path_of
 from arpent.harvests.models.manifests import Ask, Listing
 from arpent.harvests.platforms import vitepress
@@ -74,18 +74,18 @@ def _query(script: str) -> tuple[Ask, ...]:
     return ()
 
 
-def _read_script(reply: Reply) -> Listing:
-    return Listing(asks=_query(reply.text()))
+def _read_script(response: Response) -> Listing:
+    return Listing(asks=_query(response.text()))
 
 
-def _has_hits(reply: Reply) -> bool:
-    return any(isinstance(dig(result, "hits"), list) for result in list_in(json_in(reply.body), "results"))
+def _has_hits(response: Response) -> bool:
+    return any(isinstance(dig(result, "hits"), list) for result in list_in(json_in(response.body), "results"))
 
 
-def _read(index: _Index, number: int, titles_only: bool, reply: Reply) -> Listing:
-    results = list_in(json_in(reply.body), "results")
+def _read(index: _Index, number: int, titles_only: bool, response: Response) -> Listing:
+    results = list_in(json_in(response.body), "results")
     if not results:
-        return unreadable(reply)
+        return unreadable(response)
     hits, total, parts = list_in(results[0], "hits"), dig(results[0], "nbHits"), dig(results[0], "nbPages")
     entries = (
         (text_in(hit, "url_without_anchor") or text_in(hit, "url"), dig(hit, "hierarchy", "lvl1")) for hit in hits

@@ -6,7 +6,7 @@ from functools import partial
 from html import unescape
 from urllib.parse import unquote
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import origin_of, path_of
 from arpent.harvests.models.manifests import Ask, Listing
 from arpent.harvests.platforms.markup import Markup
@@ -40,10 +40,10 @@ def ask(url: str, guide: str) -> Ask:
     return Ask(NAME, url, partial(_read, guide))
 
 
-def _read(guide: str, reply: Reply) -> Listing:
-    contents = dig(json_in(reply.body), "contents")
+def _read(guide: str, response: Response) -> Listing:
+    contents = dig(json_in(response.body), "contents")
     if contents is None:
-        return unreadable(reply)
+        return unreadable(response)
     nodes = list(nodes_in(contents, "contents"))
     has_contents = has_list("contents")
     included = (link(node.get("include_contents") or None, guide) for node in nodes)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from urllib.parse import quote, unquote
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import host_of, origin_of, path_of
 from arpent.harvests.models.manifests import Ask, ListedPage, Listing
 from arpent.harvests.platforms.articles import article
@@ -96,50 +96,50 @@ def _under(base: str, path: str) -> str | None:
     return url if url and origin_of(url) == origin_of(base + "/") else None
 
 
-def _later(url: str | None, read: Callable[[Reply], Listing]) -> tuple[Ask, ...]:
+def _later(url: str | None, read: Callable[[Response], Listing]) -> tuple[Ask, ...]:
     return (continued(Ask(NAME, url, read), has_list("results")),) if url else ()
 
 
-def _rest(base: str, reply: Reply, answer: object, read: Callable[[Reply], Listing]) -> Listing:
+def _rest(base: str, response: Response, answer: object, read: Callable[[Response], Listing]) -> Listing:
     """Gives the request for the list's next part, if it has one."""
     path = text_in(answer, "_links", "next")
     url = _under(base, found[0] if (found := _API_PATH.search(path)) else path)
-    lost = f"{reply.final_url} has more results, but no way to them on this host."
+    lost = f"{response.final_url} has more results, but no way to them on this host."
     return Listing(asks=_later(url, read), warning=lost if path and not url else "")
 
 
-def _read_spaces(base: str, pages_of: Callable[[str, object], str], reply: Reply) -> Listing:
-    answer = json_in(reply.body)
+def _read_spaces(base: str, pages_of: Callable[[str, object], str], response: Response) -> Listing:
+    answer = json_in(response.body)
     if not answer:
-        return unreadable(reply)
-    rest = _rest(base, reply, answer, partial(_read_spaces, base, pages_of))
+        return unreadable(response)
+    rest = _rest(base, response, answer, partial(_read_spaces, base, pages_of))
     spaces = [row for row in list_in(answer, "results") if text_in(row, "key") and dig(row, "status") != "archived"]
-    shared = [row for row in spaces if not text_in(row, "key").startswith("~") or "?keys=" in reply.url]
+    shared = [row for row in spaces if not text_in(row, "key").startswith("~") or "?keys=" in response.url]
     asks = (ask for row in shared for ask in _later(link(pages_of(base, row), base), partial(_read_pages, base)))
     return replace(rest, asks=(*asks, *rest.asks))
 
 
-def _read_pages(base: str, reply: Reply) -> Listing:
-    answer = json_in(reply.body)
+def _read_pages(base: str, response: Response) -> Listing:
+    answer = json_in(response.body)
     if not answer:
-        return unreadable(reply)
+        return unreadable(response)
     pages = []
     for row in list_in(answer, "results"):
         if url := _under(base, text_in(row, "_links", "webui")):
             page = _article(url, row)
             # Version 2 gives a page's HTML only to a request for that page.
-            source = "/api/v2/" in reply.url and link(f"{base}/api/v2/pages/{_id(row)}{_AS_HTML}", base)
+            source = "/api/v2/" in response.url and link(f"{base}/api/v2/pages/{_id(row)}{_AS_HTML}", base)
             pages.append(replace(page, sources=(source, url)) if source and _id(row) else page)
-    return replace(_rest(base, reply, answer, partial(_read_pages, base)), pages=tuple(pages))
+    return replace(_rest(base, response, answer, partial(_read_pages, base)), pages=tuple(pages))
 
 
 def _article(url: str, row: object) -> ListedPage:
     return article(url, text_in(row, "title"), text_in(row, "body", "view", "value"))
 
 
-def cloud_page(reply: Reply, url: str) -> ListedPage | None:
-    """Gives the page at `url` with its text, if the reply is Confluence Cloud's answer for one page."""
-    if not reply.url.endswith(_AS_HTML):
+def cloud_page(response: Response, url: str) -> ListedPage | None:
+    """Gives the page at `url` with its text, if the response is Confluence Cloud's answer for one page."""
+    if not response.url.endswith(_AS_HTML):
         return None
-    page = _article(url, json_in(reply.body))
+    page = _article(url, json_in(response.body))
     return page if page.html else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import partial
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import origin_of
 from arpent.harvests.models.manifests import Ask, ListedPage, Listing
 from arpent.harvests.platforms.markup import Markup
@@ -44,17 +44,19 @@ def _listing(here: str, is_top: bool, entries: tuple[ListedPage, ...]) -> Listin
     return Listing(pages, _asks(sections).asks)
 
 
-def _read_json(is_top: bool, reply: Reply) -> Listing:
-    contents = json_in(reply.body)
+def _read_json(is_top: bool, response: Response) -> Listing:
+    contents = json_in(response.body)
     nodes = list(nodes_in(list_in(contents) or list_in(contents, "items"), "items"))
     entries = ((node.get(key) or None, node.get("name")) for node in nodes for key in ("topicHref", "href", "tocHref"))
-    return _listing(reply.final_url, is_top, pages_at(reply.final_url, entries)) if nodes else unreadable(reply)
+    return (
+        _listing(response.final_url, is_top, pages_at(response.final_url, entries)) if nodes else unreadable(response)
+    )
 
 
-def _read_html(is_top: bool, reply: Reply) -> Listing:
-    contents = Markup(reply)
+def _read_html(is_top: bool, response: Response) -> Listing:
+    contents = Markup(response)
     # A catch-all answers with a whole page, whose links would be resolved against the wrong folder.
     if contents.has('meta[name^="docfx:"], meta[property^="docfx:"], main'):
         return Listing()
     sections = tuple(ListedPage(url) for url in contents.urls('a[name$="toc.html" i]', "name"))
-    return _listing(reply.final_url, is_top, contents.linked_pages() + sections)
+    return _listing(response.final_url, is_top, contents.linked_pages() + sections)

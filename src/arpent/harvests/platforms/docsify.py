@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from urllib.parse import quote, unquote
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import path_of
 from arpent.harvests.models.manifests import Ask, ListedPage, Listing
 from arpent.harvests.platforms.literals import literals_after
@@ -84,10 +84,12 @@ def _route(href: str, folder: str) -> str | None:
     return re.sub(r"(?:(?<=/)README)?(?:\.md)?$", "", route, count=1) or "/"
 
 
-def _read(site: _Site, route: str, is_menu: bool, reply: Reply) -> Listing:
+def _read(site: _Site, route: str, is_menu: bool, response: Response) -> Listing:
     folder = posixpath.dirname(route) if site.settings.get("relativePath") else "/"
     sidebar = site.menu("loadSidebar", "_sidebar.md")
-    text = re.sub(r"<!--.*?(?:-->|\Z)", "", markdown_in(reply), flags=re.DOTALL) if is_menu else markdown_in(reply)
+    text = (
+        re.sub(r"<!--.*?(?:-->|\Z)", "", markdown_in(response), flags=re.DOTALL) if is_menu else markdown_in(response)
+    )
     pages: list[ListedPage] = []
     asks: list[Ask] = []
     for line, is_prose in lines_in(text):

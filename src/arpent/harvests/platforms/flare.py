@@ -4,7 +4,7 @@ import re
 from functools import partial
 from html import unescape
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.harvests.models.manifests import Ask, Listing
 from arpent.harvests.platforms.literals import literal_after
 from arpent.harvests.platforms.markup import Markup
@@ -40,8 +40,8 @@ def ask(root: str) -> Ask:
     return Ask(NAME, root + "Data/HelpSystem.xml", partial(_read_help_system, root))
 
 
-def _read_help_system(root: str, reply: Reply) -> Listing:
-    element = reply.text().partition("<WebHelpSystem")[2].partition(">")[0]
+def _read_help_system(root: str, response: Response) -> Listing:
+    element = response.text().partition("<WebHelpSystem")[2].partition(">")[0]
     found = re.findall(r"""\s(Toc|DefaultUrl)\s*+=\s*+("[^"]++"|'[^']++')""", element)
     named = {name: unescape(value[1:-1]).lstrip("/") for name, value in found}
     contents = link(named.get("Toc"), root)
@@ -49,24 +49,24 @@ def _read_help_system(root: str, reply: Reply) -> Listing:
     return Listing(pages_at(root, [(named.get("DefaultUrl"), "")]), asks)
 
 
-def _read_contents(root: str, reply: Reply) -> Listing:
-    contents = literal_after(_DEFINE, reply.text())
+def _read_contents(root: str, response: Response) -> Listing:
+    contents = literal_after(_DEFINE, response.text())
     count, prefix = dig(contents, "numchunks"), text_in(contents, "prefix")
     if not isinstance(count, int) or not prefix:
         return Listing()
-    urls = (link(f"./{prefix}{number}.js", reply.final_url) for number in range(min(count, CHUNKS)))
+    urls = (link(f"./{prefix}{number}.js", response.final_url) for number in range(min(count, CHUNKS)))
     return Listing(
         asks=tuple(continued(Ask(NAME, url, partial(_read_chunk, root)), _is_chunk) for url in urls if url),
-        warning=f"{reply.final_url} has more than {CHUNKS} parts, and the rest were not read." * (count > CHUNKS),
+        warning=f"{response.final_url} has more than {CHUNKS} parts, and the rest were not read." * (count > CHUNKS),
     )
 
 
-def _is_chunk(reply: Reply) -> bool:
-    return isinstance(literal_after(_DEFINE, reply.text()), dict)
+def _is_chunk(response: Response) -> bool:
+    return isinstance(literal_after(_DEFINE, response.text()), dict)
 
 
-def _read_chunk(root: str, reply: Reply) -> Listing:
+def _read_chunk(root: str, response: Response) -> Listing:
     """A page's key opens with a slash, yet is relative to the root. Other keys are headings and outside links."""
-    topics = dict_in(literal_after(_DEFINE, reply.text()))
+    topics = dict_in(literal_after(_DEFINE, response.text()))
     entries = (("." + key, next(iter(list_in(topic, "t")), "")) for key, topic in topics.items() if key[:1] == "/")
     return Listing(pages_at(root, entries))

@@ -14,7 +14,7 @@ _SUPPORT = rf"(?:/{LOCALE})?/support"
 def recognise(page: Markup) -> Platform | None:
     portal = _PORTAL.match(page.path)
     place = page.path[portal.end() :] if portal else ""
-    sent_home = place == "home" and any(hop.url == page.origin + "/" for hop in page.reply.redirects)
+    sent_home = place == "home" and any(hop.url == page.origin + "/" for hop in page.response.redirects)
     is_solution = re.match(r"solutions/(?:articles|folders)/\d", place)
     is_hosted = portal and host_of(page.url).endswith(".freshdesk.com")
     if not (sent_home or is_solution or is_hosted or "x-fw-ratelimiting-managed" in page.headers):

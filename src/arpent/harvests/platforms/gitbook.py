@@ -1,6 +1,6 @@
 """GitBook: an index of sitemaps at the site's root, one sitemap for each section, and an index of its own."""
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import host_of
 from arpent.harvests.models.manifests import Ask, Listing
 from arpent.harvests.platforms.markup import Markup
@@ -26,7 +26,7 @@ def recognise(page: Markup) -> Platform | None:
     return Platform(NAME, root, listing, skipped=(r"/~(?:gitbook)?/", r"[?&](?:ask|q)="))
 
 
-def _read(reply: Reply) -> Listing:
-    entries = list_in(json_in(reply.body), "pages")
-    pages = pages_at(reply.final_url, ((dig(entry, "pathname") or None, dig(entry, "title")) for entry in entries))
-    return Listing(pages) if pages else unreadable(reply)
+def _read(response: Response) -> Listing:
+    entries = list_in(json_in(response.body), "pages")
+    pages = pages_at(response.final_url, ((dig(entry, "pathname") or None, dig(entry, "title")) for entry in entries))
+    return Listing(pages) if pages else unreadable(response)

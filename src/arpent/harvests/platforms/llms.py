@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import host_of, path_of, registrable_domain, site_key
 from arpent.harvests.models.manifests import Ask, ListedPage, Listing
 from arpent.harvests.platforms import openapi
@@ -56,8 +56,8 @@ def _concerns(index: str, root: str | None) -> bool:
     return root is None or path_of(folder).startswith(path_of(root)) or path_of(root).startswith(path_of(folder))
 
 
-def _read(root: str | None, depth: int, reply: Reply) -> Listing:
-    here = reply.final_url
+def _read(root: str | None, depth: int, response: Response) -> Listing:
+    here = response.final_url
     domain = registrable_domain(host_of(here))
     pages: dict[str, ListedPage] = {}
     elsewhere: dict[str, ListedPage] = {}
@@ -65,9 +65,9 @@ def _read(root: str | None, depth: int, reply: Reply) -> Listing:
     roots: list[str] = []
     sitemaps: list[str] = []
     warning = ""
-    for section, title, url in _entries(markdown_in(reply), here):
+    for section, title, url in _entries(markdown_in(response), here):
         path = path_of(url)
-        on_site = site_key(url) in (site_key(here), site_key(reply.url))
+        on_site = site_key(url) in (site_key(here), site_key(response.url))
         if (section == "optional" and not on_site) or _WHOLE_TEXT.search(path):
             continue
         is_own = on_site or registrable_domain(host_of(url)) == domain

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from urllib.parse import quote
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import origin_of
 from arpent.harvests.models.manifests import Ask, ListedPage, Listing
 from arpent.harvests.platforms.markdown_lists import lines_in, markdown_in
@@ -29,9 +29,9 @@ def ask(url: str, is_later: bool = False) -> Ask:
     return Ask("llms-full.txt", url, partial(_read, is_later))
 
 
-def _read(is_later: bool, reply: Reply) -> Listing:
-    here = reply.final_url
-    text = markdown_in(reply)
+def _read(is_later: bool, response: Response) -> Listing:
+    here = response.final_url
+    text = markdown_in(response)
     before, _, last_line = text.rpartition("\n")
     asks: tuple[Ask, ...] = ()
     warning = ""
@@ -46,7 +46,7 @@ def _read(is_later: bool, reply: Reply) -> Listing:
         pages = tuple(_headed_pages(text, here, "# "))
         if len(pages) < 2 and not (is_later or asks):
             pages = tuple(_headed_pages(text, here, "## ")) or pages
-    if reply.cut:  # its last page is only half there
+    if response.cut:  # its last page is only half there
         return Listing(pages[:-1])
     return Listing(pages, asks, warning=warning)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 
 _HTML = re.compile(r"<(?:!doctype|!--|\?xml|html|head|body|meta|title|script|div|h1)\b", re.IGNORECASE)
 _MISSING = re.compile(r"#* ?(?:404\W{0,3})?(?:page )?not found\s*$", re.IGNORECASE | re.MULTILINE)
@@ -14,9 +14,9 @@ _LINK = re.compile(
 )
 
 
-def markdown_in(reply: Reply) -> str:
+def markdown_in(response: Response) -> str:
     """The text, or nothing when a catch-all answered with a page or with "not found"."""
-    text = reply.text().replace("\r\n", "\n").strip()
+    text = response.text().replace("\r\n", "\n").strip()
     # A sidebar often opens with a comment that names the file.
     start = re.sub(r"\A(?:<!--.*?-->\s*)+", "", text[:2000], flags=re.DOTALL)
     return "" if _HTML.match(start) or _MISSING.match(start) or "\0" in start else text

@@ -1,11 +1,11 @@
-"""A reply parsed once, for all the readers that look at it."""
+"""A response parsed once, for all the readers that look at it."""
 
 import re
 from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import origin_of, path_of
 from arpent.harvests.models.manifests import ListedPage
 from arpent.harvests.platforms.places import as_folder, link, pages_at
@@ -17,15 +17,15 @@ _CODE_TYPES = ("", "module", "text/javascript", "application/javascript")
 
 
 class Markup:
-    """A reply that is not HTML reads as an empty page, which still has its address and headers."""
+    """A response that is not HTML reads as an empty page, which still has its address and headers."""
 
-    def __init__(self, reply: Reply) -> None:
-        self.reply = reply
-        self.url = reply.final_url
+    def __init__(self, response: Response) -> None:
+        self.response = response
+        self.url = response.final_url
         self.origin = origin_of(self.url)
         self.path = path_of(self.url)
-        self.headers = reply.headers
-        self.html = reply.text() if reply.is_html else ""
+        self.headers = response.headers
+        self.html = response.text() if response.is_html else ""
         self.tree = LexborHTMLParser(within_depth(self.html))
         self.base = link(self.attribute("base[href]", "href"), self.url) or self.url
 

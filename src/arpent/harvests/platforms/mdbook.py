@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.harvests.models.manifests import Ask, Listing
 from arpent.harvests.platforms.literals import literal_after
 from arpent.harvests.platforms.markup import Markup
@@ -35,12 +35,12 @@ def recognise(page: Markup) -> Platform | None:
     )
 
 
-def _read_contents(reply: Reply) -> Listing:
-    contents = Markup(reply)
+def _read_contents(response: Response) -> Listing:
+    contents = Markup(response)
     # The real file has no scripts, which tells it from a page that a catch-all sends in its place.
     return Listing(contents.linked_pages(_CHAPTERS if contents.has("script, main") else "a[href]"))
 
 
-def _read_search_index(root: str, reply: Reply) -> Listing:
-    urls = list_in(literal_after(r'"doc_urls"\s*:', reply.text()))
+def _read_search_index(root: str, response: Response) -> Listing:
+    urls = list_in(literal_after(r'"doc_urls"\s*:', response.text()))
     return Listing(pages_at(root, ((url, "") for url in urls)))

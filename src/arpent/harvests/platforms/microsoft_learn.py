@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import path_of
 from arpent.harvests.models.manifests import Ask, Listing
 from arpent.harvests.platforms.markup import Markup
@@ -34,11 +34,11 @@ def _href(href: str, locale: str) -> str | None:
     return (f"{path}?{view}" if view else path) if path else None
 
 
-def _read(root: str, reply: Reply) -> Listing:
-    nodes = list(nodes_in(list_in(json_in(reply.body), "items"), "children", "items"))
+def _read(root: str, response: Response) -> Listing:
+    nodes = list(nodes_in(list_in(json_in(response.body), "items"), "children", "items"))
     if not nodes:
-        return unreadable(reply)
+        return unreadable(response)
     locale = found[0] if (found := _LOCALE.match(path_of(root))) else ""
     entries = ((_href(text_in(node, "href"), locale), node.get("toc_title")) for node in nodes)
-    pages = pages_at(reply.final_url, entries)
+    pages = pages_at(response.final_url, entries)
     return Listing(tuple(page for page in pages if (page.url.partition("?")[0] + "/").startswith(root)))

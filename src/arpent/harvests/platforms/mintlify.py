@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.harvests.models.manifests import Ask, Listing
 from arpent.harvests.platforms import llms, openapi
 from arpent.harvests.platforms.markup import Markup
@@ -59,10 +59,10 @@ def _divisions(config: object) -> Iterator[dict[str, object]]:
         yield node
 
 
-def _read(root: str, reply: Reply) -> Listing:
-    config = json_in(reply.body)
+def _read(root: str, response: Response) -> Listing:
+    config = json_in(response.body)
     if dig(config, "navigation") is None:
-        return unreadable(reply)
+        return unreadable(response)
     paths: list[str] = []
     sources = [dig(config, "openapi"), dig(config, "api", "openapi")]
     for node in _divisions(config):

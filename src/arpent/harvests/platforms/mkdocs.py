@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.harvests.models.manifests import Ask, Listing
 from arpent.harvests.platforms.literals import literal_after
 from arpent.harvests.platforms.markup import Markup
@@ -41,8 +41,8 @@ def ask(root: str, name: str = INDEX) -> Ask:
     return Ask(NAME, root + name, partial(_read, root))
 
 
-def _read(root: str, reply: Reply) -> Listing:
-    index = json_in(reply.body) or literal_after(r"\A\s*var __index\s*=", reply.text())
+def _read(root: str, response: Response) -> Listing:
+    index = json_in(response.body) or literal_after(r"\A\s*var __index\s*=", response.text())
     entries = list_in(index, "docs") or list_in(index, "items")
     pages = pages_at(root, ((dig(entry, "location"), dig(entry, "title")) for entry in entries))
-    return Listing(pages) if pages else unreadable(reply)
+    return Listing(pages) if pages else unreadable(response)

@@ -3,7 +3,7 @@
 import json
 import re
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import host_of, origin_of, path_of
 from arpent.harvests.models.manifests import Ask, Description, Listing
 from arpent.harvests.platforms.markup import Markup
@@ -60,8 +60,8 @@ def _is_description(value: object) -> bool:
     return any(isinstance(dict_in(value).get(key), str | int | float) for key in ("openapi", "swagger"))
 
 
-def _read(reply: Reply) -> Listing:
-    text = reply.text()
+def _read(response: Response) -> Listing:
+    text = response.text()
     start = text.lstrip()[:1]
     found = _is_description(json_in(text)) if start == "{" else start != "<" and _YAML_VERSION.search(text)
-    return Listing(descriptions=(Description(reply.final_url, text),) if found else ())
+    return Listing(descriptions=(Description(response.final_url, text),) if found else ())

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 from functools import partial
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.text import one_line
 from arpent.core.urls import origin_of, path_of
 from arpent.harvests.models.lessons import Pattern
@@ -72,7 +72,9 @@ def pattern_listing(pattern: Pattern, root: str) -> Listing:
     return Listing()
 
 
-def patterns_for(manifest: Reply, root: str, urls_at: str, template: str, links: Collection[str] = ()) -> list[Pattern]:
+def patterns_for(
+    manifest: Response, root: str, urls_at: str, template: str, links: Collection[str] = ()
+) -> list[Pattern]:
     """The ways to read a manifest, relative to the root: as was said, then as the file and the root's links suggest."""
     path, format_name = relative(manifest.url, root)[:500], format_of(manifest)
     data = data_in(manifest, format_name)
@@ -86,7 +88,7 @@ def patterns_for(manifest: Reply, root: str, urls_at: str, template: str, links:
     ]
 
 
-def pages_in(pattern: Pattern, root: str, manifest: Reply) -> list[str]:
+def pages_in(pattern: Pattern, root: str, manifest: Response) -> list[str]:
     if pattern.format == "sitemap":
         return [page.url for page in pages_at(root, ((loc, "") for loc in _LOC.findall(manifest.text())))]
     return [page.url for ask in pattern_listing(pattern, root).asks for page in ask.read(manifest).pages]
@@ -117,7 +119,7 @@ def _keys_for(data: object, said: str) -> list[str]:
     return list(dict.fromkeys((*given[:1], *guessed)))
 
 
-def _templates_for(values: list[str], manifest: Reply, root: str, said: str, links: Collection[str]) -> list[str]:
+def _templates_for(values: list[str], manifest: Response, root: str, said: str, links: Collection[str]) -> list[str]:
     said = re.sub(r"\{+\w*\}+", "{}", said, count=1)
     whole = link((said if "{}" in said else said + "{}").replace("{}", "VALUE"), root)
     given = [relative(whole, root).replace("VALUE", "{}")] if whole and said not in ("", "{}") else []
@@ -150,6 +152,6 @@ def _likeness_to_addresses(path: str, values: list[str]) -> float:
     return sum(weights) * (2 if ADDRESS_KEY.search(path) else 1)
 
 
-def _read(pattern: Pattern, root: str, reply: Reply) -> Listing:
-    values = _values(data_in(reply, pattern.format), pattern.urls_at)
+def _read(pattern: Pattern, root: str, response: Response) -> Listing:
+    values = _values(data_in(response, pattern.format), pattern.urls_at)
     return Listing(pages_at(root, ((pattern.template.replace("{}", value, 1), "") for value in values)))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import origin_of, path_of
 from arpent.harvests.models.manifests import Ask, Listing
 from arpent.harvests.platforms import (
@@ -82,14 +82,14 @@ _SCRIPTED_MOVE = re.compile(r"""\blocation(?:(?:\.href)?\s*+=|\.(?:replace|assig
 _ONE_STATEMENT = 300  # characters; a longer script moves its visitor only on some condition
 
 
-def recognise(reply: Reply) -> Platform | None:
+def recognise(response: Response) -> Platform | None:
     """A refusal is worth showing too: its address and headers may still tell."""
-    return _recognise(Markup(reply))
+    return _recognise(Markup(response))
 
 
-def common_listing(root: str, reply: Reply) -> Listing:
+def common_listing(root: str, response: Response) -> Listing:
     """What is tried on every root, whatever its platform."""
-    page, root = Markup(reply), as_folder(root)
+    page, root = Markup(response), as_folder(root)
     lists = (*llms.advertised(page), root + "llms.txt", origin_of(root) + "/llms.txt")
     refresh = _REFRESH.match(page.attribute('meta[http-equiv="refresh" i]', "content") or "")
     refresh = refresh or (_SCRIPTED_MOVE.search(page.code) if len(page.code) < _ONE_STATEMENT else None)
@@ -103,9 +103,9 @@ def common_listing(root: str, reply: Reply) -> Listing:
     )
 
 
-def fallback_listing(root: str, reply: Reply) -> Listing:
+def fallback_listing(root: str, response: Response) -> Listing:
     """What is tried only when the platform's lists, the common ones and the links gave too little."""
-    page, root = Markup(reply), as_folder(root)
+    page, root = Markup(response), as_folder(root)
     host = origin_of(root) + "/"
     platform = _recognise(page)
     linked = (url for url in page.urls("a[href], link[href]") if origin_of(url) == page.origin)
@@ -122,9 +122,9 @@ def fallback_listing(root: str, reply: Reply) -> Listing:
     return union(platform.fallback if platform else _unmarked(root, page), anywhere, openapi.blind_tries(root))
 
 
-def last_resort_listing(reply: Reply) -> Listing:
+def last_resort_listing(response: Response) -> Listing:
     """The site's own search index, which spends its owner's quota."""
-    return algolia.listing(Markup(reply))
+    return algolia.listing(Markup(response))
 
 
 def reader_for(url: str) -> Ask | None:

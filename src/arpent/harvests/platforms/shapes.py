@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from html import unescape
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import path_of
 from arpent.harvests.platforms.literals import literals_after
 from arpent.harvests.platforms.markup import Markup
@@ -22,32 +22,32 @@ _ELEMENT = re.compile(r"<(?:[\w.-]++:)?([\w.-]++)([^<>]*+)>(?:\s*+<!\[CDATA\[([^
 _ATTRIBUTE = re.compile(r"""\s(?:[\w.-]++:)?([\w.-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')""")
 
 
-def is_page(reply: Reply) -> bool:
+def is_page(response: Response) -> bool:
     """Many servers call any file HTML."""
-    start = _start(reply)
+    start = _start(response)
     is_data = re.match(rb"[\[{]|<\?xml[^>]*>\s*<(?![!h])", start) or (start and b"<" not in start)
-    return reply.is_html and not is_data
+    return response.is_html and not is_data
 
 
-def format_of(reply: Reply) -> str:
-    start, kind = _start(reply), f"{path_of(reply.final_url).lower()} {reply.media_type}"
-    if is_page(reply):
+def format_of(response: Response) -> str:
+    start, kind = _start(response), f"{path_of(response.final_url).lower()} {response.media_type}"
+    if is_page(response):
         return "page"
     if start.startswith(b"<"):
         return "sitemap" if re.search(rb"<(?:urlset|sitemapindex)\b", start) else "xml"
-    if _json(reply):
+    if _json(response):
         return "json"
     if re.search(r"\.[cm]?js |script$", kind) or re.match(rb"/[*/]\s|(?:var|let|const|export) |[\w$.]+ ?[=(]", start):
         return "script"
     if re.search(r"\.ya?ml |yaml$", kind):
         return "yaml"
-    return "llms.txt" if b"](" in reply.body else "lines"
+    return "llms.txt" if b"](" in response.body else "lines"
 
 
-def data_in(reply: Reply, format_name: str) -> object:
+def data_in(response: Response, format_name: str) -> object:
     """None for another format, and for the page that a site gives for any address."""
     reader = READERS.get(format_name)
-    return reader(reply) if reader and is_page(reply) == (format_name == "page") else None
+    return reader(response) if reader and is_page(response) == (format_name == "page") else None
 
 
 def text_paths(data: object) -> dict[str, list[str]]:
@@ -110,40 +110,40 @@ def _is_map(node: dict[str, object], keys: tuple[str, ...]) -> bool:
     return any(re.search(r"[./]", key) for key in node) or (len(node) > 4 and len(kinds) == 1 and not is_record)
 
 
-def _start(reply: Reply) -> bytes:
-    return reply.body[:2000].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
+def _start(response: Response) -> bytes:
+    return response.body[:2000].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
 
 
-def _json(reply: Reply) -> object:
+def _json(response: Response) -> object:
     """One value, or one object a line."""
-    if isinstance(data := json_in(reply.body), dict | list):
+    if isinstance(data := json_in(response.body), dict | list):
         return data
-    return [row for line in reply.body.splitlines() if line.startswith(b"{") and (row := json_in(line))]
+    return [row for line in response.body.splitlines() if line.startswith(b"{") and (row := json_in(line))]
 
 
 def _literals(script: str) -> list[object]:
     return list(literals_after(_LITERAL, script[:_SLOW_BYTES]))
 
 
-def _page(reply: Reply) -> object:
-    page = Markup(reply)
+def _page(response: Response) -> object:
+    page = Markup(response)
     embedded = (json_in(node.text()) for node in page.tree.css('script[type="application/json"]'))
     return [*embedded, *_literals(page.code), *({"a": each.url} for each in page.linked_pages())]
 
 
-def _xml(reply: Reply) -> object:
+def _xml(response: Response) -> object:
     """Flat: `topic.href` is that attribute of every `topic`, and `topic` their text."""
     elements: list[object] = []
-    for name, attributes, quoted, text in _ELEMENT.findall(reply.text()):
+    for name, attributes, quoted, text in _ELEMENT.findall(response.text()):
         values = {key: unescape(double or single) for key, double, single in _ATTRIBUTE.findall(attributes)}
         elements += [{name: each} for each in (values, (quoted or unescape(text)).strip()) if each]
     return elements
 
 
-def _yaml(reply: Reply) -> object:
+def _yaml(response: Response) -> object:
     import yaml
 
-    text = reply.text()[:_SLOW_BYTES]
+    text = response.text()[:_SLOW_BYTES]
     try:
         # With aliases, a small file stands for a tree of any size.
         has_alias = any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text))
@@ -152,11 +152,11 @@ def _yaml(reply: Reply) -> object:
         return None
 
 
-READERS: dict[str, Callable[[Reply], object]] = {
+READERS: dict[str, Callable[[Response], object]] = {
     "json": _json,
-    "script": lambda reply: _literals(reply.text()),
+    "script": lambda response: _literals(response.text()),
     "page": _page,
     "xml": _xml,
     "yaml": _yaml,
-    "lines": lambda reply: [line.strip() for line in reply.text().splitlines() if len(line.split()) == 1],
+    "lines": lambda response: [line.strip() for line in response.text().splitlines() if len(line.split()) == 1],
 }

@@ -6,7 +6,7 @@ from functools import partial
 from urllib.parse import quote
 
 from arpent.core.limits import MANIFEST_BYTES
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.harvests.models.manifests import Ask, ListedPage, Listing
 from arpent.harvests.platforms.literals import literal_after
 from arpent.harvests.platforms.markup import Markup
@@ -54,11 +54,11 @@ def _suffixes(root: str, page: Markup) -> tuple[str, ...]:
     return ("/", ".html") if any(url != root and url.endswith("/") for url in (page.url, *own)) else (".html", "/")
 
 
-def _read_inventory(root: str, reply: Reply) -> Listing:
-    parts = reply.body.split(b"\n", 4)
+def _read_inventory(root: str, response: Response) -> Listing:
+    parts = response.body.split(b"\n", 4)
     if len(parts) < 5 or parts[0].rstrip() != b"# Sphinx inventory version 2":
         return Listing()
-    damaged = f"{reply.final_url} is damaged or too large."
+    damaged = f"{response.final_url} is damaged or too large."
     stream = zlib.decompressobj()
     try:
         rows = stream.decompress(parts[4], MANIFEST_BYTES).decode(errors="replace")
@@ -71,8 +71,8 @@ def _read_inventory(root: str, reply: Reply) -> Listing:
     return Listing(pages_at(root, entries), warning="" if stream.eof else damaged)
 
 
-def _read_search_index(root: str, suffixes: tuple[str, ...], reply: Reply) -> Listing:
-    script = reply.text()
+def _read_search_index(root: str, suffixes: tuple[str, ...], response: Response) -> Listing:
+    script = response.text()
     if not script.lstrip().startswith("Search.setIndex("):
         return Listing()
     # The rest of the index is many times larger than these two lists.

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from urllib.parse import parse_qs
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import origin_of, path_of
 from arpent.harvests.models.manifests import Ask, Listing
 from arpent.harvests.platforms import openapi
@@ -44,12 +44,12 @@ def recognise(page: Markup) -> Platform | None:
     return openapi.viewer(NAME, page, listing)
 
 
-def _read_script(page_url: str, base: str, reply: Reply) -> Listing:
-    return _in_script(reply.text(), page_url, base)
+def _read_script(page_url: str, base: str, response: Response) -> Listing:
+    return _in_script(response.text(), page_url, base)
 
 
-def _read_settings(page_url: str, base: str, reply: Reply) -> Listing:
-    return Listing(descriptions=_in_settings(json_in(reply.body), "", page_url, base).descriptions)
+def _read_settings(page_url: str, base: str, response: Response) -> Listing:
+    return Listing(descriptions=_in_settings(json_in(response.body), "", page_url, base).descriptions)
 
 
 def _in_script(script: str, page_url: str, base: str) -> Listing:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.harvests.models.manifests import Ask, Listing
 
 
@@ -49,23 +49,23 @@ def nodes_in(value: object, *branches: str) -> Iterator[dict[str, object]]:
             waiting.extend(node.get(branch) for branch in reversed(branches))
 
 
-def continued(ask: Ask, is_part: Callable[[Reply], object]) -> Ask:
+def continued(ask: Ask, is_part: Callable[[Response], object]) -> Ask:
     """Marks a request for a later part of a list, whose loss breaks that list off. `is_part` checks its format."""
 
-    def read(reply: Reply) -> Listing:
-        if is_part(reply):
-            return ask.read(reply)
-        return Listing(warning=f"A list goes on at {reply.url}, which cannot be read.")
+    def read(response: Response) -> Listing:
+        if is_part(response):
+            return ask.read(response)
+        return Listing(warning=f"A list goes on at {response.url}, which cannot be read.")
 
     return replace(ask, read=read, continues=True)
 
 
-def has_list(key: str) -> Callable[[Reply], bool]:
-    """Gives a test of whether a reply is a JSON object with a list under that key."""
-    return lambda reply: isinstance(dig(json_in(reply.body), key), list)
+def has_list(key: str) -> Callable[[Response], bool]:
+    """Gives a test of whether a response is a JSON object with a list under that key."""
+    return lambda response: isinstance(dig(json_in(response.body), key), list)
 
 
-def unreadable(reply: Reply) -> Listing:
+def unreadable(response: Response) -> Listing:
     """For a body that is not the JSON expected. Broken JSON is a loss; anything else is a catch-all's answer."""
-    broken = reply.body.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and json_in(reply.body) is None
-    return Listing(warning=f"{reply.final_url} is damaged or cut short." if broken else "")
+    broken = response.body.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and json_in(response.body) is None
+    return Listing(warning=f"{response.final_url} is damaged or cut short." if broken else "")

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 from urllib.parse import unquote
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.harvests.models.manifests import Ask, ListedPage, Listing
 from arpent.harvests.platforms.literals import literal_after
 from arpent.harvests.platforms.markup import Markup
@@ -70,14 +70,14 @@ def _hashes(script: str) -> object:
     return literal_after(r"__VP_HASH_MAP__\s*=", script)
 
 
-def _read_metadata(site: _Site, reply: Reply) -> Listing:
-    script = reply.text()
+def _read_metadata(site: _Site, response: Response) -> Listing:
+    script = response.text()
     return Listing(_pages(site, _settings(script), _hashes(script)))
 
 
-def _read_hash_map(site: _Site, settings: object, reply: Reply) -> Listing:
-    hashes = json_in(reply.body)
-    return Listing(_pages(site, settings, hashes)) if hashes else unreadable(reply)
+def _read_hash_map(site: _Site, settings: object, response: Response) -> Listing:
+    hashes = json_in(response.body)
+    return Listing(_pages(site, settings, hashes)) if hashes else unreadable(response)
 
 
 def _pages(site: _Site, settings: object, hashes: object) -> tuple[ListedPage, ...]:

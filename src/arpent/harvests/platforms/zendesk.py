@@ -2,7 +2,7 @@
 
 import re
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.urls import host_of, on_origin, origin_of
 from arpent.harvests.models.manifests import Ask, Listing
 from arpent.harvests.platforms.articles import article
@@ -53,10 +53,10 @@ def _on_this_host(href: object, here: str) -> str | None:
     return None
 
 
-def _read(reply: Reply) -> Listing:
-    answer, here = json_in(reply.body), reply.final_url
+def _read(response: Response) -> Listing:
+    answer, here = json_in(response.body), response.final_url
     if dig(answer, "articles") is None:
-        return unreadable(reply)
+        return unreadable(response)
     pages = tuple(
         article(url, text_in(row, "title"), text_in(row, "body"))
         for row in list_in(answer, "articles")

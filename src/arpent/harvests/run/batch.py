@@ -18,8 +18,8 @@ from arpent.core.text import counted
 from arpent.crawler.parsers import Parsers
 from arpent.db.database import Database
 from arpent.db.holding import holding
-from arpent.db.threads import to_the_end
-from arpent.harvests.crawl.reading import read_reply
+from arpent.db.threads import run_shielded
+from arpent.harvests.crawl.reading import read_response
 from arpent.harvests.models.products import Resolution, ResolveOptions, Target, Verdict
 from arpent.harvests.run.product import Batch, resolve_product
 from arpent.harvests.store.batches import end_batch, open_batch
@@ -49,9 +49,9 @@ async def resolve_batch(
     key = _key(asked, options)
     subject = targets[0].product if len(targets) == 1 else "the same products"
     since = datetime.now(UTC) - limits.RESUMABLE
-    async with holding(database, f"batch:{organisation}:{key}", subject) as claim:
-        run, resumed = await to_the_end(open_batch, claim, organisation, key, None if options.fresh else since)
-        results = await to_the_end(results_of_run, database, run)
+    async with holding(database, f"batch:{organisation}:{key}", subject) as lease:
+        run, resumed = await run_shielded(open_batch, lease, organisation, key, None if options.fresh else since)
+        results = await run_shielded(results_of_run, database, run)
         if resumed:
             ended = f"{len(results):,} of {counted(len(targets), 'product')} had ended"
             on_progress("", Progress("", notice=f"Resuming the interrupted run: {ended}. --fresh starts over."))
@@ -70,7 +70,7 @@ async def resolve_batch(
                     except BusyError as error:
                         if len(targets) == 1:
                             if not resumed:  # nothing began, so there is nothing to resume
-                                await to_the_end(end_batch, claim, run)
+                                await run_shielded(end_batch, lease, run)
                             raise
                         result = already_running(target, error)
                     results[target.key] = result
@@ -85,14 +85,14 @@ async def resolve_batch(
         async with shared_by_products(database, organisation, settings, options, run) as batch:
             batch.tokens.spent = sum(result.tokens for result in results.values())
             await together(work(batch) for _ in range(min(options.jobs, len(targets))))
-        await to_the_end(end_batch, claim, run)
+        await run_shielded(end_batch, lease, run)
     return [results[key] for key in dict.fromkeys(keys.get(target) for target in targets) if key in results]
 
 
 async def on_its_product(batch: Batch, target: Target, run: ProductRun) -> Resolution:
     """Runs on the target's product, and again on another if its name turns out to lead there."""
     while True:
-        target = await to_the_end(current, batch.database, batch.organisation, target, batch.options)
+        target = await run_shielded(current, batch.database, batch.organisation, target, batch.options)
         try:
             return await run(batch, target)
         except OtherProductError as other:
@@ -111,7 +111,7 @@ async def shared_by_products(
     database: Database, organisation: int, settings: Settings, options: ResolveOptions, run: str
 ) -> AsyncIterator[Batch]:
     """A worker keeps one for all its jobs, and replaces what is not costly to start for each."""
-    async with Parsers(read_reply) as parsers, Chromium(settings.browser) as chromium:
+    async with Parsers(read_response) as parsers, Chromium(settings.browser) as chromium:
         wikidata_turn = asyncio.Semaphore(_WIKIDATA_AT_ONCE)
         yield Batch(database, organisation, settings, options, parsers, chromium, wikidata_turn, run)
 

@@ -4,15 +4,15 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.core.settings import Settings
-from arpent.core.spill import Scratch
+from arpent.core.spill_store import SpillStore
 from arpent.crawler.parsers import Parsers
 from arpent.harvests.fetch.access import Access
 from arpent.harvests.fetch.browsing import is_interstitial
 from arpent.harvests.fetch.interstitials import acts_by_itself
-from arpent.harvests.locate.hints import Promise
-from arpent.harvests.locate.page_summary import Glance, glance_at
+from arpent.harvests.locate.hints import DocsLikelihood
+from arpent.harvests.locate.page_summary import PageSummary, summarise_page
 from arpent.harvests.locate.roots import Owner
 from arpent.harvests.models.findings import Findings, Obstacle
 from arpent.harvests.models.lessons import Lesson, Pattern
@@ -20,10 +20,10 @@ from arpent.harvests.models.manifests import Listing
 from arpent.harvests.models.products import ResolveOptions, Target
 from arpent.harvests.platforms.registry import Platform
 from arpent.harvests.run.faults import try_reading
-from arpent.harvests.run.log import Trail
+from arpent.harvests.run.log import RunLog
 from arpent.harvests.store.products import Harvest
 
-A_MANUAL = 3  # pages; fewer are taken for a landing page until nothing better is found
+MIN_MANUAL_PAGES = 3  # pages; fewer are taken for a landing page until nothing better is found
 
 _FEW_WORDS = 20
 
@@ -34,7 +34,7 @@ class Lead:
 
     url: str
     source: str  # typed, learned, home, link, probe, list, landing or agent
-    promise: Promise = Promise.STRONG
+    promise: DocsLikelihood = DocsLikelihood.STRONG
     depth: int = 0  # landing pages passed on the way
     root: str | None = None  # when a lesson or the agent states it
     probe: str | None = None
@@ -57,7 +57,7 @@ class Lead:
         """A list may hold the text or the twins of pages whose own addresses answer 404."""
         if self.lesson:
             return "llms" in (self.lesson.manifest or "")
-        return self.source == "list" and self.promise > Promise.NONE
+        return self.source == "list" and self.promise > DocsLikelihood.NONE
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,14 +65,14 @@ class Entry:
     """A lead that answered as documentation could, or that is closed but may have an open manifest."""
 
     lead: Lead
-    reply: Reply
-    glance: Glance
+    response: Response
+    summary: PageSummary
     platform: Platform | None
     obstacle: Obstacle | None = None
 
     @property
     def url(self) -> str:
-        return self.reply.final_url
+        return self.response.final_url
 
 
 @dataclass(slots=True)
@@ -83,22 +83,22 @@ class Context:
     access: Access
     parsers: Parsers
     harvest: Harvest
-    trail: Trail
+    trail: RunLog
     on_pages: Callable[[int, int], None]
     owner: Owner
-    scratch: Scratch
+    spill: SpillStore
     findings: Findings = field(default_factory=Findings)
-    home: Glance | None = None
+    home: PageSummary | None = None
     lists_elsewhere: dict[str, Listing] = field(default_factory=dict)  # by site: another host's lists of its pages
-    _opened: dict[str, asyncio.Task[tuple[Reply, Glance]]] = field(default_factory=dict)
+    _opened: dict[str, asyncio.Task[tuple[Response, PageSummary]]] = field(default_factory=dict)
 
-    async def open(self, url: str) -> tuple[Reply, Glance]:
+    async def open(self, url: str) -> tuple[Response, PageSummary]:
         """A page that the search looks at, asked for once however many leads name it."""
         if url not in self._opened:
             self._opened[url] = asyncio.create_task(self._open(url))
         return await asyncio.shield(self._opened[url])
 
-    def opened(self, url: str) -> Reply | None:
+    def opened(self, url: str) -> Response | None:
         task = self._opened.get(url)
         return task.result()[0] if task and task.done() and not task.cancelled() else None
 
@@ -112,31 +112,38 @@ class Context:
         """Those that the browser, which has just been called for, may see more of."""
         for url, task in list(self._opened.items()):
             if task.done() and not task.cancelled() and not task.exception():
-                reply, glance = task.result()
-                if self._is_for_browser(reply, glance) or (self.access.browsing.covers(url) and is_interstitial(reply)):
+                response, summary = task.result()
+                if self._is_for_browser(response, summary) or (
+                    self.access.browsing.covers(url) and is_interstitial(response)
+                ):
                     del self._opened[url]
 
-    def _is_for_browser(self, reply: Reply, glance: Glance) -> bool:
-        is_thin = glance.is_shell or (len(glance.words) < _FEW_WORDS and len(glance.links) < _FEW_WORDS)
-        return self.access.browsing.covers(reply.final_url) and is_thin and acts_by_itself(reply) and not reply.rendered
+    def _is_for_browser(self, response: Response, summary: PageSummary) -> bool:
+        is_thin = summary.is_shell or (len(summary.words) < _FEW_WORDS and len(summary.links) < _FEW_WORDS)
+        return (
+            self.access.browsing.covers(response.final_url)
+            and is_thin
+            and acts_by_itself(response)
+            and not response.rendered
+        )
 
     async def close(self) -> None:
         for task in self._opened.values():
             task.cancel()
         await asyncio.gather(*self._opened.values(), return_exceptions=True)
 
-    async def _open(self, url: str) -> tuple[Reply, Glance]:
-        reply = await self.access.get(url)
+    async def _open(self, url: str) -> tuple[Response, PageSummary]:
+        response = await self.access.get(url)
         self.findings.checked += 1
-        if reply.ok:
-            self._opened.setdefault(reply.final_url, self._opened[url])
-        glance = await self._glance(reply)
-        if reply.ok and self._is_for_browser(reply, glance):
-            rendered = await self.access.browsing.render(url, reply)
+        if response.ok:
+            self._opened.setdefault(response.final_url, self._opened[url])
+        summary = await self._summary(response)
+        if response.ok and self._is_for_browser(response, summary):
+            rendered = await self.access.browsing.render(url, response)
             if rendered.status:
-                return rendered, await self._glance(rendered)
-        return reply, glance
+                return rendered, await self._summary(rendered)
+        return response, summary
 
-    async def _glance(self, reply: Reply) -> Glance:
-        glance = await try_reading(self.findings, reply.final_url, glance_at, reply)
-        return glance or glance_at(replace(reply, body=b""))
+    async def _summary(self, response: Response) -> PageSummary:
+        summary = await try_reading(self.findings, response.final_url, summarise_page, response)
+        return summary or summarise_page(replace(response, body=b""))

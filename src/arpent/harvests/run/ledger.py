@@ -6,7 +6,7 @@ from dataclasses import replace
 from hashlib import blake2b
 from typing import NamedTuple
 
-from arpent.core.spill import Scratch
+from arpent.core.spill_store import SpillStore
 from arpent.core.urls import fold_escapes
 from arpent.harvests.crawl.visits import Visit
 from arpent.harvests.models.documents import Sources, without_link_targets
@@ -45,13 +45,13 @@ def summarise(page: SavedPage, sources: Sources) -> PageSummary:
 class Ledger:
     """By address. For a product with no stored page it stays empty, and costs nothing."""
 
-    def __init__(self, stored: Iterable[tuple[SavedPage, Sources]], scratch: Scratch) -> None:
-        self.stored: MutableMapping[str, PageSummary] = scratch.mapping()
-        self.read: MutableMapping[str, PageSummary] = scratch.mapping()  # what this run has saved, new pages included
-        self.visits: MutableMapping[str, Visit] = scratch.mapping()  # of stored pages that were not saved whole
+    def __init__(self, stored: Iterable[tuple[SavedPage, Sources]], spill: SpillStore) -> None:
+        self.stored: MutableMapping[str, PageSummary] = spill.mapping()
+        self.read: MutableMapping[str, PageSummary] = spill.mapping()  # what this run has saved, new pages included
+        self.visits: MutableMapping[str, Visit] = spill.mapping()  # of stored pages that were not saved whole
         self.stored.update((page.url, summarise(page, sources)) for page, sources in stored)
         self.size = len(self.stored)
-        self._spellings: MutableMapping[str, str] = scratch.mapping()
+        self._spellings: MutableMapping[str, str] = spill.mapping()
         self._spellings.update((fold_escapes(url), url) for url in self.stored if "%" in url)
 
     def as_stored(self, url: str) -> str:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from arpent.core.clock import now
 from arpent.core.limits import LOGGED_ADDRESSES
-from arpent.core.responses import Reply
-from arpent.db.threads import to_the_end
+from arpent.core.responses import Response
+from arpent.db.threads import run_shielded
 from arpent.harvests.fetch.access import Access
 from arpent.harvests.models.findings import Conclusion
 from arpent.harvests.models.products import LogLine
@@ -33,13 +33,13 @@ class Stage:
     browser_faults: list[str] = field(default_factory=list)
     page_faults: Mapping[str, str] = field(default_factory=dict)
 
-    def saw(self, reply: Reply, outcome: str, **more: object) -> None:
+    def saw(self, response: Response, outcome: str, **more: object) -> None:
         if len(self.tested) < LOGGED_ADDRESSES:
-            answer = reply.failure.value if reply.failure else reply.status
-            self.tested.append({"url": reply.url, "answer": answer, "outcome": outcome, **more})
+            answer = response.failure.value if response.failure else response.status
+            self.tested.append({"url": response.url, "answer": answer, "outcome": outcome, **more})
 
 
-class Trail:
+class RunLog:
     def __init__(self, product: str, harvest: Harvest, access: Access, on_stage: Callable[[str], None]) -> None:
         self.stages: dict[str, Stage] = {}
         self._product, self._harvest, self._access, self._on_stage = product, harvest, access, on_stage
@@ -57,12 +57,12 @@ class Trail:
         finally:
             self._book()
             self._open.pop()
-        await to_the_end(save_log, self._harvest, [self._line(stage, None)])
+        await run_shielded(save_log, self._harvest, [self._line(stage, None)])
 
     async def conclude(self, conclusion: Conclusion, page_faults: Mapping[str, str]) -> None:
         if "crawl" in self.stages:
             self.stages["crawl"].page_faults = page_faults
-        await to_the_end(save_log, self._harvest, [self._line(stage, conclusion) for stage in self.stages.values()])
+        await run_shielded(save_log, self._harvest, [self._line(stage, conclusion) for stage in self.stages.values()])
 
     def _book(self) -> None:
         moment, statuses = time.monotonic(), self._access.fetcher.statuses.copy()

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, MutableMapping, Sequence
 from dataclasses import replace
 
-from arpent.core.spill import Keys
+from arpent.core.spill_store import Keys
 from arpent.core.tasks import sharing_the_loop
 from arpent.core.urls import site_key
-from arpent.db.threads import to_the_end
+from arpent.db.threads import run_shielded
 from arpent.harvests.crawl.listing import is_whole_text
 from arpent.harvests.crawl.page_writer import saved_page
 from arpent.harvests.crawl.root_crawl import RootCrawl
@@ -39,13 +39,13 @@ class Merge:
     def __init__(self, context: Context, explorer: Explorer, earlier: Earlier | None) -> None:
         self.tally = Tally()  # the pages that it saved, less those that it took back
         self._context, self._explorer, self._earlier = context, explorer, earlier
-        self._shelf, self._ledger = explorer.shelf, explorer.shelf.ledger
+        self._writer, self._ledger = explorer.writer, explorer.writer.ledger
         self._earlier_roots = earlier.result.doc_roots if earlier and self._ledger.size else ()
-        self._removed: Keys[str] = context.scratch.keys()
-        self._kept: Keys[str] = context.scratch.keys()
+        self._removed: Keys[str] = context.spill.keys()
+        self._kept: Keys[str] = context.spill.keys()
         self._moved: list[str] = []
         self._is_ok = False
-        self._alike: MutableMapping[str, set[Hashable]] = context.scratch.mapping()  # the pages, by their answer
+        self._alike: MutableMapping[str, set[Hashable]] = context.spill.mapping()  # the pages, by their answer
         self._answering: Counter[str] = Counter()  # by site: listed texts whose address answers, less those that 404
 
     async def ask_again(self, *, is_ok: bool) -> None:
@@ -58,26 +58,26 @@ class Merge:
             if is_ok:
                 current = [root.root for root in self._explorer.roots if root.size]
                 self._moved = await moved_roots(context, ledger, self._earlier_roots, current)
-            urls = await to_the_end(context.scratch.queue, filter(self._needs_asking, ledger.absent()))
-            while is_sample and len(urls) > context.options.max_pages - self._shelf.count:
+            urls = await run_shielded(context.spill.queue, filter(self._needs_asking, ledger.absent()))
+            while is_sample and len(urls) > context.options.max_pages - self._writer.count:
                 urls.popleft()
                 context.findings.capped = True
-            await Recheck(context, self._shelf).run(urls)
+            await Recheck(context, self._writer).run(urls)
 
     async def settle(self) -> None:
         """Leave in the new harvest every page that must stand."""
-        ledger, scratch = self._ledger, self._context.scratch
+        ledger, spill = self._ledger, self._context.spill
         if not ledger.size:
             return
-        await to_the_end(self._count_answers)
-        doubted = await to_the_end(scratch.keys, self._doubted())
+        await run_shielded(self._count_answers)
+        doubted = await run_shielded(spill.keys, self._doubted())
         await self._take_back(doubted)
-        added = await to_the_end(lambda: sum(1 for _ in ledger.added()))
-        other_edition = await to_the_end(scratch.keys, filter(self._is_other_edition, ledger.absent()))
+        added = await run_shielded(lambda: sum(1 for _ in ledger.added()))
+        other_edition = await run_shielded(spill.keys, filter(self._is_other_edition, ledger.absent()))
         is_superseded = self._is_ok and 2 * added >= len(other_edition)
         fetched = (page.title for page in ledger.read.values() if page.sources) if self._is_ok else ()
-        titles = await to_the_end(scratch.keys, fetched)
-        async for url in sharing_the_loop(await to_the_end(scratch.queue, ledger.absent())):
+        titles = await run_shielded(spill.keys, fetched)
+        async for url in sharing_the_loop(await run_shielded(spill.queue, ledger.absent())):
             if url in self._kept or url in ledger.read:
                 continue
             is_repeated = is_whole_text(ListedPage(url)) and ledger.stored[url].title in titles
@@ -85,13 +85,15 @@ class Merge:
                 self._keep(url, obstacle)
             elif url not in ledger.read:
                 self._removed.add(url)
-            if self._shelf.is_due:
-                await self._shelf.commit()
+            if self._writer.is_due:
+                await self._writer.commit()
         if self._is_something_else():
-            await self._take_back(scratch.keys(ledger.added()))
-        await self._shelf.commit()
+            await self._take_back(spill.keys(ledger.added()))
+        await self._writer.commit()
         assert self._earlier and self._earlier.harvest_id
-        await to_the_end(copy_documents, self._context.harvest, self._earlier.harvest_id, self._kept, self._shelf.end)
+        await run_shielded(
+            copy_documents, self._context.harvest, self._earlier.harvest_id, self._kept, self._writer.end
+        )
 
     def complete(self, result: Resolution) -> Resolution:
         """The result, with the pages that were kept, added, changed and removed."""
@@ -113,7 +115,7 @@ class Merge:
         )
 
     def _has_pages(self, root: str) -> bool:
-        is_harvested = self._shelf.count > 0 and any(each.root == root for each in self._explorer.roots)
+        is_harvested = self._writer.count > 0 and any(each.root == root for each in self._explorer.roots)
         standing = (url for url in self._ledger.stored if url not in self._removed)
         return is_harvested or (root not in self._moved and any(is_under(url, root) for url in standing))
 
@@ -134,7 +136,7 @@ class Merge:
     def _is_saved_at_another_address(self, url: str) -> bool:
         """As `a/` is for `a`, or an article whose new title is in its address."""
         crawl = self._crawl_of(url)
-        return crawl is not None and "#" not in url and self._shelf.has(crawl.scope.keys(url))
+        return crawl is not None and "#" not in url and self._writer.has(crawl.scope.keys(url))
 
     def _is_other_edition(self, url: str) -> bool:
         """In another version or language than the one that the run took for the current one."""
@@ -181,7 +183,7 @@ class Merge:
     def _doubted(self) -> Iterator[str]:
         """The pages that the crawl saved, and whose text is not to be believed."""
         ledger = self._ledger
-        notices = self._context.scratch.keys(
+        notices = self._context.spill.keys(
             visit.redirect
             for url, visit in ledger.visits.items()
             if visit.redirect and self._is_common(self._departure(url, visit) or "", _MANY_DEPARTURES)
@@ -273,7 +275,7 @@ class Merge:
     def _save(self, visit: Visit, document: Document) -> bool:
         crawl = self._crawl_of(document.url) if "#" not in document.url else None
         identities = [visit.read.digest, *(crawl.identities(document) if crawl else [document.url])]
-        if shelved := self._shelf.put(document, identities, visit.sources):
+        if shelved := self._writer.put(document, identities, visit.sources):
             self.tally.saved += 1
             self.tally.useful += shelved.useful
             self.tally.cut_pages += visit.cut
@@ -285,10 +287,10 @@ class Merge:
         self.tally.note(url, describe(obstacle))
 
     async def _take_back(self, urls: Keys[str]) -> None:
-        pages = self._context.scratch.queue(map(self._shelf.find, urls))
+        pages = self._context.spill.queue(map(self._writer.find, urls))
         self.tally.saved -= len(pages)
         self.tally.useful -= sum(page.useful for page in pages)
-        await self._shelf.take_back(pages)
+        await self._writer.take_back(pages)
 
 
 def _summary_of(visit: Visit) -> PageSummary | None:

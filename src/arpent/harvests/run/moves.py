@@ -18,27 +18,27 @@ async def moved_roots(context: Context, ledger: Ledger, earlier: Iterable[str], 
 
 async def _has_moved(context: Context, ledger: Ledger, root: str, new: Sequence[str]) -> bool:
     """A new manual beside one that is down proves nothing, so two signs must agree, unless the root says it itself."""
-    reply = (await context.open(root))[0]
-    target = next((each for each in new if reply.redirects and is_under(reply.final_url, each)), None)
-    if target and is_permanent(reply) and not is_under(target, root):
+    response = (await context.open(root))[0]
+    target = next((each for each in new if response.redirects and is_under(response.final_url, each)), None)
+    if target and is_permanent(response) and not is_under(target, root):
         return True
     is_unlinked = context.home is not None and not _is_linked(context, context.home.links, root)
-    has_no_host = reply.failure == Failure.DNS
+    has_no_host = response.failure == Failure.DNS
     if has_no_host and is_unlinked:
         return True
-    is_left = target is not None or is_unlinked or has_no_host or reply.status in (404, 410)
-    still_answers = reply.ok and not reply.redirects
+    is_left = target is not None or is_unlinked or has_no_host or response.status in (404, 410)
+    still_answers = response.ok and not response.redirects
     return is_left and _reappears(context, ledger, root, lambda page: page.body.hex() if still_answers else page.title)
 
 
 def _is_linked(context: Context, links: Iterable[str], root: str) -> bool:
-    ends = (reply.final_url if (reply := context.opened(url)) else url for url in links)
+    ends = (response.final_url if (response := context.opened(url)) else url for url in links)
     return any(is_under(url, root) for url in ends)
 
 
 def _reappears(context: Context, ledger: Ledger, root: str, mark: Callable[[PageSummary], str]) -> bool:
     """Whether most of the root's pages share that mark with a new page."""
-    marks = context.scratch.keys(mark(ledger.read[url]) for url in ledger.added())
+    marks = context.spill.keys(mark(ledger.read[url]) for url in ledger.added())
     found = total = 0
     for url in ledger.stored:
         if is_under(url, root):

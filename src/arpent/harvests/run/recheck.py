@@ -4,12 +4,12 @@ import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from arpent.core.spill import Queue
+from arpent.core.spill_store import Queue
 from arpent.core.tasks import together
 from arpent.core.urls import site_key
 from arpent.harvests.crawl.listing import is_whole_text
 from arpent.harvests.crawl.losses import CLOSED_IN_A_ROW, STOPPING
-from arpent.harvests.crawl.page_writer import Shelf
+from arpent.harvests.crawl.page_writer import PageWriter
 from arpent.harvests.crawl.reading import Read, read_listed
 from arpent.harvests.crawl.routes import is_route
 from arpent.harvests.crawl.visits import Visit, visit_description, visit_page
@@ -24,15 +24,15 @@ from arpent.harvests.run.faults import unreadable
 class Recheck:
     """It notes each answer in the ledger, and saves nothing: an answer is judged beside all the others."""
 
-    def __init__(self, context: Context, shelf: Shelf) -> None:
-        self._context, self._journal, self._ledger = context, shelf.journal, shelf.ledger
+    def __init__(self, context: Context, writer: PageWriter) -> None:
+        self._context, self._journal, self._ledger = context, writer.journal, writer.ledger
         self._in_a_row: Counter[str] = Counter()  # failures, by site
         self._closed: dict[str, Obstacle] = {}  # the sites that are no longer asked
 
     async def run(self, urls: Iterable[str]) -> None:
         context = self._context
-        pages: Queue[str] = context.scratch.queue()
-        parts: defaultdict[str, Queue[str]] = defaultdict(context.scratch.queue)
+        pages: Queue[str] = context.spill.queue()
+        parts: defaultdict[str, Queue[str]] = defaultdict(context.spill.queue)
         for url in urls:
             (parts[url.partition("#")[0]] if _is_part_of_a_file(url) else pages).append(url)
         waiting = iter(pages)
@@ -91,12 +91,14 @@ class Recheck:
 
     async def _sections(self, file: str) -> list[Read] | Visit:
         access = self._context.access
-        reply = await access.get(file, MANIFEST)
-        if obstacle := await access.obstacle_in(reply) or (Obstacle(Cause.CUT_SHORT, file) if reply.cut else None):
+        response = await access.get(file, MANIFEST)
+        if obstacle := await access.obstacle_in(response) or (
+            Obstacle(Cause.CUT_SHORT, file) if response.cut else None
+        ):
             return Visit(obstacle=obstacle)
         ask = llms_full.ask(file, is_later=not file.endswith("llms-full.txt"))
-        pages = (await asyncio.to_thread(ask.read, reply)).pages if reply.ok else ()
-        return [await self._context.parsers.call(read_listed, page) for page in pages] or Visit(status=reply.status)
+        pages = (await asyncio.to_thread(ask.read, response)).pages if response.ok else ()
+        return [await self._context.parsers.call(read_listed, page) for page in pages] or Visit(status=response.status)
 
 
 def _is_part_of_a_file(url: str) -> bool:

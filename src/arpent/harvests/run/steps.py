@@ -74,7 +74,7 @@ class Steps:
                 bug = f"arpent met a bug of its own ({type(error).__name__}: {error}). ARPENT_DEBUG=1 shows where."
         finally:
             await context.close()
-        await self._explorer.shelf.commit()
+        await self._explorer.writer.commit()
         await self._merge.settle()
         conclusion = self._sum_up()
         return (

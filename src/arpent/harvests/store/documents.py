@@ -26,20 +26,20 @@ def save_documents(
     rows = [
         {"harvest_id": harvest.id, "position": at, "sources": sources.get(at), **asdict(page)} for at, page in pages
     ]
-    with harvest.claim.write() as connection:
+    with harvest.lease.write() as connection:
         upsert(connection, documents, rows, ())
 
 
 def copy_documents(harvest: Harvest, earlier_id: int, urls: Container[str], start: int) -> None:
     """Copy these pages of the earlier harvest to this one, from that position on."""
-    chosen = (each for each in read_sourced(harvest.claim.database, earlier_id) if each[0].url in urls)
+    chosen = (each for each in read_sourced(harvest.lease.database, earlier_id) if each[0].url in urls)
     for chunk in chunks(enumerate(chosen, start), _PAGES_AT_ONCE):
         pages = [(at, page) for at, (page, _) in chunk]
         save_documents(harvest, pages, {at: sources for at, (_, sources) in chunk})
 
 
 def drop_documents(harvest: Harvest, positions: Sequence[int]) -> None:
-    with harvest.claim.write() as connection:
+    with harvest.lease.write() as connection:
         for chunk in chunks(positions, CHUNK):
             chosen = documents.c.position.in_(chunk)
             connection.execute(delete(documents).where(documents.c.harvest_id == harvest.id, chosen))

@@ -71,7 +71,7 @@ def find_product(database: Database, organisation: int, key: str) -> Target | No
 
 def product_of(harvest: Harvest) -> tuple[int, Target]:
     """The organisation and the product that a run belongs to."""
-    with harvest.claim.database.read() as connection:
+    with harvest.lease.database.read() as connection:
         row = connection.execute(select(products).where(products.c.id == harvest.product_id)).one()
     return row.organisation_id, _product(row).target
 
@@ -95,7 +95,7 @@ def place_from_lesson(harvest: Harvest) -> None:
     same = (lessons.c.organisation_id == products.c.organisation_id) & (lessons.c.key == products.c.lesson)
     domain = select(lessons.c.lesson["domain"].as_string()).where(same).scalar_subquery()
     unplaced = update(products).where(products.c.id == harvest.product_id, products.c.place.is_(None))
-    with harvest.claim.write() as connection:
+    with harvest.lease.write() as connection:
         connection.execute(unplaced.values(place=domain))
 
 

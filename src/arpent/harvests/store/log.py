@@ -23,7 +23,7 @@ def save_log(harvest: Harvest, lines: Iterable[LogLine]) -> None:
         }
         for line in lines
     ]
-    with harvest.claim.write() as connection:
+    with harvest.lease.write() as connection:
         upsert(connection, log_lines, rows, ["verdict_reason", "line"])
 
 

@@ -8,9 +8,9 @@ from sqlalchemy import Connection, Row, case, delete, func, insert, select, upda
 
 from arpent.core.clock import now
 from arpent.core.redaction import without_secrets
-from arpent.db.claims import Claim
 from arpent.db.database import Database, upsert
 from arpent.db.demo import counted_products
+from arpent.db.leases import Lease
 from arpent.db.schema.docs import documents, harvests, log_lines, products
 from arpent.db.schema.jobs import visits
 from arpent.harvests.models.products import Resolution, ResolveOptions, Target, Verdict
@@ -30,7 +30,7 @@ class Harvest:
 
     id: int
     product_id: int
-    claim: Claim
+    lease: Lease
     resumed: bool = False
 
 
@@ -52,9 +52,9 @@ def stored_target(target: Target) -> dict[str, object]:
     return typed | {"address": target.address and without_secrets(target.address)}
 
 
-def start_harvest(claim: Claim, organisation: int, target: Target, run: str) -> Harvest:
+def start_harvest(lease: Lease, organisation: int, target: Target, run: str) -> Harvest:
     """An unfinished harvest of the same run starts again with its visits, and with nothing else."""
-    with claim.write() as connection:
+    with lease.write() as connection:
         row = {"organisation_id": organisation, "key": target.key, "target": stored_target(target)}
         upsert(connection, products, [row], ["target"], unique=["organisation_id", "key"])
         mine = select(products.c.id).where(products.c.organisation_id == organisation, products.c.key == target.key)
@@ -63,10 +63,10 @@ def start_harvest(claim: Claim, organisation: int, target: Target, run: str) -> 
         if earlier := connection.scalar(select(harvests.c.id).where(*unfinished, harvests.c.run == run)):
             for table in (documents, log_lines):
                 connection.execute(delete(table).where(table.c.harvest_id == earlier))
-            return Harvest(earlier, product_id, claim, resumed=True)
+            return Harvest(earlier, product_id, lease, resumed=True)
         connection.execute(delete(harvests).where(*unfinished))
         started = insert(harvests).values(product_id=product_id, started_at=now(), run=run).returning(harvests.c.id)
-        return Harvest(connection.execute(started).scalar_one(), product_id, claim)
+        return Harvest(connection.execute(started).scalar_one(), product_id, lease)
 
 
 def replaces_earlier(result: Resolution, options: ResolveOptions, earlier_pages: int) -> bool:
@@ -78,7 +78,7 @@ def replaces_earlier(result: Resolution, options: ResolveOptions, earlier_pages:
 def finish_harvest(harvest: Harvest, result: Resolution, options: ResolveOptions) -> None:
     """Stores the result, and makes its pages the product's if they replace the earlier ones."""
     this_product = products.c.id == harvest.product_id
-    with harvest.claim.write() as connection:
+    with harvest.lease.write() as connection:
         ended = {"verdict": result.verdict.value, "result": asdict(result)}
         unfinished = update(harvests).where(harvests.c.id == harvest.id, harvests.c.verdict.is_(None))
         if not connection.execute(unfinished.values(ended)).rowcount:

@@ -26,7 +26,7 @@ class Earlier:
 def find_earlier(harvest: Harvest) -> Earlier | None:
     query = select(products.c.harvest_id, products.c.options, harvests.c.result)
     query = query.join(harvests, harvests.c.id == func.coalesce(products.c.harvest_id, LAST_ENDED))
-    with harvest.claim.database.read() as connection:
+    with harvest.lease.database.read() as connection:
         row = connection.execute(query.where(products.c.id == harvest.product_id)).first()
         if row is None:
             return None

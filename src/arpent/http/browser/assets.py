@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from arpent.core import limits
-from arpent.core.responses import Reply
+from arpent.core.responses import Response
 from arpent.http.fetcher import Fetcher
 from arpent.http.transport import Request
 
@@ -15,11 +15,11 @@ _LASTING = re.compile(r"max-age=0*[1-9]|immutable")
 class Assets:
     def __init__(self, fetcher: Fetcher) -> None:
         self._fetcher = fetcher
-        self._kept: dict[str, Reply] = {}  # the last used comes last
-        self._coming: dict[str, asyncio.Task[Reply]] = {}
+        self._kept: dict[str, Response] = {}  # the last used comes last
+        self._coming: dict[str, asyncio.Task[Response]] = {}
         self._bytes = 0
 
-    async def get(self, url: str, request: Request, *, is_code: bool, is_foreign: bool) -> Reply:
+    async def get(self, url: str, request: Request, *, is_code: bool, is_foreign: bool) -> Response:
         if url in self._kept:
             self._kept[url] = self._kept.pop(url)
             return self._kept[url]
@@ -35,15 +35,15 @@ class Assets:
             task.cancel()
         await asyncio.gather(*self._coming.values(), return_exceptions=True)
 
-    async def _fetch(self, url: str, request: Request, is_code: bool, is_foreign: bool) -> Reply:
-        reply = await self._fetcher.get_once(url, request)
-        rules = reply.headers.get("cache-control", "").lower()
-        lasts = 200 <= reply.status < 400 and "no-store" not in rules and (is_code or _LASTING.search(rules))
+    async def _fetch(self, url: str, request: Request, is_code: bool, is_foreign: bool) -> Response:
+        response = await self._fetcher.get_once(url, request)
+        rules = response.headers.get("cache-control", "").lower()
+        lasts = 200 <= response.status < 400 and "no-store" not in rules and (is_code or _LASTING.search(rules))
         # A tracker that is down must not hold up every page; the site's own script gets another chance.
-        if (lasts or (is_code and is_foreign and not reply.ok)) and url not in self._kept:
-            headers = {name: value for name, value in reply.headers.items() if name != "set-cookie"}
-            self._kept[url] = replace(reply, headers=headers)
-            self._bytes += len(reply.body)
+        if (lasts or (is_code and is_foreign and not response.ok)) and url not in self._kept:
+            headers = {name: value for name, value in response.headers.items() if name != "set-cookie"}
+            self._kept[url] = replace(response, headers=headers)
+            self._bytes += len(response.body)
             while self._bytes > limits.BROWSER_CACHE_BYTES:
                 self._bytes -= len(self._kept.pop(next(iter(self._kept))).body)
-        return reply
+        return response

@@ -15,7 +15,7 @@ from typing import Any
 from playwright.async_api import CDPSession, Error
 
 from arpent.core import limits
-from arpent.core.responses import Hop, Reply
+from arpent.core.responses import Hop, Response
 from arpent.core.urls import host_of, normalise, registrable_domain
 from arpent.http.browser.assets import Assets
 from arpent.http.credentials import secured
@@ -39,11 +39,11 @@ Event = dict[str, Any]
 
 class Relay:
     def __init__(
-        self, fetcher: Fetcher, assets: Assets, url: str, first: Reply | None, is_block: Callable[[Reply], bool]
+        self, fetcher: Fetcher, assets: Assets, url: str, first: Response | None, is_block: Callable[[Response], bool]
     ) -> None:
-        self.document: Reply | None = None  # the last that the tab itself was given
+        self.document: Response | None = None  # the last that the tab itself was given
         self.is_blocked = False  # that document is a refusal
-        self.dead_end: Reply | None = None  # where the tab was then sent in vain: a file, or an address that failed
+        self.dead_end: Response | None = None  # where the tab was then sent in vain: a file, or an address that failed
         self.hops: list[Hop] = []
         self.lost = ""  # the first script or data that the page could not have, and why
         self.pending: dict[asyncio.Task[None], float] = {}  # with the time at which each began
@@ -79,38 +79,38 @@ class Relay:
 
     async def _answer(self, session: CDPSession, event: Event, is_top: bool) -> None:
         url, kind = normalise(event["request"]["url"]), event["resourceType"]
-        reply = None
+        response = None
         if url and kind == "Document" and is_top:
-            reply = await self._navigation(url, _request(event))
+            response = await self._navigation(url, _request(event))
         elif url and kind in _KINDS and event["request"]["method"] in _METHODS:
-            reply = await self._resource(url, kind, _request(event))
+            response = await self._resource(url, kind, _request(event))
         with suppress(Error):  # the page has gone elsewhere meanwhile
             try:
-                if reply:
-                    await session.send("Fetch.fulfillRequest", {"requestId": event["requestId"], **_response(reply)})
+                if response:
+                    await session.send("Fetch.fulfillRequest", {"requestId": event["requestId"], **_response(response)})
                     return
             except Error:
                 pass  # Chromium takes no such status or header, and the request must still end
             # Unlike any other reason, this one leaves the present page in the tab.
             await session.send("Fetch.failRequest", {"requestId": event["requestId"], "errorReason": "Aborted"})
 
-    async def _navigation(self, url: str, request: Request) -> Reply | None:
+    async def _navigation(self, url: str, request: Request) -> Response | None:
         self._documents += 1
         if self._documents > limits.REDIRECTS + 1:
             self.dead_end = self.document
             return None
         first, self._first = self._first, None
-        reply = first if first and first.final_url == url else await self._fetcher.get_once(url, request)
-        is_redirect = 300 <= reply.status < 400 and "location" in reply.headers
-        if not (is_redirect or (reply.is_html and reply.body)):
-            self.dead_end = reply
+        response = first if first and first.final_url == url else await self._fetcher.get_once(url, request)
+        is_redirect = 300 <= response.status < 400 and "location" in response.headers
+        if not (is_redirect or (response.is_html and response.body)):
+            self.dead_end = response
             return None
         if self.document and self.document.final_url != url:
             self.hops.append(Hop(self.document.final_url, self.document.status))
-        self.document, self.dead_end, self.is_blocked = reply, None, self._is_block(reply)
-        return reply
+        self.document, self.dead_end, self.is_blocked = response, None, self._is_block(response)
+        return response
 
-    async def _resource(self, url: str, kind: str, request: Request) -> Reply | None:
+    async def _resource(self, url: str, kind: str, request: Request) -> Response | None:
         if request.headers["Accept"].startswith("image/"):
             return None  # the tab's icon, which is of no kind
         is_foreign = registrable_domain(host_of(url)) != self._domain
@@ -121,13 +121,13 @@ class Relay:
             self.lost = self.lost or f"it makes over {limits.BROWSER_REQUESTS} requests"
             return None
         if request.method != "GET" or self.is_blocked:  # a challenge's script may differ each time
-            reply = await self._fetcher.get_once(url, request)
+            response = await self._fetcher.get_once(url, request)
         else:
             is_code = kind in ("Script", "Stylesheet")
-            reply = await self._assets.get(url, request, is_code=is_code, is_foreign=is_foreign)
-        if (reply.cut or not 200 <= reply.status < 400) and kind not in ("Stylesheet", "Other"):
-            self.lost = self.lost or f"it needs {url[:200]}: {'too large' if reply.cut else reply.outcome}"
-        return reply if reply.status and not reply.cut else None
+            response = await self._assets.get(url, request, is_code=is_code, is_foreign=is_foreign)
+        if (response.cut or not 200 <= response.status < 400) and kind not in ("Stylesheet", "Other"):
+            self.lost = self.lost or f"it needs {url[:200]}: {'too large' if response.cut else response.outcome}"
+        return response if response.status and not response.cut else None
 
 
 def _request(event: Event) -> Request:
@@ -140,13 +140,13 @@ def _request(event: Event) -> Request:
     return Request(limits.DOCUMENT_BYTES, headers=headers, body=body or None, method=asked["method"], uses_jar=False)
 
 
-def _response(reply: Reply) -> Event:
-    is_secure = reply.final_url.startswith("https:")
+def _response(response: Response) -> Event:
+    is_secure = response.final_url.startswith("https:")
     headers = [
         {"name": name, "value": secured(line) if is_secure and name == "set-cookie" else line}
-        for name, lines in reply.headers.items()
+        for name, lines in response.headers.items()
         for line in lines.split("\n")
         if name not in _OF_THE_WIRE and is_sendable(name, line)
     ]
-    body = b64encode(reply.body).decode()
-    return {"responseCode": reply.status, "responsePhrase": "-", "responseHeaders": headers, "body": body}
+    body = b64encode(response.body).decode()
+    return {"responseCode": response.status, "responsePhrase": "-", "responseHeaders": headers, "body": body}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
 from arpent.core import limits
-from arpent.core.responses import Failure, Reply
+from arpent.core.responses import Failure, Response
 from arpent.core.urls import origin_of
 from arpent.http.browser.assets import Assets
 from arpent.http.browser.chromium import CannotStart, Chromium, closed
@@ -22,7 +22,7 @@ _SLACK_SECONDS = 30.0
 
 class Renderer:
     def __init__(
-        self, chromium: Chromium, fetcher: Fetcher, is_block: Callable[[Reply], bool] = lambda reply: False
+        self, chromium: Chromium, fetcher: Fetcher, is_block: Callable[[Response], bool] = lambda response: False
     ) -> None:
         """`is_block` tells an interstitial, whose text is not what the browser waits for."""
         self.chromium = chromium
@@ -44,23 +44,23 @@ class Renderer:
         if self._context:
             await closed(self._context.close())
 
-    async def render(self, url: str, plain: Reply | None = None) -> Reply:
+    async def render(self, url: str, plain: Response | None = None) -> Response:
         """The page as its scripts leave it, or the reason that there is none. The web cannot make it raise.
 
-        `url` may end in a hash route. `plain` is the reply that it has just given, which saves asking again.
-        In a reply that has a page, `detail` names a script or data that the page asked for in vain.
+        `url` may end in a hash route. `plain` is the response that it has just given, which saves asking again.
+        In a response that has a page, `detail` names a script or data that the page asked for in vain.
         """
         async with self._pages, self.chromium.pages:
             try:
                 browser = await self._running()
-                reply = await self._attempt(browser, url, plain)
-                if reply.failure and await self.chromium.has_died(browser):
+                response = await self._attempt(browser, url, plain)
+                if response.failure and await self.chromium.has_died(browser):
                     # Another product's page may have brought it down.
                     return await self._attempt(await self._running(), url, None)
             except CannotStart as error:
                 self._refusal = str(error)
-                return Reply(url, url, failure=Failure.CONNECTION, detail=self._refusal)
-            return reply
+                return Response(url, url, failure=Failure.CONNECTION, detail=self._refusal)
+            return response
 
     async def _running(self) -> "Browser":
         if self._refusal:
@@ -69,17 +69,17 @@ class Renderer:
         self.has_started = True
         return browser
 
-    async def _attempt(self, browser: "Browser", url: str, plain: Reply | None) -> Reply:
+    async def _attempt(self, browser: "Browser", url: str, plain: Response | None) -> Response:
         from playwright.async_api import Error
 
-        manners = self._fetcher.manners
+        config = self._fetcher.config
         try:
             async with asyncio.timeout(
-                manners.page_seconds * limits.BROWSER_PATIENCE + manners.max_wait + _SLACK_SECONDS
+                config.page_seconds * limits.BROWSER_PATIENCE + config.max_wait + _SLACK_SECONDS
             ):
                 return await self._read(await self._context_in(browser), url, plain)
         except (Error, TimeoutError):
-            return Reply(url, url, failure=Failure.CONNECTION, detail="the browser crashed")
+            return Response(url, url, failure=Failure.CONNECTION, detail="the browser crashed")
 
     async def _context_in(self, browser: "Browser") -> "BrowserContext":
         async with self._opening:
@@ -96,7 +96,7 @@ class Renderer:
                 )
             return self._context
 
-    async def _read(self, context: "BrowserContext", url: str, plain: Reply | None) -> Reply:
+    async def _read(self, context: "BrowserContext", url: str, plain: Response | None) -> Response:
         from arpent.http.browser.relay import Relay
         from arpent.http.browser.tab import Tab
 
@@ -106,7 +106,7 @@ class Renderer:
         relay = Relay(self._fetcher, self._assets, start, first, self._is_block)
         page = await context.new_page()
         try:
-            reply = await Tab(page, relay, self._fetcher, start).read()
+            response = await Tab(page, relay, self._fetcher, start).read()
         finally:
             try:
                 await relay.close()
@@ -116,6 +116,6 @@ class Renderer:
             self._fetcher.keep_cookie(
                 cookie["name"], cookie["value"], cookie["domain"], cookie["path"], secure=cookie["secure"]
             )
-        if reply.status:
-            self._visited.add(origin_of(reply.final_url))
-        return replace(reply, url=url, redirects=(*first.redirects, *reply.redirects)) if first else reply
+        if response.status:
+            self._visited.add(origin_of(response.final_url))
+        return replace(response, url=url, redirects=(*first.redirects, *response.redirects)) if first else response

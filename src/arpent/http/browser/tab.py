@@ -8,7 +8,7 @@ from typing import Any
 from playwright.async_api import CDPSession, Error, Page
 
 from arpent.core import limits
-from arpent.core.responses import Failure, Hop, Reply
+from arpent.core.responses import Failure, Hop, Response
 from arpent.core.urls import normalise
 from arpent.http.browser.relay import Relay
 from arpent.http.browser.scripts import MEASURE, SNAPSHOT
@@ -30,14 +30,14 @@ class Tab:
         self._crashed = False
         self._frame = ""
 
-    async def read(self) -> Reply:
+    async def read(self) -> Response:
         """Raises Playwright's error if the page or the browser crashes."""
         session = await self._page.context.new_cdp_session(self._page)
         self._frame = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
         self._page.on("crash", self._note_crash)
         await self._relay.attach(session, self._frame)
         loading = asyncio.create_task(self._load(session))
-        seconds = self._fetcher.manners.page_seconds * limits.BROWSER_PATIENCE
+        seconds = self._fetcher.config.page_seconds * limits.BROWSER_PATIENCE
         try:
             await self._watch(loading, seconds)
             if loading.done():
@@ -53,14 +53,14 @@ class Tab:
                     return await self._snapshot(session)
         except (Error, TimeoutError):
             pass  # a script that spins lets nothing else run
-        return Reply(self._url, self._url, failure=Failure.TIMEOUT, detail=detail)
+        return Response(self._url, self._url, failure=Failure.TIMEOUT, detail=detail)
 
     def _note_crash(self, _: Page) -> None:
         self._crashed = True
 
-    async def _watch(self, loading: asyncio.Task[Reply], seconds: float) -> None:
+    async def _watch(self, loading: asyncio.Task[Response], seconds: float) -> None:
         last = time.monotonic()
-        latest = last + seconds + self._fetcher.manners.max_wait
+        latest = last + seconds + self._fetcher.config.max_wait
         while not loading.done() and self._clock < seconds and last < latest:
             await asyncio.wait([loading], timeout=_LOOK_SECONDS)
             if self._crashed or self._page.is_closed():
@@ -70,7 +70,7 @@ class Tab:
                 self._clock += moment - last
             last = moment
 
-    async def _load(self, session: CDPSession) -> Reply:
+    async def _load(self, session: CDPSession) -> Response:
         relay = self._relay
         await session.send("Page.navigate", {"url": self._url})
         seen: object = None
@@ -99,27 +99,29 @@ class Tab:
             return moment - max(changed, relay.last_answer) >= limits.BROWSER_EMPTY_SECONDS
         return moment - changed >= (_STILL_WHEN_FULL if state["words"] >= _FULL_WORDS else _STILL_WHEN_THIN)
 
-    async def _snapshot(self, session: CDPSession) -> Reply:
+    async def _snapshot(self, session: CDPSession) -> Response:
         document = self._relay.document
         shown = await self._evaluate(session, f"{SNAPSHOT}({limits.DOCUMENT_BYTES})")
         final = normalise(shown["url"])
         if document is None or final is None:
             detail = "the browser shows an error in its place"
-            return Reply(self._url, self._url, failure=Failure.CONNECTION, detail=detail)
+            return Response(self._url, self._url, failure=Failure.CONNECTION, detail=detail)
         if final != document.final_url:  # a router has changed the address
             self._relay.hops.append(Hop(document.final_url, document.status))
         body = b"<!doctype html>" + shown["html"].encode()
         headers = {**document.headers, "content-type": "text/html; charset=utf-8"}
         cut = document.cut or len(body) > limits.DOCUMENT_BYTES
         body = body[: limits.DOCUMENT_BYTES]
-        reply = Reply(final, final, document.status, headers, body, detail=self._relay.lost, cut=cut, rendered=True)
-        return self._located(reply)
+        response = Response(
+            final, final, document.status, headers, body, detail=self._relay.lost, cut=cut, rendered=True
+        )
+        return self._located(response)
 
-    def _located(self, reply: Reply) -> Reply:
+    def _located(self, response: Response) -> Response:
         hops, document = list(self._relay.hops), self._relay.document
-        if reply is self._relay.dead_end and document and document.final_url != reply.final_url:
+        if response is self._relay.dead_end and document and document.final_url != response.final_url:
             hops.append(Hop(document.final_url, document.status))
-        return replace(reply, url=self._url, redirects=tuple(hops))
+        return replace(response, url=self._url, redirects=tuple(hops))
 
     async def _evaluate(self, session: CDPSession, script: str) -> Any:
         """In a world of its own, where the page cannot have replaced what the script calls."""

@@ -9,8 +9,8 @@ from sqlalchemy import Connection, Row, func, select, update
 from arpent.core.clock import now
 from arpent.core.limits import MAX_ID
 from arpent.core.paging import chunks
-from arpent.db.claims import why_taken
 from arpent.db.database import Database, insert_into
+from arpent.db.leases import why_taken
 from arpent.db.schema.jobs import jobs
 from arpent.jobs.models import Job, JobKind, JobState, Order, Queued
 from arpent.jobs.store.workers import living

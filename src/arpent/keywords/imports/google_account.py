@@ -51,12 +51,12 @@ class GoogleAccount:
                 self._credentials.refresh(Request(self._session))
             self._credentials.apply(headers)
             method = "GET" if body is None else "POST"
-            reply = self._session.request(method, url, json=body, headers=headers, timeout=_TIMEOUT_SECONDS)
+            response = self._session.request(method, url, json=body, headers=headers, timeout=_TIMEOUT_SECONDS)
         except RefreshError as error:
             raise InputError(f"Google refused the credentials of {self.name}: {str(error.args[0])[:300]}") from error
         except (TransportError, requests.RequestException) as error:
             raise ArpentError(f"Cannot reach Google: {error}") from error
         try:
-            return reply.status_code, reply.json()
+            return response.status_code, response.json()
         except ValueError:
-            return reply.status_code, None
+            return response.status_code, None

@@ -20,7 +20,7 @@ _QUEUE_LOCK = 0x6A6F6273  # "jobs"
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class Lease:
     database: Database
     name: str
     token: str
@@ -45,7 +45,7 @@ class Claim:
             connection.execute(delete(claims).where(claims.c.name == self.name, claims.c.token == self.token))
 
 
-def take_claim(database: Database, name: str, subject: str, job_id: int | None = None) -> Claim:
+def take_lease(database: Database, name: str, subject: str, job_id: int | None = None) -> Lease:
     """What an active job has is for that job alone, even while it waits in the queue."""
     token = secrets.token_hex(16)
     with database.write_briefly() as connection:
@@ -62,7 +62,7 @@ def take_claim(database: Database, name: str, subject: str, job_id: int | None =
             if _is_alive(connection, holder):
                 raise BusyError(_has_run(subject, holder))
             connection.execute(update(claims).where(claims.c.name == name).values(mine))
-    return Claim(database, name, token, subject)
+    return Lease(database, name, token, subject)
 
 
 def why_taken(connection: Connection, subjects: Mapping[str, str]) -> dict[str, str]:

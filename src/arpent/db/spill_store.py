@@ -10,14 +10,14 @@ from typing import Any, Generic, Self
 
 from arpent.core.errors import StorageError
 from arpent.core.paging import chunks
-from arpent.core.spill import K, Keys, Queue, Scratch, T
+from arpent.core.spill_store import K, Keys, Queue, SpillStore, T
 
 # What one collection keeps in memory. A value is pickled at once, to know its size: it may be a page's whole text.
 _HELD = 1000
 _HELD_BYTES = 500_000
 
 
-class DiskScratch(Scratch):
+class DiskSpillStore(SpillStore):
     """The file has no name, so a killed process leaves nothing behind. A collection is for one thread at a time."""
 
     def __init__(self) -> None:
@@ -89,8 +89,8 @@ class DiskScratch(Scratch):
 
 
 class _Mapping(MutableMapping[Any, Any]):
-    def __init__(self, scratch: DiskScratch) -> None:
-        self._scratch = scratch
+    def __init__(self, spill: DiskSpillStore) -> None:
+        self._spill = spill
         self._newest: dict[Any, bytes] = {}  # not yet in the table, which may have older values of the same keys
         self._table, self._rows, self._bytes = "", 0, 0
 
@@ -116,7 +116,7 @@ class _Mapping(MutableMapping[Any, Any]):
 
     def __delitem__(self, key: Any) -> None:
         if self._table and self._find(key):
-            self._scratch.write(f"DELETE FROM {self._table} WHERE key = ?", [[_stored(key)]])
+            self._spill.write(f"DELETE FROM {self._table} WHERE key = ?", [[_stored(key)]])
             self._newest.pop(key, None)
             self._rows -= 1
         else:
@@ -128,7 +128,7 @@ class _Mapping(MutableMapping[Any, Any]):
             return
         self._write_newest()
         query, after = f"SELECT rowid, key FROM {self._table} WHERE rowid > ? ORDER BY rowid LIMIT {_HELD}", 0
-        while rows := self._scratch.read(query, after):
+        while rows := self._spill.read(query, after):
             yield from (key if isinstance(key, int) else key.decode(errors="surrogatepass") for _, key in rows)
             after = rows[-1][0]
 
@@ -136,26 +136,26 @@ class _Mapping(MutableMapping[Any, Any]):
         self._newest, self._table, self._rows = {}, "", 0
 
     def _find(self, key: Any) -> list[Any]:
-        return self._scratch.read(f"SELECT value FROM {self._table} WHERE key = ?", _stored(key))
+        return self._spill.read(f"SELECT value FROM {self._table} WHERE key = ?", _stored(key))
 
     def _write_newest(self) -> None:
         if not self._newest:
             return
-        self._table = self._table or self._scratch.new_table("key UNIQUE, value")
+        self._table = self._table or self._spill.new_table("key UNIQUE, value")
         rows = [(_stored(key), value) for key, value in self._newest.items()]
         upsert = f"INSERT INTO {self._table} VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value"
         before = self._last_row()
-        self._scratch.write(upsert, rows)
+        self._spill.write(upsert, rows)
         self._rows += self._last_row() - before  # counting would read the whole table
         self._newest, self._bytes = {}, 0
 
     def _last_row(self) -> int:
-        return self._scratch.read(f"SELECT max(rowid) FROM {self._table}")[0][0] or 0
+        return self._spill.read(f"SELECT max(rowid) FROM {self._table}")[0][0] or 0
 
 
 class _Keys(Generic[K]):
-    def __init__(self, scratch: DiskScratch) -> None:
-        self._members = _Mapping(scratch)
+    def __init__(self, spill: DiskSpillStore) -> None:
+        self._members = _Mapping(spill)
         self._asked: set[object] = set()  # members; each page asks again for the links of its menus
 
     def __len__(self) -> int:
@@ -195,8 +195,8 @@ class _Keys(Generic[K]):
 class _Queue(Generic[T]):
     """Its two ends are in memory, and its middle is in rows of many items each."""
 
-    def __init__(self, scratch: DiskScratch) -> None:
-        self._scratch, self._table, self._length = scratch, "", 0
+    def __init__(self, spill: DiskSpillStore) -> None:
+        self._spill, self._table, self._length = spill, "", 0
         self._head: deque[bytes] = deque()
         self._middle = range(0)
         self._tail: list[bytes] = []
@@ -216,8 +216,8 @@ class _Queue(Generic[T]):
         self._tail_bytes += len(self._tail[-1])
         self._length += 1
         if len(self._tail) > _HELD or self._tail_bytes > _HELD_BYTES:
-            self._table = self._table or self._scratch.new_table("rank INTEGER PRIMARY KEY, items")
-            self._scratch.write(
+            self._table = self._table or self._spill.new_table("rank INTEGER PRIMARY KEY, items")
+            self._spill.write(
                 f"INSERT INTO {self._table} VALUES (?, ?)", [[self._middle.stop, pickle.dumps(self._tail)]]
             )
             self._middle, self._tail, self._tail_bytes = range(self._middle.start, self._middle.stop + 1), [], 0
@@ -237,7 +237,7 @@ class _Queue(Generic[T]):
 
     def _row(self, rank: int) -> list[bytes]:
         items: list[bytes] = pickle.loads(
-            self._scratch.read(f"SELECT items FROM {self._table} WHERE rank = ?", rank)[0][0]
+            self._spill.read(f"SELECT items FROM {self._table} WHERE rank = ?", rank)[0][0]
         )
         return items
 

@@ -1,4 +1,4 @@
-"""Where a run keeps what it knows of each address. This one is in memory; `store.scratch` overflows to disk."""
+"""Where a run keeps what it knows of each address. This one is in memory; `store.spill` overflows to disk."""
 
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, MutableMapping
@@ -27,7 +27,7 @@ class Queue(Collection[T], Protocol[T]):
     def popleft(self) -> T: ...
 
 
-class Scratch:
+class SpillStore:
     """A value that is read back may be a copy, so store it again after changing it."""
 
     def keys(self, keys: Iterable[K] = ()) -> Keys[K]:
@@ -45,7 +45,7 @@ class Scratch:
         return iter(sorted(pairs, key=itemgetter(0)))
 
 
-IN_MEMORY = Scratch()
+IN_MEMORY = SpillStore()
 
 
 def count_shared(one: Keys[K], other: Keys[K]) -> int:
