@@ -7,7 +7,8 @@ class ArpentError(Exception):
     """Its message names the cause and the way out, and is shown as it stands, less the secrets of any URL."""
 
     def __init__(self, message: str = "") -> None:
-        super().__init__(redact(message))
+        self.message = redact(message)  # `str(error)` is plain text, and this can be translated
+        super().__init__(self.message)
 
 
 class InputError(ArpentError):

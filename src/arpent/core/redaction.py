@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from arpent.core.messages import Message, rewrite
+
 MASK = "***"
 
 _END = r"(?:[&#\s'\"<>]|%26|[.,:;)]*(?:\s|$))"
@@ -29,6 +31,8 @@ _LOGIN_IN_TEXT = re.compile(
 
 def redact(text: str) -> str:
     """Masks the user, the password and the tokens of every URL in a text."""
+    if isinstance(text, Message):
+        return rewrite(text, redact)
     if "@" in text:
         text = _LOGIN_IN_TEXT.sub(MASK, text)
     return _PARAMETER_IN_TEXT.sub(rf"\1{MASK}", text)

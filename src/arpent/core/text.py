@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from arpent.core.messages import Message, rewrite
+
 # PostgreSQL refuses NUL, UTF-8 has no lone surrogates, and a terminal obeys the other control characters.
 _UNSAFE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _LINE_BREAK = re.compile("\r\n?|[\v\f]")
@@ -15,7 +17,10 @@ def without_controls(text: str) -> str:
 
 def one_line(text: str) -> str:
     """White space collapsed, and control characters dropped."""
-    return " ".join(_UNSAFE.sub("", text).split())
+    line = " ".join(_UNSAFE.sub("", text).split())
+    if isinstance(text, Message):
+        return text if line == text else rewrite(text, one_line)
+    return line
 
 
 def counted(count: int, noun: str) -> str:

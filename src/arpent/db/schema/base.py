@@ -1,6 +1,22 @@
 """What both jobs share."""
 
-from sqlalchemy import BigInteger, Column, Double, ForeignKey, Integer, MetaData, Table, Text
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Column,
+    Dialect,
+    Double,
+    ForeignKey,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+)
+
+from arpent.core.messages import from_stored, to_stored
 
 metadata = MetaData(
     naming_convention={
@@ -10,6 +26,26 @@ metadata = MetaData(
         "ix": "ix_%(table_name)s_%(column_0_N_name)s",
     }
 )
+
+
+class MessageText(TypeDecorator[Any]):
+    """A text column that gives a `Message` back as it was written."""
+
+    impl: Any = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> Any:
+        return to_stored(value)
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> Any:
+        return from_stored(value)
+
+
+class MessageJSON(MessageText):
+    """A JSON column that does the same for the messages within it."""
+
+    impl = JSON
+    cache_ok = True
 
 
 def belongs_to(owner: str, *, primary_key: bool = False, index: bool = False) -> Column[int]:

@@ -12,6 +12,7 @@ from babel.dates import format_date, format_time
 from babel.numbers import format_decimal, format_percent
 
 from arpent.core.errors import InputError
+from arpent.core.messages import CommandHint, Flag, Joined, Message, Plural
 from arpent.ui.i18n.evidence import EvidenceTranslator
 
 LANGUAGES = {"en": "English", "fr": "Français"}
@@ -25,9 +26,9 @@ class Translator:
     def __init__(self, lang: str, areas: Mapping[str, Mapping[str, Any]]) -> None:
         self.lang = lang
         self.catalogue: Catalogue = {text: found for area in areas.values() for text, found in area.items()}
-        self.evidence = EvidenceTranslator(areas.get("evidence", {}), self.number)
+        self._evidence = EvidenceTranslator(areas.get("evidence", {}), self.number)
         messages = {text: found for name in areas if name.endswith("messages") for text, found in areas[name].items()}
-        self.message = EvidenceTranslator(messages, self.number)
+        self._message = EvidenceTranslator(messages, self.number)
         self._locale = Locale.parse(lang)
 
     def __call__(self, text: str, /, **values: object) -> str:
@@ -40,6 +41,30 @@ class Translator:
         found = self.catalogue.get(one, [one, many])
         forms = [found] if isinstance(found, str) else found
         return self._filled(forms[0 if self._locale.plural_form(count) == "one" else -1], {"count": count, **values})
+
+    def message(self, text: str, option_names: Mapping[str, str] | None = None) -> str:
+        """Puts a `Message` in this language, for a reader who has no terminal. Any other text stays as it is."""
+
+        def said(value: Any) -> Any:
+            return self.message(value, option_names) if isinstance(value, Message) else value
+
+        match text:
+            case CommandHint():
+                return ""
+            case Flag():
+                return (option_names or {}).get(text.id, str(text))
+            case Joined():
+                return text.id.join(filter(None, map(said, text.values["parts"])))
+            case Message():
+                values = {name: said(value) for name, value in text.values.items()}
+                if isinstance(text, Plural):
+                    one, _, many = text.id.partition("|")
+                    return self.plural(one, many, values.pop("count"), **values)
+                return self(text.id, **values)
+        return self._message(text)
+
+    def evidence(self, text: str) -> str:
+        return self.message(text) if isinstance(text, Message) else self._evidence(text)
 
     def number(self, value: float, decimals: int = 0) -> str:
         return format_decimal(value, "#,##0." + "0" * decimals if decimals else "#,##0", self._locale)

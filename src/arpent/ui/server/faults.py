@@ -11,9 +11,11 @@ from starlette.exceptions import HTTPException
 
 from arpent.audits.models.crawls import AuditOptions
 from arpent.core import errors, limits
+from arpent.core.messages import Message, rewrite
 from arpent.core.redaction import redact
 from arpent.core.text import one_line
 from arpent.ui.hints import with_names, without_commands
+from arpent.ui.i18n import translator
 from arpent.ui.server.caller import StrangerError
 from arpent.ui.server.headers import own_headers
 from arpent.ui.web.routes import error_page
@@ -42,8 +44,12 @@ def answer_fault(request: Request, fault: Exception) -> Response:
         if request.state.workspace is None:  # the cause names paths and hosts
             message = "The database cannot be used. The server's output says why."
     elif in_api and isinstance(fault, errors.ArpentError) and not isinstance(fault, StrangerError):
-        message = with_names(without_commands(message), _FIELDS)
-    message = redact(one_line(message)[:_MESSAGE_LENGTH])
+        message = (
+            translator("en").message(message, _FIELDS)
+            if isinstance(message, Message)
+            else with_names(without_commands(message), _FIELDS)
+        )
+    message = redact(rewrite(one_line(message), lambda text: text[:_MESSAGE_LENGTH]))
     response = JSONResponse({"detail": message}, status) if in_api else error_page(request, status, message)
     response.headers.update(headers)
     if status == 500:  # this answer is sent from outside the gate
@@ -62,7 +68,7 @@ def _explained(fault: Exception) -> tuple[int, str, dict[str, str]]:
             return 422, " ".join(map(_sentence, fault.errors()[:_FAULTS_NAMED])), {}
         case errors.ArpentError():
             status = next(status for kind, status in _STATUSES if isinstance(fault, kind))
-            return status, str(fault), {"Retry-After": str(limits.LOGIN_MINUTES * 60)} if status == 429 else {}
+            return status, fault.message, {"Retry-After": str(limits.LOGIN_MINUTES * 60)} if status == 429 else {}
     return 500, "arpent met a bug of its own. The server's output says where.", {}
 
 

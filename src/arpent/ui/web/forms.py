@@ -10,6 +10,7 @@ from starlette.datastructures import UploadFile
 from arpent.audits.models.crawls import AuditOptions
 from arpent.core import limits
 from arpent.core.errors import BusyError, InputError, NotFoundError
+from arpent.core.messages import rewrite
 from arpent.core.sites import Site
 from arpent.core.url_patterns import read_pattern
 from arpent.ui.hints import without_commands
@@ -45,9 +46,9 @@ def blaming(field: str | None) -> Iterator[None]:
     try:
         yield
     except BusyError as error:
-        raise FormError(None, str(error), 409) from None
+        raise FormError(None, error.message, 409) from None
     except (InputError, NotFoundError) as error:
-        raise FormError(field, without_commands(str(error))[:1000]) from None
+        raise FormError(field, rewrite(error.message, lambda text: without_commands(text)[:1000])) from None
 
 
 def lines_of(text: str) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from arpent.core.messages import Message
 from arpent.core.sites import Site
 from arpent.harvests.models.products import Verdict
 from arpent.harvests.models.views import LogEntry
@@ -32,7 +33,12 @@ class RunWords:
             "render": _("Run scripts"),
             "sitemap_only": _("Sitemaps only"),
         }
-        said = with_names(_.message(without_commands(text)), {name: f"“{label}”" for name, label in labels.items()})
+        names = {name: f"“{label}”" for name, label in labels.items()}
+        said = (
+            _.message(text, names)
+            if isinstance(text, Message)
+            else with_names(_.message(without_commands(text)), names)
+        )
         return f"{said} {_('Options that start with -- are for the command line.')}" if has_flag(said) else said
 
     def job_state(self, state: JobState) -> Label:

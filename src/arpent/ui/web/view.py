@@ -1,5 +1,6 @@
 """One request for a page: its language, what its URL asks for, and the ways to answer it."""
 
+from dataclasses import replace
 from enum import StrEnum
 from functools import cache
 from typing import Annotated, TypeVar
@@ -74,7 +75,8 @@ class View:
     def redirect(self, address: str, notice: Notice | str | None = None) -> Response:
         response = RedirectResponse(address, 303)
         if notice:
-            notices.leave_notice(response, Notice([notice]) if isinstance(notice, str) else notice)
+            notice = Notice([notice]) if isinstance(notice, str) else notice
+            notices.leave_notice(response, replace(notice, lines=[self.words.message(line) for line in notice.lines]))
         return response
 
     def last_site(self, sites: list[Site]) -> Site | None:

@@ -1,0 +1,128 @@
+"""Sentences for people, kept as an id and its values until a front end puts them in its reader's language."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Self
+
+_STORED = "\x1f"  # opens a stored message, and is taken off any other text
+
+
+class Message(str):
+    """A sentence to translate: `Message("{url} asks for a login.", url=url)`.
+
+    Its id is its English wording, and must be a literal, so that a test can look for its French. A value is a text,
+    a number or another message. An integer is written with separators, so give a status or a port as a text.
+
+    As a `str` it is the English sentence as a terminal shows it, which is also what JSON and the Python API give.
+    Slicing or concatenating it gives plain text, which nothing translates: use `joined`, `sentences` and `rewrite`.
+    """
+
+    id: str
+    values: Mapping[str, Any]
+
+    def __new__(cls, id: str, /, **values: Any) -> Self:
+        message = super().__new__(cls, cls._in_english(id, values))
+        message.id, message.values = id, values
+        return message
+
+    @staticmethod
+    def _in_english(id: str, values: Mapping[str, Any]) -> str:
+        if not values:
+            return id  # it may quote braces
+        return id.format_map({name: f"{value:,}" if type(value) is int else value for name, value in values.items()})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuilt, (type(self), self.id, self.values)
+
+
+class Plural(Message):
+    """A message whose id holds its singular and its plural: `Plural("{count} page|{count} pages", count=3)`."""
+
+    @staticmethod
+    def _in_english(id: str, values: Mapping[str, Any]) -> str:
+        return Message._in_english(id.split("|")[values["count"] != 1], values)
+
+
+class CommandHint(Message):
+    """Advice that names a command, which only a terminal shows."""
+
+
+class Flag(Message):
+    """An option, by the name of its field: `Flag("max_pages")`. Each front end gives it its own name."""
+
+    @staticmethod
+    def _in_english(id: str, values: Mapping[str, Any]) -> str:
+        return f"--{id.replace('_', '-')}"
+
+
+class Joined(Message):
+    """Texts and messages in a row. Its id is the separator."""
+
+    @staticmethod
+    def _in_english(id: str, values: Mapping[str, Any]) -> str:
+        return id.join(values["parts"])
+
+
+_KINDS = {kind.__name__: kind for kind in (Message, Plural, CommandHint, Flag, Joined)}
+
+
+def joined(parts: Iterable[str], separator: str = ", ") -> str:
+    """Joins the parts that are not empty, and keeps each translatable."""
+    given = [part for part in parts if part]
+    if len(given) > 1 and any(isinstance(part, Message) for part in given):
+        return Joined(separator, parts=given)
+    return given[0] if len(given) == 1 else separator.join(given)
+
+
+def sentences(*parts: str) -> str:
+    return joined(parts, " ")
+
+
+def rewrite(text: str, change: Callable[[str], str]) -> str:
+    """Applies `change` to a plain text, or to each text among a message's values."""
+
+    def rewritten(value: Any) -> Any:
+        if isinstance(value, list):
+            return [rewritten(part) for part in value]
+        return rewrite(value, change) if isinstance(value, str) else value
+
+    if isinstance(text, Message):
+        return type(text)(text.id, **{name: rewritten(value) for name, value in text.values.items()})
+    return change(text)
+
+
+def to_stored(value: Any) -> Any:
+    """Turns each message in a text, a list or a mapping into a plain text from which `from_stored` rebuilds it."""
+    if isinstance(value, Message):
+        return _STORED + json.dumps(_packed(value), ensure_ascii=False, separators=(",", ":"))
+    if isinstance(value, Mapping):
+        return {name: to_stored(each) for name, each in value.items()}
+    if isinstance(value, str):
+        return value.lstrip(_STORED) if value.startswith(_STORED) else value
+    return [to_stored(each) for each in value] if isinstance(value, list | tuple) else value
+
+
+def from_stored(value: Any) -> Any:
+    """Rebuilds the messages in a stored value. A sentence that was stored as plain English stays so."""
+    if isinstance(value, str):
+        return _unpacked(json.loads(value[1:])) if value.startswith(_STORED) else value
+    if isinstance(value, dict):
+        return {name: from_stored(each) for name, each in value.items()}
+    return [from_stored(each) for each in value] if isinstance(value, list) else value
+
+
+def _packed(value: Any) -> Any:
+    if isinstance(value, Message):
+        return {type(value).__name__: [value.id, {name: _packed(each) for name, each in value.values.items()}]}
+    return [_packed(part) for part in value] if isinstance(value, list) else value
+
+
+def _unpacked(value: Any) -> Any:
+    if isinstance(value, dict):
+        ((kind, (id, values)),) = value.items()
+        return _KINDS[kind](id, **{name: _unpacked(each) for name, each in values.items()})
+    return [_unpacked(part) for part in value] if isinstance(value, list) else value
+
+
+def _rebuilt(kind: type[Message], id: str, values: Mapping[str, Any]) -> Message:
+    return kind(id, **values)
