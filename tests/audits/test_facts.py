@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
-from support.fetching import html_reply
+from support.fetching import html_response
 
 from arpent.audits.extractors.page import read_page
 from arpent.core import limits
@@ -9,11 +9,11 @@ from arpent.core.urls import normalise, site_key
 
 
 def facts(html, headers=None):
-    return read_page(html_reply(html, headers)).facts
+    return read_page(html_response(html, headers)).facts
 
 
 def links(html, **reply):
-    return [url.removeprefix("https://a.test") for url in read_page(html_reply(html, **reply)).links.split()]
+    return [url.removeprefix("https://a.test") for url in read_page(html_response(html, **reply)).links.split()]
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_links_resolve_against_the_base_when_it_can_be_read():
 def test_a_link_leads_where_the_normaliser_says_whichever_page_had_it_first(href, page):
     url = normalise(href.partition("#")[0].strip(), page)
     expected = [url] if url and url != page and site_key(url) == "a.test" else []
-    assert read_page(html_reply(f'<a href="{href}">Link</a>', url=page)).links.split() == expected
+    assert read_page(html_response(f'<a href="{href}">Link</a>', url=page)).links.split() == expected
 
 
 def test_an_error_pages_links_are_not_followed():
@@ -123,7 +123,7 @@ def test_thousands_of_forgotten_end_tags_lose_nothing():
 
 def test_a_million_links_are_bounded_and_the_row_says_so():
     body = b"".join(b"<a href=%d>" % number for number in range(1_000_000))[: limits.PAGE_BYTES]
-    reading = read_page(html_reply(body))
+    reading = read_page(html_response(body))
     assert len(reading.links.split()) == limits.LINKS_PER_PAGE and "20,000 links" in reading.facts.detail
 
 

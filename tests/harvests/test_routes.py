@@ -1,11 +1,11 @@
-from support.fetching import html_reply
+from support.fetching import html_response
 from support.web import anchors
 
 from arpent.harvests.crawl.routes import routes_in
 
 
 def routes(hrefs, url):
-    return routes_in(html_reply(anchors(hrefs), url=url))
+    return routes_in(html_response(anchors(hrefs), url=url))
 
 
 def test_a_route_is_a_page_and_an_anchor_is_not():

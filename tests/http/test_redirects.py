@@ -1,5 +1,5 @@
 import pytest
-from support.fetching import fetch, fetch_all, html_reply
+from support.fetching import fetch, fetch_all, html_response
 from support.web import Answer, redirect
 
 from arpent.core.responses import Hop
@@ -28,7 +28,7 @@ def refresh(content):
     ],
 )
 def test_only_an_immediate_meta_refresh_is_a_redirect(html, target):
-    assert redirect_target(html_reply(html)) == (target and f"https://a.test{target}")
+    assert redirect_target(html_response(html)) == (target and f"https://a.test{target}")
 
 
 def test_each_hop_is_recorded_with_its_status(site):
