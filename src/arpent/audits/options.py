@@ -1,24 +1,137 @@
-"""An audit's patterns and its need of a browser, checked before any request."""
+"""The options of an audit. A field added here reaches every front end, and is stored with the job and the crawl."""
 
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Self
 
-from arpent.audits.models.crawls import AuditOptions
+from arpent.core import limits
 from arpent.core.errors import InputError
-from arpent.core.settings import Settings
-from arpent.core.url_patterns import read_pattern
-from arpent.http.browser.chromium import Chromium
+from arpent.core.messages import Message
+from arpent.options import FrontEnd, Option, Options, about_option, internal
 
-_PATTERNS = 200
+_MAX_PATTERNS = 200
+_OWNER_ONLY = "Only the site's owner may choose it, and a model cannot show that it acts for one."
 
 
-def checked_options(settings: Settings, site: str, options: AuditOptions) -> AuditOptions:
-    """With the patterns in their stored form and order, so that the same filter is known again."""
-    if len(options.include) + len(options.exclude) > _PATTERNS:
-        raise InputError(f"An audit takes {_PATTERNS} patterns at most. Join some with *.")
-    include, exclude = (
-        tuple(sorted({read_pattern(text, site) for text in patterns}))
-        for patterns in (options.include, options.exclude)
+@dataclass(frozen=True, kw_only=True)
+class AuditOptions(Options):
+    max_pages: Annotated[
+        int,
+        Option(
+            Message("Most pages to crawl"),
+            "Stop after this many pages.",
+            bounds=(1, limits.MAX_PAGES),
+            decides_pages=True,
+        ),
+    ] = limits.DEFAULT_PAGES
+    include: Annotated[
+        Sequence[str],
+        Option(
+            Message("Only these paths"),
+            "Only pages such as '/blog/*'.",
+            Message("One pattern a line, such as /blog/*. Leave it empty for the whole site."),
+            decides_pages=True,
+            metavar="PATTERN",
+        ),
+    ] = ()
+    exclude: Annotated[
+        Sequence[str],
+        Option(
+            Message("Leave out these paths"),
+            "Skip pages such as '*?sort=*'.",
+            Message("One pattern a line, such as *?sort=*."),
+            decides_pages=True,
+            metavar="PATTERN",
+        ),
+    ] = ()
+    render: Annotated[
+        bool,
+        Option(
+            Message("Run scripts"),
+            "Read each page in a browser, after its scripts.",
+            Message("Reads each page in a browser. Slower, and needed where scripts write the content."),
+            decides_pages=True,
+        ),
+    ] = False
+    sitemap_only: Annotated[
+        bool,
+        Option(
+            Message("Sitemaps only"),
+            "Fetch only what the sitemaps list.",
+            Message("Reads what the sitemaps list, and follows no link."),
+            decides_pages=True,
+        ),
+    ] = False
+    check_external: Annotated[
+        bool,
+        Option(
+            Message("Check links to other sites"),
+            "Also ask other sites whether the links to them work.",
+            decides_pages=True,
+        ),
+    ] = False
+    ignore_robots: Annotated[
+        bool,
+        Option(
+            Message("Ignore robots.txt"),
+            "For the site's owner: request what robots.txt forbids.",
+            Message("Only for the site's owner."),
+            decides_pages=True,
+            lacking={FrontEnd.MCP: _OWNER_ONLY},
+        ),
+    ] = False
+    fresh: Annotated[bool, Option(Message("Start over"), "Start over instead of resuming an interrupted crawl.")] = (
+        False
     )
+    concurrency: Annotated[
+        int,
+        Option(
+            Message("Requests at once"),
+            "Requests at once.",
+            bounds=(1, limits.MAX_CONCURRENCY),
+            lacking={FrontEnd.MCP: _OWNER_ONLY},
+        ),
+    ] = limits.DEFAULT_CONCURRENCY
+    user_agent: Annotated[
+        str | None, Option(Message("User agent"), "Send to this site only.", lacking={FrontEnd.MCP: _OWNER_ONLY})
+    ] = None
+    headers: Annotated[
+        Mapping[str, str],
+        Option(
+            Message("Headers"),
+            "Send to this site only. They are erased when the audit ends.",
+            secret=True,
+            lacking={
+                FrontEnd.SCHEDULE: "A secret would stay in the database.",
+                FrontEnd.APP: "A secret would stay in the browser's memory of forms.",
+                FrontEnd.MCP: "A secret would pass through the model.",
+            },
+            flag="--header",
+        ),
+    ] = field(default_factory=dict)
+    allow_private: Annotated[
+        bool, internal("The site may be at a private address only if the operator typed it, or has allowed it.")
+    ] = True
+
+    def checked_for(self, site: str) -> Self:
+        """Checks every option, and puts the patterns in their stored form, so that the same filter is known again."""
+        from arpent.core.url_patterns import read_pattern  # it loads the URL libraries
+
+        self.check()
+        if len(self.include) + len(self.exclude) > _MAX_PATTERNS:
+            raise InputError(Message("An audit takes {count} patterns at most. Join some with *.", count=_MAX_PATTERNS))
+
+        def stored(name: str) -> tuple[str, ...]:
+            with about_option(name):
+                return tuple(sorted({read_pattern(text, site) for text in getattr(self, name)}))
+
+        return replace(self, include=stored("include"), exclude=stored("exclude"))
+
+
+def checked_options(settings: Any, site: str, options: Any) -> Any:
+    from arpent.http.browser.chromium import Chromium
+
+    checked = AuditOptions(include=options.include, exclude=options.exclude).checked_for(site)
     if options.render and (lack := Chromium(settings.browser).lack):
         raise InputError(f"--render needs a browser: {lack}.")
-    return replace(options, include=include, exclude=exclude)
+    return replace(options, include=checked.include, exclude=checked.exclude)
