@@ -1,5 +1,6 @@
 """What a user can do wrong. What the web does wrong is a `Failure`, never an exception."""
 
+from arpent.core.messages import Message
 from arpent.core.redaction import redact
 
 
@@ -36,5 +37,6 @@ class TooManyAttemptsError(LoginError):
 
 
 def check_between(what: str, value: int, least: int, most: int) -> None:
+    """Refuses a value that is out of range. `what` is the option's `Flag`, or a message that names the value."""
     if not least <= value <= most:
-        raise InputError(f"{what} must be between {least} and {most:,}.")
+        raise InputError(Message("{what} must be between {least} and {most}.", what=what, least=least, most=most))

@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from arpent.core.errors import InputError, StorageError
 from arpent.core.limits import IMPORT_BYTES
+from arpent.core.messages import Message, sentences
 
 
 def expanded(path: Path) -> Path:
@@ -46,10 +47,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
         draft.replace(target)
     except OSError as error:
-        cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else error.strerror
-        raise StorageError(
-            f"{path} cannot be written: {cause}. Choose another place, or make this one writable."
-        ) from None
+        cause = Message("its folder does not exist") if isinstance(error, FileNotFoundError) else error.strerror
+        fault = Message("{path} cannot be written: {cause}.", path=str(path), cause=cause)
+        raise StorageError(sentences(fault, Message("Choose another place, or make this one writable."))) from None
     finally:
         if draft:
             with suppress(OSError):

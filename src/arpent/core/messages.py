@@ -78,6 +78,11 @@ def sentences(*parts: str) -> str:
     return joined(parts, " ")
 
 
+def both(first: str, second: str) -> str:
+    """Joins two clauses with "and". Either may be empty."""
+    return Message("{first}, and {second}", first=first, second=second) if first and second else first or second
+
+
 def rewrite(text: str, change: Callable[[str], str]) -> str:
     """Applies `change` to a plain text, or to each text among a message's values."""
 

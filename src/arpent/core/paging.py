@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Generic, TypeVar
 
-from arpent.core.errors import InputError
+from arpent.core.errors import check_between
+from arpent.core.messages import Message
 
 T = TypeVar("T")
 
 MAX_LIMIT = 1000
 MAX_OFFSET = 100_000_000
+CHUNK = 2000  # rows that are read or written together
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,10 +21,8 @@ class Window:
     limit: int = 50
 
     def __post_init__(self) -> None:
-        if not 1 <= self.limit <= MAX_LIMIT:
-            raise InputError(f"The limit must be between 1 and {MAX_LIMIT:,}.")
-        if not 0 <= self.offset <= MAX_OFFSET:
-            raise InputError(f"The offset must be between 0 and {MAX_OFFSET:,}.")
+        check_between(Message("The limit"), self.limit, 1, MAX_LIMIT)
+        check_between(Message("The offset"), self.offset, 0, MAX_OFFSET)
 
     @property
     def end(self) -> int:
@@ -39,6 +39,3 @@ def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
     stream = iter(items)
     while chunk := list(islice(stream, size)):
         yield chunk
-
-
-CHUNK = 2000

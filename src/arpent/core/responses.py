@@ -23,6 +23,13 @@ class Failure(StrEnum):
     REFUSED_ADDRESS = "refused_address"
 
 
+class BrowserFault(StrEnum):
+    """Why a browser gave no page, when the cause is not the site's answer."""
+
+    STILL_LOADING = "still_loading"
+    BROKEN = "broken"  # it crashed, or does not start
+
+
 @dataclass(frozen=True, slots=True)
 class Hop:
     """An address that redirected, and the status with which it did."""
@@ -40,10 +47,11 @@ class Response:
     body: bytes = b""
     redirects: tuple[Hop, ...] = ()
     failure: Failure | None = None
-    detail: str = ""  # the failure's cause, in words
+    detail: str = ""  # the failure's cause, as a message to show and never to branch on
     cut: bool = False  # the body stops at the size limit
     rendered: bool = False  # the body is the page as a browser's scripts left it
     gave_up: bool = False  # the host asks for more waiting than the run allows; `detail` says how
+    browser_fault: BrowserFault | None = None
 
     def __reduce__(self) -> tuple[type["Response"], tuple[object, ...]]:
         """Each page is pickled for a parser, and a dataclass's own way takes twice as long."""

@@ -58,6 +58,10 @@ class Settings(BaseSettings):
     near_duplicate_percent: int = Field(default=90, ge=80, le=100)
 
     @property
+    def proxy_routes(self) -> dict[str, str]:
+        return {".example": self.example_proxy} if self.example_proxy else {}
+
+    @property
     def thresholds(self) -> Thresholds:
         return Thresholds(*(getattr(self, field.name) for field in fields(Thresholds)))
 

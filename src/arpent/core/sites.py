@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from ada_url import URL
 
 from arpent.core.errors import InputError
+from arpent.core.messages import Message
 from arpent.core.redaction import MASK, split_tokens
 from arpent.core.urls import authority_of, host_of, is_address, normalise, origin_of, site_key
 
@@ -47,14 +48,20 @@ def read_site(text: str) -> TypedSite:
     scheme = _SCHEME.match(typed)
     schemes = [scheme[1].lower()] if scheme else ["https", "http"]
     address = typed[scheme.end() :] if scheme else typed
-    shown = re.sub(r"^(\w+://)?.*@", rf"\1{MASK}@", typed, flags=re.DOTALL)  # a bad password may hold anything
+    shown = repr(re.sub(r"^(\w+://)?.*@", rf"\1{MASK}@", typed, flags=re.DOTALL))  # a bad password may hold anything
     if schemes[0] not in ("http", "https"):
-        raise InputError(f"{shown!r} is not a web address: it must start with https:// or http://, or with the domain.")
+        raise InputError(
+            Message(
+                "{typed} is not a web address: it must start with https:// or http://, or with the domain.", typed=shown
+            )
+        )
     if not scheme and re.match(r"[^/]*:80(?:/|$)", address):
         schemes = ["http"]
     urls = [url for name in schemes if (url := normalise(f"{name}://{address}"))]
     if not urls or not _is_plausible(address, urls[0], has_scheme=bool(scheme)):
-        raise InputError(f"{shown!r} is not a site. Type a domain, such as example.com, or one of its URLs.")
+        raise InputError(
+            Message("{typed} is not a site. Type a domain, such as example.com, or one of its URLs.", typed=shown)
+        )
     origins = [origin_of(url) for url in urls]
     if "." in host_of(urls[0]) and not is_address(host_of(urls[0])):
         origins += [www_twin(url) for url in urls]

@@ -6,31 +6,33 @@ from urllib.parse import unquote
 
 from arpent.core.errors import InputError
 from arpent.core.limits import URL_LENGTH
+from arpent.core.messages import Message, sentences
 from arpent.core.text import one_line
 from arpent.core.urls import normalise, origin_of, site_key
 
 EVERY_PAGE = "*"
 
 _REGEX_SIGN = re.compile(r"[\\^|]|\$$|/\.\*|\.\+|^[^?]*\[|\([^)]*$")
-_SYNTAX = "Write a path in quotes with * for any text, such as '/blog/*' or '*?sort=*', or a page's whole URL."
+_SYNTAX = Message("Write a path in quotes with * for any text, such as '/blog/*' or '*?sort=*', or a page's whole URL.")
 
 
 def read_pattern(text: str, site: str) -> str:
-    """The pattern as it is stored, over path and query. `site` is the key of the site that it is for."""
+    """Gives the pattern as it is stored, over path and query. `site` is the key of the site that it is for."""
     typed = one_line(text)
     if len(typed) > URL_LENGTH:
-        raise InputError(f"A pattern may have {URL_LENGTH:,} characters at most.")
+        raise InputError(Message("A pattern may have {most} characters at most.", most=URL_LENGTH))
+    shown = repr(typed)
     if typed.lower().startswith(("http://", "https://")) and (url := normalise(typed)):
-        if site_key(url) != site:
-            raise InputError(f"The pattern {typed!r} names another site than {site}. {_SYNTAX}")
-        return url.removeprefix(origin_of(url))
-    if not typed.startswith(("/", "*")) or "#" in typed:
-        raise InputError(
-            f"The pattern {typed!r} can match no page: it must start with / or *, and hold no #. {_SYNTAX}"
-        )
-    if _REGEX_SIGN.search(typed):
-        raise InputError(f"The pattern {typed!r} looks like a regular expression, which is not accepted. {_SYNTAX}")
-    return typed
+        if site_key(url) == site:
+            return url.removeprefix(origin_of(url))
+        fault = Message("The pattern {typed} names another site than {site}.", typed=shown, site=site)
+    elif not typed.startswith(("/", "*")) or "#" in typed:
+        fault = Message("The pattern {typed} can match no page: it must start with / or *, and hold no #.", typed=shown)
+    elif _REGEX_SIGN.search(typed):
+        fault = Message("The pattern {typed} looks like a regular expression, which is not accepted.", typed=shown)
+    else:
+        return typed
+    raise InputError(sentences(fault, _SYNTAX))
 
 
 class UrlPattern:

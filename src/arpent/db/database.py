@@ -14,6 +14,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, Operationa
 
 from arpent.core.errors import InputError, StorageError
 from arpent.core.files import expanded
+from arpent.core.messages import Message, sentences
 from arpent.core.text import one_line
 from arpent.db.home import create_private, make_private
 
@@ -44,13 +45,14 @@ class Database:
         make_private(self._home)
         if url:
             self._engine = _postgresql(url)
-            shown = self._engine.url.set(drivername="postgresql", query={})
-            self.name, self.setting = f"The database {shown.render_as_string()}", "ARPENT_DATABASE_URL"
+            place = self._engine.url.set(drivername="postgresql", query={}).render_as_string()
             self._writer = nullcontext()
         else:
             self._engine = _sqlite(self._home)
-            self.name, self.setting = f"The database {self._engine.url.database}", "ARPENT_HOME"
+            place = str(self._engine.url.database)
             self._writer = threading.Lock()  # SQLite has one writer, and its own waiting is by polling
+        self.name = Message("The database {place}", place=place)
+        self.setting = "ARPENT_DATABASE_URL" if url else "ARPENT_HOME"
 
     @property
     def queue_url(self) -> str:
@@ -130,16 +132,18 @@ class Database:
         cause = one_line(str(error.orig).strip().partition("\n")[0]).rstrip(".")
         code = getattr(error.orig, "sqlite_errorname", "")
         if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or getattr(error.orig, "sqlstate", "") == "53100":
-            way_out = "Its disk is full or failing: free some space, then run the same command again"
+            way_out = Message("Its disk is full or failing: free some space, then run the same command again.")
         elif code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
-            way_out = "Make it and its folder writable, or set ARPENT_HOME to another folder"
+            way_out = Message("Make it and its folder writable, or set ARPENT_HOME to another folder.")
         elif code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
-            return f"{self.name} is damaged ({cause}). Restore it from a backup, or move it away to start afresh."
+            fault = Message("{database} is damaged ({cause}).", database=self.name, cause=cause)
+            return sentences(fault, Message("Restore it from a backup, or move it away to start afresh."))
         elif code.startswith("SQLITE_BUSY"):
-            way_out = "Another program holds it: close that one, then run the same command again"
+            way_out = Message("Another program holds it: close that one, then run the same command again.")
         else:
-            way_out = f"Check {self.setting} and what it names, then run the same command again"
-        return f"{self.name} cannot be used: {cause}. {way_out}. What was stored is kept."
+            way_out = Message("Check {name} and what it names, then run the same command again.", name=self.setting)
+        fault = Message("{database} cannot be used: {cause}.", database=self.name, cause=cause)
+        return sentences(fault, way_out, Message("What was stored is kept."))
 
 
 def sqlite_file(home: Path) -> Path:

@@ -9,6 +9,7 @@ from itertools import chain, count, islice
 from typing import Any, Generic, Self
 
 from arpent.core.errors import StorageError
+from arpent.core.messages import Message, sentences
 from arpent.core.paging import chunks
 from arpent.core.spill_store import K, Keys, Queue, SpillStore, T
 
@@ -83,9 +84,8 @@ class DiskSpillStore(SpillStore):
 
     def _explained(self, error: sqlite3.DatabaseError) -> StorageError:
         self._fault = self._fault or str(error)  # with no journal, the later ones only say that the file is damaged
-        return StorageError(
-            f"A temporary file cannot be written: {self._fault}. Free some space, or name another folder in TMPDIR."
-        )
+        fault = Message("A temporary file cannot be written: {cause}.", cause=self._fault)
+        return StorageError(sentences(fault, Message("Free some space, or name another folder in TMPDIR.")))
 
 
 class _Mapping(MutableMapping[Any, Any]):

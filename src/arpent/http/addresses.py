@@ -4,9 +4,10 @@ import asyncio
 from contextlib import suppress
 
 from arpent.core.errors import InputError
+from arpent.core.messages import Message, joined
 from arpent.core.settings import Settings
 from arpent.http.config import fetch_config
-from arpent.http.guard import Guard, RefusedAddress
+from arpent.http.guard import RefusedAddress
 from arpent.http.transport import Transport
 
 _LOOKUP_SECONDS = 5
@@ -18,6 +19,7 @@ async def refuse_private(settings: Settings, url: str) -> None:
     with suppress(OSError, UnicodeError):
         try:
             async with asyncio.timeout(_LOOKUP_SECONDS):
-                await Transport(Guard(config.allowed_hosts), config.proxy, config.example_proxy).check(url)
+                await Transport(config.allowed_hosts, config.proxy_for).check(url)
         except RefusedAddress as refusal:
-            raise InputError(f"{refusal}, or set ARPENT_ALLOW_PRIVATE=1. Then start the server again.") from None
+            way_out = Message("or set ARPENT_ALLOW_PRIVATE=1. Then start the server again.")
+            raise InputError(joined([refusal.message, way_out])) from None

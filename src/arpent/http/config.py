@@ -10,7 +10,7 @@ def fetch_config(settings: Settings, typed_hosts: Iterable[str], concurrency: in
     return FetchConfig(
         allowed_hosts=(*settings.allowed_hosts.replace(",", " ").split(), *typed_hosts),
         proxy=settings.proxy,
-        example_proxy=settings.example_proxy,
+        proxy_routes=settings.proxy_routes,
         concurrency=concurrency,
         page_seconds=settings.page_seconds,
         max_wait=settings.max_wait_seconds,

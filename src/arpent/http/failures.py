@@ -5,6 +5,7 @@ import os
 import aiohttp
 
 from arpent.core import limits
+from arpent.core.messages import Message
 from arpent.core.responses import Failure
 from arpent.core.text import one_line
 from arpent.http.decoding import DamagedBody
@@ -20,36 +21,50 @@ def is_malformed(error: Exception) -> bool:
     return isinstance(error, DamagedBody | aiohttp.ClientResponseError | aiohttp.http.HttpProcessingError)
 
 
+def unknown_to_proxy(host: str) -> str:
+    return Message("the proxy finds no host named {host} (502)", host=host)
+
+
 def explain(error: Exception, host: str, seconds: float) -> tuple[Failure, str]:
-    cause = error.os_error if isinstance(error, aiohttp.ClientConnectorDNSError) else error
-    match cause:
-        case RefusedAddress():
-            return Failure.REFUSED_ADDRESS, str(cause)
+    match error.os_error if isinstance(error, aiohttp.ClientConnectorDNSError) else error:
+        case RefusedAddress() as refusal:
+            return Failure.REFUSED_ADDRESS, refusal.message
         case TimeoutError():
-            return Failure.TIMEOUT, f"{host} gave no whole answer in {seconds:g} s"
-        case aiohttp.ClientConnectorCertificateError():
-            reason = getattr(cause.certificate_error, "verify_message", "") or str(cause.certificate_error)
-            return Failure.TLS, f"the certificate of {host} is not trusted: {one_line(reason).rstrip('.')}"
+            waited = f"{seconds:g}"
+            return Failure.TIMEOUT, Message("{host} gave no whole answer in {seconds} s", host=host, seconds=waited)
+        case aiohttp.ClientConnectorCertificateError(certificate_error=fault):
+            reason = one_line(getattr(fault, "verify_message", "") or str(fault)).rstrip(".")
+            return Failure.TLS, Message("the certificate of {host} is not trusted: {reason}", host=host, reason=reason)
         case aiohttp.ClientSSLError():
-            return Failure.TLS, f"{host} does not speak HTTPS, or not a safe version of it"
+            return Failure.TLS, Message("{host} does not speak HTTPS, or not a safe version of it", host=host)
         case aiohttp.ClientHttpProxyError(status=502):
-            return Failure.DNS, f"the proxy finds no host named {host} (502)"
-        case aiohttp.ClientHttpProxyError():
-            return Failure.CONNECTION, f"the proxy answered {cause.status} for {host}"
-        case aiohttp.ClientProxyConnectionError():
-            return Failure.CONNECTION, f"the proxy {cause.host}:{cause.port} does not answer (HTTP_PROXY, HTTPS_PROXY)"
+            return Failure.DNS, unknown_to_proxy(host)
     if isinstance(error, aiohttp.ClientConnectorDNSError):
-        return Failure.DNS, f"the name {error.host} does not resolve"
+        return Failure.DNS, Message("the name {host} does not resolve", host=error.host)
     if isinstance(error, UnicodeError | aiohttp.InvalidURL):
-        return Failure.DNS, f"{host} is not a valid host name"
-    if isinstance(error, aiohttp.ClientConnectorError):
-        reason = os.strerror(error.errno).lower() if error.errno and error.errno > 0 else "no connection"
-        return Failure.CONNECTION, f"{host} takes no connection on port {error.port}: {reason}"
-    if isinstance(error, aiohttp.ClientPayloadError):
-        return Failure.CONNECTION, f"the answer of {host} was cut short, or its compression is damaged"
-    if isinstance(error, aiohttp.ClientResponseError | aiohttp.http.HttpProcessingError):
-        if error.message.startswith(_OVERSIZED):
-            bounds = f"{limits.HEADERS} headers of {limits.HEADER_BYTES // 1024} KiB"
-            return Failure.CONNECTION, f"the headers of {host} are past the limit of {bounds}"
-        return Failure.CONNECTION, f"the answer of {host} is not valid HTTP: {one_line(error.message)[:100]}"
-    return Failure.CONNECTION, f"{host} closed the connection without an answer"
+        return Failure.DNS, Message("{host} is not a valid host name", host=host)
+    return Failure.CONNECTION, _connection_fault(error, host)
+
+
+def _connection_fault(error: Exception, host: str) -> str:
+    match error:
+        case aiohttp.ClientHttpProxyError():
+            return Message("the proxy answered {status} for {host}", status=str(error.status), host=host)
+        case aiohttp.ClientProxyConnectionError():
+            proxy = f"{error.host}:{error.port}"
+            return Message("the proxy {proxy} does not answer (HTTP_PROXY, HTTPS_PROXY)", proxy=proxy)
+        case aiohttp.ClientConnectorError():
+            reason = os.strerror(error.errno).lower() if error.errno and error.errno > 0 else Message("no connection")
+            port = str(error.port)
+            return Message("{host} takes no connection on port {port}: {reason}", host=host, port=port, reason=reason)
+        case aiohttp.ClientPayloadError():
+            return Message("the answer of {host} was cut short, or its compression is damaged", host=host)
+        case aiohttp.ClientResponseError() | aiohttp.http.HttpProcessingError():
+            if error.message.startswith(_OVERSIZED):
+                bounds = {"count": limits.HEADERS, "size": limits.HEADER_BYTES // 1024}
+                return Message(
+                    "the headers of {host} are past the limit of {count} headers of {size} KiB", host=host, **bounds
+                )
+            reason = one_line(error.message)[:100]
+            return Message("the answer of {host} is not valid HTTP: {reason}", host=host, reason=reason)
+    return Message("{host} closed the connection without an answer", host=host)

@@ -13,10 +13,10 @@ from typing import Self
 from yarl import URL
 
 from arpent.core import limits
+from arpent.core.messages import Message, sentences
 from arpent.core.responses import Failure, Hop, Response
 from arpent.core.urls import authority_of, origin_of, site_key
 from arpent.http.credentials import Credentials
-from arpent.http.guard import Guard
 from arpent.http.headers import API, ORDINARY, is_sendable
 from arpent.http.pacing import Pacer, pacer_of, retry_after
 from arpent.http.redirects import redirect_target
@@ -30,6 +30,8 @@ _logger = logging.getLogger(__name__)
 
 _PAGE = Request()
 _ROBOTS = Request(max_bytes=limits.ROBOTS_BYTES)
+_LOOP = Message("its redirects go round in a loop")
+_TOO_MANY_REDIRECTS = Message("over {count} redirects", count=limits.REDIRECTS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +40,16 @@ class FetchConfig:
 
     allowed_hosts: tuple[str, ...] = ()
     proxy: str | None = None  # for every request, in place of the environment's
-    example_proxy: str | None = None  # in place of both, for hosts under `.example`
+    proxy_routes: Mapping[str, str] = field(default_factory=dict)  # in place of both, by the end of a host's name
     concurrency: int = 6
     page_seconds: float = 15.0
     max_wait: float = 300.0
     own_site: str | None = None  # the key of the one site that the next two apply to
     own_headers: Mapping[str, str] = field(default_factory=dict)
     ignore_own_robots: bool = False
+
+    def proxy_for(self, host: str) -> str | None:
+        return next((proxy for end, proxy in self.proxy_routes.items() if host.endswith(end)), self.proxy)
 
 
 class Fetcher:
@@ -59,7 +64,7 @@ class Fetcher:
         self.statuses: Counter[int] = Counter()  # of every request sent; 0 for no answer
         self.credentials = Credentials(config.own_site, config.own_headers)
         self.notify, self._through = on_wait, through
-        self._transport = Transport(Guard(config.allowed_hosts), config.proxy, config.example_proxy)
+        self._transport = Transport(config.allowed_hosts, config.proxy_for)
         self._robots: dict[str, asyncio.Task[Robots]] = {}
         self._pacers: dict[str, Pacer] = {}
         self._held = ExitStack()
@@ -138,7 +143,7 @@ class Fetcher:
             # An address may come round twice, since a site can set a cookie and send the visitor back.
             endless = sum(hop.url == current for hop in hops) >= 2
             if endless or len(hops) == limits.REDIRECTS:
-                detail = "its redirects go round in a loop" if endless else f"over {limits.REDIRECTS} redirects"
+                detail = _LOOP if endless else _TOO_MANY_REDIRECTS
                 return Response(url, current, redirects=tuple(hops), failure=Failure.REDIRECT_LOOP, detail=detail)
             hops.append(Hop(current, response.status))
             if origin_of(target) != origin_of(current):
@@ -157,8 +162,8 @@ class Fetcher:
                 return refusal, 0.0
             delay = robots.delay
             if delay > config.max_wait:
-                refusal = _gave_up(url, 0, f"asks in robots.txt for {delay:,.0f} s between requests")
-                return replace(refusal, failure=Failure.ROBOTS), 0.0
+                asked = Message("asks in robots.txt for {seconds} s between requests", seconds=round(delay))
+                return replace(_gave_up(url, 0, asked), failure=Failure.ROBOTS), 0.0
         if self.credentials.are_withheld(url):
             request = self._without_cookies(url, request)
         pacer = self._pacers.get(site) or self._pacers.setdefault(site, self._held.enter_context(pacer_of(site)))
@@ -169,10 +174,8 @@ class Fetcher:
                     request = replace(request, headers={**self._gentle[site][0], **request.headers})
                 delay = max(delay, self._gentle[site][1])
             started = await pacer.enter(config.concurrency, delay, config.max_wait)
-            if started is None and pacer.hopeless:
-                return _gave_up(url, status, f"is still limiting the rate after {pacer.pauses} pauses"), 0.0
             if started is None:
-                return _gave_up(url, status, f"limits the rate, and asks for a wait of {pacer.pause_left:,.0f} s"), 0.0
+                return _gave_up(url, status, _why_no_turn(pacer)), 0.0
             try:
                 headers, seconds = self._headers(url, request), request.seconds or config.page_seconds
                 sent_url = self.credentials.with_tokens(url)
@@ -192,7 +195,8 @@ class Fetcher:
                 if throttles == limits.THROTTLED_ATTEMPTS:
                     return response, spent
                 if 5 <= pacer.pause_left <= config.max_wait:
-                    self.notify(f"{site} limits the rate: waiting {pacer.pause_left:.0f} s.")
+                    shown = f"{pacer.pause_left:.0f}"
+                    self.notify(Message("{site} limits the rate: waiting {seconds} s.", site=site, seconds=shown))
                 continue
             pacer.answered(started)
             if pacer.has_queue:
@@ -210,7 +214,10 @@ class Fetcher:
         """A page's scripts may have put a secret in any cookie, so none goes where secrets are withheld."""
         if not self._has_withheld:
             self._has_withheld = True
-            self.notify(f"Your headers, password and tokens are not sent to {origin_of(url)}: it is plain HTTP.")
+            origin = origin_of(url)
+            self.notify(
+                Message("Your headers, password and tokens are not sent to {origin}: it is plain HTTP.", origin=origin)
+            )
         headers = {name: value for name, value in request.headers.items() if name != "Cookie"}
         return replace(request, headers=headers, uses_jar=False)
 
@@ -221,5 +228,11 @@ def _is_throttled(response: Response) -> bool:
     return response.status == 429 or (response.status == 503 and "retry-after" in response.headers)
 
 
+def _why_no_turn(pacer: Pacer) -> str:
+    if pacer.hopeless:
+        return Message("is still limiting the rate after {count} pauses", count=pacer.pauses)
+    return Message("limits the rate, and asks for a wait of {seconds} s", seconds=round(pacer.pause_left))
+
+
 def _gave_up(url: str, status: int, reason: str) -> Response:
-    return Response(url, url, status, detail=f"{authority_of(url)} {reason}", gave_up=True)
+    return Response(url, url, status, detail=sentences(authority_of(url), reason), gave_up=True)

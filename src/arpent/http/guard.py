@@ -7,6 +7,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from aiohttp import ThreadedResolver
 from aiohttp.abc import ResolveResult
 
+from arpent.core.messages import Message
 from arpent.core.urls import authority_of, host_of, is_address
 
 _NAT64 = ip_network("64:ff9b::/96")
@@ -14,7 +15,11 @@ _IPV4_COMPATIBLE = ip_network("::/96")
 
 
 class RefusedAddress(OSError):
-    """An `OSError`, since that is what aiohttp passes on from a resolver."""
+    """Takes the host that is refused. It is an `OSError`, since that is what aiohttp passes on from a resolver."""
+
+    @property
+    def message(self) -> str:
+        return Message("{host} is a private address; list it in ARPENT_ALLOWED_HOSTS to allow it", host=self.args[0])
 
 
 def is_public(text: str) -> bool:
@@ -45,7 +50,7 @@ class Guard:
         private = not is_public(host) if is_address(host) else host.rstrip(".").rpartition(".")[2] == "localhost"
         port = authority_of(url).rpartition("]")[2].partition(":")[2] or (443 if url.startswith("https") else 80)
         if private and not self.allows(host, int(port)):
-            raise _refusal(authority_of(url))
+            raise RefusedAddress(authority_of(url))
 
 
 class GuardedResolver(ThreadedResolver):
@@ -63,9 +68,5 @@ class GuardedResolver(ThreadedResolver):
             return found
         public = [result for result in found if is_public(result["host"])]
         if not public:
-            raise _refusal(host if port in (80, 443) else f"{host}:{port}")
+            raise RefusedAddress(host if port in (80, 443) else f"{host}:{port}")
         return public
-
-
-def _refusal(authority: str) -> RefusedAddress:
-    return RefusedAddress(f"{authority} is a private address; list it in ARPENT_ALLOWED_HOSTS to allow it")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from arpent.core.errors import InputError
+from arpent.core.messages import Message
 
 USER_AGENT = (
     "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) "
@@ -36,16 +37,21 @@ def is_sendable(name: str, value: str) -> bool:
 
 
 def checked(headers: Mapping[str, str]) -> dict[str, str]:
-    """A user's headers, named as ours are so that they replace them."""
+    """Checks a user's headers, and gives them named as ours are so that they replace them."""
     for name, value in headers.items():
         if not _NAME.fullmatch(name):  # it is not repeated, since it may be the secret itself
             raise InputError(
-                "A header's name holds a space or another sign that it cannot have. Write it as 'Name: value'."
+                Message("A header's name holds a space or another sign that it cannot have. Write it as 'Name: value'.")
             )
         if _NOT_IN_A_VALUE.search(value):
-            raise InputError(f"The header {name} holds a line break or a control character. Write it on one line.")
+            raise InputError(
+                Message("The header {name} holds a line break or a control character. Write it on one line.", name=name)
+            )
         if name.lower() in ("content-length", "transfer-encoding"):
             raise InputError(
-                f"The header {name} cannot be set: it describes a body, and pages are requested with none."
+                Message(
+                    "The header {name} cannot be set: it describes a body, and pages are requested with none.",
+                    name=name,
+                )
             )
     return {name.title(): value.strip() for name, value in headers.items()}

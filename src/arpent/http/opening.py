@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from arpent.core.messages import Flag, Message, sentences
 from arpent.core.responses import Failure
 from arpent.core.sites import TypedSite
 from arpent.core.urls import origin_of, path_of, site_key
@@ -9,13 +10,13 @@ from arpent.http.fetcher import Fetcher
 from arpent.http.robots import Robots
 
 _WAYS_OUT = {
-    Failure.DNS: "Check the spelling, and your network.",
-    Failure.TLS: "Have the certificate fixed, or name a private authority in SSL_CERT_FILE.",
-    Failure.TIMEOUT: "Try again later, or raise ARPENT_PAGE_SECONDS.",
-    Failure.CONNECTION: "Check the address, and that the server is up.",
+    Failure.DNS: Message("Check the spelling, and your network."),
+    Failure.TLS: Message("Have the certificate fixed, or name a private authority in SSL_CERT_FILE."),
+    Failure.TIMEOUT: Message("Try again later, or raise ARPENT_PAGE_SECONDS."),
+    Failure.CONNECTION: Message("Check the address, and that the server is up."),
 }
 _VAGUENESS: dict[Failure | None, int] = {Failure.TLS: 1, Failure.DNS: 2}
-_SECRETS_NEED_HTTPS = (
+_SECRETS_NEED_HTTPS = Message(
     "A header, a password or a token is sent over HTTPS only. If the site has none, and the network is safe, "
     "type http:// before its address."
 )
@@ -47,7 +48,8 @@ async def open_site(fetcher: Fetcher, site: TypedSite) -> Opening:
         response = robots.response
         if response.status or (response.redirects and site_key(response.final_url) != site.key):
             for each in untrusted:
-                fetcher.notify(f"{origin} is used, since {each.robots.response.detail}.")
+                cause = each.robots.response.detail
+                fetcher.notify(Message("{origin} is used, since {cause}.", origin=origin, cause=cause))
             moved = site_key(response.final_url) == site.key and path_of(response.final_url) == "/robots.txt"
             return Opening(origin_of(response.final_url) if moved else origin, robots, answered=True)
         if response.failure == Failure.REDIRECT_LOOP:
@@ -62,16 +64,20 @@ async def open_site(fetcher: Fetcher, site: TypedSite) -> Opening:
 
 
 def why_closed(opening: Opening) -> str:
-    """For a site whose robots.txt cannot be read."""
+    """Says why no page is requested of a site whose robots.txt cannot be read, and what to do."""
     response = opening.robots.response
+    url, cause = response.url, response.outcome
     if response.gave_up:
-        return f"No page was requested: {response.detail}. Try again later, or raise ARPENT_MAX_WAIT_SECONDS."
-    if opening.answered or response.failure is None:
-        return (
-            f"No page was requested: {response.url} cannot be read ({response.outcome}), "
-            "and a robots.txt in that state "
-            "forbids every page, for search engines too. Have it fixed; if the site is yours, use "
-            "--ignore-robots."
+        return Message(
+            "No page was requested: {cause}. Try again later, or raise ARPENT_MAX_WAIT_SECONDS.", cause=cause
         )
-    way_out = _SECRETS_NEED_HTTPS if opening.kept_from_http else _WAYS_OUT.get(response.failure, "")
-    return f"No page was requested, since {response.url} gave no answer: {response.detail}. {way_out}".strip()
+    if opening.answered or response.failure is None:
+        fault = Message(
+            "No page was requested: {url} cannot be read ({cause}), and a robots.txt in that state forbids every page, "
+            "for search engines too.",
+            url=url,
+            cause=cause,
+        )
+        return sentences(fault, Message("Have it fixed; if the site is yours, use {flag}.", flag=Flag("ignore_robots")))
+    fault = Message("No page was requested, since {url} gave no answer: {cause}.", url=url, cause=cause)
+    return sentences(fault, _SECRETS_NEED_HTTPS if opening.kept_from_http else _WAYS_OUT.get(response.failure, ""))

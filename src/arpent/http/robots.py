@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
+from arpent.core.messages import Message
 from arpent.core.responses import Failure, Response
 from arpent.core.urls import host_of, normalise, origin_of
 
@@ -100,11 +101,12 @@ class Robots:
         if not self.unreachable:
             if self.rules is None or self.rules.allow(url):
                 return None
-            return Response(url, url, failure=Failure.ROBOTS, detail="robots.txt forbids it")
+            return Response(url, url, failure=Failure.ROBOTS, detail=Message("robots.txt forbids it"))
         if self.response.gave_up or (self.response.failure and not self.response.redirects):
             # The host itself is out of reach, and that is the cause to report.
             return replace(self.response, url=url, final_url=url, redirects=())
-        detail = f"{self.response.url} cannot be read ({self.response.outcome}), which forbids every page"
+        file, cause = self.response.url, self.response.outcome
+        detail = Message("{url} cannot be read ({cause}), which forbids every page", url=file, cause=cause)
         return Response(url, url, failure=Failure.ROBOTS, detail=detail)
 
 

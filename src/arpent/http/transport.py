@@ -6,7 +6,7 @@ import re
 import socket
 import ssl
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import aclosing
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
@@ -14,16 +14,16 @@ from urllib.parse import unquote
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
-from aiohttp.abc import AbstractCookieJar
 from yarl import URL
 
 from arpent.core import limits
 from arpent.core.errors import InputError
+from arpent.core.messages import Message
 from arpent.core.responses import HTML_TYPES, Failure, Response
 from arpent.core.urls import authority_of, host_of, origin_of
 from arpent.http.credentials import SecureCookieJar
 from arpent.http.decoding import DamagedBody, decoded
-from arpent.http.failures import REQUEST_ERRORS, explain, is_malformed
+from arpent.http.failures import REQUEST_ERRORS, explain, is_malformed, unknown_to_proxy
 from arpent.http.guard import Guard, GuardedResolver
 from arpent.http.mending import mend_answers
 
@@ -49,9 +49,9 @@ class Request:
 
 
 class Transport:
-    def __init__(self, guard: Guard, proxy: str | None = None, example_proxy: str | None = None) -> None:
-        self._guard = guard
-        self._proxy, self._example_proxy = proxy, example_proxy
+    def __init__(self, allowed_hosts: Iterable[str], proxy_for: Callable[[str], str | None]) -> None:
+        """`proxy_for` gives a host's proxy, or None to leave the choice to the environment."""
+        self._guard, self._proxy_for = Guard(allowed_hosts), proxy_for
         self._proxies = getproxies()
         self._route = lru_cache(maxsize=4096)(self._find_route)
         self.cookies = SecureCookieJar(unsafe=True, quote_cookie=False)
@@ -61,31 +61,26 @@ class Transport:
         self._trust = _trust(os.environ.get("SSL_CERT_FILE"))
 
     def _session(self, *, proxied: bool, uses_jar: bool, mends: bool) -> aiohttp.ClientSession:
-        if (proxied, uses_jar, mends) not in self._sessions:
-            # Behind a proxy, the only name that is resolved is the proxy's own.
-            resolver = aiohttp.ThreadedResolver() if proxied else GuardedResolver(self._guard)
-            jar = self.cookies if uses_jar else aiohttp.DummyCookieJar()
-            self._sessions[proxied, uses_jar, mends] = self._new_session(resolver, jar, mends)
-        return self._sessions[proxied, uses_jar, mends]
-
-    def _new_session(
-        self, resolver: aiohttp.ThreadedResolver, jar: AbstractCookieJar, mends: bool
-    ) -> aiohttp.ClientSession:
+        if session := self._sessions.get((proxied, uses_jar, mends)):
+            return session
+        # Behind a proxy, the only name that is resolved is the proxy's own.
+        resolver = aiohttp.ThreadedResolver() if proxied else GuardedResolver(self._guard)
         connector = aiohttp.TCPConnector(
             limit=0, resolver=resolver, ttl_dns_cache=300, ssl=self._trust, force_close=mends
         )
         if mends:
             mend_answers(connector)
-        return aiohttp.ClientSession(
+        session = self._sessions[proxied, uses_jar, mends] = aiohttp.ClientSession(
             connector=connector,
             headers={"Accept-Encoding": "identity"} if mends else None,
-            cookie_jar=jar,
+            cookie_jar=self.cookies if uses_jar else aiohttp.DummyCookieJar(),
             auto_decompress=False,
             timeout=aiohttp.ClientTimeout(total=None),
             max_line_size=limits.HEADER_BYTES,
             max_field_size=limits.HEADER_BYTES,
             max_headers=limits.HEADERS,
         )
+        return session
 
     async def close(self) -> None:
         for session in self._sessions.values():
@@ -101,7 +96,7 @@ class Transport:
         url = f"{origin}/"
         self._guard.check_url(url)
         scheme = origin.partition(":")[0]
-        own = (host_of(url).endswith(".example") and self._example_proxy) or self._proxy
+        own = self._proxy_for(host_of(url))
         proxy = own or self._proxies.get(scheme)
         if not proxy or (not own and proxy_bypass(authority_of(url))):
             return None
@@ -110,8 +105,8 @@ class Transport:
         except ValueError:
             address = URL()
         if address.scheme not in ("http", "https") or not address.host:
-            name = "ARPENT" if own else scheme.upper()
-            raise InputError(f"{name}_PROXY must name an HTTP proxy, such as http://proxy.example:3128.")
+            name = "ARPENT_PROXY" if own else f"{scheme.upper()}_PROXY"
+            raise InputError(Message("{name} must name an HTTP proxy, such as http://proxy.example:3128.", name=name))
         # aiohttp sends credentials as Latin-1, so this gives the proxy the very bytes that were written.
         user, password = (part and unquote(part, "latin-1") for part in (address.raw_user, address.raw_password))
         return address.with_user(user).with_password(password)
@@ -144,8 +139,7 @@ class Transport:
             ):
                 if proxy and raw.status == 502 and url.startswith("http:") and url.endswith("/robots.txt"):
                     # Over plain HTTP, this first request to a host is how a proxy says that there is none.
-                    detail = f"the proxy finds no host named {host_of(url)} (502)"
-                    return Response(url, url, failure=Failure.DNS, detail=detail)
+                    return Response(url, url, failure=Failure.DNS, detail=unknown_to_proxy(host_of(url)))
                 head = Response(url, url, raw.status, _headers(raw))
                 if _UNDECODED.search(head.headers.get("content-encoding", "")):
                     raise DamagedBody(head.headers["content-encoding"])
@@ -176,8 +170,9 @@ def _trust(certificates: str | None) -> ssl.SSLContext | bool:
     try:
         return ssl.create_default_context(cafile=certificates) if certificates else True
     except OSError as error:
-        cause = "it holds no certificate" if isinstance(error, ssl.SSLError) else error.strerror
-        raise InputError(f"SSL_CERT_FILE names {certificates}, which cannot be used: {cause}.") from None
+        cause = Message("it holds no certificate") if isinstance(error, ssl.SSLError) else error.strerror
+        fault = Message("SSL_CERT_FILE names {path}, which cannot be used: {cause}.", path=certificates, cause=cause)
+        raise InputError(fault) from None
 
 
 def _headers(raw: aiohttp.ClientResponse) -> dict[str, str]:

@@ -14,6 +14,7 @@ from arpent.accounts.store import users as stored
 from arpent.accounts.store.login_attempts import forget_attempts, note_attempt, withdraw_attempt
 from arpent.core import limits
 from arpent.core.errors import LoginError, TooManyAttemptsError
+from arpent.core.messages import Message
 from arpent.core.organisations import account_name
 from arpent.db.workspace import Workspace
 
@@ -29,13 +30,16 @@ def start_session(workspace: Workspace, name: str, password: str, address: str) 
     """Gives the session's secret. `address` is the one from which the attempt came."""
     database, name = workspace.database, account_name(name)
     attempts = note_attempt(database, digest(name), address, limits.LOGIN_MINUTES * 60)
-    if (
+    is_over_a_limit = (
         attempts.on_name_from_address > limits.LOGIN_ATTEMPTS
         or attempts.from_address > limits.LOGIN_ATTEMPTS_FROM_ADDRESS
         or attempts.on_name > limits.LOGIN_ATTEMPTS_ON_NAME
-    ):
+    )
+    if is_over_a_limit:
         withdraw_attempt(database, attempts.id)  # or asking again would prolong the wait
-        raise TooManyAttemptsError(f"Too many failed attempts. Try again in {limits.LOGIN_MINUTES} minutes.")
+        raise TooManyAttemptsError(
+            Message("Too many failed attempts. Try again in {count} minutes.", count=limits.LOGIN_MINUTES)
+        )
     secret = secrets.token_urlsafe(32)
     if (found := stored.find_user(database, name)) is None:
         hash_password(password)  # as slow as for a user, so the delay does not tell which names exist
@@ -44,7 +48,7 @@ def start_session(workspace: Workspace, name: str, password: str, address: str) 
     ):
         forget_attempts(database, digest(name), address)
         return secret
-    raise LoginError("The name or the password is wrong.")
+    raise LoginError(Message("The name or the password is wrong."))
 
 
 def end_session(workspace: Workspace, secret: str) -> None:

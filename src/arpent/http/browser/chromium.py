@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Self
 from weakref import WeakSet
 
 from arpent.core import limits
+from arpent.core.messages import Message, both
 from arpent.core.text import one_line
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ _FAILED_STARTS = 2  # in a row
 
 
 class CannotStart(Exception):
-    """Says why."""
+    """Takes the message that says why."""
 
 
 class Chromium:
@@ -70,13 +71,15 @@ class Chromium:
     def lack(self) -> str:
         """What the user must do to have a browser. Empty if there is one."""
         if self._setting == "off":
-            return "unset ARPENT_BROWSER, which is off"
-        steps = [] if find_spec("playwright") else ["run `pip install 'arpent[browser]'`"]
-        if self._program is None and self._setting:
-            steps.append(f"correct ARPENT_BROWSER, since {self._setting} is not a program")
-        elif self._program is None:
-            steps.append("install Chromium or Chrome on PATH, or name it in ARPENT_BROWSER")
-        return ", and ".join(steps)
+            return Message("unset ARPENT_BROWSER, which is off")
+        package = "" if find_spec("playwright") else Message("run `pip install 'arpent[browser]'`")
+        if self._program:
+            return package
+        if self._setting:
+            program = Message("correct ARPENT_BROWSER, since {name} is not a program", name=self._setting)
+        else:
+            program = Message("install Chromium or Chrome on PATH, or name it in ARPENT_BROWSER")
+        return both(package, program)
 
     @cached_property
     def _program(self) -> str | None:
@@ -108,7 +111,7 @@ class Chromium:
 
     async def _start(self) -> "Browser | str":
         if self.lack:
-            return f"there is no browser: {self.lack}"
+            return Message("there is no browser: {remedy}", remedy=self.lack)
         from playwright.async_api import async_playwright
 
         await self._stop()
@@ -124,7 +127,7 @@ class Chromium:
                 )
         except Exception as error:  # noqa: BLE001 (Playwright raises it bare when its driver dies at once)
             self._failed_starts += 1
-            return f"{self._program} does not start: {_cause_in(str(error))}"
+            return Message("{program} does not start: {cause}", program=self._program, cause=_cause_in(str(error)))
         self._failed_starts = 0
         return browser
 
@@ -147,6 +150,6 @@ async def closed(closing: Awaitable[None]) -> None:
 def _cause_in(report: str) -> str:
     """Playwright's report is a whole log, in which the program's own last words say most."""
     if "sandbox" in report.lower().replace("--no-sandbox", ""):
-        return "this system gives it no sandbox"
+        return Message("this system gives it no sandbox")
     said = [line.partition("[err]")[2] for line in report.splitlines() if "[err]" in line]
-    return one_line(said[-1] if said else report.partition("\n")[0])[:200] or "it gives no answer"
+    return one_line(said[-1] if said else report.partition("\n")[0])[:200] or Message("it gives no answer")

@@ -15,6 +15,7 @@ from typing import Any
 from playwright.async_api import CDPSession, Error
 
 from arpent.core import limits
+from arpent.core.messages import Message
 from arpent.core.responses import Hop, Response
 from arpent.core.urls import host_of, normalise, registrable_domain
 from arpent.http.browser.assets import Assets
@@ -118,7 +119,7 @@ class Relay:
             return None  # another site's frame runs in a process of its own, which no relay serves
         self._requests += 1
         if self._requests > limits.BROWSER_REQUESTS:
-            self.lost = self.lost or f"it makes over {limits.BROWSER_REQUESTS} requests"
+            self.lost = self.lost or Message("it makes over {count} requests", count=limits.BROWSER_REQUESTS)
             return None
         if request.method != "GET" or self.is_blocked:  # a challenge's script may differ each time
             response = await self._fetcher.get_once(url, request)
@@ -126,7 +127,8 @@ class Relay:
             is_code = kind in ("Script", "Stylesheet")
             response = await self._assets.get(url, request, is_code=is_code, is_foreign=is_foreign)
         if (response.cut or not 200 <= response.status < 400) and kind not in ("Stylesheet", "Other"):
-            self.lost = self.lost or f"it needs {url[:200]}: {'too large' if response.cut else response.outcome}"
+            cause = Message("too large") if response.cut else response.outcome
+            self.lost = self.lost or Message("it needs {url}: {cause}", url=url[:200], cause=cause)
         return response if response.status and not response.cut else None
 
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
 from arpent.core import limits
-from arpent.core.responses import Failure, Response
+from arpent.core.messages import Message
+from arpent.core.responses import BrowserFault, Failure, Response
 from arpent.core.urls import origin_of
 from arpent.http.browser.assets import Assets
 from arpent.http.browser.chromium import CannotStart, Chromium, closed
@@ -58,8 +59,8 @@ class Renderer:
                     # Another product's page may have brought it down.
                     return await self._attempt(await self._running(), url, None)
             except CannotStart as error:
-                self._refusal = str(error)
-                return Response(url, url, failure=Failure.CONNECTION, detail=self._refusal)
+                self._refusal = error.args[0]
+                return _broken(url, self._refusal)
             return response
 
     async def _running(self) -> "Browser":
@@ -79,13 +80,13 @@ class Renderer:
             ):
                 return await self._read(await self._context_in(browser), url, plain)
         except (Error, TimeoutError):
-            return Response(url, url, failure=Failure.CONNECTION, detail="the browser crashed")
+            return _broken(url, Message("the browser crashed"))
 
     async def _context_in(self, browser: "Browser") -> "BrowserContext":
         async with self._opening:
             if browser not in self._browsers:
                 if len(self._browsers) == _CRASHES:
-                    raise CannotStart(f"the browser crashed {_CRASHES} times")
+                    raise CannotStart(Message("the browser crashed {count} times", count=_CRASHES))
                 self._browsers.append(browser)
                 self._context = None
                 self._visited.clear()
@@ -119,3 +120,7 @@ class Renderer:
         if response.status:
             self._visited.add(origin_of(response.final_url))
         return replace(response, url=url, redirects=(*first.redirects, *response.redirects)) if first else response
+
+
+def _broken(url: str, detail: str) -> Response:
+    return Response(url, url, failure=Failure.CONNECTION, detail=detail, browser_fault=BrowserFault.BROKEN)

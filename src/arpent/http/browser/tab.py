@@ -8,7 +8,8 @@ from typing import Any
 from playwright.async_api import CDPSession, Error, Page
 
 from arpent.core import limits
-from arpent.core.responses import Failure, Hop, Response
+from arpent.core.messages import Message, both
+from arpent.core.responses import BrowserFault, Failure, Hop, Response
 from arpent.core.urls import normalise
 from arpent.http.browser.relay import Relay
 from arpent.http.browser.scripts import MEASURE, SNAPSHOT
@@ -45,15 +46,15 @@ class Tab:
         finally:
             loading.cancel()
             await asyncio.gather(loading, return_exceptions=True)
-        detail = f"it is still loading or running its scripts after {seconds:g} s"
-        detail += f", and {self._relay.lost}" * bool(self._relay.lost)
+        slow = Message("it is still loading or running its scripts after {seconds} s", seconds=f"{seconds:g}")
+        detail, fault = both(slow, self._relay.lost), BrowserFault.STILL_LOADING
         try:
             async with asyncio.timeout(_LAST_LOOK_SECONDS):
                 if (await self._evaluate(session, MEASURE))["words"] or self._relay.is_blocked:
                     return await self._snapshot(session)
         except (Error, TimeoutError):
             pass  # a script that spins lets nothing else run
-        return Response(self._url, self._url, failure=Failure.TIMEOUT, detail=detail)
+        return Response(self._url, self._url, failure=Failure.TIMEOUT, detail=detail, browser_fault=fault)
 
     def _note_crash(self, _: Page) -> None:
         self._crashed = True
@@ -104,7 +105,7 @@ class Tab:
         shown = await self._evaluate(session, f"{SNAPSHOT}({limits.DOCUMENT_BYTES})")
         final = normalise(shown["url"])
         if document is None or final is None:
-            detail = "the browser shows an error in its place"
+            detail = Message("the browser shows an error in its place")
             return Response(self._url, self._url, failure=Failure.CONNECTION, detail=detail)
         if final != document.final_url:  # a router has changed the address
             self._relay.hops.append(Hop(document.final_url, document.status))
