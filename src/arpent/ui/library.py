@@ -38,7 +38,15 @@ def audit(
     A site that does not answer gives 0 pages and a warning with the cause. Bad input raises `ArpentError`.
     `home` is the data folder, in place of ARPENT_HOME.
     """
-    options = AuditOptions(sitemap_only, max_pages, concurrency, ignore_robots, user_agent, headers or {}, fresh)
+    options = AuditOptions(
+        sitemap_only=sitemap_only,
+        max_pages=max_pages,
+        concurrency=concurrency,
+        ignore_robots=ignore_robots,
+        user_agent=user_agent,
+        fresh=fresh,
+        headers=headers or {},
+    )
     options = replace(
         options, include=_listed(include), exclude=_listed(exclude), render=render, check_external=check_external
     )
@@ -75,7 +83,9 @@ def resolve(
     A target is a name, a domain or a URL. There is one result for each product, in their order; a product that
     fails has its verdict and raises nothing.
     """
-    options = ResolveOptions(Path(out), lang, max_escalation, agent, list_only, max_pages)
+    options = ResolveOptions(
+        Path(out), lang=lang, max_escalation=max_escalation, agent=agent, list_only=list_only, max_pages=max_pages
+    )
     vendors = [(target, None) for target in _listed(targets)]
     with open_workspace(home=home) as workspace:
         return docs.resolve(workspace, vendors, options)

@@ -62,7 +62,15 @@ def audit(
     from arpent.ui.cli.progress import progress_bar
     from arpent.ui.cli.summary import show_summary
 
-    options = AuditOptions(sitemap_only, max_pages, concurrency, ignore_robots, user_agent, _headers(header), fresh)
+    options = AuditOptions(
+        sitemap_only=sitemap_only,
+        max_pages=max_pages,
+        concurrency=concurrency,
+        ignore_robots=ignore_robots,
+        user_agent=user_agent,
+        fresh=fresh,
+        headers=_headers(header),
+    )
     options = replace(
         options, include=include or (), exclude=exclude or (), render=render, check_external=check_external
     )

@@ -53,7 +53,12 @@ def add(
 
     expression = _quoted(cron)
     options = AuditOptions(
-        sitemap_only, max_pages, concurrency, include=include or (), exclude=exclude or (), render=render
+        sitemap_only=sitemap_only,
+        max_pages=max_pages,
+        concurrency=concurrency,
+        include=include or (),
+        exclude=exclude or (),
+        render=render,
     )
     with open_workspace() as workspace:
         made = schedule_audit(workspace, site, expression, options, allow_private=True, timezone=timezone)

@@ -75,6 +75,10 @@ def _comparison(view: View, workspace: Workspace, site: Site, last: int | None) 
 def _last_options(workspace: Workspace, site: Site) -> AuditOptions:
     for last in list_crawls(workspace, site.key)[:1]:
         return AuditOptions(
-            last.sitemap_only, last.max_pages, include=last.include, exclude=last.exclude, render=last.render
+            sitemap_only=last.sitemap_only,
+            max_pages=last.max_pages,
+            include=last.include,
+            exclude=last.exclude,
+            render=last.render,
         )
     return AuditOptions()

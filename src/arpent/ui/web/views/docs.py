@@ -36,7 +36,7 @@ def resolve(view: CurrentView, workspace: CurrentWorkspace, typed: Typed, file: 
             vendors += uploaded_vendors(*file) if file else []
         if not vendors:
             raise FormError("names", _("Name a vendor, or choose a file."))
-        options = ResolveOptions(None, typed.get("lang", "").strip() or None, max_pages=most_pages(_, typed))
+        options = ResolveOptions(None, lang=typed.get("lang", "").strip() or None, max_pages=most_pages(_, typed))
         with blaming(None):
             queued = queue_resolve(workspace, vendors, options, allow_private=workspace.settings.allow_private)
     except FormError as fault:
