@@ -9,7 +9,7 @@ from support.manuals import Vendor, as_json, resolve, saved
 from support.web import Answer
 
 from arpent.harvests.actions import resolve as docs
-from arpent.harvests.models.products import ResolveOptions
+from arpent.harvests.options import ResolveOptions
 from arpent.harvests.vendor.targets import places_of_home
 from arpent.jobs.actions.jobs import queue_resolve
 

@@ -10,7 +10,7 @@ from support.web import Answer
 
 from arpent.db.workspace import open_workspace
 from arpent.harvests.actions.refresh import last_refresh
-from arpent.harvests.models.products import ResolveOptions
+from arpent.harvests.options import ResolveOptions
 from arpent.jobs.actions.jobs import cancel_job, list_jobs, queue_resolve, run_worker
 from arpent.jobs.actions.refreshes import queue_refresh
 from arpent.jobs.store.schedules import fire_due

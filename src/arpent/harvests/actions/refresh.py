@@ -11,7 +11,8 @@ from arpent.core.limits import MAX_ID
 from arpent.core.progress import Progress
 from arpent.db.workspace import Workspace
 from arpent.harvests.actions.resolve import named_products, run_products
-from arpent.harvests.models.products import Resolution, ResolveOptions, Target
+from arpent.harvests.models.products import Resolution, Target
+from arpent.harvests.options import ResolveOptions
 from arpent.harvests.output.folders import prepare_output
 from arpent.harvests.store.identities import harvested_products
 from arpent.harvests.store.products import folders_of

@@ -1,6 +1,5 @@
 """Resolve vendors to their documentation, and read what earlier runs found."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
@@ -8,12 +7,13 @@ from pathlib import Path
 
 from arpent.core import limits
 from arpent.core.demo import DEMO_VENDORS
-from arpent.core.errors import InputError, NotFoundError, check_between
+from arpent.core.errors import InputError, NotFoundError
 from arpent.core.files import expanded, read_given
 from arpent.core.progress import Progress
 from arpent.core.text import one_line
 from arpent.db.workspace import Workspace
-from arpent.harvests.models.products import LogLine, Resolution, ResolveOptions, Target
+from arpent.harvests.models.products import LogLine, Resolution, Target
+from arpent.harvests.options import ResolveOptions
 from arpent.harvests.output.folders import prepare_output
 from arpent.harvests.store.identities import Product, known_products
 from arpent.harvests.store.log import read_log
@@ -66,7 +66,7 @@ def run_products(
 def checked_targets(vendors: Iterable[tuple[str, str | None]], options: ResolveOptions) -> list[Target]:
     from arpent.harvests.vendor.targets import read_targets
 
-    _check(options)
+    options.check()
     targets = read_targets(vendors)
     if not 1 <= len(targets) <= limits.BATCH_PRODUCTS:
         raise InputError(f"Give 1 to {limits.BATCH_PRODUCTS:,} vendors: names, domains or URLs, or a list with --from.")
@@ -137,15 +137,6 @@ def _fitting(stored: Sequence[Product], word: str) -> Target:
 
 def _choice(product: Target) -> str:
     return f"{product.key}/ ({', '.join(filter(None, (product.place or product.product, product.lang)))})"
-
-
-def _check(options: ResolveOptions) -> None:
-    check_between("--max-pages", options.max_pages, 1, limits.MAX_PAGES)
-    check_between("--concurrency", options.concurrency, 1, limits.MAX_CONCURRENCY)
-    check_between("--jobs", options.jobs, 1, limits.MAX_JOBS)
-    check_between("--max-escalation", options.max_escalation, 0, 2)
-    if options.lang is not None and not re.fullmatch(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,4})?", options.lang):
-        raise InputError(f"{options.lang!r} is not a language code. Give one such as fr or pt-BR.")
 
 
 def uploaded_vendors(data: bytes, name: str) -> list[tuple[str, str | None]]:

@@ -1,11 +1,10 @@
 """A product whose documentation is wanted: what is asked, and the result."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
-from pathlib import Path
 
-from arpent.core.limits import DEFAULT_CONCURRENCY, DEFAULT_JOBS, DEFAULT_PAGES
+from arpent.harvests.options import ResolveOptions as ResolveOptions
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,27 +17,6 @@ class Target:
     place: str | None = None  # its site's key, and any path; None for a name that has led nowhere yet
     lang: str = ""  # empty for the default
     lesson: str = ""  # the key of its own lesson
-
-
-@dataclass(frozen=True, slots=True)
-class ResolveOptions:
-    out: Path | None = Path("harvest")  # None keeps the pages in the database alone
-    lang: str | None = None
-    max_escalation: int = 2
-    agent: bool = True
-    list_only: bool = False
-    max_pages: int = DEFAULT_PAGES
-    concurrency: int = DEFAULT_CONCURRENCY
-    jobs: int = DEFAULT_JOBS
-    fresh: bool = False
-    allow_private: bool = True  # a host that was typed may be at a private address
-    batch_tokens: int | None = None  # in place of the setting
-    llms_full: bool = False
-    refresh: bool = False  # each product repeats its earlier options, and asks only for what has changed
-
-    def written(self) -> dict[str, object]:
-        """As JSON can hold them."""
-        return asdict(self) | {"out": self.out and str(self.out)}
 
 
 class Verdict(StrEnum):

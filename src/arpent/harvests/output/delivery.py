@@ -7,7 +7,8 @@ from arpent.core.errors import InputError, StorageError
 from arpent.core.redaction import redact_all
 from arpent.db.database import Database, DatabaseAway
 from arpent.db.holding import current_job
-from arpent.harvests.models.products import Resolution, ResolveOptions
+from arpent.harvests.models.products import Resolution
+from arpent.harvests.options import ResolveOptions
 from arpent.harvests.output.folders import count_pages, prepare_output, write_folder, write_list, write_status
 from arpent.harvests.store.documents import read_documents
 from arpent.harvests.store.identities import place_from_lesson, product_of

@@ -20,7 +20,8 @@ from arpent.db.database import Database
 from arpent.db.holding import holding
 from arpent.db.threads import run_shielded
 from arpent.harvests.crawl.reading import read_response
-from arpent.harvests.models.products import Resolution, ResolveOptions, Target, Verdict
+from arpent.harvests.models.products import Resolution, Target, Verdict
+from arpent.harvests.options import ResolveOptions
 from arpent.harvests.run.product import Batch, resolve_product
 from arpent.harvests.store.batches import end_batch, open_batch
 from arpent.harvests.store.products import results_of_run

@@ -17,7 +17,8 @@ from arpent.harvests.locate.roots import Owner
 from arpent.harvests.models.findings import Findings, Obstacle
 from arpent.harvests.models.lessons import Lesson, Pattern
 from arpent.harvests.models.manifests import Listing
-from arpent.harvests.models.products import ResolveOptions, Target
+from arpent.harvests.models.products import Target
+from arpent.harvests.options import ResolveOptions
 from arpent.harvests.platforms.registry import Platform
 from arpent.harvests.run.faults import try_reading
 from arpent.harvests.run.log import RunLog

@@ -20,7 +20,8 @@ from arpent.harvests.fetch.browsing import is_interstitial
 from arpent.harvests.fetch.revalidation import Revalidation
 from arpent.harvests.lessons.memory import recall, typed_domain
 from arpent.harvests.locate.roots import Owner
-from arpent.harvests.models.products import Resolution, ResolveOptions, Target
+from arpent.harvests.models.products import Resolution, Target
+from arpent.harvests.options import ResolveOptions
 from arpent.harvests.output.delivery import deliver
 from arpent.harvests.run.context import Context
 from arpent.harvests.run.ledger import Ledger

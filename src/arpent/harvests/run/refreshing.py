@@ -3,10 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
 from arpent.core import limits
-from arpent.harvests.models.products import ResolveOptions
+from arpent.harvests.options import ResolveOptions
 from arpent.harvests.store.refreshes import Earlier
 from arpent.search.words import language_code
 
@@ -14,7 +12,7 @@ from arpent.search.words import language_code
 def repeated_options(given: ResolveOptions, earlier: Earlier | None) -> ResolveOptions:
     if earlier is None:
         return given
-    before = TypeAdapter(ResolveOptions).validate_python(earlier.options) if earlier.options else _guessed(earlier)
+    before = ResolveOptions.from_dict(earlier.options) if earlier.options else _guessed(earlier)
     return replace(
         before,
         out=given.out or (Path(earlier.folder).parent if earlier.folder else None),

@@ -13,7 +13,8 @@ from arpent.db.demo import counted_products
 from arpent.db.leases import Lease
 from arpent.db.schema.docs import documents, harvests, log_lines, products
 from arpent.db.schema.jobs import visits
-from arpent.harvests.models.products import Resolution, ResolveOptions, Target, Verdict
+from arpent.harvests.models.products import Resolution, Target, Verdict
+from arpent.harvests.options import ResolveOptions
 
 LAST_ENDED = (
     select(func.max(harvests.c.id))
@@ -93,7 +94,7 @@ def finish_harvest(harvest: Harvest, result: Resolution, options: ResolveOptions
             connection.execute(update(products).where(this_product).values(harvest_id=harvest.id))
             dropped = standing
         if not options.refresh and ((replaces and has_read_enough) or standing is None):
-            connection.execute(update(products).where(this_product).values(options=options.written()))
+            connection.execute(update(products).where(this_product).values(options=options.to_dict()))
         connection.execute(delete(documents).where(documents.c.harvest_id == dropped))
 
 
