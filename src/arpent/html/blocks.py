@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from html import unescape
 
-from selectolax.lexbor import LexborHTMLParser
+from turbohtml import Element
 
 from arpent.core.responses import Response
 from arpent.core.urls import host_of, path_of
+from arpent.html.elements import parse, spaced_text
 from arpent.html.nesting import within_depth
 from arpent.html.notices import Notice, notice_in
 
@@ -136,16 +137,16 @@ def asks_login(response: Response) -> bool:
     body = response.body if response.is_html else b""
     if not sent_to_login and not (b"password" in (body := body.lower()) and _PASSWORD_FIELD.search(body)):
         return False
-    tree = LexborHTMLParser(within_depth(response.text()) if body else "")
-    has_samples = tree.css_first("pre") is not None
-    has_password = tree.css_first('input[type="password" i]') is not None
-    _drop(tree, _SURROUNDINGS)
+    tree = parse(within_depth(response.text()) if body else "")
+    has_samples = tree.select_one("pre") is not None
+    has_password = tree.select_one('input[type="password" i]') is not None
+    tree.remove(f"body :is({_SURROUNDINGS})")
     words = _words(tree)
     if sent_to_login:
         # A manual may move its page about signing in, and that page has text.
         return not has_samples and (has_password or words < NO_TEXT or _moved_to_login_host(response, words))
-    is_bare = words < LITTLE_TEXT and len(tree.css("a[href]")) <= LINKS_ON_A_LOGIN_PAGE and not has_samples
-    return is_bare and response.status != 404 and tree.css_first('input[type="password" i]') is not None
+    is_bare = words < LITTLE_TEXT and len(tree.select("a[href]")) <= LINKS_ON_A_LOGIN_PAGE and not has_samples
+    return is_bare and response.status != 404 and tree.select_one('input[type="password" i]') is not None
 
 
 def _is_login_address(url: str) -> bool:
@@ -165,9 +166,8 @@ def _marked_block(response: Response) -> Block | None:
     markers = [marker for marker in _MARKERS if marker.hint in response.body]
     if not markers:
         return None
-    tree = LexborHTMLParser(within_depth(response.text()))
-    _drop(tree, "pre, code")
-    markup = unescape(tree.html or "")
+    tree = parse(within_depth(response.text()))
+    markup = unescape((tree.parent or tree).remove("pre, code").html)  # a mark may be in a comment before <html>
     words = 0 if is_refusal else _words(tree)
     for marker in markers:
         if words <= marker.words and re.search(marker.pattern or re.escape(marker.hint.decode()), markup):
@@ -175,14 +175,7 @@ def _marked_block(response: Response) -> Block | None:
     return None
 
 
-def _drop(tree: LexborHTMLParser, selector: str) -> None:
-    # Inner elements go first, since removing an element frees what it holds.
-    for node in reversed(tree.css(f"body :is({selector})")):
-        node.decompose()
-
-
-def _words(tree: LexborHTMLParser) -> int:
-    """Leaves the tree without its scripts. Chinese and Japanese have no spaces, and about two characters a word."""
-    tree.strip_tags(["script", "style", "template"])
-    text = tree.body.text(separator=" ") if tree.body else ""
+def _words(tree: Element) -> int:
+    """Counts the body's words, and removes its scripts. Chinese and Japanese have about two characters a word."""
+    text = spaced_text(tree.remove("script, style").find("body"))
     return len(text.split()) + len(re.findall("[\u3040-\u9fff]", text)) // 2

@@ -1,10 +1,11 @@
-"""A page's elements by kind.
+"""A page as a tree, which audits and harvests share. No other module calls the parser."""
 
-The audit parses with turbohtml, and not with Lexbor as the Markdown does: it takes 60% of the time, walks and
-lays out text without a Python object for each node, and stops nesting at 512 levels as browsers do.
-"""
+from typing import cast
 
-from turbohtml import Element, Text, parse
+import turbohtml
+from turbohtml import Document, Element, Text
+
+from arpent.html.nesting import flatten, may_be_deep
 
 _BLOCKS = frozenset(  # but for <div>, <p> and <li>, which `to_text` lays out as we want once the lists are gone
     (
@@ -16,26 +17,45 @@ _BLOCKS = frozenset(  # but for <div>, <p> and <li>, which `to_text` lays out as
 )
 _BLOCK = ":is(div, p, li)"
 _DEPTH = 512
+_AT_GREATEST_DEPTH = "/*" * _DEPTH
 _INLINE = ":not(div, p, li, body, html)"
 _NOT_TEXT = ("script", "style", "noscript", "iframe", "noembed", "noframes", "title", "desc")
 
 
+def parse(html: str) -> Element:
+    """Parses a page with scripts off, and gives its <html> element. Tags keep their content at any depth."""
+    if not may_be_deep(html) and not (root := parse_as_browser(html, scripting=False)).xpath(_AT_GREATEST_DEPTH):
+        return root
+    return parse_as_browser(flatten(html), scripting=False)
+
+
+def parse_as_browser(html: str, *, scripting: bool = True) -> Element:
+    """Parses a page, and gives its <html> element. Nesting stops at 512 levels, and <noscript> holds only text."""
+    document = turbohtml.parse(html, scripting=scripting, positions=False, allow_declarative_shadow_roots=False)
+    if document.find_all("template"):
+        document.remove("template")
+    return cast(Element, document.root)
+
+
+def spaced_text(node: Element | None) -> str:
+    """Gives the text on one line, with a space wherever a tag stood."""
+    return " ".join(" ".join(node.strings).split()) if node else ""
+
+
 class Elements:
-    """It is parsed with scripting on, as search engines do, so <noscript> does not end the head.
+    """A page's elements by tag, as a search engine sees them: with scripting on, <noscript> does not end the head.
 
     A search for one tag is answered from an index, which any change to the tree discards. So search first.
     """
 
     def __init__(self, html: str) -> None:
-        self._document = parse(html, scripting=True, positions=False, allow_declarative_shadow_roots=False)
-        self.root = self._document.root
+        self.root = parse_as_browser(html)
+        self._document = cast(Document, self.root.parent)  # only a search of the whole document uses the index
         self.named, self.select = self._document.find_all, self._document.select
-        if self.named("template"):
-            self._document.remove("template")
         self.body = next(iter(self.named("body")), None)
 
     def all_named(self, tags: tuple[str, ...]) -> list[Element]:
-        """Tag by tag."""
+        """Gives the elements that have one of the tags, tag by tag."""
         return [node for tag in tags for node in self.named(tag)]
 
     def keep_text_only(self) -> None:
@@ -52,7 +72,7 @@ class Elements:
 
 
 def flattened_text(node: Element) -> str:
-    """Past the greatest depth a tag holds nothing, and what was its text follows it."""
+    """Gives the text of a tag past the greatest depth, which holds nothing: its text follows it."""
     following = node.next_sibling
     is_flattened = isinstance(following, Text) and sum(1 for _ in node.ancestors) >= _DEPTH
     return following.text if following is not None and is_flattened else ""
@@ -60,3 +80,13 @@ def flattened_text(node: Element) -> str:
 
 def attribute(node: Element, name: str) -> str:
     return node.attr(name) or ""
+
+
+def find(node: Element, selector: str) -> Element | None:
+    """Gives the first match, which unlike that of `select_one` may be the element itself."""
+    return node if node.matches(selector) else node.select_one(selector)
+
+
+def find_all(node: Element, selector: str) -> list[Element]:
+    """Gives every match, the element itself included."""
+    return [node, *node.select(selector)] if node.matches(selector) else node.select(selector)

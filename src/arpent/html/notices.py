@@ -3,9 +3,8 @@
 import re
 from enum import Enum, auto
 
-from selectolax.lexbor import LexborHTMLParser
-
 from arpent.core.responses import Response
+from arpent.html.elements import parse, spaced_text
 from arpent.html.nesting import within_depth
 
 
@@ -56,12 +55,11 @@ def notice_in(response: Response) -> Notice | None:
     notice = next((notice for notice in Notice if notice.name in said), None)
     if notice is None or (response.status >= 400 and response.status not in (404, 410)):
         return notice
-    tree = LexborHTMLParser(within_depth(response.text()))
-    if tree.css_first(_OF_A_MANUAL) or len(tree.css("a[href]")) > _LINKS or not response.ok:
+    tree = parse(within_depth(response.text()))
+    if tree.select_one(_OF_A_MANUAL) or len(tree.select("a[href]")) > _LINKS or not response.ok:
         return None
-    if notice is Notice.LOGIN and not tree.css_first("form, button, a[href]"):
+    if notice is Notice.LOGIN and not tree.select_one("form, button, a[href]"):
         return None
-    tree.strip_tags(["script", "style", "template"])
-    text = tree.body.text(separator=" ").lower() if tree.body else ""
+    text = spaced_text(tree.remove("script, style").find("body")).lower()
     explains = notice is not Notice.PLACEHOLDER and _EXPLAINS.search(text)
     return notice if len(text.split()) <= _WORDS and not explains else None

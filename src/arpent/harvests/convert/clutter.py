@@ -7,11 +7,18 @@ comes with a test of what the element holds.
 import re
 from enum import Enum, auto
 from functools import cached_property, lru_cache
+from itertools import islice
 
-from selectolax.lexbor import LexborNode as Node
+from turbohtml import Element
 
 from arpent.harvests.convert.layout import SMALL_PRINT, WIDGET
-from arpent.harvests.convert.nodes import HEADINGS, ancestors, attribute, below, drop, text_of, weigh
+from arpent.harvests.convert.nodes import (
+    HEADINGS,
+    ancestors,
+    text_of,
+    weigh,
+)
+from arpent.html.elements import attribute, find
 
 
 class _Kind(Enum):
@@ -57,23 +64,24 @@ _SHORT = 200  # characters
 _A_PAGE = 1500
 
 
-def drop_clutter(root: Node, title: str, marked: bool) -> None:
+def drop_clutter(root: Element, title: str, marked: bool) -> None:
     """`marked` says that the page names the root as its content, so what is in doubt there is kept."""
     judge = _Judge(root, title, marked)
-    gone: set[int] = set()
-    for node in below(root, _CANDIDATES):
-        attributes = node.attributes
-        names = f"{attributes.get('class') or ''} {attributes.get('id') or ''}"
-        role = attributes.get("role") or ""
-        declared = _ROLES.get(role) or _TAGS.get(node.tag or "")
-        kind = _kind_named(names[:300]) if node.tag != "section" or "class" in attributes else None
+    gone: set[Element] = set()
+    for node in root.select(_CANDIDATES):
+        declared = _ROLES.get(node.attr("role") or "") or _TAGS.get(node.tag)
+        kind = _kind_of(node) if node.tag != "section" or "class" in node.attrs else None
         if kind is None or (declared and kind not in (_Kind.WIDGET, _Kind.CONTENTS)):
             kind = declared
-        if kind is None or node.mem_id in gone:
+        if kind is None or node in gone:
             continue
         if (declared or not _is_section(node)) and judge.is_clutter(node, kind, declared is not None):
-            gone.update(inner.mem_id for inner in node.css(_CANDIDATES))
-            drop(node)
+            gone.update(node.select(_CANDIDATES))
+            node.extract()
+
+
+def _kind_of(node: Element) -> _Kind | None:
+    return _kind_named(f"{node.attr('class', '')} {node.attr('id', '')}"[:300])
 
 
 @lru_cache(maxsize=4096)
@@ -86,19 +94,19 @@ def _kind_named(names: str) -> _Kind | None:
     return next((kind for kind, pattern in _PATTERNS.items() if pattern.search(words)), None)
 
 
-def _is_section(node: Node) -> bool:
+def _is_section(node: Element) -> bool:
     """Generators name a section after its heading, whatever that says."""
     if re.search(r"\b(?:section|sect\d|refsect\d|chapter|admonition)\b", attribute(node, "class")):
         return not _kind_named(attribute(node, "class")[:300])
-    heading = node.css_first(HEADINGS) if node.id else None
+    heading = node.select_one(HEADINGS) if node.attr("id") else None
     if heading is None or weigh(node).is_links:
         return False
-    said, named = (re.sub(r"[\W\d_]", "", text.lower()) for text in (text_of(heading), node.id or ""))
-    return bool(said) and (said == named or ((said in named or named in said) and not node.css_first("button, input")))
+    said, named = (re.sub(r"[\W\d_]", "", text.lower()) for text in (text_of(heading), attribute(node, "id")))
+    return bool(said) and (said == named or ((said in named or named in said) and not node.select_one("button, input")))
 
 
 class _Judge:
-    def __init__(self, root: Node, title: str, marked: bool) -> None:
+    def __init__(self, root: Element, title: str, marked: bool) -> None:
         self._root = root
         self._title = title
         self._marked = marked
@@ -108,9 +116,9 @@ class _Judge:
         return weigh(self._root).prose
 
     @cached_property
-    def _heading(self) -> Node | None:
+    def _heading(self) -> Element | None:
         """The page's own heading: a site's name is a link, or stands in the banner before it."""
-        headings = [heading for heading in self._root.css("h1")[:10] if not weigh(heading).is_links]
+        headings = [heading for heading in self._root.select("h1")[:10] if not weigh(heading).is_links]
         framed = [heading for heading in headings[:1] if any(map(self._is_banner, ancestors(heading, 3)))]
         free = headings[len(framed) :] or headings
         return (
@@ -119,25 +127,25 @@ class _Judge:
             else None
         )
 
-    def _is_banner(self, node: Node) -> bool:
+    def _is_banner(self, node: Element) -> bool:
         if self._marked or any(outer.tag in ("article", "section") for outer in ancestors(node, 3)):
             return False
-        return node.tag == "header" or _kind_named(f"{attribute(node, 'class')} {node.id or ''}"[:300]) is _Kind.HEADER
+        return node.tag == "header" or _kind_of(node) is _Kind.HEADER
 
-    def is_clutter(self, node: Node, kind: _Kind, declared: bool) -> bool:
+    def is_clutter(self, node: Element, kind: _Kind, declared: bool) -> bool:
         weight = weigh(node)
-        if node.css_first("h1") and self._heading in node.css("h1"):
+        if node.select_one("h1") and self._heading in node.select("h1"):
             return False
-        if "line" not in attribute(node, "class") and node.css_first("pre"):
+        if "line" not in attribute(node, "class") and node.select_one("pre"):
             return False
         if weight.prose > _SHORT and 2 * weight.prose > self._prose and not (declared and kind is _Kind.WIDGET):
             is_small_print = kind is _Kind.FOOTER and weight.prose < _A_PAGE and SMALL_PRINT.search(text_of(node))
             return bool(
-                is_small_print or (not self._marked and node.tag in ("nav", "footer") and not node.css_first("h1, h2"))
+                is_small_print or (not self._marked and node.tag in ("nav", "footer") and not node.select_one("h1, h2"))
             )
         match kind:
             case _Kind.WIDGET:
-                return declared or weight.prose < 3 * _SHORT or node.css_first("button, input") is not None
+                return declared or weight.prose < 3 * _SHORT or node.select_one("button, input") is not None
             case _Kind.CONTENTS:
                 return (weight.is_links or declared) and not self._lists_the_pages_below(node, _A_PAGE)
             case _Kind.MENU if declared:
@@ -149,61 +157,55 @@ class _Judge:
             case _Kind.HEADER:
                 return self._is_header(node, weight.is_links, weight.prose)
             case _Kind.SIDE:
-                if node.css_first("[role=doc-footnote], [role=doc-backlink], .footnote, .fn-backref"):
+                if find(node, "[role=doc-footnote], [role=doc-backlink], .footnote, .fn-backref"):
                     return False
-                asks = node.css_first("button, input, a[href]") and _ASKS.search(node.text())
+                asks = node.select_one("button, input, a[href]") and _ASKS.search(node.text)
                 lists = weight.links > 2 and (weight.is_links or (not self._marked and weight.prose < _SHORT // 2))
                 return lists or bool(asks and weight.prose < 3 * _SHORT)
 
-    def _is_menu(self, node: Node, is_links: bool, prose: int) -> bool:
+    def _is_menu(self, node: Element, is_links: bool, prose: int) -> bool:
         if node.tag == "td" and self._marked:
             return False
         if self._marked:
             return is_links and not self._lists_the_pages_below(node, _SHORT)
-        return is_links or (prose < _SHORT // 2 and node.css_first("a[href], input") is not None)
+        return is_links or (prose < _SHORT // 2 and node.select_one("a[href], input") is not None)
 
-    def _is_footer(self, node: Node, is_links: bool) -> bool:
+    def _is_footer(self, node: Element, is_links: bool) -> bool:
         if any(outer.tag in ("blockquote", "figure", "table") for outer in ancestors(node, 2)) and node.tag != "td":
             return False
-        if node.css_first('.footnotes, .footnote, [role=doc-endnotes], li[id^="fn"]'):
+        if find(node, '.footnotes, .footnote, [role=doc-endnotes], li[id^="fn"]'):
             return False
         if re.search(r"card|panel|modal|table", attribute(node, "class"), re.I):
             return False
         return not self._marked or node.tag == "footer" or is_links or WIDGET.search(text_of(node)) is not None
 
-    def _is_header(self, node: Node, is_links: bool, prose: int) -> bool:
-        if node.css_first("a[rel=next], a[rel=prev], a[rel=up]"):
+    def _is_header(self, node: Element, is_links: bool, prose: int) -> bool:
+        if node.select_one("a[rel=next], a[rel=prev], a[rel=up]"):
             return True
-        if not self._is_banner_place(node) or node.css_first(".headertitle"):
+        if not self._is_banner_place(node) or find(node, ".headertitle"):
             return False
-        if node.css_first(HEADINGS) and not is_links:
+        if node.select_one(HEADINGS) and not is_links:
             return self._heading is not None and prose < _SHORT
         return is_links or prose < _SHORT
 
-    def _is_banner_place(self, node: Node) -> bool:
+    def _is_banner_place(self, node: Element) -> bool:
         """A card, a table and an article have headers too: the site's comes before any of the content."""
         if self._marked or any(outer.tag in ("article", "section", "figure", "li") for outer in ancestors(node, 4)):
             return False
         return not _follows(node, f"{HEADINGS}, pre", levels=6)
 
-    def _lists_the_pages_below(self, node: Node, most_prose: int) -> bool:
+    def _lists_the_pages_below(self, node: Element, most_prose: int) -> bool:
         """Whether this list is what its page is for: it follows the heading, leads elsewhere, and stands alone."""
-        links = [attribute(link, "href") for link in node.css("a[href]")]
+        links = [attribute(link, "href") for link in node.select("a[href]")]
         pages = {href.partition("#")[0] for href in links} - {""}
-        if len(pages) < 2 or node.css_first("a[rel=next], a[rel=prev]"):
+        if len(pages) < 2 or node.select_one("a[rel=next], a[rel=prev]"):
             return False
         if re.search(r"pag(?:e|inat)|crumb", attribute(node, "aria-label"), re.I):
             return False
         return self._prose - weigh(node).prose < most_prose and _follows(node, HEADINGS, levels=2)
 
 
-def _follows(node: Node, selector: str, levels: int) -> bool:
-    for outer in (node, *ancestors(node, levels - 1)):
-        sibling = outer.prev
-        for _ in range(40):
-            if sibling is None:
-                break
-            if sibling.is_element_node and sibling.css_first(selector):
-                return True
-            sibling = sibling.prev
-    return False
+def _follows(node: Element, selector: str, levels: int) -> bool:
+    outers = (node, *ancestors(node, levels - 1))
+    before = (sibling for outer in outers for sibling in islice(outer.previous_siblings, 40))
+    return any(isinstance(sibling, Element) and find(sibling, selector) for sibling in before)

@@ -3,11 +3,17 @@
 import re
 from itertools import chain, islice
 
-from selectolax.lexbor import LexborNode as Node
+from turbohtml import Element, Node, Text
 
 from arpent.harvests.convert.marks import RESERVED, Marks
-from arpent.harvests.convert.nodes import ancestors, attribute, below, drop, following
+from arpent.harvests.convert.nodes import (
+    ancestors,
+    children,
+    following,
+    parent_of,
+)
 from arpent.harvests.convert.syntax import fenced
+from arpent.html.elements import attribute
 
 _HOLDERS = (
     "pre, xmp, listing, textarea, td.code > div.container, table:is(.js-file-line-container, .hljs-ln), "
@@ -19,7 +25,6 @@ _STYLED_AS_BLOCK = (
     'code[style*="white-space"], [style*="white-space"] > code, div > code[class*="language-"]:only-child'
 )
 _LINE_TAGS = frozenset(("div", "p", "li", "tr", "pre"))
-_SILENT_TAGS = frozenset(("button", "-comment"))
 _LINE = re.compile(r"(?:^|\s)(?:line|token-line|code-line|ec-line)(?:\s|$)")
 _GUTTER_NAMES = (
     r"linenos?|lnt?|gutter|line-?num(?:ber)?|line-numbers-rows|blob-num|hljs-ln-numbers|CodeMirror-gutter-wrapper"
@@ -42,30 +47,30 @@ _SPOKEN = re.compile(r"(?!go|js|ts|sh|py|rb|md)[a-z]{2}(?:-\w+)*|zxx")
 _NO_LANGUAGE = frozenset(("none", "nohighlight", "plain", "plaintext", "undefined", "null", "wrapper", "container"))
 
 
-def hold_code(root: Node, marks: Marks) -> int:
+def hold_code(root: Element, marks: Marks) -> int:
     """Replace each code block by a mark, and count them."""
-    count = _hold_all(below(root, _HOLDERS), marks)
+    count = _hold_all(root.select(_HOLDERS), marks)
     # What is left of `code` stands outside any `pre`. With lines of its own, it is styled as a block.
-    lined = {parent.mem_id: parent for line in root.css(_LINES_IN_CODE) if (parent := line.parent)}
-    lined |= {code.mem_id: code for code in root.css(_STYLED_AS_BLOCK) if "\n" in code.text().strip()}
-    return count + _hold_all([code for code in lined.values() if code != root], marks)
+    lined = [parent_of(line) for line in root.select(_LINES_IN_CODE)]
+    lined += [code for code in root.select(_STYLED_AS_BLOCK) if "\n" in code.text.strip()]
+    return count + _hold_all([code for code in dict.fromkeys(lined) if code and code != root], marks)
 
 
-def _hold_all(holders: list[Node], marks: Marks) -> int:
+def _hold_all(holders: list[Element], marks: Marks) -> int:
     count = 0
-    inner: set[int] = set()
+    inner: set[Element] = set()
     for holder in holders:
-        if holder.mem_id in inner:
+        if holder in inner:
             continue
-        html = holder.html or ""
+        html = holder.html
         if holder.tag == "pre" and not _NOT_PLAIN.search(html):
-            text = holder.text()
+            text = holder.text
         else:
             text = _text_by_lines(holder)
-            inner.update(node.mem_id for node in holder.css(f"{_HOLDERS}, code"))
+            inner.update(holder.select(f"{_HOLDERS}, code"))
         text = _without_blank_ends(RESERVED.sub("", text))
         if not text or _is_gutter(holder, text):
-            drop(holder)
+            holder.extract()
         else:
             marks.hold(holder, fenced(text, _language(holder, text, coloured="<span class=" in html)))
             count += 1
@@ -80,30 +85,30 @@ def _without_blank_ends(text: str) -> str:
     return text[start:] if end < 0 else text[start:end]
 
 
-def _text_by_lines(holder: Node) -> str:
+def _text_by_lines(holder: Element) -> str:
     """Highlighters end a line with a line feed, a `br`, the end of an element, or several of these at once."""
-    preformatted = holder.tag in ("pre", "xmp", "listing", "textarea") or holder.css_first("pre") is not None
-    spaced = preformatted or holder.css_first("br") is None
+    preformatted = holder.tag in ("pre", "xmp", "listing", "textarea") or holder.select_one("pre") is not None
+    spaced = preformatted or holder.select_one("br") is None
     pieces: list[str] = []
     owed = False  # a line's element has ended, and no line feed has followed yet
-    todo: list[Node | int] = [*holder.iter(include_text=True)]
+    todo: list[Node | int] = [*holder]
     todo.reverse()
     while todo:
         node = todo.pop()
         if isinstance(node, int):
             owed = len(pieces) == node or not pieces[-1].endswith("\n")
-        elif node.is_text_node or node.tag == "br":
-            text = "\n" if node.tag == "br" else node.text_content or ""
-            if node.is_text_node and not preformatted and "\n" in text:
+        elif isinstance(node, Text) or (isinstance(node, Element) and node.tag == "br"):
+            text = node.data if isinstance(node, Text) else "\n"
+            if isinstance(node, Text) and not preformatted and "\n" in text:
                 text = "" if owed and text.isspace() else text if spaced else re.sub(r"\n[ \t\n]*", "", text)
             if text:
                 pieces.append(f"\n{text}" if owed and text[0] != "\n" else text)
                 owed = False
-        elif node.is_element_node and node.tag not in _SILENT_TAGS:
+        elif isinstance(node, Element) and node.tag != "button":
             names = attribute(node, "class")
             if _GUTTER.search(names) and not _LINE.search(names) and _is_furniture(node, names):
                 continue
-            if _UNSELECTABLE.search(attribute(node, "style")) and node.text().strip().isdecimal():
+            if _UNSELECTABLE.search(attribute(node, "style")) and node.text.strip().isdecimal():
                 continue  # a line's number, from a highlighter that writes styles and no classes
             block = node.tag in _LINE_TAGS or (node.tag == "code" and "language-" in names)
             if block or _LINE.search(names):
@@ -111,17 +116,17 @@ def _text_by_lines(holder: Node) -> str:
                     pieces.append("\n")
                 owed = False
                 todo.append(len(pieces))
-            todo += list(node.iter(include_text=True))[::-1]
+            todo += [*node][::-1]
     text = "".join(pieces)
     return text if preformatted else text.replace("\xa0", " ")
 
 
-def _is_furniture(node: Node, names: str) -> bool:
+def _is_furniture(node: Element, names: str) -> bool:
     """Some highlighters give the whole line the class that others give its number."""
-    return "copy" in names.lower() or names == "ttc" or not node.text().strip("0123456789.: \t\n\xa0+-")
+    return "copy" in names.lower() or names == "ttc" or not node.text.strip("0123456789.: \t\n\xa0+-")
 
 
-def _is_gutter(holder: Node, text: str) -> bool:
+def _is_gutter(holder: Element, text: str) -> bool:
     """A column of consecutive numbers beside another block of code."""
     numbers = text.split() if text.lstrip()[0].isdecimal() else []
     if not numbers or not all(number.isdecimal() and len(number) < 8 for number in numbers):
@@ -130,26 +135,25 @@ def _is_gutter(holder: Node, text: str) -> bool:
         return False
     for outer in [holder, *ancestors(holder, 3)]:
         named = re.search("line-?n|gutter|lntd", attribute(outer, "class"), re.I)
-        if named and not outer.text().strip("0123456789 \t\n"):
+        if named and not outer.text.strip("0123456789 \t\n"):
             return True
-        if outer.tag == "td" and (beside := following(outer)) and (code := beside.css_first("pre")):
-            return len(numbers) > 1 and len(code.text().strip().splitlines()) == len(numbers)
+        if outer.tag == "td" and (beside := following(outer)) and (code := beside.select_one("pre")):
+            return len(numbers) > 1 and len(code.text.strip().splitlines()) == len(numbers)
     return False
 
 
-def _language(holder: Node, text: str, coloured: bool) -> str:
-    inner = next((child for child in holder.iter() if child.tag == "code"), None)
+def _language(holder: Element, text: str, coloured: bool) -> str:
+    inner = next((child for child in children(holder) if child.tag == "code"), None)
     near = [*([inner] if inner else []), holder, *ancestors(holder, 1)]
     for n, node in enumerate(chain(near, islice(ancestors(holder, 7), 1, None))):
         if node.tag in ("section", "article", "main", "body", "li"):
             break
-        attributes = node.attributes
-        if n >= len(near) and not _WRAPPER.search(attributes.get("class") or ""):
+        if n >= len(near) and not _WRAPPER.search(attribute(node, "class")):
             continue  # further out, `lang-en` and its like name the page's own language
-        named = _LANGUAGE_CLASS.search(attributes.get("class") or "") or _BRUSH.search(
-            attributes.get("data-syntaxhighlighter-params") or ""
+        named = _LANGUAGE_CLASS.search(attribute(node, "class")) or _BRUSH.search(
+            attribute(node, "data-syntaxhighlighter-params")
         )
-        name = next(filter(None, map(attributes.get, _LANGUAGE_ATTRIBUTES)), named[1] if named else "").lower()
+        name = next(filter(None, map(node.attr, _LANGUAGE_ATTRIBUTES)), named[1] if named else "").lower()
         if name == "default":  # Sphinx's name for "Python, if it reads as Python"
             return "pycon" if text.startswith(">>>") else "python" if coloured else ""
         if name:

@@ -1,9 +1,16 @@
 """Which element of a page holds its main content."""
 
-from selectolax.lexbor import LexborNode as Node
+from turbohtml import Element
 
 from arpent.harvests.convert.controls import drop_controls
-from arpent.harvests.convert.nodes import ancestors, below, drop, rename, text_of, weigh
+from arpent.harvests.convert.nodes import (
+    ancestors,
+    rename,
+    text_length,
+    text_of,
+    weigh,
+)
+from arpent.html.elements import find, find_all
 
 # Containers that generators and help centres fill with the page's own text, commonest first.
 _GENERATED = (
@@ -30,43 +37,40 @@ _A_LABEL = 60  # characters: a container with fewer holds a title or a placehold
 _A_PARAGRAPH = 200
 
 
-def restate_title(body: Node) -> None:
+def restate_title(body: Element) -> None:
     """Doxygen writes a page's title in a `div`, among links to its groups and sections."""
-    if title := body.css_first("div.headertitle > div.title"):
-        for groups in title.css(".ingroups"):
-            drop(groups)
-        for shortcuts in body.css("div.header > div.summary"):
-            drop(shortcuts)
-        rename(title, "h1")
+    if title := body.select_one("div.headertitle > div.title"):
+        body.remove("div.header > div.summary")
+        rename(title.remove(".ingroups"), "h1")
 
 
-def marked_content(body: Node) -> Node | None:
+def marked_content(body: Element) -> Element | None:
     """The element that the page itself marks as its content, unless the text is plainly elsewhere."""
     for selector in _GENERATED:
-        found = body.css(selector)
+        found = find_all(body, selector)
         if len(found) == 1 and not _is_hollow(found[0], body):
             return found[0]
-    landmarks = below(body, _LANDMARKS)[:10]
+    landmarks = body.select(_LANDMARKS)[:10]
     if not landmarks:
         return None
     main = landmarks[0] if len(landmarks) == 1 else max(reversed(landmarks), key=lambda node: weigh(node).prose)
     return None if _is_hollow(main, body) else main
 
 
-def _is_hollow(node: Node, body: Node) -> bool:
-    if node.css_first("iframe, pre") or len(node.text(strip=True)) >= _A_LABEL:
+def _is_hollow(node: Element, body: Element) -> bool:
+    if find(node, "iframe, pre") or text_length(node) >= _A_LABEL:
         return False
-    framing = sum(weigh(part).prose for part in body.css("nav, footer, header, aside, dialog, [role=dialog]")[:20])
-    return weigh(body).prose - framing > (2 * _A_PARAGRAPH if node.css_first("h1, h2") else _A_LABEL + _A_PARAGRAPH)
+    framing = sum(weigh(part).prose for part in body.select("nav, footer, header, aside, dialog, [role=dialog]")[:20])
+    return weigh(body).prose - framing > (2 * _A_PARAGRAPH if find(node, "h1, h2") else _A_LABEL + _A_PARAGRAPH)
 
 
-def outer_heading(body: Node, title: str) -> str:
+def outer_heading(body: Element, title: str) -> str:
     """The page's heading, for content whose container leaves it out."""
-    for heading in body.css("h1")[:10]:
+    for heading in body.select("h1")[:10]:
         drop_controls(heading)
     headings = [
         (text, not any(outer.tag in ("nav", "aside", "footer") for outer in ancestors(heading, 8)))
-        for heading in body.css("h1")[:10]
+        for heading in body.select("h1")[:10]
         if (text := text_of(heading)) and not (weigh(heading).is_links and not title.startswith(text))
     ]
     free = [text for text, outside_menus in headings if outside_menus]

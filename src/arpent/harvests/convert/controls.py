@@ -2,10 +2,18 @@
 
 import re
 
-from selectolax.lexbor import LexborNode as Node
+from turbohtml import Element
 
 from arpent.harvests.convert.layout import WIDGET
-from arpent.harvests.convert.nodes import HEADING_TAGS, HEADINGS, attribute, below, drop, rename, text_of, unwrap
+from arpent.harvests.convert.nodes import (
+    HEADING_TAGS,
+    HEADINGS,
+    parent_of,
+    rename,
+    text_of,
+    unwrap,
+)
+from arpent.html.elements import attribute
 
 _UNSPOKEN = (
     "a:is(.srclink, .src, .md-content__button, .viewcode-back, .sl-anchor-link, :has(> .viewcode-link)), "
@@ -25,48 +33,47 @@ _COMMAND = re.compile(
 _IN_TEXT = HEADING_TAGS | {"p", "li", "td", "th", "dt", "dd", "summary", "span", "strong", "em"}
 
 
-def drop_controls(root: Node) -> None:
-    for node in below(root, _UNSPOKEN):
-        drop(node)
-    for link in root.css("a[href]"):
-        text = link.text().strip(_SIGNS)
+def drop_controls(root: Element) -> None:
+    root.remove(_UNSPOKEN)
+    for link in root.select("a[href]"):
+        text = link.text.strip(_SIGNS)
         if _is_sign(link) if not text else len(text) < _LONGEST_LABEL and WIDGET.match(text) and _stands_alone(link):
-            drop(link)
-    for link in below(root, f':is({HEADINGS}) a[href^="#"]'):
-        if _PERMALINK.search(attribute(link, "class")) and link.parent and text_of(link.parent) != text_of(link):
-            drop(link)
+            link.extract()
+    for link in root.select(f':is({HEADINGS}) > a[href^="#"]'):
+        is_whole_heading = text_of(parent_of(link) or link) == text_of(link)
+        if _PERMALINK.search(attribute(link, "class")) and not is_whole_heading:
+            link.extract()
         else:
             unwrap(link)
-    for button in below(root, "button"):
+    for button in root.select("button"):
         _settle(button)
 
 
-def _is_sign(link: Node) -> bool:
+def _is_sign(link: Element) -> bool:
     """For a link with no words: whether it only marks a place, as against showing a picture or an operator."""
     if _PERMALINK.search(attribute(link, "class")):
         return True
-    return "#" in attribute(link, "href") and not link.css_first("img, code")
+    return "#" in attribute(link, "href") and not link.select_one("img, code")
 
 
-def _stands_alone(link: Node) -> bool:
-    parent = link.parent
+def _stands_alone(link: Element) -> bool:
+    parent = parent_of(link)
     return parent is not None and (parent.tag not in ("p", "li", "td") or text_of(parent) == text_of(link))
 
 
-def _settle(button: Node) -> None:
+def _settle(button: Element) -> None:
     """A button's words stay when they are code, label folded text, or are part of a sentence."""
-    attributes = button.attributes
-    parent = button.parent
-    if button.css_first("pre, code"):
+    attributes = set(button.attrs)
+    parent = parent_of(button)
+    if button.select_one("pre, code"):
         unwrap(button)
     elif _COMMAND.fullmatch(text_of(button)[:100]) or "copy" in attribute(button, "class").lower():
-        drop(button)
+        button.extract()
     elif parent and parent.tag in _IN_TEXT:
         unwrap(button)
     elif "aria-haspopup" not in attributes and (
-        {"aria-expanded", "aria-controls"} & attributes.keys()
-        or re.search("accordion|collaps", attribute(button, "class"))
+        {"aria-expanded", "aria-controls"} & attributes or re.search("accordion|collaps", attribute(button, "class"))
     ):
         rename(button, "summary")
     else:
-        drop(button)
+        button.extract()

@@ -5,8 +5,8 @@ import re
 from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
 
 from arpent.harvests.convert.marks import APART
-from arpent.harvests.convert.nesting import flatten
 from arpent.harvests.convert.syntax import CODE_SPAN
+from arpent.html.nesting import flatten
 
 _SPANS = re.compile(r"</?span\b[^>]*>")
 _IDLE_ATTRIBUTES = re.compile(

@@ -4,8 +4,7 @@ import re
 from dataclasses import replace
 from urllib.parse import unquote
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
-from selectolax.lexbor import LexborNode as Node
+from turbohtml import Element
 
 from arpent.core.limits import FACT_LENGTH
 from arpent.core.responses import Response
@@ -19,22 +18,24 @@ from arpent.harvests.convert.convert import to_markdown
 from arpent.harvests.convert.frames import hold_frames, read_frameset, with_frames
 from arpent.harvests.convert.layout import strip_layout, trim_edges
 from arpent.harvests.convert.marks import RESERVED, Marks
-from arpent.harvests.convert.nesting import flatten
-from arpent.harvests.convert.nodes import HEADINGS, below, drop, text_of
+from arpent.harvests.convert.nodes import (
+    HEADINGS,
+    text_of,
+)
 from arpent.harvests.convert.pages import Page, read_page
 from arpent.harvests.convert.syntax import count_words, escaped
 from arpent.harvests.convert.tables import hold_tables
 from arpent.harvests.convert.tabs import label_tabs
 from arpent.harvests.convert.twins import read_twin
 from arpent.harvests.models.documents import Document
-from arpent.html.nesting import may_be_deep
+from arpent.html.elements import find, find_all, parse
 
 __all__ = ["document_from_html", "document_from_markdown", "read_document", "with_frames"]
 
 _MARKDOWN_TYPES = ("text/markdown", "text/x-markdown", "text/x-web-markdown", "text/mdx", "text/plain")
 _UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
 _WHOLE_PAGE = re.compile(r"\s*<(?:!doctype html|html)\b", re.I)
-_NO_TEXT = 'script:not([type^="math/tex"]), style, noscript, template, svg, link, meta, title'
+_NO_TEXT = 'script:not([type^="math/tex"]), style, noscript, svg, link, meta, title'
 _NO_BASE = "https://unknown.invalid/"
 
 
@@ -54,7 +55,7 @@ def read_document(response: Response, url: str) -> Document | None:
 
 def document_from_html(url: str, title: str, html: str) -> Document:
     """An article's body, all of which is content."""
-    tree = _parsed(html)
+    tree = parse(_encodable(html))
     page = read_page(tree, normalise(url) or _NO_BASE)
     body = _cleared(tree)
     if body is None:
@@ -84,18 +85,18 @@ def _from_markdown(url: str, title: str, text: str, base: str) -> Document:
 
 
 def _from_page(url: str, html: str, address: str) -> Document:
-    tree = _parsed(html)
+    tree = parse(_encodable(html))
     page = read_page(tree, normalise(address) or _NO_BASE)
     body = _cleared(tree)
     if body is None:
-        mark, frames = read_frameset(tree.css("frame"), page.base)
+        mark, frames = read_frameset(tree.select("frame"), page.base)
         title = page.title or _name_in(url)
         return _headed(Document(url, title, mark, 0, 0, page.lang, page.canonical, page.links, frames), "")
     restate_title(body)
     marked = marked_content(body)
     root = marked or body
     label_tabs(root)
-    heading = _one_line(outer_heading(body, page.title)) if marked and not marked.css_first("h1") else ""
+    heading = _one_line(outer_heading(body, page.title)) if marked and not find(marked, "h1") else ""
     drop_clutter(root, page.title, marked=marked is not None)
     drop_controls(root)
     trim_edges(root if marked else strip_layout(root, page.title), marked=marked is not None)
@@ -104,27 +105,18 @@ def _from_page(url: str, html: str, address: str) -> Document:
     return _headed(replace(document, title=heading or document.title, needs_scripts=shell), heading)
 
 
-def _parsed(html: str) -> LexborHTMLParser:
-    html = flatten(html) if may_be_deep(html) else html
-    return LexborHTMLParser(html.encode(errors="replace"), options=LexborDocumentOptions.WO_EVENTS)
-
-
 def _encodable(text: str) -> str:
     """JSON can hold half of a surrogate pair, which no file can."""
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
-def _cleared(tree: LexborHTMLParser) -> Node | None:
+def _cleared(tree: Element) -> Element | None:
     """The body, without what no reader sees as text. A frameset has none."""
-    body = tree.body
-    if body is None or body.tag != "body":
-        return None
-    for node in below(body, _NO_TEXT):
-        drop(node)
-    return body
+    body = tree.find("body")
+    return body and body.remove(_NO_TEXT)
 
 
-def _written(url: str, page: Page, root: Node) -> Document:
+def _written(url: str, page: Page, root: Element) -> Document:
     marks = Marks()
     code_blocks = hold_code(root, marks)
     hold_formulas(root, marks)
@@ -133,15 +125,15 @@ def _written(url: str, page: Page, root: Node) -> Document:
     restate_links(root, page.base)
     title = _title(root, page.title) or _name_in(url)
     hold_tables(root, page.base, marks)
-    markdown = RESERVED.sub("", marks.fill(to_markdown(root.inner_html or "", page.base)))
+    markdown = RESERVED.sub("", marks.fill(to_markdown(root.inner_html, page.base)))
     return Document(
         url, title, markdown, count_words(markdown), code_blocks, page.lang, page.canonical, page.links, frames
     )
 
 
-def _title(root: Node, declared: str) -> str:
+def _title(root: Element, declared: str) -> str:
     """The heading that opens the content is cleaner than the `title` element, which also names the site."""
-    headings = root.css(HEADINGS)
+    headings = find_all(root, HEADINGS)
     texts = [RESERVED.sub("", text_of(heading))[:FACT_LENGTH] for heading in headings[:2]]
     if opening := next((text for text in texts if text and declared.startswith(text)), None):
         return opening

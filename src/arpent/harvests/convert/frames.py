@@ -4,27 +4,27 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from selectolax.lexbor import LexborNode as Node
+from turbohtml import Element
 
 from arpent.core.urls import normalise, site_key
 from arpent.harvests.convert.marks import Marks, put_blocks
-from arpent.harvests.convert.nodes import attribute, below, drop
 from arpent.harvests.convert.syntax import escaped
 from arpent.harvests.models.documents import Document
+from arpent.html.elements import attribute
 
 _MARK = re.compile(r"\[Embedded page(?:: (?:[^\\\[\]\n]|\\.)*+)?\]\(<(https?://[^\s<>]+)>\)")
 _MENU = re.compile("nav|menu|toc|contents|index|list|tree|left|side|top|head|banner|foot|bottom|search|toolbar", re.I)
 _CONTENT = re.compile("main|content(?!s)|body|topic|right|text|classframe|basefrm", re.I)
 
 
-def hold_frames(root: Node, base: str, marks: Marks) -> tuple[str, ...]:
+def hold_frames(root: Element, base: str, marks: Marks) -> tuple[str, ...]:
     """Mark the frames of the main content, and give the addresses of those of the same site."""
     own: dict[str, None] = {}
-    for frame in below(root, 'iframe, object[type="text/html"], embed[type="text/html"]'):
+    for frame in root.select('iframe, object[type="text/html"], embed[type="text/html"]'):
         address = _address(frame, base)
         unseen = {attribute(frame, "width"), attribute(frame, "height")} & {"0", "1"}
         if address is None or unseen or re.search(r"display:\s*none", attribute(frame, "style")):
-            drop(frame)
+            frame.extract()
             continue
         marks.hold(frame, _mark(address, attribute(frame, "title")))
         if site_key(address) == site_key(base):
@@ -32,10 +32,10 @@ def hold_frames(root: Node, base: str, marks: Marks) -> tuple[str, ...]:
     return tuple(own)
 
 
-def read_frameset(frames: list[Node], base: str) -> tuple[str, tuple[str, ...]]:
+def read_frameset(frames: list[Element], base: str) -> tuple[str, tuple[str, ...]]:
     """The mark of the frame that shows the content, and its address if it is of the same site."""
 
-    def promise(frame: Node) -> int:
+    def promise(frame: Element) -> int:
         name = f"{attribute(frame, 'name')} {attribute(frame, 'id')}"
         file = attribute(frame, "src").rpartition("/")[2]
         return 4 * bool(_CONTENT.search(name)) - 2 * bool(_MENU.search(name)) - bool(_MENU.search(file))
@@ -46,7 +46,7 @@ def read_frameset(frames: list[Node], base: str) -> tuple[str, tuple[str, ...]]:
     return "", ()
 
 
-def _address(frame: Node, base: str) -> str | None:
+def _address(frame: Element, base: str) -> str | None:
     source = (attribute(frame, "data-src") or attribute(frame, "src") or attribute(frame, "data")).strip()
     return normalise(source, base) if source else None
 

@@ -2,9 +2,18 @@
 
 import re
 
-from selectolax.lexbor import LexborNode as Node
+from turbohtml import Element
 
-from arpent.harvests.convert.nodes import HEADING_TAGS, HEADINGS, attribute, children, drop, text_of, weigh
+from arpent.harvests.convert.nodes import (
+    HEADING_TAGS,
+    HEADINGS,
+    children,
+    own_text_length,
+    text_length,
+    text_of,
+    weigh,
+)
+from arpent.html.elements import attribute, find, find_all
 
 _WRAPPERS = frozenset(("div", "table", "tbody", "tr", "td", "center", "section", "article", "form", "font", "main"))
 _TEXT_TAGS = HEADING_TAGS | {"p", "pre", "blockquote", "dl", "ol", "figure", "details", "iframe"}
@@ -35,7 +44,7 @@ WIDGET = re.compile(
 )
 
 
-def strip_layout(root: Node, title: str) -> Node:
+def strip_layout(root: Element, title: str) -> Element:
     """Go down through the wrappers of the content, dropping what frames it. Gives the innermost wrapper."""
     node = root
     for _ in range(_LEVELS):
@@ -49,24 +58,24 @@ def strip_layout(root: Node, title: str) -> Node:
     return node
 
 
-def _core(node: Node, parts: list[Node]) -> Node | None:
+def _core(node: Element, parts: list[Element]) -> Element | None:
     """The wrapper with most of the text. On a page of links, the only one with a heading."""
-    wrappers = [part for part in parts if part.tag in _WRAPPERS or "-" in (part.tag or "")]
+    wrappers = [part for part in parts if part.tag in _WRAPPERS or "-" in part.tag]
     if not wrappers or len(parts) == 1:
-        return wrappers[0] if wrappers and len(node.text(deep=False, strip=True)) < _SHORT else None
+        return wrappers[0] if wrappers and own_text_length(node) < _SHORT else None
     prose, core = max(((weigh(part).prose, part) for part in wrappers), key=lambda pair: pair[0])
     whole = weigh(node).prose
-    if prose >= _MOST_OF_THE_TEXT * whole and (prose >= _SHORT or core.css_first(HEADINGS)):
+    if prose >= _MOST_OF_THE_TEXT * whole and (prose >= _SHORT or core.select_one(HEADINGS)):
         return core
-    headed = [part for part in parts if part.css_first("h1")]
+    headed = [part for part in parts if find(part, "h1")]
     if whole < 2 * _SHORT and len(headed) == 1 and headed[0] in wrappers and weigh(headed[0]).links > 2:
         return headed[0]
     return None
 
 
-def _drop_around(core: Node, parts: list[Node], title: str) -> bool:
+def _drop_around(core: Element, parts: list[Element], title: str) -> bool:
     """False, with nothing dropped, if some of the content stands beside the core."""
-    heading = core.css_first(HEADINGS)
+    heading = core.select_one(HEADINGS)
     titled = heading is not None and bool(text := text_of(heading)) and text in title
     place = parts.index(core)
     framing = []
@@ -83,85 +92,85 @@ def _drop_around(core: Node, parts: list[Node], title: str) -> bool:
             _frames_the_end(part, core) if n > place else _frames_the_start(part, titled)
         ):
             framing.append(part)
-        elif part.css_first("pre, iframe, th") or (part.tag in _TEXT_TAGS and not _is_small_print(part)):
+        elif find(part, "pre, iframe, th") or (part.tag in _TEXT_TAGS and not _is_small_print(part)):
             return False
     for part in framing:
-        drop(part)
+        part.extract()
     return True
 
 
-def _frames_the_start(part: Node, titled: bool) -> bool:
+def _frames_the_start(part: Element, titled: bool) -> bool:
     weight = weigh(part)
     if weight.is_links:
         return True
-    return weight.prose < _SHORT and (titled or part.tag not in _TEXT_TAGS) and not part.css_first("pre, iframe")
+    return weight.prose < _SHORT and (titled or part.tag not in _TEXT_TAGS) and not find(part, "pre, iframe")
 
 
-def _frames_the_end(part: Node, core: Node) -> bool:
-    if part.css_first(_BELONGS_TO_THE_TEXT):
+def _frames_the_end(part: Element, core: Element) -> bool:
+    if find(part, _BELONGS_TO_THE_TEXT):
         return False
     weight = weigh(part)
     if weight.is_links:
         # After a bare title, the links are what the page is for.
-        return _is_pager(part) or _is_small_print(part) or len(core.text(strip=True)) > _SHORT // 2
+        return _is_pager(part) or _is_small_print(part) or text_length(core) > _SHORT // 2
     if weight.prose < 4 * _SHORT and _is_small_print(part):
         return True
-    return weight.prose < _SHORT and part.tag not in _TEXT_TAGS and not part.css_first(f"{HEADINGS}, th, li")
+    return weight.prose < _SHORT and part.tag not in _TEXT_TAGS and not find(part, f"{HEADINGS}, th, li")
 
 
-def _is_a_like_section(part: Node, core: Node) -> bool:
+def _is_a_like_section(part: Element, core: Element) -> bool:
     names = attribute(core, "class")
     alike = part.tag == core.tag and core.tag not in ("table", "tr") and attribute(part, "class") == names
-    if not alike or part.css_first(HEADINGS) is None:
+    if not alike or find(part, HEADINGS) is None:
         return False
     return bool(names) or core.tag == "section" or not weigh(part).is_links
 
 
-def _holds_the_heading(part: Node, core: Node, title: str) -> bool:
-    heading = part.css_first(HEADINGS)
+def _holds_the_heading(part: Element, core: Element, title: str) -> bool:
+    heading = find(part, HEADINGS)
     if heading is None or weigh(heading).is_links or not (heading.tag == "h1" or text_of(heading) in title):
         return False
-    return part.tag in HEADING_TAGS or core.css_first("h1") is None
+    return part.tag in HEADING_TAGS or core.select_one("h1") is None
 
 
-def trim_edges(node: Node, marked: bool) -> None:
+def trim_edges(node: Element, marked: bool) -> None:
     """Drop the rows of links and the small print that open and close the content."""
     parts = children(node)
-    while len(parts) == 1 and parts[0].tag in _WRAPPERS - {"table"} and not node.text(deep=False, strip=True):
+    while len(parts) == 1 and parts[0].tag in _WRAPPERS - {"table"} and not own_text_length(node):
         node, parts = parts[0], children(parts[0])
-    first = next((n for n, part in enumerate(parts[: 2 * _EDGE]) if part.css_first(HEADINGS)), 0)
+    first = next((n for n, part in enumerate(parts[: 2 * _EDGE]) if find(part, HEADINGS)), 0)
     for part in parts[:first]:
         weight = weigh(part)
         named_by_a_link = marked and weight.links == 1 and weight.linked > 0
         if part.tag == "hr" or (weight.is_links and not named_by_a_link) or _is_pager(part):
-            drop(part)
+            part.extract()
     trimmed = 0
     for part in reversed(parts[first + 1 :]):
-        text = part.text(strip=True)
-        if part.tag in ("hr", "br") or (not text and not part.css_first("img, iframe, video")):
-            drop(part)
+        length = text_length(part)
+        if part.tag in ("hr", "br") or (not length and not find(part, "img, iframe, video")):
+            part.extract()
             continue
-        if trimmed == _EDGE or len(text) > 2 * _SHORT or part.css_first("pre"):
+        if trimmed == _EDGE or length > 2 * _SHORT or find(part, "pre"):
             break
         if not (_is_pager(part) or WIDGET.match(text_of(part)) or (not marked and _is_small_print(part))):
             break
-        drop(part)
+        part.extract()
         trimmed += 1
 
 
-def _is_small_print(part: Node) -> bool:
-    if part.css_first(HEADINGS):
+def _is_small_print(part: Element) -> bool:
+    if find(part, HEADINGS):
         return False
     weight = weigh(part)
-    row_of_links = weight.links > 2 and weight.is_links and part.text().count("|") >= weight.links - 1
+    row_of_links = weight.links > 2 and weight.is_links and part.text.count("|") >= weight.links - 1
     return row_of_links or part.tag == "address" or SMALL_PRINT.search(text_of(part)) is not None
 
 
-def _is_pager(part: Node) -> bool:
-    links = part.css("a[href]")
-    if not 0 < len(links) <= 8 or part.css_first(HEADINGS) or weigh(part).prose > 80:
+def _is_pager(part: Element) -> bool:
+    links = find_all(part, "a[href]")
+    if not 0 < len(links) <= 8 or find(part, HEADINGS) or weigh(part).prose > 80:
         return False
-    if part.css_first("a[rel=next], a[rel=prev], a[accesskey]"):
+    if find(part, "a[rel=next], a[rel=prev], a[accesskey]"):
         return True
-    labels = [text_of(link) or " ".join(attribute(image, "alt") for image in link.css("img")) for link in links]
+    labels = [text_of(link) or " ".join(attribute(image, "alt") for image in link.select("img")) for link in links]
     return 2 * sum(bool(_STEP.match(text)) for text in labels) >= len(links) or bool(_STEP.match(text_of(part)))

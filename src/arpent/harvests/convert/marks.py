@@ -3,9 +3,14 @@
 import re
 from collections.abc import Callable
 
-from selectolax.lexbor import LexborNode as Node
+from turbohtml import Element
 
-from arpent.harvests.convert.nodes import ancestors, element, replace, unwrap
+from arpent.harvests.convert.nodes import (
+    ancestors,
+    element,
+    replace,
+    unwrap,
+)
 
 # Unicode reserves these for a program's own use, so no honest page holds them.
 OPEN, CLOSE, BOUNDARY, APART = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3"
@@ -22,14 +27,14 @@ class Marks:
         self._blocks: dict[int, str] = {}
         self._count = 0
 
-    def hold(self, node: Node, markdown: str) -> None:
+    def hold(self, node: Element, markdown: str) -> None:
         """Put a paragraph with a mark in the node's place."""
         for outer in list(ancestors(node, 4)):
             if outer.tag in _INLINE:
                 unwrap(outer)
         self._count += 1
         self._blocks[self._count] = markdown
-        replace(node, element(node, "p", f"{OPEN}{self._count}{CLOSE}"))
+        replace(node, element("p", f"{OPEN}{self._count}{CLOSE}"))
 
     def take(self, mark: re.Match[str]) -> str:
         return self._blocks.pop(int(mark[1]), "")

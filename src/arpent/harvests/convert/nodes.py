@@ -1,10 +1,12 @@
-"""Measuring and editing a parsed page."""
+"""Measuring and editing a parsed page. An element that is taken out stays whole, so a caller can still read it."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborNode as Node
+from turbohtml import Axis, Element, Node, Text
+
+from arpent.html.elements import find_all
 
 HEADINGS = "h1,h2,h3,h4,h5,h6"
 HEADING_TAGS = frozenset(HEADINGS.split(","))
@@ -23,78 +25,68 @@ class Weight(NamedTuple):
         return self.links > 0 and self.linked >= self.prose
 
 
-def weigh(node: Node) -> Weight:
-    links = node.css("a[href]")
-    linked = sum(len(link.text(strip=True)) for link in links)
-    return Weight(max(len(node.text(strip=True)) - linked, 0), linked, len(links))
+def weigh(node: Element) -> Weight:
+    links = find_all(node, "a[href]")
+    linked = sum(map(text_length, links))
+    return Weight(max(text_length(node) - linked, 0), linked, len(links))
 
 
-def text_of(node: Node) -> str:
+def text_length(node: Element) -> int:
+    """Counts the characters of the text, without the spaces around each piece."""
+    return len("".join(map(str.strip, node.strings)))
+
+
+def own_text_length(node: Element) -> int:
+    """Counts the characters that stand in no child element."""
+    return sum(len(child.data.strip()) for child in node if isinstance(child, Text))
+
+
+def text_of(node: Element) -> str:
     """The text on one line."""
-    return " ".join(_UNSEEN.sub("", node.text()).split())
+    return " ".join(_UNSEEN.sub("", node.text).split())
 
 
-def attribute(node: Node, name: str) -> str:
-    return node.attrs.get(name) or ""
+def children(node: Element) -> list[Element]:
+    return node.find_all(axis=Axis.CHILDREN)
 
 
-def children(node: Node) -> list[Node]:
-    return [child for child in node.iter() if child.is_element_node]
+def parent_of(node: Element) -> Element | None:
+    return parent if isinstance(parent := node.parent, Element) else None
 
 
-def ancestors(node: Node, most: int) -> Iterator[Node]:
+def ancestors(node: Element, most: int) -> Iterator[Element]:
     parent = node.parent
-    for _ in range(most):
-        if parent is None or not parent.is_element_node:
-            return
+    while most and isinstance(parent, Element):
         yield parent
-        parent = parent.parent
+        parent, most = parent.parent, most - 1
 
 
-def following(node: Node) -> Node | None:
+def following(node: Element) -> Element | None:
     """The next sibling that is an element."""
-    sibling = node.next
-    while sibling is not None and not sibling.is_element_node:
-        sibling = sibling.next
-    return sibling
+    return node.find(axis=Axis.NEXT_SIBLINGS)
 
 
-def below(root: Node, selector: str) -> list[Node]:
-    """The matches in document order, each once and never the root: `css` promises neither."""
-    found = {node.mem_id: node for node in root.css(selector)}
-    found.pop(root.mem_id, None)
-    return list(found.values())
+def element(tag: str, *content: Node | str) -> Element:
+    """Makes an element. A node of the page that is given as content is copied, so `rename` what is large."""
+    return Element(tag, None, [Text(part) if isinstance(part, str) else part for part in content])
 
 
-def drop(node: Node) -> None:
-    # The subtree stays whole, so that nodes of it that a caller still holds can be read.
-    node.decompose(recursive=False)
+def label(text: str) -> Element:
+    return element("p", element("strong", text))
 
 
-def unwrap(node: Node) -> None:
+def unwrap(node: Element) -> None:
     if node.parent is not None:
-        node.unwrap(delete_empty=True)
+        node.unwrap()
 
 
-def element(beside: Node, tag: str, *content: Node | str) -> Node:
-    """A new element of the same page. Nodes given as its content move into it."""
-    made = beside.parser.create_node(tag)
-    for part in content:
-        made.insert_child(part, move=True)
-    return made
-
-
-def replace(node: Node, other: Node | str) -> None:
+def replace(node: Element, other: Node) -> None:
     if node.parent is not None:
-        node.replace_with(other, move=True)
+        node.replace_with(other)
 
 
-def rename(node: Node, tag: str) -> Node:
-    """Put the node's content in an element of another kind, with no attributes."""
-    made = element(node, tag, *node.iter(include_text=True))
-    replace(node, made)
-    return made
-
-
-def label(beside: Node, text: str) -> Node:
-    return element(beside, "p", element(beside, "strong", text))
+def rename(node: Element, tag: str) -> Element:
+    """Makes the element one of another kind, with no attributes."""
+    node.tag = tag
+    node.attrs.clear()
+    return node

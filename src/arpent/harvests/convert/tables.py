@@ -2,12 +2,17 @@
 
 import re
 
-from selectolax.lexbor import LexborNode as Node
+from turbohtml import Element
 
 from arpent.harvests.convert.convert import to_markdown
 from arpent.harvests.convert.marks import BOUNDARY, MARK, OPEN, Marks
-from arpent.harvests.convert.nodes import attribute, below, children, drop, element, rename, replace
+from arpent.harvests.convert.nodes import (
+    children,
+    element,
+    rename,
+)
 from arpent.harvests.convert.syntax import code_span, table
+from arpent.html.elements import attribute
 
 _CELLS = {"columnheader": "th", "rowheader": "td", "cell": "td", "gridcell": "td"}
 _WIDEST_SPAN = 50
@@ -16,56 +21,55 @@ _ONE_LINE_OF_CODE = re.compile(r"`{3,}\S*\n([^\n|]+)\n`{3,}")
 _HEADING = re.compile(r"^#{1,6} (.*)", re.M)
 
 
-def hold_tables(root: Node, base: str, marks: Marks) -> None:
+def hold_tables(root: Element, base: str, marks: Marks) -> None:
     _restate_roles(root)
-    for node in reversed(below(root, "table")):  # inner ones first
+    for node in reversed(root.select("table")):  # inner ones first
         parts = [row for part in children(node) for row in ([part] if part.tag == "tr" else children(part))]
         rows = [[cell for cell in children(row) if cell.tag in ("td", "th")] for row in parts if row.tag == "tr"]
         rows = [row for row in rows if row]
         caption = next((child for child in children(node) if child.tag == "caption"), None)
         if caption and node.parent:
-            node.insert_before(rename(caption, "p"), move=True)
+            node.insert_before(rename(caption, "p"))
         if not rows:
-            drop(node)
+            node.extract()
         elif not _is_layout(node, rows) and (grid := _grid(rows)):
             marks.hold(node, _written(rows, grid, base, marks))
         else:
-            cells = [element(node, "div", *cell.iter(include_text=True)) for row in rows for cell in row]
-            replace(node, element(node, "div", *cells))
+            rename(node, "div").clear()
+            node.extend(rename(cell, "div") for row in rows for cell in row)
 
 
-def _restate_roles(root: Node) -> None:
+def _restate_roles(root: Element) -> None:
     """A table that is made of `div`s says what it is by its roles."""
-    for node in reversed(below(root, "[role=table]:not(table), [role=grid]:not(table)")):
+    for node in reversed(root.select("[role=table]:not(table), [role=grid]:not(table)")):
         rows = [
-            element(node, "tr", *(rename(cell, _CELLS[attribute(cell, "role")]) for cell in cells))
-            for row in below(node, "[role=row]")
+            element("tr", *(rename(cell, _CELLS[attribute(cell, "role")]) for cell in cells))
+            for row in node.select("[role=row]")
             if (cells := [cell for cell in children(row) if attribute(cell, "role") in _CELLS])
         ]
         if rows and node.parent:
-            node.insert_after(element(node, "table", *rows), move=True)
+            node.insert_after(element("table", *rows))
 
 
-def _is_layout(node: Node, rows: list[list[Node]]) -> bool:
+def _is_layout(node: Element, rows: list[list[Element]]) -> bool:
     if attribute(node, "role") in ("presentation", "none"):
         return True
-    filled = [[cell for cell in row if cell.css_first("img") or cell.text().strip()] for row in rows]
+    filled = [[cell for cell in row if cell.select_one("img") or cell.text.strip()] for row in rows]
     widest = max(map(len, filled))
     if _has_header(rows) and len(rows) > 1:
-        return widest == 0 or (widest == 1 and OPEN in node.text())
-    if widest < 2 or node.css_first("h1"):
+        return widest == 0 or (widest == 1 and OPEN in node.text)
+    if widest < 2 or node.select_one("h1"):
         return True
-    return len(rows) <= 3 and (node.css_first("h2, h3") is not None or (len(rows) == 1 and OPEN in node.text()))
+    return len(rows) <= 3 and (node.select_one("h2, h3") is not None or (len(rows) == 1 and OPEN in node.text))
 
 
-def _has_header(rows: list[list[Node]]) -> bool:
-    part = row.parent if (row := rows[0][0].parent) else None
-    if part and part.tag == "thead":
+def _has_header(rows: list[list[Element]]) -> bool:
+    if rows[0][0].matches("thead > * > *"):
         return True
-    return all(cell.tag == "th" or not cell.text().strip() for cell in rows[0])
+    return all(cell.tag == "th" or not cell.text.strip() for cell in rows[0])
 
 
-def _grid(rows: list[list[Node]]) -> list[list[int | None]] | None:
+def _grid(rows: list[list[Element]]) -> list[list[int | None]] | None:
     """Which cell, by its number, stands at each place. One that spans rows is repeated, so each row reads alone."""
     grid: list[list[int | None]] = []
     hanging: dict[int, tuple[int | None, int]] = {}  # by column: the cell from above, and the last row that it covers
@@ -88,12 +92,12 @@ def _grid(rows: list[list[Node]]) -> list[list[int | None]] | None:
     return grid
 
 
-def _span(cell: Node, name: str, most: int) -> int:
+def _span(cell: Element, name: str, most: int) -> int:
     text = attribute(cell, name).strip()
     return min(max(int(text), 1), most) if text.isdecimal() and len(text) < 7 else 1
 
 
-def _written(rows: list[list[Node]], grid: list[list[int | None]], base: str, marks: Marks) -> str:
+def _written(rows: list[list[Element]], grid: list[list[int | None]], base: str, marks: Marks) -> str:
     after: list[str] = []
 
     def moved(mark: re.Match[str]) -> str:
@@ -114,9 +118,9 @@ def _written(rows: list[list[Node]], grid: list[list[int | None]], base: str, ma
     return "\n\n".join([table([line[:width] for line in [header, *filter(any, body)]]), *after])
 
 
-def _converted(cells: list[Node], base: str) -> list[str]:
+def _converted(cells: list[Element], base: str) -> list[str]:
     """One call for all the cells is several times quicker than a call for each."""
-    parts = [f"<div>{(cell.inner_html or '').replace(BOUNDARY, '')}</div>" for cell in cells]
+    parts = [f"<div>{cell.inner_html.replace(BOUNDARY, '')}</div>" for cell in cells]
     texts = to_markdown(f"<p>{BOUNDARY}</p>".join(parts), base).split(BOUNDARY)
     if len(texts) != len(cells):
         texts = [to_markdown(part, base) for part in parts]

@@ -2,20 +2,19 @@
 
 import re
 
-from selectolax.lexbor import LexborNode as Node
+from turbohtml import Element
 
 from arpent.harvests.convert.nodes import (
     ancestors,
-    attribute,
-    below,
     children,
-    drop,
     element,
     following,
     label,
+    parent_of,
     replace,
     text_of,
 )
+from arpent.html.elements import attribute, find, find_all
 
 _STRIPS = (
     "[role=tablist], .vp-code-group > .tabs, ul:is(.nav-tabs, .tabs, .tabs-menu), "
@@ -29,73 +28,73 @@ _ICONS = re.compile("[\ue000-\uf8ff]")  # private characters, which only the sit
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "href")
 
 
-def label_tabs(root: Node) -> None:
-    strips = below(root, _STRIPS)
-    by_id: dict[str | None, Node | None] = {}
-    for node in below(root, "div[id], section[id]") if strips else ():
+def label_tabs(root: Element) -> None:
+    strips = root.select(_STRIPS)
+    by_id: dict[str | None, Element | None] = {}
+    for node in root.select("div[id], section[id]") if strips else ():
         # Hand-written pages repeat their ids from one group of tabs to the next.
-        by_id[node.id] = None if node.id in by_id else node
+        by_id[node.attr("id")] = None if node.attr("id") in by_id else node
     for strip in strips:
-        if strip.css_first(f"{_PANELS}, pre"):  # an accordion, whose labels already stand before their panels
+        if find(strip, f"{_PANELS}, pre"):  # an accordion, whose labels already stand before their panels
             continue
-        tabs = below(strip, "[role=tab]") or below(strip, "label") or children(strip)
+        tabs = strip.select("[role=tab]") or strip.select("label") or children(strip)
         panels = [_named_panel(tab, by_id) for tab in tabs]
         if not any(panels):
             panels = _panels_in_order(strip, tabs)
         for tab, panel in zip(tabs, panels, strict=True):
             if panel and panel.parent and (text := _name_of(tab)):
-                panel.insert_before(label(panel, text), move=True)
+                panel.insert_before(label(text))
         if any(panels):
-            drop(strip)
-        elif tabs and not strip.css_first("a[href]"):
-            replace(strip, element(strip, "p", " / ".join(map(_name_of, tabs))))
+            strip.extract()
+        elif tabs and not strip.select_one("a[href]"):
+            replace(strip, element("p", " / ".join(map(_name_of, tabs))))
     _label_by_key(root)
-    for loose in below(root, _LOOSE_LABELS):
+    for loose in root.select(_LOOSE_LABELS):
         if text := _name_of(loose):
-            replace(loose, label(loose, text))
+            replace(loose, label(text))
 
 
-def _name_of(tab: Node) -> str:
+def _name_of(tab: Element) -> str:
     """A tab that shows only icons has its name in an attribute."""
     text = _ICONS.sub("", text_of(tab)).strip()
     return text if re.search(r"\w", text) else attribute(tab, "aria-label") or attribute(tab, "title") or text
 
 
-def _label_by_key(root: Node) -> None:
+def _label_by_key(root: Element) -> None:
     """Hand-written tabs, with no role or known class: a button and its panel share a key."""
-    for tab in below(root, "button[data-tab], a[data-tab], li[data-tab]")[:_KEYED_TABS]:
+    for tab in root.select("button[data-tab], a[data-tab], li[data-tab]")[:_KEYED_TABS]:
         key, text = attribute(tab, "data-tab"), _name_of(tab)
-        near = (node for outer in ancestors(tab, 3) for node in outer.css("div, section")[:_KEYED_TABS])
-        panel = next((node for node in near if key in map(node.attrs.get, _PANEL_KEYS)), None)
+        near = (node for outer in ancestors(tab, 3) for node in find_all(outer, "div, section")[:_KEYED_TABS])
+        panel = next((node for node in near if key in map(node.attr, _PANEL_KEYS)), None)
         if key and text and panel and panel.parent and panel not in ancestors(tab, 3):
-            panel.insert_before(label(panel, text), move=True)
-            drop(tab)
+            panel.insert_before(label(text))
+            tab.extract()
 
 
-def _named_panel(tab: Node, by_id: dict[str | None, Node | None]) -> Node | None:
-    for node in (tab, *tab.css("a, button")):
+def _named_panel(tab: Element, by_id: dict[str | None, Element | None]) -> Element | None:
+    for node in (tab, *tab.select("a, button")):
         for name in _TARGETS:
             if panel := by_id.get(attribute(node, name).removeprefix("#") or "#"):
                 return panel
     return None
 
 
-def _panels_in_order(strip: Node, tabs: list[Node]) -> list[Node | None]:
-    panels: list[Node | None] = []
+def _panels_in_order(strip: Element, tabs: list[Element]) -> list[Element | None]:
+    panels: list[Element | None] = []
     panel = _first_panel_after(strip)
-    while panel and len(panels) < len(tabs) and not _is(panel, _STRIPS):
-        if _is(panel, _PANELS):
+    while panel and len(panels) < len(tabs) and not panel.matches(_STRIPS):
+        if panel.matches(_PANELS):
             panels.append(panel)
         panel = following(panel)
-    missing: list[Node | None] = [None] * (len(tabs) - len(panels))
+    missing: list[Element | None] = [None] * (len(tabs) - len(panels))
     if len(panels) == 1:  # only the chosen tab's panel is in the page
         chosen = next((n for n, tab in enumerate(tabs) if attribute(tab, "aria-selected") == "true"), 0)
         return [*missing[:chosen], *panels, *missing[chosen:]]
     return panels + missing
 
 
-def _first_panel_after(strip: Node) -> Node | None:
-    outer: Node | None = strip
+def _first_panel_after(strip: Element) -> Element | None:
+    outer: Element | None = strip
     for _ in range(4):
         if outer is None:
             break
@@ -103,12 +102,8 @@ def _first_panel_after(strip: Node) -> Node | None:
         for _ in range(3):
             if sibling is None:
                 break
-            if found := sibling.css_first(f"{_PANELS}, {_STRIPS}"):
+            if found := find(sibling, f"{_PANELS}, {_STRIPS}"):
                 return found
             sibling = following(sibling)
-        outer = outer.parent
+        outer = parent_of(outer)
     return None
-
-
-def _is(node: Node, selector: str) -> bool:
-    return node.css_first(selector) == node

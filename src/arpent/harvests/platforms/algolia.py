@@ -55,8 +55,8 @@ class _Index:
 
 def listing(page: Markup) -> Listing:
     """The query when the page holds the settings, else the scripts that may hold them."""
-    holders = page.tree.css("[data-app-id], [data-appid], [data-application-id]")
-    attributes = " ".join(f'{name}="{value}"' for node in holders for name, value in node.attributes.items())
+    holders = page.select("[data-app-id], [data-appid], [data-application-id]")
+    attributes = " ".join(f'{name}="{value}"' for node in holders for name, value in node.attrs.items())
     if asks := _query(f"{page.code} {attributes}"):
         return Listing(asks=asks)
     if not re.search("algolia|docsearch", page.html, re.IGNORECASE):

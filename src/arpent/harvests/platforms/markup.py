@@ -4,11 +4,13 @@ import re
 from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser
+from turbohtml import Element
 
 from arpent.core.responses import Response
 from arpent.core.urls import origin_of, path_of
 from arpent.harvests.models.manifests import ListedPage
 from arpent.harvests.platforms.places import as_folder, link, pages_at
+from arpent.html.elements import attribute, find, parse, spaced_text
 from arpent.html.nesting import within_depth
 
 SHELL_WORDS = 50
@@ -26,20 +28,27 @@ class Markup:
         self.path = path_of(self.url)
         self.headers = response.headers
         self.html = response.text() if response.is_html else ""
-        self.tree = LexborHTMLParser(within_depth(self.html))
+        self._root = parse(within_depth(self.html))
         self.base = link(self.attribute("base[href]", "href"), self.url) or self.url
 
+    @cached_property
+    def tree(self) -> LexborHTMLParser:
+        return LexborHTMLParser(within_depth(self.html))
+
+    def select(self, selector: str) -> list[Element]:
+        return self._root.select(selector)
+
     def has(self, selector: str) -> bool:
-        return self.tree.css_first(selector) is not None
+        return find(self._root, selector) is not None
 
     def attribute(self, selector: str, name: str) -> str | None:
         """Of the first element that matches. None when there is no such element."""
-        node = self.tree.css_first(selector)
-        return None if node is None else node.attributes.get(name) or ""
+        node = find(self._root, selector)
+        return None if node is None else attribute(node, name)
 
     def text(self, selector: str) -> str:
-        node = self.tree.css_first(selector)
-        return "" if node is None else node.text()
+        node = find(self._root, selector)
+        return "" if node is None else node.text
 
     def meta(self, name: str) -> str | None:
         return self.attribute(f'meta[name="{name}" i], meta[property="{name}" i]', "content")
@@ -51,11 +60,11 @@ class Markup:
         return words in self.html and re.search(rf"<!--[^<>]{{0,200}}{re.escape(words)}", self.html) is not None
 
     def urls(self, selector: str, attribute: str = "href") -> tuple[str, ...]:
-        found = (link(node.attributes.get(attribute) or None, self.base) for node in self.tree.css(selector))
+        found = (link(node.attr(attribute) or None, self.base) for node in self.select(selector))
         return tuple(dict.fromkeys(url for url in found if url))
 
     def linked_pages(self, selector: str = "a[href]") -> tuple[ListedPage, ...]:
-        anchors = ((node.attributes.get("href") or "#", node.text()) for node in self.tree.css(selector))
+        anchors = ((node.attr("href") or "#", node.text) for node in self.select(selector))
         return pages_at(self.base, ((href, title) for href, title in anchors if not href.startswith("#")))
 
     def stated_root(self, href: object) -> str | None:
@@ -81,14 +90,12 @@ class Markup:
     @cached_property
     def code(self) -> str:
         """The inline scripts. Next.js repeats the page's text in some, with any code that it quotes."""
-        scripts = (node.text() for node in self.tree.css("script") if (node.attrs.get("type") or "") in _CODE_TYPES)
+        scripts = (node.text for node in self.select("script") if attribute(node, "type") in _CODE_TYPES)
         return "\n;".join(script for script in scripts if "self.__next_f" not in script[:40])
 
     @cached_property
     def visible_text(self) -> str:
-        tree = LexborHTMLParser(within_depth(self.html))
-        tree.strip_tags(["script", "style", "noscript", "template"])
-        return " ".join(tree.body.text(separator=" ").split()) if tree.body else ""
+        return spaced_text(parse(within_depth(self.html)).remove("script, style, noscript").find("body"))
 
     @property
     def is_shell(self) -> bool:
@@ -96,5 +103,5 @@ class Markup:
 
     @cached_property
     def _generators(self) -> list[str]:
-        metas = self.tree.css('meta[name="generator" i]')
-        return [(node.attributes.get("content") or "").strip().lower() for node in metas]
+        metas = self.select('meta[name="generator" i]')
+        return [attribute(node, "content").strip().lower() for node in metas]

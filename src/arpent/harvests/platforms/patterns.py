@@ -14,6 +14,7 @@ from arpent.harvests.platforms import llms
 from arpent.harvests.platforms.markup import Markup
 from arpent.harvests.platforms.places import folder_of, link, pages_at
 from arpent.harvests.platforms.shapes import ADDRESS_KEY, READERS, data_in, format_of, text_paths, values_at
+from arpent.html.elements import attribute
 
 LEARNED = "learned"
 LINKS = "links"
@@ -38,7 +39,7 @@ _COMMON_SCRIPT = re.compile(
 
 def fingerprints(page: Markup) -> tuple[str, ...]:
     """Marks that the platform's other sites would carry too, the most telling first."""
-    metas = [node.attrs.sget("name").lower() for node in page.tree.css("meta[name]")]
+    metas = [attribute(node, "name").lower() for node in page.select("meta[name]")]
     named = (page.meta("generator"), page.headers.get("x-generator"))
     scripts = (re.split(r"[.\d]|-[0-9a-f]{6}", path_of(url).rpartition("/")[2].lower())[0] for url in page.script_urls)
     marks = (

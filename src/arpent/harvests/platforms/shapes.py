@@ -127,7 +127,7 @@ def _literals(script: str) -> list[object]:
 
 def _page(response: Response) -> object:
     page = Markup(response)
-    embedded = (json_in(node.text()) for node in page.tree.css('script[type="application/json"]'))
+    embedded = (json_in(node.text) for node in page.select('script[type="application/json"]'))
     return [*embedded, *_literals(page.code), *({"a": each.url} for each in page.linked_pages())]
 
 
