@@ -1,5 +1,6 @@
 """A page as a tree, which audits and harvests share. No other module calls the parser."""
 
+import re
 from typing import cast
 
 import turbohtml
@@ -19,6 +20,7 @@ _BLOCK = ":is(div, p, li)"
 _DEPTH = 512
 _AT_GREATEST_DEPTH = "/*" * _DEPTH
 _INLINE = ":not(div, p, li, body, html)"
+_UNSEEN = re.compile("[\u200b\ufeff]")
 _NOT_TEXT = ("script", "style", "noscript", "iframe", "noembed", "noframes", "title", "desc")
 
 
@@ -35,6 +37,11 @@ def parse_as_browser(html: str, *, scripting: bool = True) -> Element:
     if document.find_all("template"):
         document.remove("template")
     return cast(Element, document.root)
+
+
+def text_of(node: Element) -> str:
+    """Gives the text on one line."""
+    return " ".join(_UNSEEN.sub("", node.text).split())
 
 
 def spaced_text(node: Element | None) -> str:

@@ -1,5 +1,6 @@
 """A page's links: where they lead, and which have no text or are not to be followed."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from turbohtml import Element
 from arpent.core import limits
 from arpent.core.urls import belongs_to_cdn, normalise, origin_of, site_key, url_key
 from arpent.html.elements import Elements, attribute, flattened_text
+
+REFRESH_TARGET = re.compile(r"""\s*+[\d.]++\s*+[;,]\s*+(?:url\s*+=\s*+)?["']?([^"']++)""", re.IGNORECASE)
 
 _NOT_FOLLOWED = frozenset(("nofollow", "ugc", "sponsored"))
 _FROM_THE_ROOT = ("/", "https://", "http://")

@@ -14,10 +14,9 @@ from arpent.harvests.convert.nodes import (
     parent_of,
     rename,
     replace,
-    text_of,
     unwrap,
 )
-from arpent.html.elements import attribute, find
+from arpent.html.elements import attribute, find, text_of
 
 _FORMULAS = (
     'span.katex-display, span.katex, math, script[type^="math/tex"], span.math, div.math, .arithmatex, mjx-container'

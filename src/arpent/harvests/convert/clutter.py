@@ -15,10 +15,9 @@ from arpent.harvests.convert.layout import SMALL_PRINT, WIDGET
 from arpent.harvests.convert.nodes import (
     HEADINGS,
     ancestors,
-    text_of,
     weigh,
 )
-from arpent.html.elements import attribute, find
+from arpent.html.elements import attribute, find, text_of
 
 
 class _Kind(Enum):

@@ -7,10 +7,9 @@ from arpent.harvests.convert.nodes import (
     ancestors,
     rename,
     text_length,
-    text_of,
     weigh,
 )
-from arpent.html.elements import find, find_all
+from arpent.html.elements import find, find_all, text_of
 
 # Containers that generators and help centres fill with the page's own text, commonest first.
 _GENERATED = (

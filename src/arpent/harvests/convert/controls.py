@@ -10,10 +10,9 @@ from arpent.harvests.convert.nodes import (
     HEADINGS,
     parent_of,
     rename,
-    text_of,
     unwrap,
 )
-from arpent.html.elements import attribute
+from arpent.html.elements import attribute, text_of
 
 _UNSPOKEN = (
     "a:is(.srclink, .src, .md-content__button, .viewcode-back, .sl-anchor-link, :has(> .viewcode-link)), "

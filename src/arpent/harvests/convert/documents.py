@@ -20,15 +20,15 @@ from arpent.harvests.convert.layout import strip_layout, trim_edges
 from arpent.harvests.convert.marks import RESERVED, Marks
 from arpent.harvests.convert.nodes import (
     HEADINGS,
-    text_of,
 )
-from arpent.harvests.convert.pages import Page, read_page
+from arpent.harvests.convert.pages import PageMetadata, read_metadata
 from arpent.harvests.convert.syntax import count_words, escaped
 from arpent.harvests.convert.tables import hold_tables
 from arpent.harvests.convert.tabs import label_tabs
 from arpent.harvests.convert.twins import read_twin
 from arpent.harvests.models.documents import Document
-from arpent.html.elements import find, find_all, parse
+from arpent.html.elements import find, find_all, parse, text_of
+from arpent.html.shells import is_shell
 
 __all__ = ["document_from_html", "document_from_markdown", "read_document", "with_frames"]
 
@@ -56,7 +56,7 @@ def read_document(response: Response, url: str) -> Document | None:
 def document_from_html(url: str, title: str, html: str) -> Document:
     """An article's body, all of which is content."""
     tree = parse(_encodable(html))
-    page = read_page(tree, normalise(url) or _NO_BASE)
+    page = read_metadata(tree, normalise(url) or _NO_BASE)
     body = _cleared(tree)
     if body is None:
         return _headed(Document(url, title, ""), title)
@@ -86,7 +86,7 @@ def _from_markdown(url: str, title: str, text: str, base: str) -> Document:
 
 def _from_page(url: str, html: str, address: str) -> Document:
     tree = parse(_encodable(html))
-    page = read_page(tree, normalise(address) or _NO_BASE)
+    page = read_metadata(tree, normalise(address) or _NO_BASE)
     body = _cleared(tree)
     if body is None:
         mark, frames = read_frameset(tree.select("frame"), page.base)
@@ -101,7 +101,10 @@ def _from_page(url: str, html: str, address: str) -> Document:
     drop_controls(root)
     trim_edges(root if marked else strip_layout(root, page.title), marked=marked is not None)
     document = _written(url, page, root)
-    shell = page.is_shell(document.markdown, document.words) and not document.frames
+    text, words = document.markdown, document.words
+    shell = not document.frames and is_shell(
+        text, words, text.count("]("), has_scripts=page.has_scripts, has_empty_mount=page.has_empty_mount
+    )
     return _headed(replace(document, title=heading or document.title, needs_scripts=shell), heading)
 
 
@@ -116,7 +119,7 @@ def _cleared(tree: Element) -> Element | None:
     return body and body.remove(_NO_TEXT)
 
 
-def _written(url: str, page: Page, root: Element) -> Document:
+def _written(url: str, page: PageMetadata, root: Element) -> Document:
     marks = Marks()
     code_blocks = hold_code(root, marks)
     hold_formulas(root, marks)

@@ -10,10 +10,9 @@ from arpent.harvests.convert.nodes import (
     children,
     own_text_length,
     text_length,
-    text_of,
     weigh,
 )
-from arpent.html.elements import attribute, find, find_all
+from arpent.html.elements import attribute, find, find_all, text_of
 
 _WRAPPERS = frozenset(("div", "table", "tbody", "tr", "td", "center", "section", "article", "form", "font", "main"))
 _TEXT_TAGS = HEADING_TAGS | {"p", "pre", "blockquote", "dl", "ol", "figure", "details", "iframe"}

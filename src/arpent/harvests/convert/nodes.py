@@ -1,6 +1,5 @@
 """Measuring and editing a parsed page. An element that is taken out stays whole, so a caller can still read it."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,7 +9,6 @@ from arpent.html.elements import find_all
 
 HEADINGS = "h1,h2,h3,h4,h5,h6"
 HEADING_TAGS = frozenset(HEADINGS.split(","))
-_UNSEEN = re.compile("[\u200b\ufeff]")
 
 
 class Weight(NamedTuple):
@@ -39,11 +37,6 @@ def text_length(node: Element) -> int:
 def own_text_length(node: Element) -> int:
     """Counts the characters that stand in no child element."""
     return sum(len(child.data.strip()) for child in node if isinstance(child, Text))
-
-
-def text_of(node: Element) -> str:
-    """The text on one line."""
-    return " ".join(_UNSEEN.sub("", node.text).split())
 
 
 def children(node: Element) -> list[Element]:

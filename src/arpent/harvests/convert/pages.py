@@ -1,41 +1,28 @@
 """What a whole HTML page says about itself, apart from its content."""
 
-import re
 from dataclasses import dataclass
 
 from turbohtml import Element
 
 from arpent.core.limits import FACT_LENGTH, LINKS_PER_PAGE
 from arpent.core.urls import normalise
-from arpent.harvests.convert.nodes import (
-    text_of,
-)
-from arpent.html.elements import attribute, find
-from arpent.html.links import in_reading_order
-
-_MOUNTS = "#root, #app, #__next, #__nuxt, #___gatsby, #swagger-ui, #redoc, app-root, redoc, rapi-doc, elements-api"
-_REFRESH = re.compile(r"""[\d.\s]+[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.I)
-_WAITING = re.compile(r"\b(?:loading|please wait|chargement)\b|(?:enable|requires?|needs?|activer) javascript", re.I)
-_FEW_WORDS = 30
+from arpent.html.elements import attribute, text_of
+from arpent.html.links import REFRESH_TARGET, in_reading_order
+from arpent.html.shells import has_empty_mount
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class PageMetadata:
     base: str
     title: str
     lang: str | None
     canonical: str | None
     links: tuple[str, ...]
-    scripted: bool
-    empty_mount: bool
-
-    def is_shell(self, markdown: str, words: int) -> bool:
-        if not self.scripted or words >= _FEW_WORDS or markdown.count("](") > 3:
-            return False
-        return self.empty_mount or not re.search(r"\w", markdown) or (words < 15 and bool(_WAITING.search(markdown)))
+    has_scripts: bool
+    has_empty_mount: bool
 
 
-def read_page(root: Element, address: str) -> Page:
+def read_metadata(root: Element, address: str) -> PageMetadata:
     base = address
     title, canonical, forward = "", None, None
     scripted = False
@@ -51,7 +38,7 @@ def read_page(root: Element, address: str) -> Page:
             case "link":
                 canonical = canonical or attribute(node, "href")
             case "meta" if not node.matches("noscript > *"):
-                forward = forward or _REFRESH.match(attribute(node, "content"))
+                forward = forward or REFRESH_TARGET.match(attribute(node, "content"))
             case "script":
                 kind = attribute(node, "type").lower()
                 scripted = scripted or kind in ("", "module") or "javascript" in kind
@@ -60,13 +47,12 @@ def read_page(root: Element, address: str) -> Page:
     hrefs = [node.attr("href") or "" for node in root.select("[href]:not(link, base, use, image)")]
     written = dict.fromkeys(href.partition("#")[0] for href in [*hrefs, *sources, forward[1] if forward else ""])
     links = dict.fromkeys(link for href in written if href and (link := normalise(href, base)))
-    mount = root.select_one(_MOUNTS) if scripted and len(hrefs) < 100 else None
-    return Page(
+    return PageMetadata(
         base=base,
         title=title,
         lang=(attribute(root, "lang") or attribute(root, "xml:lang")).strip()[:35] or None,
         canonical=normalise(canonical, base) if canonical else None,
         links=tuple(in_reading_order(links)[:LINKS_PER_PAGE]),
-        scripted=scripted and forward is None,
-        empty_mount=mount is not None and not find(mount, "h1, h2, p, pre, li") and len(text_of(mount)) < 30,
+        has_scripts=scripted and forward is None,
+        has_empty_mount=scripted and len(hrefs) < 100 and has_empty_mount(root),
     )

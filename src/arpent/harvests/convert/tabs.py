@@ -12,9 +12,8 @@ from arpent.harvests.convert.nodes import (
     label,
     parent_of,
     replace,
-    text_of,
 )
-from arpent.html.elements import attribute, find, find_all
+from arpent.html.elements import attribute, find, find_all, text_of
 
 _STRIPS = (
     "[role=tablist], .vp-code-group > .tabs, ul:is(.nav-tabs, .tabs, .tabs-menu), "

@@ -65,7 +65,7 @@ class _Site:
 def recognise(page: Markup) -> Platform | None:
     given = [value for value in literals_after(r"\$docsify\s*=(?!=)", page.code) if isinstance(value, dict)]
     loaded = any("docsify" in path_of(url) for url in page.script_urls)
-    if not (given and loaded) and not ((given or loaded) and page.is_shell):
+    if not (given and loaded) and not ((given or loaded) and page.is_short):
         return None
     # Settings in a script of their own are not seen, and most sites have a sidebar.
     settings = given[0] if given else {"loadSidebar": True}

@@ -12,8 +12,7 @@ from arpent.harvests.models.manifests import ListedPage
 from arpent.harvests.platforms.places import as_folder, link, pages_at
 from arpent.html.elements import attribute, find, parse, spaced_text
 from arpent.html.nesting import within_depth
-
-SHELL_WORDS = 50
+from arpent.html.shells import SHORT_PAGE_WORDS
 
 _CODE_TYPES = ("", "module", "text/javascript", "application/javascript")
 
@@ -98,8 +97,10 @@ class Markup:
         return spaced_text(parse(within_depth(self.html)).remove("script, style, noscript").find("body"))
 
     @property
-    def is_shell(self) -> bool:
-        return self.visible_text.count(" ") < SHELL_WORDS
+    def is_short(self) -> bool:
+        return self.visible_text.count(" ") < SHORT_PAGE_WORDS
+
+    is_shell = is_short
 
     @cached_property
     def _generators(self) -> list[str]:

@@ -52,7 +52,7 @@ def described(value: object, page_url: str, base: str) -> tuple[Description, ...
 
 def viewer(name: str, page: Markup, listing: Listing) -> Platform:
     """A page that draws a description. With no text of its own, it is not worth saving."""
-    indexes = (at(page.url, "$"),) if page.is_shell else ()
+    indexes = (at(page.url, "$"),) if page.is_short else ()
     return Platform(name, None, listing, blind_tries(as_folder(page.url)), indexes=indexes)
 
 

@@ -26,7 +26,7 @@ def recognise(page: Markup) -> Platform | None:
     props = json_in(page.attribute("script#ssr-props", "data-initial-props") or page.text("script#ssr-props"))
     schema = dict_in(props, "document", "api", "schema") or dict_in(props, "oasDefinition")
     text = text_in(props, "doc", "body")
-    own = [ListedPage(page.url, text_in(props, "doc", "title"), markdown=text)] if text and page.is_shell else []
+    own = [ListedPage(page.url, text_in(props, "doc", "title"), markdown=text)] if text and page.is_short else []
     listing = Listing(
         pages=(*own, *_sidebar_pages(props, home, found[2] if found else "docs")),
         asks=tuple(llms.ask(place + "llms.txt", root) for place in dict.fromkeys((home, page.origin + "/"))),

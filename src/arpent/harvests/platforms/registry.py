@@ -38,6 +38,7 @@ from arpent.harvests.platforms.markup import Markup
 from arpent.harvests.platforms.places import as_folder, link
 from arpent.harvests.platforms.platform import Platform, union
 from arpent.harvests.platforms.twins import twin_key
+from arpent.html.links import REFRESH_TARGET
 
 __all__ = [
     "Platform",
@@ -77,7 +78,6 @@ RECOGNISERS: tuple[Callable[[Markup], Platform | None], ...] = (
 )
 
 _HOST_SITEMAPS = ("sitemap.xml", "sitemap_index.xml", "sitemap-index.xml", "support/sitemap.xml")
-_REFRESH = re.compile(r"""\s*+[\d.]++\s*+[;,]\s*+(?:url\s*+=\s*+)?["']?([^"']++)""", re.IGNORECASE)
 _SCRIPTED_MOVE = re.compile(r"""\blocation(?:(?:\.href)?\s*+=|\.(?:replace|assign)\()\s*+["']([^"']++)["']\s*+(?!\+)""")
 _ONE_STATEMENT = 300  # characters; a longer script moves its visitor only on some condition
 
@@ -91,9 +91,9 @@ def common_listing(root: str, response: Response) -> Listing:
     """What is tried on every root, whatever its platform."""
     page, root = Markup(response), as_folder(root)
     lists = (*llms.advertised(page), root + "llms.txt", origin_of(root) + "/llms.txt")
-    refresh = _REFRESH.match(page.attribute('meta[http-equiv="refresh" i]', "content") or "")
+    refresh = REFRESH_TARGET.match(page.attribute('meta[http-equiv="refresh" i]', "content") or "")
     refresh = refresh or (_SCRIPTED_MOVE.search(page.code) if len(page.code) < _ONE_STATEMENT else None)
-    onward = link(refresh[1], page.base) if refresh and page.is_shell else None
+    onward = link(refresh[1], page.base) if refresh and page.is_short else None
     return union(
         Listing(
             asks=tuple(llms.ask(url, root) for url in lists),
