@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 _STORED = "\x1f"  # opens a stored message, and is taken off any other text
@@ -30,6 +31,10 @@ class Message(str):
         if not values:
             return id  # it may quote braces
         return id.format_map({name: f"{value:,}" if type(value) is int else value for name, value in values.items()})
+
+    @cached_property
+    def stored(self) -> str:
+        return _STORED + json.dumps(_packed(self), ensure_ascii=False, separators=(",", ":"))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuilt, (type(self), self.id, self.values)
@@ -99,7 +104,7 @@ def rewrite(text: str, change: Callable[[str], str]) -> str:
 def to_stored(value: Any) -> Any:
     """Turns each message in a text, a list or a mapping into a plain text from which `from_stored` rebuilds it."""
     if isinstance(value, Message):
-        return _STORED + json.dumps(_packed(value), ensure_ascii=False, separators=(",", ":"))
+        return value.stored
     if isinstance(value, Mapping):
         return {name: to_stored(each) for name, each in value.items()}
     if isinstance(value, str):
@@ -110,10 +115,15 @@ def to_stored(value: Any) -> Any:
 def from_stored(value: Any) -> Any:
     """Rebuilds the messages in a stored value. A sentence that was stored as plain English stays so."""
     if isinstance(value, str):
-        return _unpacked(json.loads(value[1:])) if value.startswith(_STORED) else value
+        return _loaded(value) if value.startswith(_STORED) else value
     if isinstance(value, dict):
         return {name: from_stored(each) for name, each in value.items()}
     return [from_stored(each) for each in value] if isinstance(value, list) else value
+
+
+@lru_cache(1024)
+def _loaded(stored: str) -> Any:
+    return _unpacked(json.loads(stored[1:]))
 
 
 def _packed(value: Any) -> Any:

@@ -1,6 +1,7 @@
 """Where a response sends a browser next: by its status, a `Refresh` header or an immediate meta refresh."""
 
 import re
+from dataclasses import replace
 
 from arpent.core.responses import Response
 from arpent.core.urls import normalise
@@ -37,9 +38,7 @@ def _meta_refresh(response: Response) -> tuple[str | None, str]:
     from selectolax.lexbor import LexborHTMLParser
 
     # With scripting on, a refresh inside <noscript> is not an element, as in a browser.
-    tree = LexborHTMLParser(
-        Response("", "", headers=response.headers, body=response.body[:_HINT_BYTES]).text(), scripting=True
-    )
+    tree = LexborHTMLParser(replace(response, body=response.body[:_HINT_BYTES]).text(), scripting=True)
     meta, base = tree.css_first('meta[http-equiv="refresh" i]'), tree.css_first("base[href]")
     base_url = normalise(base.attrs.sget("href"), response.final_url) if base else None
     return meta.attrs.get("content") if meta else None, base_url or response.final_url

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from arpent.core.errors import InputError
+from arpent.core.messages import Message, sentences
 from arpent.core.text import tidy_text
-from arpent.tabular.rows import Row, Table, filled
+from arpent.tabular.rows import Row, Table, fault_on_line, filled
 
 Columns = Mapping[str, Sequence[str]]  # a column, and the headers that mean it, best first
 
@@ -23,13 +23,10 @@ class Header:
     separator: str
     places: Mapping[str, int]  # of each known column
 
-    def describe(self) -> str:
-        return ", ".join(f'{column} from "{tidy_text(self.cells[place])}"' for column, place in self.places.items())
-
 
 def find_header(table: Table, columns: Columns) -> Header | None:
     """The row that names the most known columns. None if the table has no known header."""
-    names = {column: [folded(name) for name in known] for column, known in columns.items()}
+    names = _folded_names(columns)
     is_list = table.is_list()
     found: list[Header] = []
     for separator in table.separators:
@@ -43,7 +40,7 @@ def find_header(table: Table, columns: Columns) -> Header | None:
 
 def column_places(cells: list[str], columns: Columns) -> dict[str, int]:
     """Where each of the columns stands in a header."""
-    return _places(cells, {column: [folded(name) for name in known] for column, known in columns.items()})
+    return _places(cells, _folded_names(columns))
 
 
 def records(table: Table, header: Header) -> Iterator[tuple[int, dict[str, str]]]:
@@ -56,10 +53,9 @@ def records(table: Table, header: Header) -> Iterator[tuple[int, dict[str, str]]
         if number <= header.number or (cells == names and not single):  # joined exports repeat their header
             continue
         if len(cells) > width and filled(cells[width:]):
-            raise InputError(
-                f"{table.name}, line {number}: there are more cells than the {width} of the header. "
-                f"Put quotation marks around any cell that holds {header.separator!r}."
-            )
+            fault = Message("there are more cells than the {width} of the header.", width=str(width))
+            way_out = Message("Put quotation marks around any cell that holds {sign}.", sign=repr(header.separator))
+            raise fault_on_line(table.name, number, sentences(fault, way_out))
         cells += [""] * (width - len(cells))
         yield number, {column: cells[place] for column, place in places.items()}
 
@@ -69,11 +65,12 @@ def headers_found(table: Table) -> str:
     rows = (filled(cells) for separator in table.separators for _, cells in table.top(separator)[: _TITLE_ROWS + 1])
     cells = max(rows, key=len, default=[])
     shown = ", ".join(f'"{tidy_text(cell)[:40]}"' for cell in cells[:_SHOWN_HEADERS])
-    return f"{shown}, …" if len(cells) > _SHOWN_HEADERS else shown or "none"
+    return f"{shown}, …" if len(cells) > _SHOWN_HEADERS else shown or Message("none")
 
 
 def headers_wanted(columns: Columns, column: str) -> str:
-    return f"a {column} column (" + ", ".join(f'"{name}"' for name in columns[column][:6]) + ", …)"
+    names = ", ".join(f'"{name}"' for name in columns[column][:6])
+    return Message("a {column} column ({names}, …)", column=column, names=names)
 
 
 def _stands_as_header(rows: list[Row], is_list: bool) -> bool:
@@ -83,6 +80,10 @@ def _stands_as_header(rows: list[Row], is_list: bool) -> bool:
     if not above or (len(above) <= _TITLE_ROWS and number > above[-1][0] + 1):
         return not is_list or len(filled(cells)) == 1
     return not is_list and all(len(filled(title)) < len(filled(cells)) for _, title in above)
+
+
+def _folded_names(columns: Columns) -> Columns:
+    return {column: [folded(name) for name in known] for column, known in columns.items()}
 
 
 def _places(cells: list[str], names: Columns) -> dict[str, int]:

@@ -5,8 +5,10 @@ from typing import Protocol
 
 from arpent.core.errors import InputError
 from arpent.core.limits import IMPORT_ROWS
+from arpent.core.messages import Message, sentences
 
 TOP_ROWS = 50  # how far down a header may stand
+EXPORT_LESS = Message("Split it, or export less.")
 
 Row = tuple[int, list[str]]  # its number as an editor or a spreadsheet shows it, and its cells
 
@@ -36,7 +38,12 @@ class Table(Protocol):
 
 
 def too_many_rows(name: str) -> InputError:
-    return InputError(f"{name} has more than the limit of {IMPORT_ROWS:,} rows. Split it, or export less.")
+    fault = Message("{file} has more than the limit of {count} rows.", file=name, count=IMPORT_ROWS)
+    return InputError(sentences(fault, EXPORT_LESS))
+
+
+def fault_on_line(name: str, number: int, fault: str) -> InputError:
+    return InputError(Message("{file}, line {line}: {fault}", file=name, line=str(number), fault=fault))
 
 
 def filled(cells: list[str]) -> list[str]:

@@ -5,43 +5,43 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
-from math import inf
+from itertools import filterfalse, islice
 
-from charset_normalizer import from_bytes
+from turbohtml.detect import Detection, detect
 
 from arpent.core.errors import InputError
-from arpent.core.limits import MIB
-from arpent.tabular.rows import TOP_ROWS, Row, filled
+from arpent.core.messages import Message, sentences
+from arpent.tabular.rows import TOP_ROWS, Row, fault_on_line, filled
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = Detection(allowed=frozenset({"utf-8", "utf-8-sig", "utf-16le", "utf-16be", "windows-1252"}))
+_SAMPLE_LINES = 1000
 _LINE_LENGTH = 100_000
 _LINES_IN_A_CELL = 5  # of a list
 
 _OTHER_FORMATS = {
-    rb"%PDF-": "a PDF",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP": "an image",
-    rb"\xd0\xcf\x11\xe0": "an old Office file (xls, doc) or a workbook with a password",
-    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a": "an archive other than a zip",
+    rb"%PDF-": Message("a PDF"),
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP": Message("an image"),
+    rb"\xd0\xcf\x11\xe0": Message("an old Office file (xls, doc) or a workbook with a password"),
+    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a": Message("an archive other than a zip"),
 }
 _OTHER_TEXTS = {
-    r"(?i)\s*<(?:!doctype|html|\?xml|table|head|body|meta)\b": "HTML or XML",
-    r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*"[^"]*"\s*[],]': "JSON",
-    r"\{\\rtf": "a rich text document",
+    r"(?i)\s*<(?:!doctype|html|\?xml|table|head|body|meta)\b": Message("HTML or XML"),
+    r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*"[^"]*"\s*[],]': Message("JSON"),
+    r"\{\\rtf": Message("a rich text document"),
     # NULs alone may be the padding that fixed-width exports leave after a text.
-    r"\x00|(?s:.*)\x00\w\x00|(?=[^\x00]*\x00)(?s:.*)[\x01-\x08]": "binary data",
-    r"\s*\Z": "empty",
+    r"\x00|(?s:.*)\x00\w\x00|(?=[^\x00]*\x00)(?s:.*)[\x01-\x08]": Message("binary data"),
+    r"\s*\Z": Message("empty"),
 }
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 # In "Acme, Inc." and "bouteille 1,5 l" the comma is part of the text.
 _COMMA_BETWEEN_CELLS = re.compile(r",(?![\s\d])|(?<!\d),\d|, *(?:[\d.]+ *(?:,|$)|https?:)")
-_BEYOND_ASCII = re.compile(rb"[\x80-\xff]")
 
 
 class NotATableError(InputError):
     def __init__(self, name: str, kind: str) -> None:
-        super().__init__(f"{name} is {kind}. Give a CSV, TSV, text or xlsx file, or a zip of them.")
+        fault = Message("{file} is {kind}.", file=name, kind=kind)
+        super().__init__(sentences(fault, Message("Give a CSV, TSV, text or xlsx file, or a zip of them.")))
         self.kind = kind
 
 
@@ -50,14 +50,13 @@ class TextTable:
         for signature, kind in _OTHER_FORMATS.items():
             if re.match(signature, data, re.DOTALL):
                 raise NotATableError(name, kind)
-        # By its own ranking, a short list rich in "€" and "°" is refused as noise, or its UTF-8 is taken for cp1252.
-        matches = from_bytes(_telling_part(data), cp_isolation=_ENCODINGS, threshold=inf)
-        match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-        if match is None:
-            raise NotATableError(name, "binary data, or text that is not in UTF-8, UTF-16 or Windows-1252")
-        self.name, self._data, self._encoding = name, data, match.encoding
+        sample = islice(filterfalse(bytes.isascii, io.BytesIO(data)), _SAMPLE_LINES)  # ASCII is the same in all
+        encoding = detect(b"".join(sample) or b"\n", _ENCODINGS).encoding
+        if encoding is None:
+            raise NotATableError(name, Message("binary data, or text that is not in UTF-8, UTF-16 or Windows-1252"))
+        self.name, self._data, self._encoding = name, data, encoding
         self.size = max(data.count(b"\n"), data.count(b"\r")) - 1
-        start = data[:4096].decode(match.encoding, "ignore").lstrip("\ufeff")
+        start = data[:4096].decode(encoding, "ignore").lstrip("\ufeff")
         for pattern, kind in _OTHER_TEXTS.items():
             if re.match(pattern, start):
                 raise NotATableError(name, kind)
@@ -89,10 +88,8 @@ class TextTable:
                 if "".join(cells).strip():
                     yield reader.line_num, cells
         except csv.Error as error:
-            number = reader.line_num - len(taken) + 1
-            raise InputError(
-                f"{self.name}, line {number}: a quotation mark is never closed, or a cell is far too long."
-            ) from error
+            fault = Message("a quotation mark is never closed, or a cell is far too long.")
+            raise fault_on_line(self.name, reader.line_num - len(taken) + 1, fault) from error
 
     def is_list(self) -> bool:
         bare = [_QUOTED.sub("x", line) for _, line in islice(self._whole_lines(), TOP_ROWS)]
@@ -138,17 +135,10 @@ class TextTable:
                 line = "\n"
             while line:
                 if len(line) >= _LINE_LENGTH - 1:
-                    raise NotATableError(self.name, f"text with a line of over {_LINE_LENGTH:,} characters")
+                    kind = Message("text with a line of over {count} characters", count=_LINE_LENGTH)
+                    raise NotATableError(self.name, kind)
                 yield "\n" if line.startswith("```") else line  # the fence of a table pasted from Markdown
                 line = lines.readline(_LINE_LENGTH)
         except UnicodeError as error:
-            raise InputError(f"{self.name} is cut short or mixes encodings. Save it again as UTF-8.") from error
-
-
-def _telling_part(data: bytes) -> bytes:
-    """About 1 MiB from the first byte beyond ASCII: decoding a whole file takes up to five times its size."""
-    if len(data) <= MIB:
-        return data
-    start = beyond.start() if (beyond := _BEYOND_ASCII.search(data)) else 0
-    end = data.find(b"\n", start + MIB) + 1
-    return data[start : end - (end - start) % 2] if end else data[start:]  # UTF-16 comes in pairs of bytes
+            fault = Message("{file} is cut short or mixes encodings. Save it again as UTF-8.", file=self.name)
+            raise InputError(fault) from error

@@ -12,6 +12,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from arpent.core.errors import InputError
 from arpent.core.limits import IMPORT_BYTES, IMPORT_ROWS, MIB
+from arpent.core.messages import Message, sentences
 from arpent.tabular.rows import TOP_ROWS, Row, StoredNumber, filled, too_many_rows
 from arpent.tabular.sheet_bands import band_workbooks, large_sheets
 
@@ -64,15 +65,18 @@ class Sheet:
                 if number > IMPORT_ROWS + 1:
                     raise too_many_rows(self.name)
         except CalamineError as error:
-            raise InputError(f"{self.name} is damaged ({error}). Save it again.") from error
+            fault = Message("{file} is damaged ({cause}). Save it again.", file=self.name, cause=str(error))
+            raise InputError(fault) from error
         except (ValueError, OverflowError) as error:
-            raise InputError(f"{self.name} holds a cell that cannot be read ({error}).") from error
+            fault = Message("{file} holds a cell that cannot be read ({cause}).", file=self.name, cause=str(error))
+            raise InputError(fault) from error
 
 
 def read_sheets(data: bytes, archive: zipfile.ZipFile, name: str) -> Iterator[Sheet]:
     """The visible sheets that hold something."""
     if sum(part.file_size for part in archive.infolist()) > UNPACKED_BYTES:
-        raise InputError(f"{name} unpacks to more than {UNPACKED_BYTES // 1_000_000} MB. Save it as CSV, or split it.")
+        fault = Message("{file} unpacks to more than {size} MB.", file=name, size=UNPACKED_BYTES // 1_000_000)
+        raise InputError(sentences(fault, Message("Save it as CSV, or split it.")))
     last_rows = {part.filename: _check_extent(archive, part, name) for part in archive.infolist()}
     workbook = cache(lambda: CalamineWorkbook.from_filelike(io.BytesIO(data)))
     try:
@@ -80,7 +84,7 @@ def read_sheets(data: bytes, archive: zipfile.ZipFile, name: str) -> Iterator[Sh
         for about in workbook().sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
                 continue
-            title = f'sheet "{about.name}" of {name}'
+            title = Message('sheet "{sheet}" of {file}', sheet=about.name, file=name)
             if part := large.get(about.name):
                 workbook.cache_clear()  # it holds every string, as each band's workbook does
                 if first := next(_bands(data, part, about.name), None):
@@ -89,7 +93,8 @@ def read_sheets(data: bytes, archive: zipfile.ZipFile, name: str) -> Iterator[Sh
             elif (whole := workbook().get_sheet_by_name(about.name)).height:
                 yield Sheet(whole, tuple, title, whole.height - 1)
     except (CalamineError, ParseError, LookupError) as error:  # the last is for an encoding that does not exist
-        raise InputError(f"{name} is a damaged workbook ({error}). Save it again.") from error
+        fault = Message("{file} is a damaged workbook ({cause}). Save it again.", file=name, cause=str(error))
+        raise InputError(fault) from error
 
 
 def _bands(data: bytes, part: str, sheet: str, skip: int = 0) -> Iterator[CalamineSheet]:
@@ -113,10 +118,9 @@ def _check_extent(archive: zipfile.ZipFile, part: zipfile.ZipInfo, name: str) ->
             if rows > IMPORT_ROWS + 1:
                 raise too_many_rows(name)
             if rows * columns > SHEET_CELLS:
-                raise InputError(
-                    f"{name} has a sheet that spans more than {SHEET_CELLS:,} cells. "
-                    "Delete any stray cell far from the table, or save it as CSV."
-                )
+                fault = Message("{file} has a sheet that spans more than {count} cells.", file=name, count=SHEET_CELLS)
+                way_out = Message("Delete any stray cell far from the table, or save it as CSV.")
+                raise InputError(sentences(fault, way_out))
             tail = chunk[-1024:]
     return rows
 

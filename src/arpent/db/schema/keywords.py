@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
 
-from arpent.db.schema.base import belongs_to, metadata
+from arpent.db.schema.base import MessageText, belongs_to, metadata
 
 # Whoever writes to the tables below first locks the site's row here.
 pools = Table(
@@ -77,7 +77,7 @@ targets = Table(
     Column("target_url", Text),
     Column("source", Text),
     Column("score", Integer),
-    Column("reason", Text, nullable=False),
+    Column("reason", MessageText, nullable=False),
     Column("ranking_url", Text),
     Column("clicks", BigInteger),
     Column("impressions", BigInteger),

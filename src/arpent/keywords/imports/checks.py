@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from itertools import islice
 
+from arpent.core.messages import Message
 from arpent.keywords.imports.columns import FIGURE_COLUMNS
 from arpent.tabular.headers import Header, folded
 from arpent.tabular.rows import Table
@@ -14,7 +15,7 @@ _PROSE_WORDS = 7
 _LINES_PER_STOP = 20  # wrapped prose ends a sentence more often than this
 _LINES_PER_SIGN = 6  # and code or a log shows what it is more often than this
 _LOG_LINES = 3  # from so many, they need not be most of the lines: a log's messages can look like anything
-_LOG, _CODE = "a log", "source code"
+_LOG, _CODE = Message("a log"), Message("source code")
 
 # Columns that only arpent writes together: keywords, competing pages, issues, pages, changes.
 _OWN_COLUMNS = [
@@ -32,7 +33,7 @@ _LOG_COLUMNS = {"ip", "clientip", "remoteaddr", "method", "useragent", "referer"
 _LOG_COLUMNS |= {"timestamp", "level", "severity", "message", "duration", "pid"}
 
 # The first that fits a line says what it is.
-_LINES = {
+_LINES: dict[str, re.Pattern[str]] = {
     _LOG: re.compile(
         r"\d(?: +|[T:_])\d\d:\d\d:\d\d|\S \.\.\.$|^/\S+/\S+: "
         r"|^\[?\d\d:\d\d:\d\d|\b(?:GET|POST|HEAD|PUT) /|^\[ *\d+\.\d{3,}\]"
@@ -41,7 +42,7 @@ _LINES = {
         r"|\blevel=\w+ \w+=|^\[(?:trace|debug|info|warn(?:ing)?|error)\] |^1\d{9}(?:\d{3}|\.\d+)? +\S+ |\.\.\. \d+%$"
         r"|^[VDIWE]/\S+ *\( *\d+\):|^\d+ (?:verbose|silly|timing) |^(?:\d\S* +){2,}(?:DEBUG|INFO|WARN|ERROR)\b"
     ),
-    "a list of addresses": re.compile(
+    Message("a list of addresses"): re.compile(
         r"^(?:[a-z]+://|www\.|\.{0,2}/[\w%.-]|[A-Z]:\\|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}/|[\w.+-]+@[\w-]+\.)\S*$"
         r"|\d{1,3}(?:\.\d{1,3}){3}(?:/\d+)?$|/$",
     ),
@@ -53,7 +54,7 @@ _LINES = {
         r"|^# ?(?:define|undef|if|ifn?def|endif)\b|\*/$|; (?:then|do)$"
         r"|^(?:SELECT .* FROM|INSERT INTO|CREATE TABLE) .*[(=]|^(?=.*\d)(?=.*[a-z])[A-Za-z\d+/=]{32,}(?:\s|$)"
     ),
-    "text laid out in columns": re.compile(r"\S {2,}\S.* {2,}\S"),
+    Message("text laid out in columns"): re.compile(r"\S {2,}\S.* {2,}\S"),
 }
 # Common in code, and real keywords too: "import duty", "return policy", "print()".
 _EITHER = re.compile(
@@ -96,7 +97,7 @@ def _by_lines(table: Table) -> str | None:
         if kind := next((kind for kind, pattern in _LINES.items() if pattern.search(line)), None):
             kinds[kind] += 1
         elif has_sentences and (_is_long(line) or _FULL_STOP.search(line)):
-            kinds["prose"] += 1
+            kinds[Message("prose")] += 1
         else:
             plausible += not _EITHER.match(line)
     if kinds[_LOG] >= _LOG_LINES and _LINES_PER_SIGN * kinds[_LOG] >= len(lines):

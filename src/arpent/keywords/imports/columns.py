@@ -1,5 +1,6 @@
 """The headers of keyword files. Case, accents, spaces and punctuation do not count; the first name found wins."""
 
+from arpent.core.messages import Message
 from arpent.tabular.headers import Columns
 
 # One line for each tool or language.
@@ -42,6 +43,16 @@ FIGURE_COLUMNS = ("clicks", "impressions", "position", "volume", "sum of positio
 DETAIL_COLUMNS: Columns = {
     "type of position": ("Position Type", "Current position kind", "Position kind", "Type de position"),
     "date": ("Date", "data_date", "Day", "Jour", "Current date", "Timestamp", "Updated"),
+}
+
+# The columns as a note names them.
+COLUMN_NAMES: dict[str, str] = {
+    name: name
+    for name in (
+        *(Message("keyword"), Message("page"), Message("country"), Message("clicks"), Message("impressions")),
+        *(Message("position"), Message("sum of positions"), Message("volume"), Message("type of position")),
+        Message("date"),
+    )
 }
 
 CONTENT_COLUMNS: Columns = {

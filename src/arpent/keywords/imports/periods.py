@@ -8,6 +8,7 @@ from datetime import date
 from itertools import pairwise
 
 from arpent.core.errors import InputError
+from arpent.core.messages import Message, sentences
 from arpent.core.text import tidy_text
 from arpent.keywords.models.keywords import Period
 from arpent.tabular.rows import Table, filled
@@ -50,10 +51,11 @@ def latest_period(labels: Sequence[str], table: str, *, day_first: bool) -> tupl
     latest = {max((end, start, label) for label, (start, end) in zip(labels, each, strict=True)) for each in readings}
     end, start, label = latest.pop()
     if any(other != label for *_, other in latest):
-        raise InputError(
-            f"{table} compares periods whose dates can be read day first or month first, so the latest is unclear. "
-            "Delete the columns of the earlier period."
+        fault = Message(
+            "{file} compares periods whose dates can be read day first or month first, so the latest is unclear.",
+            file=table,
         )
+        raise InputError(sentences(fault, Message("Delete the columns of the earlier period.")))
     return label, Period(label) if latest else Period.between(start, end)
 
 

@@ -5,9 +5,10 @@ import unicodedata
 from collections import Counter
 from functools import lru_cache
 
+from arpent.core.messages import Message, joined
 from arpent.core.text import tidy_text
 from arpent.core.urls import normalise, site_key, without_tracking
-from arpent.keywords.imports.columns import FIGURE_COLUMNS
+from arpent.keywords.imports.columns import COLUMN_NAMES, FIGURE_COLUMNS
 from arpent.keywords.imports.periods import period_of_days
 from arpent.keywords.imports.rows import RECENT_URLS, UNRANKED, Figures, KeywordRows
 from arpent.keywords.models.keywords import KEYWORD_LENGTH, ImportKind, KeywordImport, Period
@@ -45,19 +46,23 @@ class KeywordReading:
 
     def read_list(self, table: Table) -> None:
         self.tables.append(table.name)
-        self.notes.append(f"Read {table.name} as a plain list.")
+        self.notes.append(Message("Read {file} as a plain list.", file=table.name))
         for _, (item,) in table.items():
             if item.startswith(("http://", "https://")):
-                self.skipped["a URL and not a keyword"] += 1
+                self.skipped[Message("a URL and not a keyword")] += 1
             else:
                 self.add(item, "", "", Figures())
 
     def read_table(self, table: Table, header: Header) -> None:
         self.tables.append(table.name)
-        self.notes.append(f"Read {table.name}: {header.describe()}.")
+        columns = joined(
+            Message('{column} from "{header}"', column=COLUMN_NAMES[column], header=tidy_text(header.cells[place]))
+            for column, place in header.places.items()
+        )
+        self.notes.append(Message("Read {file}: {columns}.", file=table.name, columns=columns))
         self.columns |= header.places.keys()
         dates: set[str] = set()
-        boxes = 0
+        not_organic = 0
         page_clicks: Counter[str] = Counter()
         running = [0.0, 0.0, 0.0]
         for number, cells in records(table, header):
@@ -66,33 +71,42 @@ class KeywordReading:
             if page and self._page(page) is None:
                 self._note_unreadable("page", page, number)
             if "type of position" in cells and not _is_organic(cells["type of position"]):
-                figures, ranks, boxes = Figures(None, None, UNRANKED, figures.volume), False, boxes + 1
+                figures, ranks = Figures(None, None, UNRANKED, figures.volume), False
+                not_organic += 1
             if "date" in cells and len(dates) < _DATES:
                 dates.add(cells["date"])
             summed = (figures.clicks or 0, figures.impressions or 0, figures.volume or 0)
             if "keyword" not in cells:
                 self._add_page(page_clicks, page, figures.clicks)
             elif not page and _is_total(cells, summed, running):
-                self.skipped["a total"] += 1
+                self.skipped[Message("a total")] += 1
             else:
                 self.add(cells["keyword"], page if ranks else "", cells.get("country", ""), figures)
                 running = [total + figure for total, figure in zip(running, summed, strict=True)]
         self._page_clicks.update(page_clicks)
         self.period = self.period or (period_of_days(dates) if len(dates) < _DATES else None)
-        if boxes:
-            self.notes.append(f"In {table.name}, {boxes:,} of the rows are not organic results and give no rank.")
-        for column, (count, first) in self._unreadable.items():
-            self.notes.append(f"In {table.name}, the {column} was unreadable on {count:,} of the rows, first {first}.")
+        faults = [
+            Message(
+                "the {column} was unreadable on {count} of the rows, first {cell}",
+                column=COLUMN_NAMES[column],
+                count=count,
+                cell=cell,
+            )
+            for column, (count, cell) in self._unreadable.items()
+        ]
+        if not_organic:
+            faults.insert(0, Message("{count} of the rows are not organic results and give no rank", count=not_organic))
+        self.notes += [Message("In {file}, {fault}.", file=table.name, fault=fault) for fault in faults]
         self._unreadable.clear()
 
     def add(self, keyword: str, page: str, country: str, figures: Figures) -> None:
         text, url = tidy_text(_COLOUR.sub("", keyword)), self._page(page)
         if not text:
-            self.skipped["no keyword (a total, or an anonymised query)"] += 1
+            self.skipped[Message("no keyword (a total, or an anonymised query)")] += 1
         elif len(text) > KEYWORD_LENGTH:
-            self.skipped[f"a keyword of more than {KEYWORD_LENGTH} characters"] += 1
+            self.skipped[Message("a keyword of more than {count} characters", count=KEYWORD_LENGTH)] += 1
         elif self._as_content and url is None:
-            self.skipped["no URL"] += 1
+            self.skipped[Message("no URL")] += 1
         else:
             in_fragment = url is not None and "#" in page[:-1]
             country = country and tidy_text(country).lower()[:100]
@@ -134,7 +148,7 @@ class KeywordReading:
             page_clicks[url] += round(clicks)
             self.rows += 1
         else:
-            self.skipped["no page, or no clicks"] += 1
+            self.skipped[Message("no page, or no clicks")] += 1
 
     def _figures(self, cells: dict[str, str], number: int) -> tuple[Figures, bool]:
         """A row's figures, and whether its page may rank: False when the row says in so many words that it does not."""
@@ -156,7 +170,8 @@ class KeywordReading:
         return figures, not (lost and unranked)
 
     def _note_unreadable(self, column: str, cell: str, number: int) -> None:
-        count, first = self._unreadable.get(column) or (0, f'"{tidy_text(cell)[:40]}" on line {number}')
+        count, first = self._unreadable.get(column, (0, ""))
+        first = first or Message('"{text}" on line {line}', text=tidy_text(cell)[:40], line=str(number))
         self._unreadable[column] = count + 1, first
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from arpent.core.errors import InputError, NotFoundError
+from arpent.core.messages import CommandHint, Message, Plural, sentences
 from arpent.core.progress import OnProgress, Progress
 from arpent.core.sites import Site, TypedSite
-from arpent.core.text import counted
 from arpent.core.urls import site_key
 from arpent.db.database import Database
 from arpent.keywords.mapping.run import keep_mapped
@@ -92,23 +92,27 @@ def _store(
 def _refuse_another_site(found: KeywordImport, key: str, url: str) -> None:
     if found.sites and not {key, site_key(url)} & found.sites.keys():
         other = max(found.sites, key=found.sites.__getitem__)
-        raise InputError(
-            f"{found.file} has no page of {key}: its pages are on {other}. "
-            "Import it for that site, or delete its column of pages."
+        fault = Message(
+            "{file} has no page of {site}: its pages are on {other}.", file=found.file, site=key, other=other
         )
+        raise InputError(sentences(fault, Message("Import it for that site, or delete its column of pages.")))
 
 
 def _record_to_undo(records: list[ImportRecord], site: Site, import_id: int | None) -> ImportRecord:
     if not records:
-        raise NotFoundError(f"{site.key} has no import to undo.")
+        raise NotFoundError(Message("{site} has no import to undo.", site=site.key))
     if import_id is None and records[-1].kind is ImportKind.EARLIER:
-        raise InputError(
-            f"Import {records[-1].id} holds all that {site.key} had before imports were recorded, and no file can "
-            f"bring it back. To delete it all the same, name it: arpent keywords undo {site.key} {records[-1].id}"
+        names = {"site": site.key, "id": str(records[-1].id)}
+        fault = Message(
+            "Import {id} holds all that {site} had before imports were recorded, and no file can bring it back.",
+            **names,
         )
+        hint = CommandHint("To delete it all the same, name it: arpent keywords undo {site} {id}", **names)
+        raise InputError(sentences(fault, hint))
     record = next((each for each in reversed(records) if import_id in (None, each.id)), None)
     if record is None:
-        raise NotFoundError(f"{site.key} has no such import. See them with: arpent keywords imports {site.key}")
+        hint = CommandHint("See them with: arpent keywords imports {site}", site=site.key)
+        raise NotFoundError(sentences(Message("{site} has no such import.", site=site.key), hint))
     return record
 
 
@@ -120,5 +124,16 @@ def _unknown_pages(database: Database, site: Site) -> tuple[str, ...]:
             on_site = site_key(url) == site.key
             counts[on_site] += 1
             first.setdefault(on_site, url)
-    causes = {False: f"Not on {site.key}, so never a target", True: "Not crawled yet, and left for the next audit"}
-    return tuple(f"{causes[on]}: {counted(counts[on], 'ranking page')}, such as {url}" for on, url in first.items())
+    causes = {
+        False: Message("Not on {site}, so never a target", site=site.key),
+        True: Message("Not crawled yet, and left for the next audit"),
+    }
+    return tuple(
+        Plural(
+            "{cause}: {count} ranking page, such as {url}|{cause}: {count} ranking pages, such as {url}",
+            cause=causes[on_site],
+            count=counts[on_site],
+            url=url,
+        )
+        for on_site, url in first.items()
+    )

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from arpent.audits.merge.run import settle
 from arpent.core.errors import NotFoundError
+from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.paging import CHUNK, chunks
 from arpent.core.progress import OnProgress, Progress
 from arpent.core.sites import Site
@@ -68,10 +69,9 @@ def _store(pool: Pool, mapped: Iterable[MappedKeyword]) -> None:
 def _known_keyword(pool: Pool, site: Site, text: str) -> Keyword:
     keyword = pool.find(keyword_key(text))
     if keyword is None:
-        raise NotFoundError(
-            f"{site.key} has no keyword {tidy_text(text)[:100]!r}. Look for it with `arpent keywords list "
-            f"{site.key} --search TEXT`, or add it with `arpent keywords import`."
-        )
+        fault = Message("{site} has no keyword {typed}.", site=site.key, typed=repr(tidy_text(text)[:100]))
+        hint = "Look for it with `arpent keywords list {site} --search TEXT`, or add it with `arpent keywords import`."
+        raise NotFoundError(sentences(fault, CommandHint(hint, site=site.key)))
     return keyword
 
 
@@ -79,8 +79,7 @@ def _known_url(inventory: Inventory, site: Site, typed: str) -> str:
     text = one_line(typed)
     page = text and (inventory.find(text) or inventory.find(normalise(text, site.url) or ""))
     if not page:
-        raise NotFoundError(
-            f"{text[:200]!r} is not among the pages of {site.key}. Look for it with `arpent pages {site.key} "
-            f"--search TEXT`; if it is new, run `arpent audit {site.key}` first."
-        )
+        fault = Message("{typed} is not among the pages of {site}.", site=site.key, typed=repr(text[:200]))
+        hint = "Look for it with `arpent pages {site} --search TEXT`; if it is new, run `arpent audit {site}` first."
+        raise NotFoundError(sentences(fault, CommandHint(hint, site=site.key)))
     return page.url

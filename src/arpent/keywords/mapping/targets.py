@@ -1,8 +1,10 @@
 """Gives each keyword its target page: manual, gsc, content, then text. A pure function of stored facts."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from arpent.core.messages import Message, joined, sentences
 from arpent.core.paging import chunks
 from arpent.core.urls import loose_key
 from arpent.keywords.mapping.inventory import Inventory, redirects
@@ -20,6 +22,7 @@ from arpent.keywords.merge import (
 from arpent.keywords.models.keywords import Keyword, MappablePage, MappedKeyword, Ranking, RankingPage, Source
 
 _BATCH = 100_000  # keywords held at once
+_NO_TEXT = Message("No indexable page has the keyword's words in two of its path, H1 and title")
 
 
 class _Choice(NamedTuple):
@@ -49,8 +52,10 @@ def _manual(keyword: Keyword, inventory: Inventory) -> _Choice | None:
     page = inventory.get(keyword.manual_url or "")
     if page is None:
         return None
-    caveat = "" if page.seen and page.indexable else f", although it {_fault(page)}"
-    return _Choice(page.url, Source.MANUAL, f"A person chose this page{caveat}.")
+    reason = Message("A person chose this page.")
+    if not (page.seen and page.indexable):
+        reason = Message("A person chose this page, although it {fault}.", fault=_fault(page))
+    return _Choice(page.url, Source.MANUAL, reason)
 
 
 def _ranking(keyword: Keyword, ranked: Sequence[RankingPage], inventory: Inventory) -> _Choice | None:
@@ -59,18 +64,20 @@ def _ranking(keyword: Keyword, ranked: Sequence[RankingPage], inventory: Invento
     if page is None or target is None:
         return None
     best = ranked[0]
-    if best.clicks:
-        claim = f"gets the most clicks for the keyword ({best.clicks:,})"
-    elif best.impressions:
-        claim = f"gets the most impressions for the keyword ({best.impressions:,})"
-    elif best.position:
-        claim = f"ranks best for the keyword (position {best.position:g})"
-    else:
-        claim = "is paired with the keyword in the ranking data"
-    reason = _sentence(page, target, claim)
+    reason = _reason(page, target, _ranking_claim(best))
     if best.as_of and _has_newer_totals(keyword.rankings):
-        reason += f" That was as of {best.as_of}."
+        reason = sentences(reason, Message("That was as of {day}.", day=best.as_of))
     return _Choice(target.url, Source.GSC, reason)
+
+
+def _ranking_claim(best: RankingPage) -> str:
+    if best.clicks:
+        return Message("gets the most clicks for the keyword ({count})", count=best.clicks)
+    if best.impressions:
+        return Message("gets the most impressions for the keyword ({count})", count=best.impressions)
+    if best.position:
+        return Message("ranks best for the keyword (position {position})", position=f"{best.position:g}")
+    return Message("is paired with the keyword in the ranking data")
 
 
 def _has_newer_totals(rankings: Sequence[Ranking]) -> bool:
@@ -81,36 +88,57 @@ def _has_newer_totals(rankings: Sequence[Ranking]) -> bool:
 def _content(keyword: Keyword, inventory: Inventory) -> _Choice | None:
     for page in map(inventory.find_seen, keyword.content_urls):
         if page and (target := inventory.destination(page)):
-            return _Choice(target.url, Source.CONTENT, _sentence(page, target, "was written for the keyword"))
+            return _Choice(target.url, Source.CONTENT, _reason(page, target, Message("was written for the keyword")))
     return None
 
 
 def _text(match: TextMatch | None) -> _Choice | None:
     if match is None or match.score < NEEDED_SCORE:
         return None
-    claim = f"has the keyword's words in its {', '.join(match.fields[:-1])} and {match.fields[-1]}"
-    return _Choice(match.target.url, Source.TEXT, _sentence(match.page, match.target, claim), match.score)
+    reason = _reason(match.page, match.target, _text_claim(match.fields))
+    return _Choice(match.target.url, Source.TEXT, reason, match.score)
+
+
+@cache
+def _text_claim(fields: tuple[str, ...]) -> str:
+    return Message("has the keyword's words in its {first} and {last}", first=joined(fields[:-1]), last=fields[-1])
 
 
 def _gap(keyword: Keyword, ranked: Sequence[RankingPage], inventory: Inventory, near: TextMatch | None) -> _Choice:
     if not inventory:
-        return _Choice(None, None, "No page of the site has been crawled yet.")
-    no_text = "no indexable page has the keyword's words in two of its path, H1 and title"
-    no_text += f"; {near.page.url} has them in its title only." if near else "."
-    if not ranked and not keyword.content_urls:
-        return _Choice(None, None, f"N{no_text[1:]}")
-    url, role = (ranked[0].url, "ranks") if ranked else (keyword.content_urls[0], "was written for it")
-    return _Choice(None, None, f"{url} {role} but {_fault(inventory.find_seen(url))}, and {no_text}")
+        return _Choice(None, None, Message("No page of the site has been crawled yet."))
+    reason: str = _NO_TEXT
+    if ranked or keyword.content_urls:
+        url = ranked[0].url if ranked else keyword.content_urls[0]
+        role = Message("ranks") if ranked else Message("was written for it")
+        reason = Message(
+            "{url} {role} but {fault}, and no indexable page has the keyword's words in two of its path, H1 and title",
+            url=url,
+            role=role,
+            fault=_fault(inventory.find_seen(url)),
+        )
+    if near:
+        reason = Message("{reason}; {url} has them in its title only", reason=reason, url=near.page.url)
+    return _Choice(None, None, _ended(reason))
 
 
 def _fault(page: MappablePage | None) -> str:
-    return "is not in the inventory" if page is None else "is not indexable" if page.seen else "left the last crawl"
+    if page is None:
+        return Message("is not in the inventory")
+    return Message("is not indexable") if page.seen else Message("left the last crawl")
 
 
-def _sentence(page: MappablePage, target: MappablePage, claim: str) -> str:
+def _reason(page: MappablePage, target: MappablePage, claim: str) -> str:
     if page.url == target.url:
-        return f"This page {claim}."
-    return f"{page.url} {claim}, and {'redirects to this page' if redirects(page) else 'names this page as canonical'}."
+        return _own_reason(claim)
+    if redirects(page):
+        return Message("{url} {claim}, and redirects to this page.", url=page.url, claim=claim)
+    return Message("{url} {claim}, and names this page as canonical.", url=page.url, claim=claim)
+
+
+# Most reasons recur from keyword to keyword, and one message for each is encoded only once.
+_own_reason = lru_cache(4096)(lambda claim: Message("This page {claim}.", claim=claim))
+_ended = lru_cache(4096)(lambda reason: joined([reason, "."], ""))
 
 
 def _ranking_pages(rankings: Sequence[Ranking], inventory: Inventory) -> tuple[RankingPage, ...]:

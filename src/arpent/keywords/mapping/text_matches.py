@@ -12,6 +12,7 @@ from functools import cache
 from itertools import chain, pairwise
 from urllib.parse import unquote
 
+from arpent.core.messages import Message
 from arpent.core.urls import path_of
 from arpent.keywords.mapping.inventory import Inventory
 from arpent.keywords.models.keywords import MappablePage
@@ -21,7 +22,7 @@ from arpent.search.words import _EXTENSION, _JOINED, Language, _lowered, folded,
 NEEDED_SCORE = 50
 
 _PATH, _H1, _TITLE = 1, 2, 4
-_FIELDS = {_PATH: ("path", 40), _H1: ("H1", 30), _TITLE: ("title", 30)}
+_FIELDS: dict[int, tuple[str, int]] = {_PATH: (Message("path"), 40), _H1: ("H1", 30), _TITLE: (Message("title"), 30)}
 _SCORES = [sum(points for bit, (_, points) in _FIELDS.items() if fields & bit) for fields in range(8)]
 # A title alone is not enough, but a gap's reason names that page: it is most often the one to assign.
 _WORTH_NAMING = [score >= NEEDED_SCORE or bool(fields & _TITLE) for fields, score in enumerate(_SCORES)]

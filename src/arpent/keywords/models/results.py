@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from arpent.core.messages import Message
 from arpent.core.text import counted
 from arpent.keywords.models.keywords import ImportKind
 
@@ -71,7 +72,7 @@ class ImportReport:
 def column_warnings(unread: Sequence[str]) -> tuple[str, ...]:
     """The warning that names the columns which look like figures and were not read, if there are any."""
     names = ", ".join(f'"{name}"' for name in unread)
-    return (f"These columns look like figures and were not read: {names}.",) if unread else ()
+    return (Message("These columns look like figures and were not read: {names}.", names=names),) if unread else ()
 
 
 @dataclass(frozen=True, slots=True)

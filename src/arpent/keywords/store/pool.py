@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, and_, delete, func, select, update
 
 from arpent.core.errors import NotFoundError
+from arpent.core.messages import Message
 from arpent.core.paging import CHUNK, chunks
 from arpent.core.sites import Site
 from arpent.core.urls import url_key
@@ -136,7 +137,7 @@ def locked_pool(database: Database, site: Site) -> Iterator[Pool]:
         # This lock holds back the site's removal, and not its crawl.
         alive = select(sites.c.id).where(sites.c.id == site.id).with_for_update(read=True, key_share=True)
         if connection.scalar(alive) is None:
-            raise NotFoundError(f"{site.key} has just been removed.")
+            raise NotFoundError(Message("{site} has just been removed.", site=site.key))
         upsert(connection, pools, [{"site_id": site.id}], ())
         connection.execute(update(pools).where(pools.c.site_id == site.id).values(revision=pools.c.revision + 1))
         yield Pool(connection, site.id)
