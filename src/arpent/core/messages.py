@@ -1,6 +1,7 @@
 """Sentences for people, kept as an id and its values until a front end puts them in its reader's language."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import Any, Self
@@ -34,7 +35,7 @@ class Message(str):
 
     @cached_property
     def stored(self) -> str:
-        return _STORED + json.dumps(_packed(self), ensure_ascii=False, separators=(",", ":"))
+        return _STORED + _encode(_packed(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuilt, (type(self), self.id, self.values)
@@ -68,7 +69,9 @@ class Joined(Message):
         return id.join(values["parts"])
 
 
-_KINDS = {kind.__name__: kind for kind in (Message, Plural, CommandHint, Flag, Joined)}
+_KINDS = {kind.__name__[0]: kind for kind in (Message, Plural, CommandHint, Flag, Joined)}
+_PLACEHOLDER = re.compile(r"{(\w+)[^{}]*}")
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 def joined(parts: Iterable[str], separator: str = ", ") -> str:
@@ -115,28 +118,38 @@ def to_stored(value: Any) -> Any:
 def from_stored(value: Any) -> Any:
     """Rebuilds the messages in a stored value. A sentence that was stored as plain English stays so."""
     if isinstance(value, str):
-        return _loaded(value) if value.startswith(_STORED) else value
+        return _read(value) if value.startswith(_STORED) else value
     if isinstance(value, dict):
         return {name: from_stored(each) for name, each in value.items()}
     return [from_stored(each) for each in value] if isinstance(value, list) else value
 
 
-@lru_cache(1024)
-def _loaded(stored: str) -> Any:
-    return _unpacked(json.loads(stored[1:]))
-
-
 def _packed(value: Any) -> Any:
-    if isinstance(value, Message):
-        return {type(value).__name__: [value.id, {name: _packed(each) for name, each in value.values.items()}]}
-    return [_packed(part) for part in value] if isinstance(value, list) else value
+    """Gives a message as a list: its kind's initial and its id, then its values in the order of their placeholders."""
+    if not isinstance(value, Message):
+        return value
+    head, given = type(value).__name__[0] + value.id, value.values
+    parts = given["parts"] if isinstance(value, Joined) else map(given.__getitem__, _names(head) if given else ())
+    return [head, *map(_packed, parts)]
 
 
 def _unpacked(value: Any) -> Any:
-    if isinstance(value, dict):
-        ((kind, (id, values)),) = value.items()
-        return _KINDS[kind](id, **{name: _unpacked(each) for name, each in values.items()})
-    return [_unpacked(part) for part in value] if isinstance(value, list) else value
+    if not isinstance(value, list):
+        return value
+    head, *parts = map(_unpacked, value)
+    values = {"parts": parts} if head[0] == "J" else dict(zip(_names(head), parts, strict=False))
+    return _KINDS[head[0]](head[1:], **values)
+
+
+@lru_cache(maxsize=1024)
+def _read(stored: str) -> Any:
+    """Many pages have the same evidence."""
+    return _unpacked(json.loads(stored[1:]))
+
+
+@lru_cache(maxsize=1024)
+def _names(head: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_PLACEHOLDER.findall(head) + ["count"] * (head[0] == "P")))
 
 
 def _rebuilt(kind: type[Message], id: str, values: Mapping[str, Any]) -> Message:
