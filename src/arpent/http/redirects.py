@@ -35,10 +35,10 @@ def _may_refresh(response: Response) -> bool:
 
 
 def _meta_refresh(response: Response) -> tuple[str | None, str]:
-    from selectolax.lexbor import LexborHTMLParser
+    from arpent.html.elements import attribute, parse_as_browser
 
-    # With scripting on, a refresh inside <noscript> is not an element, as in a browser.
-    tree = LexborHTMLParser(replace(response, body=response.body[:_HINT_BYTES]).text(), scripting=True)
-    meta, base = tree.css_first('meta[http-equiv="refresh" i]'), tree.css_first("base[href]")
-    base_url = normalise(base.attrs.sget("href"), response.final_url) if base else None
-    return meta.attrs.get("content") if meta else None, base_url or response.final_url
+    # With scripting on, as in a browser, a refresh inside <noscript> is not an element.
+    tree = parse_as_browser(replace(response, body=response.body[:_HINT_BYTES]).text())
+    meta, base = tree.select_one('meta[http-equiv="refresh" i]'), tree.select_one("base[href]")
+    base_url = normalise(attribute(base, "href"), response.final_url) if base is not None else None
+    return None if meta is None else meta.attr("content"), base_url or response.final_url

@@ -60,7 +60,7 @@ def read_keywords(data: bytes, name: str, site_url: str) -> KeywordImport:
     if not reading.rows:
         raise _nothing_in(name, reading.skipped + lists.skipped)
     # Beside a table, a list is a read-me or a sheet of notes.
-    notes = [Message("Left out {file}: it has no header.", file=listed) for listed in lists.tables]
+    notes: list[str] = [Message("Left out {file}: it has no header.", file=listed) for listed in lists.tables]
     return reading.result([*notes, NO_PAIRS] if "clicks" in reading.columns and not reading.pairs else notes, name)
 
 
