@@ -9,7 +9,7 @@ from support.web import HANG_UP, Answer, redirect, text, urlset
 
 from arpent.audits.actions.audit import audit
 from arpent.audits.actions.changes import compare_crawls
-from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.options import AuditOptions
 from arpent.db.workspace import open_workspace
 
 NOINDEX = '<meta name="robots" content="noindex">'

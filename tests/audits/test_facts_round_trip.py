@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.options import AuditOptions
 from arpent.audits.store.crawls import save_batch, start_crawl
 from arpent.core.responses import Failure, Hop
 from arpent.db.leases import take_lease

@@ -18,8 +18,9 @@ from arpent.audits.actions.changes import compare_crawls
 from arpent.audits.actions.pages import list_pages
 from arpent.audits.coverage import SITE_NOT_SEEN, not_checked
 from arpent.audits.crawl.run import audit_site
-from arpent.audits.models.crawls import AuditOptions, Crawl, CrawlState, SitemapState
+from arpent.audits.models.crawls import Crawl, CrawlState, SitemapState
 from arpent.audits.models.pages import PageFilter
+from arpent.audits.options import AuditOptions
 from arpent.audits.rules.registry import ISSUES
 from arpent.core import background
 from arpent.core.limits import LOOKUPS

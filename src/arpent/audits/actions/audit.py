@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from arpent.audits.crawl.run import audit_site, own_headers
-from arpent.audits.models.crawls import AuditOptions, AuditSummary
-from arpent.audits.options import checked_options
-from arpent.core import background, limits
-from arpent.core.errors import check_between
+from arpent.audits.crawl.run import audit_site, checked_options, own_headers
+from arpent.audits.models.crawls import AuditSummary
+from arpent.audits.options import AuditOptions
+from arpent.core import background
 from arpent.core.progress import OnProgress, Progress
 from arpent.core.sites import Site, TypedSite, read_site
 from arpent.db.workspace import Workspace
@@ -37,8 +36,6 @@ def prepare_audit(
     typed = read_site(site)
     own_headers(typed, options)
     checked_options(workspace.settings, typed.key, options)
-    check_between("--max-pages", options.max_pages, 1, limits.MAX_PAGES)
-    check_between("--concurrency", options.concurrency, 1, limits.MAX_CONCURRENCY)
     if keywords is not None:
         from arpent.keywords.actions.imports import import_keywords  # most audits need no reader of tables
 

@@ -13,8 +13,8 @@ from arpent.audits.crawl.visits import AuditJob
 from arpent.audits.extractors.page import read_page
 from arpent.audits.merge.run import finish_crawl, merge_unfinished
 from arpent.audits.merge.walls import Outage
-from arpent.audits.models.crawls import AuditOptions, AuditSummary, Crawl, CrawlState, LinkCoverage
-from arpent.audits.options import checked_options
+from arpent.audits.models.crawls import AuditSummary, Crawl, CrawlState, LinkCoverage
+from arpent.audits.options import AuditOptions
 from arpent.audits.store.crawls import (
     forget_frontier,
     has_frontier,
@@ -27,6 +27,7 @@ from arpent.audits.store.listings import save_listings
 from arpent.audits.summary import summarise, summarise_nothing
 from arpent.core import limits
 from arpent.core.errors import ArpentError, InputError
+from arpent.core.messages import Flag, Message
 from arpent.core.progress import OnProgress, Progress
 from arpent.core.responses import Response
 from arpent.core.settings import Settings
@@ -38,11 +39,13 @@ from arpent.db.database import Database, retry_on_disconnect
 from arpent.db.holding import holding
 from arpent.db.leases import Lease
 from arpent.db.threads import run_shielded
+from arpent.http.browser.chromium import Chromium
 from arpent.http.browser.renderer import Renderer
 from arpent.http.config import fetch_config
 from arpent.http.fetcher import FetchConfig, Fetcher
 from arpent.http.headers import checked
 from arpent.http.opening import open_site, why_closed
+from arpent.options import about_option
 from arpent.sites.store import note_answer
 
 
@@ -159,13 +162,24 @@ def _why_stopped(response: Response) -> str:
     )
 
 
+def checked_options(settings: Settings, site: str, options: AuditOptions) -> AuditOptions:
+    """Checks the options, and that there is a browser if they need one."""
+    options = options.checked_for(site)
+    if options.render and (lack := Chromium(settings.browser).lack):
+        raise InputError(Message("{option} needs a browser: {lack}.", option=Flag("render"), lack=lack))
+    return options
+
+
 def own_headers(typed: TypedSite, options: AuditOptions) -> dict[str, str]:
     headers = {}
     if typed.login:
         headers["Authorization"] = f"Basic {b64encode(':'.join(typed.login).encode()).decode()}"
     if options.user_agent:
         headers["User-Agent"] = options.user_agent
-    return checked(headers) | checked(options.headers)
+    with about_option("user_agent"):
+        headers = checked(headers)
+    with about_option("headers"):
+        return headers | checked(options.headers)
 
 
 def _config(settings: Settings, typed: TypedSite, options: AuditOptions) -> FetchConfig:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from arpent.audits.merge.walls import appearance, is_headed_alike
-from arpent.audits.models.crawls import AuditOptions, Crawl, SitemapState
+from arpent.audits.models.crawls import Crawl, SitemapState
+from arpent.audits.options import AuditOptions
 from arpent.audits.store.crawls import shown_crawl
 from arpent.audits.store.pages import known_page
 from arpent.core.responses import Failure, Response

@@ -1,28 +1,12 @@
 """A crawl: what is asked of it, how it goes, and what it comes to."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 
-from arpent.core.limits import DEFAULT_CONCURRENCY, DEFAULT_PAGES
+from arpent.audits.options import AuditOptions as AuditOptions
 
 _INTERNAL = {"exclude": True}  # pydantic leaves such a field out of the API
-
-
-@dataclass(frozen=True, slots=True)
-class AuditOptions:
-    sitemap_only: bool = False
-    max_pages: int = DEFAULT_PAGES
-    concurrency: int = DEFAULT_CONCURRENCY
-    ignore_robots: bool = False
-    user_agent: str | None = None
-    headers: Mapping[str, str] = field(default_factory=dict)
-    fresh: bool = False
-    include: Sequence[str] = ()  # patterns
-    exclude: Sequence[str] = ()
-    render: bool = False
-    allow_private: bool = True  # the site that was typed may be at a private address
-    check_external: bool = False
 
 
 class CrawlState(StrEnum):

@@ -6,7 +6,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
-from arpent.audits.models.crawls import AuditOptions, Crawl, CrawlState, LinkCoverage, SitemapState
+from arpent.audits.models.crawls import Crawl, CrawlState, LinkCoverage, SitemapState
+from arpent.audits.options import AuditOptions
 from arpent.audits.store.listings import with_listings
 from arpent.core.clock import now
 from arpent.core.paging import CHUNK
