@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import text
 from support.audits import assert_refused
 from support.changing_manual import BEHIND_HUB, HUB, LISTED, Manual
-from support.jobs import ended
+from support.jobs import ended, fire_overdue, miss_ticks
 from support.manuals import CHALLENGE, Vendor, chapters, how_to, page, resolve, saved
 from support.web import Answer
 
@@ -13,7 +13,6 @@ from arpent.harvests.actions.refresh import last_refresh
 from arpent.harvests.options import ResolveOptions
 from arpent.jobs.actions.jobs import cancel_job, list_jobs, queue_resolve, run_worker
 from arpent.jobs.actions.refreshes import queue_refresh
-from arpent.jobs.store.schedules import fire_due
 
 
 @pytest.fixture
@@ -154,9 +153,8 @@ def test_schedules_queue_refreshes_and_retries(manual, arpent, workspace, closed
 
     def tick(*arguments):
         made = arpent("schedule", *arguments, "--json").json
-        with workspace.database.write() as connection:
-            connection.execute(text("UPDATE schedules SET next_at = 1"))
-        [(_, jobs)] = fire_due(workspace.database)
+        miss_ticks(workspace.database)
+        [(_, jobs)] = fire_overdue(workspace.database)
         assert arpent("schedule", "remove", made["subject"]).code == 0
         return [(cancel_job(workspace, job.id).kind, job.subject) for job in jobs]
 

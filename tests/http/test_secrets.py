@@ -13,13 +13,12 @@ from support.server import Server
 from support.web import Answer, redirect, urlset
 
 from arpent.audits.models.crawls import AuditOptions
-from arpent.core.progress import Progress
 from arpent.db.database import Database, sqlite_file
 from arpent.db.migrate import migrate
 from arpent.db.schema.jobs import jobs
 from arpent.db.workspace import open_workspace
 from arpent.jobs.actions.jobs import cancel_job, queue_audit
-from arpent.jobs.store.attempts import Attempt, end_attempt, note_progress
+from arpent.jobs.store.jobs import close_job
 
 pytestmark = pytest.mark.usefixtures("quick_retries")
 
@@ -136,8 +135,8 @@ def test_the_home_is_private_even_if_it_was_not(arpent, home):
     def open_to_others():
         return sorted(path.name for path in (home, *home.rglob("*")) if stat.S_IMODE(path.stat().st_mode) & 0o077)
 
-    with open_workspace() as workspace:
-        assert workspace.database.queue_url and (home / "arpent.sqlite3-wal").exists() and open_to_others() == []
+    with open_workspace():
+        assert (home / "arpent.sqlite3-wal").exists() and open_to_others() == []
         (home / "demo").mkdir()
         for path in (home / "demo" / "page.md", home / "mine.txt"):
             path.touch()
@@ -156,14 +155,10 @@ def test_an_ended_jobs_secret_is_gone_from_the_files_while_they_are_open(home):
             queued.append(queue_audit(workspace, f"s{number}.test", options, allow_private=False).id)
         assert files_holding("sesame", home)
         chance.shuffle(queued)
-        with database.write() as connection:
-            connection.execute(jobs.update().where(jobs.c.id.in_(queued[40:])).values(state="running"))
         for job_id in queued[:40]:
             cancel_job(workspace, job_id)
         for job_id in queued[40:]:
-            attempt = Attempt(job_id, 0, 1, None, "")
-            note_progress(database, attempt, Progress("crawl", 10_000, 20_000))
-            end_attempt(database, attempt, Progress("map"), {"text": "x" * chance.randrange(2000)}, None)
+            close_job(database, job_id)
         assert files_holding("sesame", home) == []
 
 

@@ -4,11 +4,8 @@ import signal
 import time
 from collections import Counter
 
-from sqlalchemy import select
 from support.audits import Stall, assert_refused, rows_of
-from support.jobs import ended, files_in, job_of, manual, until
-
-from arpent.db.schema.jobs import jobs
+from support.jobs import ended, files_in, job_of, manual, queue_rows, stored_of_jobs, until
 
 
 def chain(site, pages=8):
@@ -35,6 +32,8 @@ def test_a_killed_workers_jobs_are_finished_by_another(arpent, web, workspace, p
     until(lambda: job_of(arpent, audit)["done"] == 5 and job_of(arpent, product)["done"] >= 7)
     assert [job_of(arpent, audit)[name] for name in ("state", "phase", "total")] == ["running", "crawl", 6]
     assert_refused(arpent("audit", shop.url), f"Job {audit} is already working")
+    in_dbos = repr(queue_rows(workspace.database))
+    assert "crawl" in in_dbos and "sesame" not in in_dbos and "hunter2" not in in_dbos
     # On SQLite the data folder is the database.
     elsewhere = {"ARPENT_HOME": str(tmp_path / "other")} if workspace.settings.database_url else {}
     first.kill()
@@ -52,8 +51,7 @@ def test_a_killed_workers_jobs_are_finished_by_another(arpent, web, workspace, p
     assert str(second.pid) in audited["worker"] and not (tmp_path / "other").exists()
     assert shop.paths == ["/robots.txt", "/5", "/6", "/7"] and "/docs/topic-6" not in vendor.paths
     assert all(seen.headers["X-Key"] == "sesame" and seen.headers["Authorization"] for seen in shop.requests)
-    with workspace.database.read() as connection:
-        everything = repr(connection.execute(select(jobs)).all()) + processes.said(first) + processes.said(second)
+    everything = stored_of_jobs(workspace.database) + processes.said(first) + processes.said(second)
     assert "sesame" not in everything and "hunter2" not in everything
     assert arpent("docs", "export", "--out", tmp_path / "again").code == 0
     assert files_in(tmp_path / "again") == files_in(out) and len(files_in(out)) == 14

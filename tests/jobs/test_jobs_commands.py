@@ -8,22 +8,31 @@ import sys
 import pytest
 from sqlalchemy import insert, select, update
 from support.audits import assert_refused, rows_of
-from support.jobs import ended, files_in, job_of, manual, until
+from support.jobs import (
+    ended,
+    files_in,
+    fire_overdue,
+    job_of,
+    manual,
+    miss_ticks,
+    pretend_started,
+    queue_rows,
+    stored_of_jobs,
+    until,
+)
 
 from arpent.audits.models.crawls import AuditOptions
 from arpent.core.clock import now
-from arpent.core.progress import Progress
 from arpent.db.schema.base import organisations
 from arpent.db.schema.docs import products
-from arpent.db.schema.jobs import jobs, schedules, workers
+from arpent.db.schema.jobs import jobs, workers
+from arpent.db.workspace import open_workspace
 from arpent.harvests.models.products import ResolveOptions
 from arpent.jobs import kinds
 from arpent.jobs.actions.jobs import queue_audit, queue_resolve, run_worker
 from arpent.jobs.cron import next_tick
 from arpent.jobs.models import Worker
-from arpent.jobs.store.attempts import begin_attempt, end_attempt, hand_back_all, note_progress
-from arpent.jobs.store.schedules import fire_due
-from arpent.jobs.store.workers import SILENT_SECONDS, beat, dead_workers
+from arpent.jobs.store.workers import SILENT_SECONDS, beat, forget_dead_workers
 
 
 def write(workspace, statement):
@@ -89,32 +98,18 @@ def test_an_organisation_sees_only_its_own_jobs_and_schedules(arpent, workspace,
 
 
 def test_missed_ticks_make_one_job_and_an_active_job_skips_a_tick(arpent, workspace):
-    assert arpent("schedule", "127.0.0.1:9", "0 3 * * 1").code == 0 and fire_due(workspace.database) == []
+    assert arpent("schedule", "127.0.0.1:9", "0 3 * * 1").code == 0 and fire_overdue(workspace.database) == []
     for makes_a_job in (True, False):
-        write(workspace, update(schedules).values(next_at=1.0))
-        assert [bool(jobs) for _, jobs in fire_due(workspace.database)] == [makes_a_job]
-        assert fire_due(workspace.database) == []
+        miss_ticks(workspace.database)
+        assert [bool(jobs) for _, jobs in fire_overdue(workspace.database)] == [makes_a_job]
+        assert fire_overdue(workspace.database) == []
     assert arpent("jobs", "cancel", 1).code == arpent("sites", "remove", "127.0.0.1:9").code == 0
     assert arpent("schedule", "list", "--json").json == []
+    assert "workflow_schedules" not in queue_rows(workspace.database)
 
 
 def test_a_tick_is_in_its_time_zone():
     assert [next_tick("0 3 * * *", zone, 0) / 3600 for zone in ("UTC", "Europe/Paris")] == [3, 2]
-
-
-def test_a_job_that_kills_workers_fails_alone_and_a_replaced_attempt_is_fenced(arpent, workspace):
-    database, ids = workspace.database, [queue(arpent, "audit", f"127.0.0.1:{port}") for port in (8, 9)]
-    beat(database, Worker("w", 8, now()))
-    replaced = None
-    for _ in range(3):
-        attempts = [begin_attempt(database, job_id, "w") for job_id in ids]
-        replaced = attempts[1] or replaced
-        hand_back_all(database, "w", "Its worker died.")
-    assert attempts[1] is None and begin_attempt(database, ids[1], "w")
-    assert not note_progress(database, replaced, Progress("crawl"))
-    end_attempt(database, replaced, Progress("map"), {}, None)
-    assert [job_of(arpent, job_id)["state"] for job_id in ids] == ["failed", "running"]
-    assert job_of(arpent, ids[0])["error"] == "It crashed 3 times. The last time: Its worker died."
 
 
 def test_a_worker_runs_what_it_may_and_reports_the_rest(arpent, web, workspace, monkeypatch, tmp_path):
@@ -127,9 +122,9 @@ def test_a_worker_runs_what_it_may_and_reports_the_rest(arpent, web, workspace, 
     write(workspace, insert(organisations).values(id=7, name="acme"))
     write(workspace, update(jobs).where(jobs.c.id == moved).values(organisation_id=7))
     beat(workspace.database, Worker("far", 1, now()))
-    begin_attempt(workspace.database, left, "far")
+    pretend_started(workspace.database, left, "far")
     write(workspace, update(workers).values(machine="another"))
-    assert dead_workers(workspace.database, silent_too=True) == []
+    assert forget_dead_workers(workspace.database, silent_too=True) == {"far"}
     write(workspace, update(workers).values(beat=workers.c.beat - SILENT_SECONDS))
     (blocked := tmp_path / "a-file").touch()
     product = queue(arpent, "docs", "resolve", manual(vendor, 8).replace("//", "//ann:hunter2@"), "--out", blocked)
@@ -152,30 +147,37 @@ def test_a_worker_runs_what_it_may_and_reports_the_rest(arpent, web, workspace, 
     assert len(files_in(tmp_path / "out")) == 10
     assert_refused(arpent("jobs", "cancel", plain), "already ended")
     with workspace.database.read() as connection:
-        assert "hunter2" not in repr([connection.execute(select(table)).all() for table in (jobs, products)])
+        assert "hunter2" not in repr(connection.execute(select(products)).all()) + stored_of_jobs(workspace.database)
 
 
-def test_commands_do_not_import_dbos(site):
-    commands = [["audit", site.page("/")], ["audit", site.url, "--queue"], ["jobs"], ["schedule", site.url, "@daily"]]
+def test_commands_do_not_import_dbos(arpent, site):
+    assert arpent("audit", "127.0.0.1:9", "--queue").code == arpent("schedule", site.url, "@daily").code == 0
+    commands = [["audit", site.page("/")], ["jobs"], ["schedule", "list"], ["sites", "remove", site.url]]
     script = f"import sys; from arpent.ui.cli.main import app; [app(c, standalone_mode=False) for c in {commands}]"
     ran = subprocess.run([sys.executable, "-c", f"{script}; sys.exit('dbos' in sys.modules)"], capture_output=True)
-    assert ran.returncode == 0 and b"Schedule 1" in ran.stdout, ran.stderr
+    assert ran.returncode == 0 and b"queued" in ran.stdout and b"@daily" in ran.stdout, ran.stderr
 
 
 def test_sqlite_is_copied_to_postgresql(arpent, web, postgres, monkeypatch, tmp_path):
     site, vendor = web.direct(), web.direct()
     assert arpent("audit", site.page("/", ["/gone"])).code == 0
     assert arpent("docs", "resolve", manual(vendor, 8), "--out", tmp_path / "first").code == 0
+    assert arpent("jobs", "cancel", queue(arpent, "audit", site.url)).code == 0
+    assert arpent("schedule", site.url, "@yearly").code == 0
     job, rows = queue(arpent, "audit", site.url), rows_of(arpent, site)
+    listed = arpent("jobs", "--json").json, arpent("schedule", "list", "--json").json
     monkeypatch.setenv("ARPENT_DATABASE_URL", postgres.new_database())
     assert arpent("sites", "--json").json == []
 
     assert arpent("database", "copy").code == 0
 
+    assert (arpent("jobs", "--json").json, arpent("schedule", "list", "--json").json) == listed
     assert rows_of(arpent, site) == rows and queue(arpent, "audit", vendor.url) == job + 1
     assert arpent("docs", "export", "--out", tmp_path / "second").code == 0
     assert files_in(tmp_path / "second") == files_in(tmp_path / "first")
     assert_refused(arpent("database", "copy"), "already holds")
+    with open_workspace() as workspace, run_worker(workspace, 1):
+        assert ended(arpent, job)["state"] == "done"
 
 
 def test_a_full_disk_stops_a_batch_and_the_same_command_goes_on(arpent, web, tmp_path):

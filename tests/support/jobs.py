@@ -1,12 +1,18 @@
 """What the tests of jobs and of resuming share."""
 
 import itertools
+import json
 import os
 import time
 from contextlib import ExitStack
 
+from sqlalchemy import MetaData, select, text, update
 from support.forked import Forked
 from support.web import anchors, urlset
+
+from arpent.db.database import QUEUE_SCHEMA
+from arpent.db.schema.jobs import jobs, schedules
+from arpent.jobs.store.schedules import fire, overdue_schedules
 
 _WORDS = "Each setting is read once, checked against the others, and kept until the program is asked to stop. " * 4
 
@@ -59,6 +65,41 @@ class Processes(ExitStack):
         for worker in workers:
             until(lambda: "is ready" in self.said(worker) or worker.poll() is not None)  # noqa: B023
             assert worker.poll() is None, self.said(worker)
+
+
+def fire_overdue(database):
+    return [fire(database, name, 0, None) for name in overdue_schedules(database)]
+
+
+def miss_ticks(database):
+    with database.write() as connection:
+        connection.execute(update(schedules).values(next_at=1.0))
+
+
+def pretend_started(database, job_id, worker, **progress):
+    """Leaves a job as a worker does that begins an attempt and is never heard from again."""
+    table = f"{QUEUE_SCHEMA}.workflow" if database.engine.dialect.name == "postgresql" else "workflow"
+    values = {"id": str(job_id), "worker": worker, "event": json.dumps({"worker": worker, "attempts": 1} | progress)}
+    with database.write() as connection:
+        for statement in (
+            f"UPDATE {table}_status SET status = 'PENDING', executor_id = :worker WHERE workflow_uuid = :id",
+            f"INSERT INTO {table}_events (workflow_uuid, key, value) VALUES (:id, 'progress', :event)",
+        ):
+            connection.execute(text(statement), values)
+
+
+def queue_rows(database):
+    """Every row of DBOS's tables about workflows and schedules, by table."""
+    with database.read() as connection:
+        tables = MetaData(QUEUE_SCHEMA if connection.dialect.name == "postgresql" else None)
+        tables.reflect(connection, only=lambda name, _: name.startswith(("workflow_", "operation_")))
+        found = {table.name: connection.execute(select(table)).all() for table in tables.sorted_tables}
+    return {name: rows for name, rows in found.items() if rows}
+
+
+def stored_of_jobs(database):
+    with database.read() as connection:
+        return repr([connection.execute(select(jobs)).all(), queue_rows(database)])
 
 
 def job_of(arpent, job_id):

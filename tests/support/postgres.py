@@ -14,6 +14,7 @@ import psycopg
 
 from arpent.db.database import Database
 from arpent.db.migrate import migrate
+from arpent.db.queue import create_queue_tables
 
 
 class Postgres:
@@ -56,6 +57,7 @@ class Postgres:
         self._create("migrated", "template1")
         with closing(Database(self._folder, self._url("migrated"))) as database:
             migrate(database)
+            create_queue_tables(database)
         return "migrated"
 
     def _create(self, name, template):

@@ -21,12 +21,12 @@ from arpent.db.home import create_private, make_private
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
+QUEUE_SCHEMA = "queue"  # of DBOS's tables on PostgreSQL. On SQLite they stand beside the others
 _FILE = "arpent.sqlite3"
-_QUEUE_FILE = "queue.sqlite3"
 _MANY = 50  # rows, from which compiling a statement afresh pays
 _LOCK_SECONDS = 60
 _RESTART_SECONDS = 60
-_IDLE_SECONDS = 20
+IDLE_SECONDS = 20
 _WIPE_SECONDS = 0.25  # that writers are held up while readers leave the write-ahead log
 _WIPE_AGAIN_SECONDS = 2
 _PASSING_STATES = ("08", "57P", "40", "25P03")  # connection lost; server stopping or starting; deadlock; idle too long
@@ -44,38 +44,28 @@ class Database:
         self._wipe_at: float | None = None  # when to try again to empty the write-ahead log
         make_private(self._home)
         if url:
-            self._engine = _postgresql(url)
-            place = self._engine.url.set(drivername="postgresql", query={}).render_as_string()
+            self.engine = _postgresql(url)
+            place = self.engine.url.set(drivername="postgresql", query={}).render_as_string()
             self._writer = nullcontext()
         else:
-            self._engine = _sqlite(self._home)
-            place = str(self._engine.url.database)
+            self.engine = _sqlite(self._home)
+            place = str(self.engine.url.database)
             self._writer = threading.Lock()  # SQLite has one writer, and its own waiting is by polling
         self.name = Message("The database {place}", place=place)
         self.setting = "ARPENT_DATABASE_URL" if url else "ARPENT_HOME"
 
-    @property
-    def queue_url(self) -> str:
-        """Where DBOS keeps its tables: a schema of this database or, since it does not use WAL, a file of its own."""
-        url = self._engine.url
-        if self._engine.dialect.name == "sqlite":
-            file = Path(url.database or "").with_name(_QUEUE_FILE)
-            create_private(file)
-            url = url.set(database=str(file))
-        return url.render_as_string(hide_password=False)
-
     def close(self) -> None:
         if self._wipe_at is not None:
             self.wipe_log()
-        self._engine.dispose()
+        self.engine.dispose()
         make_private(self._home)  # the demo's folders are written as any harvest's are
 
     def wipe_log(self) -> None:
         """Empties SQLite's write-ahead log, which keeps what was erased. If it is in use, a later write tries again."""
-        if self._engine.dialect.name != "sqlite":
+        if self.engine.dialect.name != "sqlite":
             return
         self._wipe_at = time.monotonic() + _WIPE_AGAIN_SECONDS
-        file = self._engine.url.database or ""
+        file = self.engine.url.database or ""
         with suppress(sqlite3.Error), self._writer, closing(sqlite3.connect(file, _WIPE_SECONDS)) as connection:
             is_busy = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
             if not is_busy:
@@ -83,9 +73,9 @@ class Database:
 
     def wipe_free_pages(self) -> None:
         """Rewrites SQLite's file without its free pages. With no room on the disk for that, it stays as it is."""
-        if self._engine.dialect.name != "sqlite":
+        if self.engine.dialect.name != "sqlite":
             return
-        file = self._engine.url.database or ""
+        file = self.engine.url.database or ""
         with suppress(sqlite3.Error), self._writer, closing(sqlite3.connect(file, _LOCK_SECONDS)) as connection:
             connection.execute("VACUUM")
         self.wipe_log()
@@ -108,25 +98,29 @@ class Database:
         """For rows that a successor needs: a writer that is paused or cut off half-way loses its locks."""
         with self.write() as connection:
             if connection.dialect.name == "postgresql":
-                connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{_IDLE_SECONDS}s'")
+                connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'")
             yield connection
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
         try:
-            with self._engine.begin() as connection:
+            with self.engine.begin() as connection:
                 if connection.dialect.name == "sqlite":
                     connection.exec_driver_sql(begin)
                 yield connection
         except IntegrityError:
             raise  # our own bug, not the storage's
         except DBAPIError as error:
-            raise (DatabaseAway if self._is_passing(error) else StorageError)(self._explain(error)) from error
+            raise self.explained(error) from error
+
+    def explained(self, error: DBAPIError) -> StorageError:
+        """Turns a driver's error into one that names the cause and the way out."""
+        return (DatabaseAway if self._is_passing(error) else StorageError)(self._explain(error))
 
     def _is_passing(self, error: DBAPIError) -> bool:
         if state := getattr(error.orig, "sqlstate", None):
             return bool(state.startswith(_PASSING_STATES))
-        return self._engine.dialect.name == "postgresql" and isinstance(error, OperationalError)  # no connection
+        return self.engine.dialect.name == "postgresql" and isinstance(error, OperationalError)  # no connection
 
     def _explain(self, error: DBAPIError) -> str:
         cause = one_line(str(error.orig).strip().partition("\n")[0]).rstrip(".")
@@ -245,7 +239,9 @@ def _sqlite(home: Path) -> Engine:
         hide_parameters=True,  # an error would repeat a job's secrets
         max_overflow=-1,
         pool_use_lifo=True,  # taken in turn, every connection would fill its own cache
-        connect_args={"timeout": _LOCK_SECONDS, "isolation_level": None},
+        # The level is for DBOS, which leaves it to the driver to begin a transaction.
+        connect_args={"timeout": _LOCK_SECONDS, "isolation_level": "IMMEDIATE"},
+        execution_options={"schema_translate_map": {QUEUE_SCHEMA: None}},
     )
     event.listen(engine, "connect", _prepare_sqlite)
     return engine

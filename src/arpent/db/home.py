@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 # ARPENT_HOME may name a folder that also holds the user's own files, whose modes are not arpent's to change.
-_OWN_FILES = ("arpent.sqlite3*", "queue.sqlite3*", "arpent.log*", "demo", "demo/**/*")
+_OWN_FILES = ("arpent.sqlite3*", "arpent.log*", "demo", "demo/**/*")
 _OF_OTHERS = stat.S_IRWXG | stat.S_IRWXO
 
 

@@ -1,7 +1,7 @@
 """One run at a time for a site or a product, across processes and machines."""
 
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -9,10 +9,11 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, func, select, update
 
 from arpent.core.errors import BusyError
+from arpent.core.messages import CommandHint, Message, sentences
 from arpent.db.database import Database, upsert
 from arpent.db.liveness import clock, has_died_here, sign_of_life
+from arpent.db.queue import JOB_QUEUE, QUEUED, WORKFLOW_STATE, WORKFLOWS_WITH_PROGRESS, has_jobs, workflows
 from arpent.db.schema.base import claims
-from arpent.db.schema.jobs import jobs
 
 BEAT_SECONDS = 5.0
 STALE_SECONDS = 25.0
@@ -21,6 +22,8 @@ _QUEUE_LOCK = 0x6A6F6273  # "jobs"
 
 @dataclass(frozen=True, slots=True)
 class Lease:
+    """The right to write one site or product, which goes stale unless it is renewed."""
+
     database: Database
     name: str
     token: str
@@ -28,11 +31,16 @@ class Lease:
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
-        """A transaction that only the holder can open, so a run that was paused and replaced writes no more."""
+        """Opens a transaction that only the holder can open, so a run that was paused and replaced writes no more."""
         with self.database.write_briefly() as connection:
             mine = update(claims).where(claims.c.name == self.name, claims.c.token == self.token)
             if not connection.execute(mine.values(beat=clock(connection))).rowcount:
-                raise BusyError(f"Another run has taken over {self.subject} while this one was paused. This one stops.")
+                raise BusyError(
+                    Message(
+                        "Another run has taken over {subject} while this one was paused. This one stops.",
+                        subject=self.subject,
+                    )
+                )
             yield connection
             connection.execute(mine.values(beat=clock(connection)))  # the transaction may have been long
 
@@ -46,17 +54,17 @@ class Lease:
 
 
 def take_lease(database: Database, name: str, subject: str, job_id: int | None = None) -> Lease:
-    """What an active job has is for that job alone, even while it waits in the queue."""
+    """Takes a lease, or raises `BusyError`. What an active job has is for that job alone, even while it is queued."""
     token = secrets.token_hex(16)
     with database.write_briefly() as connection:
-        _queue_in_turn(connection, "pg_advisory_xact_lock_shared")
-        mine = {"name": name, "token": token, **sign_of_life(connection)}
+        lock_queue(connection, shared=True)
+        mine = {"name": name, "token": token, "job_id": job_id, **sign_of_life(connection)}
         holder = None
         while holder is None:  # on PostgreSQL the holder can release it between these two statements
             upsert(connection, claims, [mine], ())
             holder = connection.execute(select(claims).where(claims.c.name == name).with_for_update()).first()
-        job = connection.execute(select(jobs.c.id, jobs.c.state).where(jobs.c.claim == name)).first()
-        if job and job.id != job_id:
+        job = active_jobs(connection, [name]).get(name)
+        if job and job[0] != job_id:
             raise BusyError(_has_job(subject, *job))
         if holder.token != token:
             if _is_alive(connection, holder):
@@ -66,21 +74,36 @@ def take_lease(database: Database, name: str, subject: str, job_id: int | None =
 
 
 def why_taken(connection: Connection, subjects: Mapping[str, str]) -> dict[str, str]:
-    """From claims and their subjects, to a sentence for each that a job or a living run has.
+    """Gives a sentence for each lease that a job or a living run has. `subjects` maps leases' names to their subjects.
 
-    No claim is taken until this transaction ends.
+    No lease is taken until this transaction ends.
     """
-    _queue_in_turn(connection, "pg_advisory_xact_lock")
+    lock_queue(connection)
     holders = connection.execute(select(claims).where(claims.c.name.in_(subjects))).all()
-    active = connection.execute(select(jobs.c.id, jobs.c.state, jobs.c.claim).where(jobs.c.claim.in_(subjects))).all()
     reasons = {row.name: _has_run(subjects[row.name], row) for row in holders if _is_alive(connection, row)}
-    return reasons | {job.claim: _has_job(subjects[job.claim], job.id, job.state) for job in active}
+    reasons |= {name: _has_job(subjects[name], *job) for name, job in active_jobs(connection, subjects).items()}
+    return {name: reasons[name] for name in subjects if name in reasons}
 
 
-def _queue_in_turn(connection: Connection, lock: str) -> None:
-    """Or a command and a job could each miss the other's row. SQLite has one writer anyway."""
+def active_jobs(connection: Connection, names: Collection[str]) -> dict[str, tuple[int, str]]:
+    """Gives the id and the state of the job that is queued or running for each of these leases that has one."""
+    query = select(workflows.c.deduplication_id, workflows.c.workflow_uuid, WORKFLOW_STATE)
+    query = query.where(workflows.c.queue_name == JOB_QUEUE, workflows.c.deduplication_id.in_(names))
+    rows = connection.execute(query.select_from(WORKFLOWS_WITH_PROGRESS)) if has_jobs(connection) else ()
+    return {name: (int(job_id), state) for name, job_id, state in rows}
+
+
+def jobs_holding_leases(connection: Connection) -> list[int]:
+    """Gives the ids of the jobs whose runs are alive."""
+    recent = select(claims).where(claims.c.job_id.is_not(None), claims.c.beat > clock(connection) - STALE_SECONDS)
+    return [row.job_id for row in connection.execute(recent) if not has_died_here(row.machine, row.pid)]
+
+
+def lock_queue(connection: Connection, *, shared: bool = False) -> None:
+    """Keeps a command and a new job from each missing the other's row. SQLite has one writer anyway."""
     if connection.dialect.name == "postgresql":
-        connection.execute(select(getattr(func, lock)(_QUEUE_LOCK)))
+        lock = func.pg_advisory_xact_lock_shared if shared else func.pg_advisory_xact_lock
+        connection.execute(select(lock(_QUEUE_LOCK)))
 
 
 def _is_alive(connection: Connection, holder: Row[Any]) -> bool:
@@ -88,14 +111,18 @@ def _is_alive(connection: Connection, holder: Row[Any]) -> bool:
 
 
 def _has_run(subject: str, holder: Row[Any]) -> str:
-    return (
-        f"A run is already working on {subject} (process {holder.pid} on {holder.machine.split()[0]}). "
-        "Wait for it to end, or stop it."
+    if holder.job_id:
+        return _has_job(subject, holder.job_id, "running")
+    return Message(
+        "A run is already working on {subject} (process {pid} on {machine}). Wait for it to end, or stop it.",
+        subject=subject,
+        pid=str(holder.pid),
+        machine=holder.machine.split()[0],
     )
 
 
 def _has_job(subject: str, job_id: int, state: str) -> str:
-    return (
-        f"Job {job_id} is already {'queued for' if state == 'queued' else 'working on'} {subject}. "
-        f"Wait for it to end, or stop it with: arpent jobs cancel {job_id}"
-    )
+    queued = Message("Job {id} is already queued for {subject}.", id=str(job_id), subject=subject)
+    working = Message("Job {id} is already working on {subject}.", id=str(job_id), subject=subject)
+    way_out = CommandHint("Wait for it to end, or stop it with: arpent jobs cancel {id}", id=str(job_id))
+    return sentences(queued if state == QUEUED else working, way_out)

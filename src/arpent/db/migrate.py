@@ -6,8 +6,10 @@ from sqlalchemy import Connection, inspect, text
 
 from arpent.core.errors import StorageError
 from arpent.db.database import Database
+from arpent.db.queue import create_queue_tables, is_queue_used
 
 _SCRIPTS = Path(__file__).with_name("migrations")
+_FIRST_WITH_JOBS = "0004"
 _LOCK = 0x617270656E74  # "arpent"
 _LAST_UNWIPED = "0009"  # up to this format, an erased secret could stay in a free page
 
@@ -28,6 +30,8 @@ def migrate(database: Database, target: str | None = None) -> None:
             f"{database.name} was written by a newer version of arpent (format {current!r}; this one reads up to "
             f"{known[-1]!r}). Upgrade arpent, or set {database.setting} to another place. Nothing was changed."
         )
+    if current is not None and current >= _FIRST_WITH_JOBS and is_queue_used(database):
+        create_queue_tables(database)
     # Alembic takes 0.2 s to import, which a database that is up to date need not pay.
     from alembic import command
     from alembic.config import Config

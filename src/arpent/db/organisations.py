@@ -4,10 +4,12 @@ from sqlalchemy import delete, func, select
 
 from arpent.core.organisations import Organisation
 from arpent.db.database import Database, insert_into
+from arpent.db.queue import delete_jobs, delete_schedules
 from arpent.db.schema.accounts import users
 from arpent.db.schema.audit import sites
 from arpent.db.schema.base import organisations
 from arpent.db.schema.docs import products
+from arpent.db.schema.jobs import jobs, schedules
 
 
 def organisation_id(database: Database, name: str) -> int | None:
@@ -34,4 +36,6 @@ def insert_organisation(database: Database, name: str) -> bool:
 
 def delete_organisation(database: Database, id: int) -> None:
     with database.write() as connection:
+        delete_jobs(connection, jobs.c.organisation_id == id)
+        delete_schedules(connection, schedules.c.organisation_id == id)
         connection.execute(delete(organisations).where(organisations.c.id == id))

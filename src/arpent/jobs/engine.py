@@ -1,100 +1,144 @@
-"""DBOS, which shares jobs out among workers and holds each to its limit. No other module imports it.
+"""DBOS as a worker runs it: a workflow for each job, and one for each tick of a schedule."""
 
-Commands write jobs to arpent's own table, since they must not pay for this import. Workers offer the oldest to
-DBOS by their ids, so it holds no secret, and losing its tables loses no job.
-"""
-
-import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
+from typing import Protocol
 
-from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, error
-from sqlalchemy.exc import SQLAlchemyError
+from dbos import DBOS, error
 
-from arpent.core.errors import StorageError
-from arpent.core.text import one_line
-from arpent.db.database import Database
-from arpent.jobs.models import Worker
+from arpent.db.database import IDLE_SECONDS, QUEUE_SCHEMA, Database
+from arpent.db.queue import JOB_QUEUE, JOB_WORKFLOW, PROGRESS_EVENT, TICK_QUEUE, TICK_WORKFLOW, queue_errors
+from arpent.jobs.models import MAX_CRASHES, JobProgress, Worker
+from arpent.jobs.store.client import JsonSerializer
+from arpent.jobs.store.schedules import overdue_schedules
 
 _VERSION = "1"  # by default a hash of the source, which would strand jobs at each upgrade
 _POLL_SECONDS = 0.1
-_KEPT = timedelta(minutes=10)
-_ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+_SCHEDULES_POLL_SECONDS = 5.0
+_TICKS_AT_ONCE = 2
+_TICKS_KEPT = timedelta(minutes=10)
 
 
-class Engine:
-    """One for each process."""
+class Dropped(BaseException):
+    """This worker gives the job up. DBOS would record an `Exception` as the job's failure."""
 
-    def __init__(self, database: Database, worker: Worker, perform: Callable[[int], None]) -> None:
-        self._database, self._worker = database, worker
-        # DBOS stores a queue's limit for all who listen to it, so there is a queue for each size of worker.
-        self._queue = f"jobs-{worker.jobs}"
 
-        @DBOS.workflow(name="job")
-        def job(job_id: int) -> None:
-            perform(job_id)
+class JobFailed(Exception):
+    """Ends a job's workflow in error. The job's progress says why."""
 
-        self._workflow = job
 
-    def start(self) -> None:
-        logging.getLogger("dbos").addHandler(logging.NullHandler())  # the worker reports each fault once, in words
-        with self._reported():
-            DBOS(
-                config={
-                    "name": "arpent",
-                    "system_database_url": self._database.queue_url,
-                    "application_version": _VERSION,
-                    "executor_id": self._worker.name,
-                    "serializer": DBOSPortableJSONSerializer(),
-                    "sys_db_pool_size": 4,
-                    "use_listen_notify": False,
-                    "log_level": "CRITICAL",
-                }
-            )
-            DBOS.listen_queues([self._queue])
-            DBOS.launch()
-            DBOS.register_queue(self._queue, worker_concurrency=self._worker.jobs, polling_interval_sec=_POLL_SECONDS)
+class JobHandler(Protocol):
+    def attempt(self, job_id: int) -> bool:
+        """Runs a job once, and says whether it succeeded. After an exception DBOS calls it again."""
 
-    def stop(self) -> None:
-        DBOS.destroy(destroy_registry=True)
+    def close(self, job_id: int) -> None:
+        """Erases the secrets of a job that has ended."""
 
-    def offer(self, job_ids: Sequence[int]) -> None:
-        if not job_ids:
-            return
-        with self._reported():
-            active = DBOS.list_queued_workflows(queue_name=self._queue, load_input=False, load_output=False)
-            offered = {workflow.deduplication_id for workflow in active}
-            for job_id in job_ids:
-                if str(job_id) not in offered:
-                    with suppress(error.DBOSQueueDeduplicatedError), SetEnqueueOptions(deduplication_id=str(job_id)):
-                        DBOS.enqueue_workflow(self._queue, self._workflow, job_id)
 
-    def holders(self) -> set[str]:
-        """The workers that have taken a job's id from the queue, and have not finished with it."""
-        with self._reported():
-            taken = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
-        return {workflow.executor_id for workflow in taken if workflow.executor_id}
+def start(
+    database: Database, worker: Worker, handler: JobHandler, on_tick: Callable[[str, float], None]
+) -> Callable[[], None]:
+    """Launches DBOS, which then takes jobs and fires schedules on its own threads. A process has one.
 
-    def recover(self, worker: str) -> None:
-        with self._reported():
-            DBOS.recover_workflows([worker])
+    Gives a function that makes it take no more.
+    """
+    retried = DBOS.step(name="attempt", retries_allowed=True, max_attempts=MAX_CRASHES, interval_seconds=_POLL_SECONDS)
+    attempt = retried(lambda job_id: handler.attempt(job_id))
 
-    def tidy(self) -> None:
-        before = (datetime.now(UTC) - _KEPT).isoformat()
-        with self._reported():
-            ended = DBOS.list_workflows(
-                status=_ENDED, completed_before=before, limit=5000, load_input=False, load_output=False
-            )
-            if ended:
-                DBOS.delete_workflows([workflow.workflow_id for workflow in ended])
-
-    @contextmanager
-    def _reported(self) -> Iterator[None]:
+    # DBOS's own limit would count a hand-back as a crash.
+    @DBOS.workflow(name=JOB_WORKFLOW, max_recovery_attempts=None)
+    def job(job_id: int) -> None:
         try:
-            yield
-        except (SQLAlchemyError, error.DBOSException) as fault:
-            cause = one_line(str(getattr(fault, "orig", fault)).strip().partition("\n")[0]).rstrip(".")
-            raise StorageError(
-                f"The queue cannot be used: {cause}. Check {self._database.setting} and what it names."
-            ) from fault
+            if not attempt(job_id):
+                raise JobFailed
+        except Exception:
+            handler.close(job_id)
+            raise
+        handler.close(job_id)
+
+    @DBOS.step(name="fire")
+    def fire(name: str, at: float) -> None:
+        on_tick(name, at)
+
+    @DBOS.workflow(name=TICK_WORKFLOW)
+    def tick(at: str, name: str) -> None:
+        fire(name, datetime.fromisoformat(at).timestamp())
+
+    with queue_errors(database):
+        dbos = DBOS(
+            config={
+                "name": "arpent",
+                "system_database_url": database.engine.url.render_as_string(hide_password=False),
+                # On SQLite, DBOS's own connections would wait for the disk at each commit.
+                "system_database_engine": database.engine if database.engine.dialect.name == "sqlite" else None,
+                "dbos_system_schema": QUEUE_SCHEMA,
+                "sys_db_pool_size": 4,
+                "sys_db_idle_transaction_timeout_sec": IDLE_SECONDS,
+                "application_version": _VERSION,
+                "executor_id": worker.name,
+                "serializer": JsonSerializer(),
+                "use_listen_notify": False,
+                "notification_listener_polling_interval_sec": _POLL_SECONDS,  # stopping waits for one such sleep
+                "scheduler_polling_interval_sec": _SCHEDULES_POLL_SECONDS,
+                "log_level": "CRITICAL",
+            }
+        )
+        # `DBOS.register_queue` stores one limit for all workers, and each has its own `--jobs`.
+        queues = [
+            dbos._registry._register_internal_queue(name, worker_concurrency=limit, polling_interval_sec=_POLL_SECONDS)
+            for name, limit in ((JOB_QUEUE, worker.jobs), (TICK_QUEUE, _TICKS_AT_ONCE))
+        ]
+        DBOS.launch()
+
+    def stop_taking() -> None:
+        for queue in queues:
+            queue._worker_concurrency = 0
+
+    return stop_taking
+
+
+def stop() -> None:
+    DBOS.destroy(destroy_registry=True)
+
+
+def publish(database: Database, progress: JobProgress) -> bool:
+    """Stores the progress of the calling attempt's job. False if the job is cancelled or has gone to another worker."""
+    with database.read():
+        pass  # raises if the database is away, where DBOS would wait, and keep a stopping worker from its exit
+    try:
+        with queue_errors(database):
+            DBOS.set_event(PROGRESS_EVENT, asdict(progress))
+    except error.DBOSWorkflowConflictIDError:
+        return False
+    return True
+
+
+def busy_workers(database: Database) -> set[str]:
+    """Names the workers that have taken a workflow from a queue, and have not ended it."""
+    with queue_errors(database):
+        taken = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
+    return {workflow.executor_id for workflow in taken if workflow.executor_id}
+
+
+def take_back(database: Database, worker: str) -> int:
+    """Returns a worker's workflows to their queues, and counts them."""
+    with queue_errors(database):
+        return len(DBOS.recover_workflows([worker]))
+
+
+def catch_up(database: Database) -> None:
+    """Fires each schedule that has missed ticks, once. DBOS's own backfill would fire every one of them."""
+    with queue_errors(database):
+        for name in overdue_schedules(database):
+            DBOS.trigger_schedule(name)
+
+
+def delete_old_ticks(database: Database) -> None:
+    before = (datetime.now(UTC) - _TICKS_KEPT).isoformat()
+    with queue_errors(database):
+        ended = DBOS.list_workflows(
+            name=TICK_WORKFLOW, completed_before=before, limit=5000, load_input=False, load_output=False
+        )
+        if ended:
+            DBOS.delete_workflows([workflow.workflow_id for workflow in ended])

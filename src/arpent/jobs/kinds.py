@@ -11,6 +11,7 @@ from arpent.audits.crawl.run import audit_site
 from arpent.audits.models.crawls import AuditOptions
 from arpent.audits.store.crawls import latest_crawl
 from arpent.core.errors import BusyError, NotFoundError
+from arpent.core.messages import Message
 from arpent.core.progress import OnProgress, Progress
 from arpent.core.settings import Settings
 from arpent.core.sites import read_site
@@ -21,8 +22,7 @@ from arpent.harvests.models.products import Resolution, ResolveOptions, Target
 from arpent.harvests.run.batch import already_running, on_its_product, shared_by_products
 from arpent.harvests.run.product import Batch, resolve_product
 from arpent.harvests.store.products import product_claim, results_of_run
-from arpent.jobs.models import JobKind
-from arpent.jobs.store.attempts import Attempt
+from arpent.jobs.models import JobKind, Task
 from arpent.sites.store import find_site
 
 _AUDIT_OPTIONS, _RESOLVE_OPTIONS = TypeAdapter(AuditOptions), TypeAdapter(ResolveOptions)
@@ -34,38 +34,40 @@ class Outcome:
     error: str | None = None
 
 
-class Kinds:
+class JobRunner:
+    """Does the work of one worker's jobs, whose products share parser processes and a browser."""
+
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database, self._settings = database, settings
         self._shared = AsyncExitStack()
         self._batch: Batch | None = None
         self._opening = asyncio.Lock()
 
-    async def perform(self, attempt: Attempt, on_progress: OnProgress) -> Outcome:
+    async def perform(self, task: Task, on_progress: OnProgress) -> Outcome:
         kinds = {JobKind.AUDIT: self._audit, JobKind.RESOLVE: self._resolve, JobKind.REFRESH: self._resolve}
-        return await kinds[attempt.order.kind](attempt, on_progress)
+        return await kinds[task.order.kind](task, on_progress)
 
     async def close(self) -> None:
         await self._shared.aclose()
 
-    async def _audit(self, attempt: Attempt, on_progress: OnProgress) -> Outcome:
-        request = attempt.order.request
+    async def _audit(self, task: Task, on_progress: OnProgress) -> Outcome:
+        request = task.order.request
         typed, options = read_site(request["site"]), _AUDIT_OPTIONS.validate_python(request["options"])
-        site = await run_shielded(find_site, self._database, attempt.organisation, typed.key)
-        if site is None or site.claim != attempt.order.claim:
-            raise _foreign(attempt)
+        site = await run_shielded(find_site, self._database, task.organisation, typed.key)
+        if site is None or site.claim != task.order.claim:
+            raise _foreign(task)
         crawl = await run_shielded(latest_crawl, self._database, site.id)
-        if crawl and crawl.started_at >= attempt.created_at:  # an earlier attempt has already started over
+        if crawl and crawl.started_at >= task.created_at:  # an earlier attempt has already started over
             options = replace(options, fresh=False)
         summary = await audit_site(self._database, self._settings, site, typed, options, on_progress)
-        cause = next(iter(summary.warnings), "The site answered for no page.")
+        cause = next(iter(summary.warnings), Message("The site answered for no page."))
         return Outcome(asdict(summary), None if summary.ok else cause)
 
-    async def _resolve(self, attempt: Attempt, on_progress: OnProgress) -> Outcome:
-        request, run = attempt.order.request, f"job:{attempt.job_id}"
+    async def _resolve(self, task: Task, on_progress: OnProgress) -> Outcome:
+        request, run = task.order.request, f"job:{task.job_id}"
         target, options = Target(**request["target"]), _RESOLVE_OPTIONS.validate_python(request["options"])
-        if product_claim(attempt.organisation, target.key) != attempt.order.claim:
-            raise _foreign(attempt)
+        if product_claim(task.organisation, target.key) != task.order.claim:
+            raise _foreign(task)
 
         async def resolve(batch: Batch, product: Target) -> Resolution:
             try:
@@ -79,15 +81,13 @@ class Kinds:
         if result is None:
             async with self._opening:  # starting parser processes for each product would cost more than most products
                 self._batch = self._batch or await self._shared.enter_async_context(
-                    shared_by_products(self._database, attempt.organisation, self._settings, options, run)
+                    shared_by_products(self._database, task.organisation, self._settings, options, run)
                 )
-            batch = replace(
-                self._batch, organisation=attempt.organisation, options=options, run=run, tokens=BatchTokens()
-            )
+            batch = replace(self._batch, organisation=task.organisation, options=options, run=run, tokens=BatchTokens())
             result = await on_its_product(batch, target, resolve)
         on_progress(Progress("crawl", result.pages, result.pages))
         return Outcome(asdict(result))
 
 
-def _foreign(attempt: Attempt) -> NotFoundError:
-    return NotFoundError(f"{attempt.order.subject} does not belong to this job's organisation.")
+def _foreign(task: Task) -> NotFoundError:
+    return NotFoundError(Message("{subject} does not belong to this job's organisation.", subject=task.order.subject))

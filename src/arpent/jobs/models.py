@@ -1,9 +1,13 @@
 """Work that waits for a worker: jobs, and the schedules that make them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
+
+from arpent.core.messages import Message
+
+MAX_CRASHES = 3
 
 
 class JobKind(StrEnum):
@@ -37,8 +41,48 @@ class Order:
 
 
 @dataclass(frozen=True, slots=True)
+class JobProgress:
+    """What a job's attempts have reported. DBOS stores it, so a new field needs a default."""
+
+    phase: str | None = None
+    done: int = 0
+    total: int | None = None
+    attempts: int = 0
+    crashes: int = 0
+    worker: str | None = None  # None between attempts
+    started_at: str | None = None
+    error: str | None = None
+    result: Mapping[str, Any] | None = None
+
+    def after_crash(self, cause: str) -> "JobProgress":
+        crashes = self.crashes + 1
+        if crashes < MAX_CRASHES:
+            return replace(self, crashes=crashes, worker=None, error=cause)
+        return replace(
+            self,
+            crashes=crashes,
+            error=Message("It crashed {count} times. The last time: {cause}", count=MAX_CRASHES, cause=cause),
+        )
+
+    def without_worker(self) -> "JobProgress":
+        """Counts the crash of an attempt that never reported its end."""
+        return self.after_crash(Message("Its worker, {worker}, died or fell silent.", worker=self.worker))
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """A job as its worker reads it."""
+
+    job_id: int
+    organisation: int
+    order: Order
+    created_at: str
+    progress: JobProgress
+
+
+@dataclass(frozen=True, slots=True)
 class Job:
-    """The fields are those of `arpent jobs --json`."""
+    """A job as it is shown. The fields are those of `arpent jobs --json`."""
 
     id: int
     kind: JobKind
@@ -72,7 +116,7 @@ class Worker:
 
 @dataclass(frozen=True, slots=True)
 class Schedule:
-    """The fields are those of `arpent schedule list --json`."""
+    """A schedule as it is shown. The fields are those of `arpent schedule list --json`."""
 
     id: int
     kind: JobKind

@@ -6,6 +6,7 @@ from arpent.core.sites import Site
 from arpent.db.database import Database, upsert
 from arpent.db.demo import counted_sites
 from arpent.db.leases import Lease
+from arpent.db.queue import delete_schedules
 from arpent.db.schema.addresses import plain_sites
 from arpent.db.schema.audit import crawls, pages, sites
 from arpent.db.schema.jobs import schedules
@@ -64,7 +65,7 @@ def list_sites(
 
 def delete_site(lease: Lease, site: Site) -> None:
     with lease.write() as connection:
-        connection.execute(delete(schedules).where(schedules.c.claim == site.claim))
+        delete_schedules(connection, schedules.c.claim == site.claim)
         connection.execute(delete(sites).where(sites.c.id == site.id))
 
 

@@ -66,6 +66,7 @@ claims = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("token", Text, nullable=False),
+    Column("job_id", Integer),  # null for a command
     Column("machine", Text, nullable=False),
     Column("pid", BigInteger, nullable=False),
     Column("beat", Double, nullable=False),

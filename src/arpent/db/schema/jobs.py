@@ -10,11 +10,11 @@ from sqlalchemy import (
     LargeBinary,
     Table,
     Text,
-    UniqueConstraint,
 )
 
 from arpent.db.schema.base import belongs_to, metadata
 
+# What DBOS does not hold of a job: its id, its owner and its secrets. It changes once, when the job ends.
 jobs = Table(
     "jobs",
     metadata,
@@ -22,22 +22,10 @@ jobs = Table(
     belongs_to("organisation"),
     Column("kind", Text, nullable=False),
     Column("subject", Text, nullable=False),
-    Column("claim", Text, unique=True),  # null once it has ended
-    Column("request", JSON(none_as_null=True)),  # likewise
-    Column("state", Text, nullable=False),
-    Column("phase", Text),
-    Column("done", Integer, nullable=False),
-    Column("total", Integer),
-    Column("attempts", Integer, nullable=False),
-    Column("crashes", Integer, nullable=False),
-    Column("worker", Text),
     Column("schedule_id", Integer),
     Column("created_at", Text, nullable=False),
-    Column("started_at", Text),
-    Column("finished_at", Text),
-    Column("error", Text),
-    Column("result", JSON(none_as_null=True)),
-    Index(None, "state", "id"),
+    Column("request", JSON(none_as_null=True)),  # erased when it ends
+    Column("finished_at", Text),  # DBOS's own times are whole seconds before SQLite 3.42
     Index(None, "organisation_id", "id"),
     sqlite_autoincrement=True,
 )
@@ -62,11 +50,9 @@ schedules = Table(
     Column("subject", Text, nullable=False),
     Column("claim", Text, nullable=False),
     Column("request", JSON, nullable=False),
-    Column("cron", Text, nullable=False),
-    Column("timezone", Text, nullable=False),
+    Column("name", Text, nullable=False, unique=True),  # in DBOS: the claim and the expression
     Column("next_at", Double, nullable=False),
     Column("last_at", Double),
-    UniqueConstraint("claim", "cron"),
     sqlite_autoincrement=True,
 )
 

@@ -25,14 +25,14 @@ def schedule_crawl(workspace: Workspace, site: Site, cron: str, timezone: str, o
 
 
 def _address(workspace: Workspace, site: Site) -> str:
-    """A bare domain is stored with `https://`. Bare again, it is also tried over HTTP, as at the command line."""
+    """Gives the site as it may have been typed: a bare domain is stored with `https://`, but also tried over HTTP."""
     if not workspace.settings.allow_private:
         refuse_private(workspace, site.url)
     return site.url.removeprefix("https://")
 
 
 def last_crawl_job(workspace: Workspace, site: Site) -> Job | None:
-    """None once a later crawl, from a terminal perhaps, has made it old news."""
+    """Finds the site's latest audit job. None once a later crawl, from a terminal perhaps, has outdated it."""
     latest = read_jobs(workspace.database, workspace.organisation, (), site.key, 10, 0)  # a product may share its name
     job = next((each for each in latest if each.kind == JobKind.AUDIT), None)
     crawl = latest_crawl(workspace.database, site.id) if job and job.finished_at else None

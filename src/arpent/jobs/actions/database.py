@@ -10,7 +10,7 @@ from arpent.jobs.store.copying import copy_database
 
 
 def copy_to_postgresql(workspace: Workspace) -> int:
-    """Gives the number of rows."""
+    """Copies the SQLite database into the one that the settings name, and counts the rows."""
     home = workspace.settings.home
     if not workspace.settings.database_url:
         raise InputError("Set ARPENT_DATABASE_URL to the PostgreSQL database that is to receive the data.")

@@ -1,4 +1,4 @@
-"""Queue, list and cancel jobs, and run a worker. Only `run_worker` imports DBOS.
+"""Queue, list and cancel jobs, and run a worker. Listing them does not import DBOS.
 
 `allow_private` says whether the host that was typed may be a private address. It is true for someone at this
 machine's command line, and must be false for a request that came over the network.
@@ -13,6 +13,7 @@ from arpent.audits.models.crawls import AuditOptions
 from arpent.core import limits
 from arpent.core.errors import BusyError, InputError, NotFoundError, check_between
 from arpent.core.files import expanded
+from arpent.core.messages import CommandHint, Flag, Message, sentences
 from arpent.core.progress import OnProgress
 from arpent.db.workspace import Workspace
 from arpent.harvests.models.products import ResolveOptions, Target
@@ -31,7 +32,7 @@ def queue_audit(
     keywords: Path | None = None,
     on_progress: OnProgress = lambda progress: None,
 ) -> Job:
-    """`BusyError` if the site is queued or being crawled. `keywords` is imported now: a worker has not the file."""
+    """Queues an audit, or raises `BusyError`. `keywords` is imported now, since a worker has not the file."""
     from arpent.audits.actions.audit import prepare_audit
 
     known, _ = prepare_audit(workspace, site, options, on_progress, keywords)
@@ -45,7 +46,7 @@ def queue_audit(
 def queue_resolve(
     workspace: Workspace, vendors: Iterable[tuple[str, str | None]], options: ResolveOptions, *, allow_private: bool
 ) -> Queued:
-    """One job a product; `BusyError` if all are already queued or running. With no `out`, no folder is written."""
+    """Queues a job for each product, or raises `BusyError` if all are taken. With no `out`, no folder is written."""
     from arpent.harvests.actions.resolve import checked_targets
     from arpent.harvests.vendor.identity import register
 
@@ -63,8 +64,8 @@ def queue_products(
     orders = [resolve_order(workspace.organisation, target, options) for target in targets]
     queued = stored.add_jobs(workspace.database, workspace.organisation, orders)
     if not queued.jobs:
-        others = f" The other {len(orders) - 1:,} are taken too." if len(orders) > 1 else ""
-        raise BusyError(queued.refusals[0] + others)
+        others = Message("The other {count} are taken too.", count=len(orders) - 1) if len(orders) > 1 else ""
+        raise BusyError(sentences(queued.refusals[0], others))
     return queued
 
 
@@ -75,7 +76,7 @@ def list_jobs(
     limit: int | None = None,
     offset: int = 0,
 ) -> list[Job]:
-    """Newest first. `subject` is a site's key or a product's name."""
+    """Lists jobs, newest first. `subject` is a site's key or a product's name."""
     return stored.read_jobs(workspace.database, workspace.organisation, states, subject, limit, offset)
 
 
@@ -86,21 +87,25 @@ def count_jobs(workspace: Workspace) -> dict[JobState, int]:
 def known_job(workspace: Workspace, job_id: int) -> Job:
     job = stored.find_job(workspace.database, workspace.organisation, job_id)
     if job is None:
-        raise NotFoundError(f"There is no job {job_id}. `arpent jobs` lists them.")
+        missing = Message("There is no job {id}.", id=str(job_id))
+        raise NotFoundError(sentences(missing, CommandHint("`arpent jobs` lists them.")))
     return job
 
 
 def cancel_job(workspace: Workspace, job_id: int) -> Job:
-    """A running job is `cancelling` for about a second. What it has stored is kept."""
+    """Cancels a job, and keeps what it has stored. A running job is `cancelling` for about a second."""
     job = known_job(workspace, job_id)
     if job.state in (JobState.DONE, JobState.FAILED):
-        raise InputError(f"Job {job_id} has already ended ({job.state}), so there is nothing to cancel.")
-    stored.ask_to_cancel(workspace.database, job_id)
+        state = Message("done") if job.state == JobState.DONE else Message("failed")
+        raise InputError(
+            Message("Job {id} has already ended ({state}), so there is nothing to cancel.", id=str(job_id), state=state)
+        )
+    stored.cancel(workspace.database, job_id)
     return known_job(workspace, job_id)
 
 
 def live_workers(workspace: Workspace) -> list[Worker]:
-    """Workers serve every organisation."""
+    """Lists the workers that are alive. They serve every organisation."""
     return read_workers(workspace.database)
 
 
@@ -112,7 +117,7 @@ def run_worker(
 
     Entering and leaving block for a second or more, so an event loop must do both on a thread.
     """
-    check_between("--jobs", jobs, 1, limits.MAX_JOBS)
+    check_between(Flag("jobs"), jobs, 1, limits.MAX_JOBS)
     from arpent.jobs.worker import working
 
     with working(workspace.database, workspace.settings, jobs, on_event) as worker:

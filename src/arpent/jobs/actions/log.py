@@ -10,11 +10,11 @@ from arpent.jobs.store.log import count_reasons, read_entries
 
 
 def browse_log(workspace: Workspace, query: LogQuery, window: Window) -> Paged[LogEntry]:
-    """Newest first."""
+    """Gives a page of the log, newest first."""
     query = replace(query, reason=one_line(query.reason or "").lower(), search=one_line(query.search).lower())
     return read_entries(workspace.database, workspace.organisation, query, window)
 
 
 def log_reasons(workspace: Workspace) -> dict[str, int]:
-    """How many entries have each `verdict_reason`."""
+    """Counts the entries of each `verdict_reason`."""
     return count_reasons(workspace.database, workspace.organisation)

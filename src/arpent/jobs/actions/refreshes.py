@@ -18,7 +18,7 @@ NIGHTLY = "0 3 * * *"
 def queue_refresh(
     workspace: Workspace, products: Sequence[str] = (), options: ResolveOptions = AS_BEFORE, *, allow_private: bool
 ) -> Queued:
-    """One job a product; `BusyError` if all are already queued or running."""
+    """Queues a job for each product, or raises `BusyError` if all are already queued or running."""
     targets, options = products_to_refresh(workspace, products), replace(options, refresh=True)
     return queue_products(workspace, targets, options, allow_private=allow_private)
 
@@ -26,7 +26,7 @@ def queue_refresh(
 def schedule_refresh(
     workspace: Workspace, products: Sequence[str], cron: str, *, allow_private: bool, timezone: str = "UTC"
 ) -> list[Schedule]:
-    """One for each product that is named; with none, one for all that have pages at each tick."""
+    """Adds a schedule for each product that is named or, with none, one for all that have pages at each tick."""
     cron, options = checked_cron(cron, timezone), replace(AS_BEFORE, allow_private=allow_private)
     if products:
         orders = [

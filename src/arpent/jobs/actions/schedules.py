@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from arpent.audits.models.crawls import AuditOptions
 from arpent.core.errors import InputError, NotFoundError
+from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.sites import read_site
 from arpent.db.workspace import Workspace
 from arpent.harvests.store.identities import known_products
@@ -17,13 +18,13 @@ from arpent.jobs.store.schedules import delete_schedule, read_schedules, save_sc
 def schedule_audit(
     workspace: Workspace, site: str, cron: str, options: AuditOptions, *, allow_private: bool, timezone: str = "UTC"
 ) -> Schedule:
-    """`allow_private` is as for a job."""
+    """Schedules a site's audit. `allow_private` is as for a job."""
     from arpent.audits.actions.audit import prepare_audit
 
     cron = checked_cron(cron, timezone)
     typed = read_site(site)
     if typed.login or typed.tokens or options.headers:
-        raise InputError("A schedule cannot hold a password or a header, since it would stay in the database.")
+        raise InputError(Message("A schedule cannot hold a password or a header, since it would stay in the database."))
     known, _ = prepare_audit(workspace, site, options)
     order = audit_order(known, site, replace(options, allow_private=allow_private))
     return save_schedule(workspace.database, workspace.organisation, order, cron, timezone)
@@ -40,13 +41,14 @@ def list_schedules(workspace: Workspace) -> list[Schedule]:
 
 
 def remove_schedules(workspace: Workspace, which: str) -> list[Schedule]:
-    """One by its id, or all those of a site or a product. Jobs that they have already queued stay."""
+    """Removes one schedule by its id, or all those of a site or a product. Jobs that they have queued stay."""
     known = list_schedules(workspace)
     wanted = which if which.isdigit() or any(which == each.subject for each in known) else read_site(which).key
     found = [each for each in known if wanted in (str(each.id), each.subject)]
     if not found:
-        name = wanted if which.isdigit() else f"for {wanted}"
-        raise NotFoundError(f"There is no schedule {name}. `arpent schedule list` lists them.")
+        by_id = Message("There is no schedule {id}.", id=wanted)
+        missing = by_id if which.isdigit() else Message("There is no schedule for {subject}.", subject=wanted)
+        raise NotFoundError(sentences(missing, CommandHint("`arpent schedule list` lists them.")))
     products = known_products(workspace.database, workspace.organisation)
     if not which.isdigit() and sum(each.target.product == wanted for each in products) > 1:
         raise InputError(

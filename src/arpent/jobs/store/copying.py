@@ -3,11 +3,12 @@
 import pkgutil
 from importlib import import_module
 
-from sqlalchemy import Connection, Table, delete, func, insert, select
+from sqlalchemy import Connection, MetaData, Table, delete, func, insert, select
 
 from arpent.core.errors import BusyError, InputError
 from arpent.db import schema
-from arpent.db.database import Database
+from arpent.db.database import QUEUE_SCHEMA, Database
+from arpent.db.queue import WORKFLOW_TABLES, create_queue_tables, crons, is_queue_used
 from arpent.db.schema.base import claims, metadata, organisations
 from arpent.db.schema.jobs import workers
 from arpent.jobs.store.workers import living
@@ -19,6 +20,13 @@ def copy_database(source: Database, target: Database) -> int:
     for module in pkgutil.iter_modules(schema.__path__):
         import_module(f"{schema.__name__}.{module.name}")
     tables = [table for table in metadata.sorted_tables if table is not claims]
+    if is_queue_used(source):
+        create_queue_tables(target)
+        with target.read() as connection:
+            (queue := MetaData(QUEUE_SCHEMA)).reflect(
+                connection, only=[each.name for each in (*WORKFLOW_TABLES, crons)]
+            )
+        tables += queue.sorted_tables
     with source.read() as reading, target.write() as writing:
         if living(reading):
             raise BusyError("A worker is still using the SQLite database. Stop it, then copy.")

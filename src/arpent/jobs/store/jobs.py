@@ -1,51 +1,86 @@
-"""An organisation's jobs: add, read and cancel. What a worker does to them is in `attempts`."""
+"""Adds, reads and cancels jobs. A job is a workflow of DBOS, with a record here for its id and its secrets."""
 
+import json
 from collections.abc import Sequence
-from dataclasses import fields, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Connection, Row, func, select, update
+from sqlalchemy import ColumnElement, Connection, Text, case, cast, func, insert, select, update
 
 from arpent.core.clock import now
 from arpent.core.limits import MAX_ID
+from arpent.core.messages import from_stored
 from arpent.core.paging import chunks
-from arpent.db.database import Database, insert_into
-from arpent.db.leases import why_taken
+from arpent.db.database import Database
+from arpent.db.leases import jobs_holding_leases, why_taken
+from arpent.db.queue import (
+    JOB_QUEUE,
+    JOB_WORKFLOW,
+    WORKFLOW_STATE,
+    WORKFLOWS_WITH_PROGRESS,
+    events,
+    has_jobs,
+    workflows,
+)
 from arpent.db.schema.jobs import jobs
-from arpent.jobs.models import Job, JobKind, JobState, Order, Queued
-from arpent.jobs.store.workers import living
+from arpent.jobs.models import Job, JobKind, JobProgress, JobState, Order, Queued, Task
 
-_SHOWN = [jobs.c[field.name] for field in fields(Job)]
-_CHUNK = 500
+if TYPE_CHECKING:
+    from dbos import DBOSClient
+
+JOBS_WITH_WORKFLOWS = jobs.join(workflows, workflows.c.workflow_uuid == cast(jobs.c.id, Text)).outerjoin(
+    events, WORKFLOWS_WITH_PROGRESS.onclause
+)
+CHUNK = 500
+_RECORD = [each for each in jobs.c if each is not jobs.c.request]
 
 
 def add_jobs(database: Database, organisation: int, orders: Sequence[Order]) -> Queued:
-    """In one transaction. An order whose site or product is already queued or running is refused."""
+    """Queues the orders in one transaction, but those whose site or product is already queued or running."""
+    from arpent.jobs.store.client import queue_client
+
     queued = Queued([], [])
-    with database.write() as connection:
-        for chunk in chunks(orders, _CHUNK):
+    with queue_client(database) as client, database.write() as connection:
+        for chunk in chunks(orders, CHUNK):
             taken = why_taken(connection, {order.claim: order.subject for order in chunk})
-            added = insert_jobs(connection, organisation, [order for order in chunk if order.claim not in taken])
-            queued.jobs.extend(added[order.claim] for order in chunk if order.claim in added)
-            queued.refusals.extend(
-                taken.get(order.claim, f"{order.subject} has just been queued by someone else.")
-                for order in chunk
-                if order.claim not in added
-            )
+            queued.refusals.extend(taken.values())
+            free = [order for order in chunk if order.claim not in taken]
+            queued.jobs.extend(enqueue(client, connection, organisation, free))
     return queued
 
 
-def insert_jobs(
-    connection: Connection, organisation: int, orders: Sequence[Order], schedule_id: int | None = None
-) -> dict[str, Job]:
-    """By claim. An order whose claim an active job has is left out."""
-    if not orders:
-        return {}
-    new = {"organisation_id": organisation, "state": JobState.QUEUED, "schedule_id": schedule_id, "created_at": now()}
-    new |= {"done": 0, "attempts": 0, "crashes": 0}
-    rows = [new | {"kind": o.kind, "subject": o.subject, "claim": o.claim, "request": o.request} for o in orders]
-    statement = insert_into(connection, jobs).on_conflict_do_nothing().returning(*_SHOWN, jobs.c.claim)
-    return {row.claim: _job(row) for row in connection.execute(statement, rows)}
+def enqueue(
+    client: "DBOSClient",
+    connection: Connection,
+    organisation: int,
+    orders: Sequence[Order],
+    schedule_id: int | None = None,
+) -> list[Job]:
+    """Writes a record and a workflow for each order. DBOS is given the job's id alone, so it holds no secret."""
+    added = []
+    shared = {"organisation_id": organisation, "schedule_id": schedule_id, "created_at": now()}
+    adding = insert(jobs).returning(*_RECORD)
+    for order in {order.claim: order for order in orders}.values():
+        record = shared | {"kind": order.kind, "subject": order.subject, "request": order.request}
+        row = connection.execute(adding, record).one()
+        client.enqueue_in_transaction(
+            connection,
+            {
+                "workflow_name": JOB_WORKFLOW,
+                "queue_name": JOB_QUEUE,
+                "workflow_id": str(row.id),
+                "deduplication_id": order.claim,
+                "priority": row.id,  # the oldest first: DBOS's own times are too coarse to order a batch
+            },
+            row.id,
+        )
+        added.append(_job(row, JobState.QUEUED, None))
+    return added
+
+
+def job_state(connection: Connection) -> ColumnElement[str]:
+    """Gives a job's state in SQL. DBOS cancels at once, but the job is `cancelling` until its run frees the site."""
+    is_stopping = (workflows.c.status == "CANCELLED") & jobs.c.id.in_(jobs_holding_leases(connection))
+    return case((is_stopping, JobState.CANCELLING.value), else_=WORKFLOW_STATE)
 
 
 def read_jobs(
@@ -56,45 +91,91 @@ def read_jobs(
     limit: int | None,
     offset: int,
 ) -> list[Job]:
-    query = select(*_SHOWN).where(jobs.c.organisation_id == organisation).order_by(jobs.c.id.desc())
-    if states:
-        query = query.where(jobs.c.state.in_(states))
-    if subject is not None:
-        query = query.where(jobs.c.subject == subject)
-    with database.read() as connection:
-        return [_job(row) for row in connection.execute(query.limit(limit).offset(offset))]
+    """Lists an organisation's jobs, newest first."""
+    conditions = [] if subject is None else [jobs.c.subject == subject]
+    return _read(database, organisation, conditions, states, limit, offset)
 
 
 def find_job(database: Database, organisation: int, job_id: int) -> Job | None:
-    if not 0 < job_id <= MAX_ID:
-        return None
-    with database.read() as connection:
-        query = select(*_SHOWN).where(jobs.c.organisation_id == organisation, jobs.c.id == job_id)
-        row = connection.execute(query).first()
-    return _job(row) if row else None
+    return next(iter(_read(database, organisation, [jobs.c.id == job_id])), None) if 0 < job_id <= MAX_ID else None
 
 
 def count_by_state(database: Database, organisation: int) -> dict[JobState, int]:
-    query = select(jobs.c.state, func.count()).where(jobs.c.organisation_id == organisation).group_by(jobs.c.state)
     with database.read() as connection:
-        return dict.fromkeys(JobState, 0) | {JobState(state): count for state, count in connection.execute(query)}
+        query = select(job_state(connection).label("state"), func.count()).select_from(JOBS_WITH_WORKFLOWS)
+        query = query.where(jobs.c.organisation_id == organisation).group_by("state")
+        counts = connection.execute(query).all() if has_jobs(connection) else []
+    return dict.fromkeys(JobState, 0) | {JobState(state): count for state, count in counts}
 
 
-def ask_to_cancel(database: Database, job_id: int) -> None:
-    """A job that a living worker runs keeps its site until that worker has stopped it."""
-    with database.write() as connection:
-        row = connection.execute(select(jobs).where(jobs.c.id == job_id).with_for_update()).one()
-        if JobState(row.state).is_active:
-            is_held = row.state != JobState.QUEUED and row.worker in {each.name for each in living(connection)}
-            change = {"state": JobState.CANCELLING} if is_held else ending(JobState.CANCELLED)
-            connection.execute(update(jobs).where(jobs.c.id == job_id).values(change))
+def read_task(database: Database, job_id: int) -> Task | None:
+    """Reads what a worker needs to run a job. None if the job was cancelled or deleted."""
+    query = select(jobs, workflows.c.deduplication_id.label("claim"), events.c.value).select_from(JOBS_WITH_WORKFLOWS)
+    with database.read() as connection:
+        row = connection.execute(query.where(jobs.c.id == job_id, workflows.c.status != "CANCELLED")).first()
+    if row is None:
+        return None
+    order = Order(JobKind(row.kind), row.subject, row.claim, row.request)
+    return Task(row.id, row.organisation_id, order, row.created_at, _progress(row.value))
+
+
+def cancel(database: Database, job_id: int) -> None:
+    """Cancels a job. If a worker runs it, that worker finds out when it next reports progress."""
+    from arpent.jobs.store.client import queue_client
+
+    with queue_client(database) as client:
+        client.cancel_workflow(str(job_id))
+    close_job(database, job_id)
+
+
+def close_job(database: Database, job_id: int) -> None:
+    """Erases the request of a job that ends, and with it the secrets."""
+    still_open = update(jobs).where(jobs.c.id == job_id, jobs.c.finished_at.is_(None))
+    with database.write_briefly() as connection:
+        connection.execute(still_open.values(request=None, finished_at=now()))
     database.wipe_log()
 
 
-def ending(state: JobState) -> dict[str, Any]:
-    """The columns of a job that ends: it frees its site, and forgets its secrets. Call `wipe_log` afterwards."""
-    return {"state": state, "finished_at": now(), "claim": None, "request": None, "error": None}
+def _read(
+    database: Database,
+    organisation: int,
+    conditions: Sequence[ColumnElement[bool]],
+    states: Sequence[JobState] = (),
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[Job]:
+    with database.read() as connection:
+        if not has_jobs(connection):
+            return []
+        state = job_state(connection)
+        query = select(*_RECORD, state.label("state"), events.c.value).select_from(JOBS_WITH_WORKFLOWS)
+        query = query.where(jobs.c.organisation_id == organisation, *conditions, *[state.in_(states)] * bool(states))
+        rows = connection.execute(query.order_by(jobs.c.id.desc()).limit(limit).offset(offset))
+        return [_job(row, JobState(row.state), row.value) for row in rows]
 
 
-def _job(row: Row[Any]) -> Job:
-    return replace(Job(*row[: len(_SHOWN)]), kind=JobKind(row.kind), state=JobState(row.state))
+def _progress(event: str | None) -> JobProgress:
+    return JobProgress(**from_stored(json.loads(event))) if event else JobProgress()
+
+
+def _job(record: Any, state: JobState, event: str | None) -> Job:
+    progress = _progress(event)
+    if state == JobState.QUEUED and progress.worker:  # it was taken back, and its next attempt will count the crash
+        progress = progress.without_worker()
+    return Job(
+        id=record.id,
+        kind=JobKind(record.kind),
+        subject=record.subject,
+        state=state,
+        phase=progress.phase,
+        done=progress.done,
+        total=progress.total,
+        attempts=progress.attempts,
+        worker=None if state == JobState.QUEUED else progress.worker,
+        schedule_id=record.schedule_id,
+        created_at=record.created_at,
+        started_at=progress.started_at,
+        finished_at=None if state.is_active else record.finished_at,
+        error=None if state == JobState.CANCELLED else progress.error,
+        result=progress.result,
+    )

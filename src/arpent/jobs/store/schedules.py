@@ -1,60 +1,90 @@
-"""Schedules. Each holds an order of any kind, and makes a job of it, or one for each product, at every tick."""
+"""Schedules. DBOS holds each one's expression and fires its ticks; the record here holds its id and its order."""
 
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, select, update
+from sqlalchemy import Connection, Row, select, update
 
+from arpent.core.paging import chunks
 from arpent.db.database import Database, upsert
+from arpent.db.leases import active_jobs, lock_queue
 from arpent.db.liveness import clock
+from arpent.db.queue import TICK_QUEUE, TICK_WORKFLOW, crons, delete_schedules, has_schedules
 from arpent.db.schema.jobs import schedules
 from arpent.harvests.store.products import product_claim
 from arpent.harvests.store.refreshes import harvested_targets, targets_to_retry
 from arpent.jobs.cron import next_tick
 from arpent.jobs.models import Job, JobKind, Order, Schedule
-from arpent.jobs.store.jobs import insert_jobs
+from arpent.jobs.store.jobs import CHUNK, enqueue
+
+_SCHEDULES = select(schedules, crons).join(crons, crons.c.schedule_name == schedules.c.name).order_by(schedules.c.id)
 
 
 def save_schedule(database: Database, organisation: int, order: Order, cron: str, timezone: str) -> Schedule:
-    """It replaces the schedule of the same subject and expression."""
-    row = {"kind": order.kind, "subject": order.subject, "claim": order.claim, "request": order.request}
-    row |= {"cron": cron, "timezone": timezone}
+    """Adds a schedule, or replaces the one of the same subject and expression."""
+    from arpent.jobs.store.client import queue_client
+
+    name = f"{order.claim} {cron}"
+    with queue_client(database) as client:
+        client.apply_schedules(
+            [
+                {
+                    "schedule_name": name,
+                    "workflow_name": TICK_WORKFLOW,
+                    "queue_name": TICK_QUEUE,
+                    "schedule": cron,
+                    "cron_timezone": None if timezone == "UTC" else timezone,  # UTC needs no database of zones
+                    "context": name,
+                }
+            ]
+        )
+    row = {"name": name, "organisation_id": organisation, **asdict(order)}
     with database.write_briefly() as connection:
-        rows = [{**row, "organisation_id": organisation, "next_at": next_tick(cron, timezone, clock(connection))}]
-        upsert(connection, schedules, rows, ["request", "timezone", "next_at"], unique=["claim", "cron"])
-        saved = select(schedules).where(schedules.c.claim == order.claim, schedules.c.cron == cron)
-        return _schedule(connection.execute(saved).one())
+        rows = [row | {"next_at": next_tick(cron, timezone, clock(connection))}]
+        upsert(connection, schedules, rows, ["request", "next_at"], unique=["name"])
+        return _schedule(connection.execute(_SCHEDULES.where(schedules.c.name == name)).one())
 
 
 def read_schedules(database: Database, organisation: int) -> list[Schedule]:
-    query = select(schedules).where(schedules.c.organisation_id == organisation).order_by(schedules.c.id)
+    query = _SCHEDULES.where(schedules.c.organisation_id == organisation)
     with database.read() as connection:
-        return [_schedule(row) for row in connection.execute(query)]
+        return [_schedule(row) for row in connection.execute(query)] if has_schedules(connection) else []
 
 
 def delete_schedule(database: Database, schedule_id: int) -> None:
     with database.write_briefly() as connection:
-        connection.execute(delete(schedules).where(schedules.c.id == schedule_id))
+        delete_schedules(connection, schedules.c.id == schedule_id)
 
 
-def fire_due(database: Database, batch_tokens: int | None = None) -> list[tuple[Schedule, list[Job]]]:
-    """The job and the next tick are written together, so a tick fires once, and missed ticks make one job.
-
-    There is no job for a subject that already has an active one. The jobs of one tick share `batch_tokens`.
-    """
+def overdue_schedules(database: Database) -> list[str]:
+    """Names the schedules that have missed a tick."""
     with database.read() as connection:
-        due = select(schedules).where(schedules.c.next_at <= (moment := clock(connection)))
-        if not connection.execute(due.limit(1)).first():
-            return []
-    fired = []
-    with database.write_briefly() as connection:
-        for row in connection.execute(due.with_for_update(skip_locked=True)).all():
-            ticks = {"last_at": row.next_at, "next_at": next_tick(row.cron, row.timezone, moment)}
-            connection.execute(update(schedules).where(schedules.c.id == row.id).values(ticks))
-            made = insert_jobs(connection, row.organisation_id, _orders(connection, row, batch_tokens), row.id)
-            fired.append((_schedule(row), list(made.values())))
-    return fired
+        return list(connection.scalars(select(schedules.c.name).where(schedules.c.next_at <= clock(connection))))
+
+
+def fire(database: Database, name: str, at: float, batch_tokens: int | None) -> tuple[Schedule, list[Job]] | None:
+    """Queues the jobs of a tick, which share `batch_tokens`. A subject that has an active job gets none.
+
+    None if the tick is not due. DBOS fires every tick that a sleeping machine missed, and fires twice in the hour
+    that a change of clocks repeats, so `next_at` says which tick counts.
+    """
+    from arpent.jobs.store.client import queue_client
+
+    with queue_client(database) as client, database.write_briefly() as connection:
+        lock_queue(connection)
+        moment = max(at, clock(connection))
+        row = connection.execute(_SCHEDULES.where(schedules.c.name == name, schedules.c.next_at <= moment)).first()
+        if row is None:
+            return None
+        schedule, made = _schedule(row), []
+        ticks = {"last_at": row.next_at, "next_at": next_tick(schedule.cron, schedule.timezone, moment)}
+        connection.execute(update(schedules).where(schedules.c.id == row.id).values(ticks))
+        for chunk in chunks(_orders(connection, row, batch_tokens), CHUNK):
+            taken = active_jobs(connection, [order.claim for order in chunk])
+            free = [order for order in chunk if order.claim not in taken]
+            made += enqueue(client, connection, row.organisation_id, free, row.id)
+        return schedule, made
 
 
 def _orders(connection: Connection, row: Row[Any], batch_tokens: int | None) -> list[Order]:
@@ -71,7 +101,8 @@ def _orders(connection: Connection, row: Row[Any], batch_tokens: int | None) -> 
 
 def _schedule(row: Row[Any]) -> Schedule:
     last = _written(row.last_at) if row.last_at else None
-    return Schedule(row.id, JobKind(row.kind), row.subject, row.cron, row.timezone, _written(row.next_at), last)
+    timezone = row.cron_timezone or "UTC"
+    return Schedule(row.id, JobKind(row.kind), row.subject, row.schedule, timezone, _written(row.next_at), last)
 
 
 def _written(moment: float) -> str:

@@ -1,6 +1,6 @@
-"""The workers' heartbeats."""
+"""The workers' heartbeats, which DBOS lacks: it would wait for ever for a worker that has died."""
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, select
 
 from arpent.db.database import Database, upsert
 from arpent.db.liveness import clock, has_died_here, sign_of_life
@@ -8,7 +8,6 @@ from arpent.db.schema.jobs import workers
 from arpent.jobs.models import Worker
 
 SILENT_SECONDS = 20.0
-_LEFT = 0.0  # the beat of a worker that stopped by itself
 
 
 def beat(database: Database, worker: Worker) -> None:
@@ -17,21 +16,9 @@ def beat(database: Database, worker: Worker) -> None:
         upsert(connection, workers, [row], ["beat"])
 
 
-def leave(database: Database, name: str) -> None:
-    """The row stays, so that another worker clears whatever this one had taken from the queue as it stopped."""
-    with database.write_briefly() as connection:
-        connection.execute(update(workers).where(workers.c.name == name).values(beat=_LEFT))
-
-
 def forget(database: Database, name: str) -> None:
     with database.write_briefly() as connection:
         connection.execute(delete(workers).where(workers.c.name == name))
-
-
-def known_workers(database: Database) -> set[str]:
-    """Living or not."""
-    with database.read() as connection:
-        return set(connection.scalars(select(workers.c.name)))
 
 
 def read_workers(database: Database) -> list[Worker]:
@@ -45,8 +32,12 @@ def living(connection: Connection) -> list[Worker]:
     return [Worker(row.name, row.jobs, row.started_at) for row in rows if not has_died_here(row.machine, row.pid)]
 
 
-def dead_workers(database: Database, *, silent_too: bool) -> list[str]:
+def forget_dead_workers(database: Database, *, silent_too: bool) -> set[str]:
+    """Forgets the workers that have died on this machine, and perhaps the silent ones. Names those that remain."""
     with database.read() as connection:
-        oldest = clock(connection) - SILENT_SECONDS if silent_too else _LEFT
-        rows = connection.execute(select(workers))
-        return [row.name for row in rows if row.beat <= oldest or has_died_here(row.machine, row.pid)]
+        oldest = clock(connection) - SILENT_SECONDS if silent_too else 0
+        rows = connection.execute(select(workers)).all()
+    dead = {row.name for row in rows if row.beat <= oldest or has_died_here(row.machine, row.pid)}
+    for name in dead:
+        forget(database, name)
+    return {row.name for row in rows} - dead

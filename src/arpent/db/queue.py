@@ -1,0 +1,112 @@
+"""DBOS's tables, which hold the jobs' state and the schedules' timing, in arpent's own database.
+
+They are read with SQL, so that a command need not import DBOS to learn that a job has its site, and so that a
+listing is one query. A job's workflow has the job's id, and the name of its claim as its deduplication id.
+"""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import Column, ColumnElement, Connection, MetaData, Table, Text, case, cast, delete, select
+from sqlalchemy.exc import DBAPIError
+
+from arpent.core.errors import StorageError
+from arpent.core.messages import Message
+from arpent.core.text import one_line
+from arpent.db.database import QUEUE_SCHEMA, Database
+from arpent.db.schema.jobs import jobs, schedules
+
+JOB_QUEUE, TICK_QUEUE = "jobs", "ticks"
+JOB_WORKFLOW, TICK_WORKFLOW = "job", "tick"
+QUEUED = "queued"
+PROGRESS_EVENT = "progress"  # the only event of a job: its `JobProgress`
+
+
+def _table(name: str, *columns: str) -> Table:
+    return Table(name, MetaData(QUEUE_SCHEMA), *(Column(each, Text) for each in columns))
+
+
+workflows = _table("workflow_status", "workflow_uuid", "status", "queue_name", "deduplication_id")
+events = _table("workflow_events", "workflow_uuid", "value")
+crons = _table("workflow_schedules", "schedule_name", "schedule", "cron_timezone")
+WORKFLOW_TABLES = (
+    *(_table(name, "workflow_uuid") for name in ("workflow_input", "workflow_output", "operation_outputs")),
+    events,
+    workflows,
+)
+
+WORKFLOWS_WITH_PROGRESS = workflows.outerjoin(events, events.c.workflow_uuid == workflows.c.workflow_uuid)
+# A workflow is pending from the time it leaves the queue, also while no attempt is under way.
+# The text is not parsed, since PostgreSQL would refuse a result that holds a path that is not UTF-8.
+_HAS_WORKER = events.c.value.contains('"worker": "')
+WORKFLOW_STATE = case(
+    {
+        "ENQUEUED": QUEUED,
+        "PENDING": case((_HAS_WORKER, "running"), else_=QUEUED),
+        "SUCCESS": "done",
+        "CANCELLED": "cancelled",
+    },
+    value=workflows.c.status,
+    else_="failed",
+)
+
+
+def has_jobs(connection: Connection) -> bool:
+    """Whether there is any job. DBOS's tables are made with the first job, schedule or worker, so ask this first."""
+    return connection.scalar(select(jobs.c.id).limit(1)) is not None
+
+
+def has_schedules(connection: Connection) -> bool:
+    """Whether there is any schedule. As with `has_jobs`, DBOS's tables may be missing if there is none."""
+    return connection.scalar(select(schedules.c.id).limit(1)) is not None
+
+
+def is_queue_used(database: Database) -> bool:
+    with database.read() as connection:
+        return has_jobs(connection) or has_schedules(connection)
+
+
+def create_queue_tables(database: Database) -> None:
+    """Creates DBOS's tables, or brings them up to date. Call it outside any transaction."""
+    from dbos import DBOS
+
+    with queue_errors(database):
+        DBOS.migrate(database.engine.url.render_as_string(hide_password=False), schema=QUEUE_SCHEMA)
+
+
+@contextmanager
+def queue_errors(database: Database) -> Iterator[None]:
+    """Turns the faults of DBOS into messages, and keeps its own log off the terminal."""
+    from dbos import error
+
+    if not (log := logging.getLogger("dbos")).handlers:
+        log.addHandler(logging.NullHandler())
+    try:
+        yield
+    except DBAPIError as fault:
+        raise database.explained(fault) from fault
+    except error.DBOSException as fault:
+        cause = one_line(str(fault)).rstrip(".")
+        raise StorageError(
+            Message(
+                "The queue cannot be used: {cause}. Check {setting} and what it names.",
+                cause=cause,
+                setting=database.setting,
+            )
+        ) from fault
+
+
+def delete_jobs(connection: Connection, *conditions: ColumnElement[bool]) -> None:
+    """Deletes jobs with their workflows. DBOS's own call cannot join the transaction that deletes their owner."""
+    if has_jobs(connection):
+        chosen = select(cast(jobs.c.id, Text)).where(*conditions)
+        for table in WORKFLOW_TABLES:
+            connection.execute(delete(table).where(table.c.workflow_uuid.in_(chosen)))
+        connection.execute(delete(jobs).where(*conditions))
+
+
+def delete_schedules(connection: Connection, condition: ColumnElement[bool]) -> None:
+    """Deletes schedules, here and in DBOS."""
+    if names := connection.scalars(delete(schedules).where(condition).returning(schedules.c.name)).all():
+        connection.execute(delete(crons).where(crons.c.schedule_name.in_(names)))
