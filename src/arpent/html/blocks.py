@@ -51,7 +51,7 @@ _HEADERS = (
     ("cdn-challenge", ("true",), Block(_CHALLENGE, "Bunny Shield")),
     ("sg-captcha", ("challenge",), Block(_CHALLENGE, "SiteGround")),
 )
-_LINKS_OF_A_REAL_PAGE = 60  # no block page has as many, and counting them is twenty times quicker than the markers
+_MAX_BLOCK_PAGE_LINKS = 60  # no block page has as many, and counting them is twenty times quicker than the markers
 _FIREWALL_CODES = r"10(?:0[5-9]|1[02]|20)\b"
 _MARKERS = (
     _Marker("Cloudflare", _CHALLENGE, b"_cf_chl_opt"),
@@ -94,7 +94,7 @@ _LOGIN_PATH = re.compile(
 _LOGIN_HOST = re.compile(
     r"^(?:login|signin|sso|auth|id|idp|identity|accounts?)\.|\.(?:okta|auth0|onelogin|cloudflareaccess|b2clogin)\.com$"
 )
-_WAY_BACK = re.compile(
+_RETURN_PARAMETER = re.compile(
     r"[?&](?:next|continue|redirect\w*|return\w*|callback\w*|\w*destination|SAMLRequest|client_id)=", re.IGNORECASE
 )
 _PASSWORD_FIELD = re.compile(rb"""type\s*=\s*["']?password""")
@@ -126,13 +126,13 @@ def block_in(response: Response) -> Block | None:
 
 
 def asks_login(response: Response) -> bool:
-    """A 401, a redirect to a sign-in page, or a page that is nothing but a way to sign in."""
+    """Says whether a response is a 401, a redirect to a sign-in page, or nothing but a way to sign in."""
     if response.status == 401 or (response.ok and notice_in(response) is Notice.LOGIN):
         return True
     sent_to_login = (
         bool(response.redirects) and _is_login_address(response.final_url) and not _is_login_address(response.url)
     )
-    if sent_to_login and _WAY_BACK.search(response.final_url):
+    if sent_to_login and _RETURN_PARAMETER.search(response.final_url):
         return True
     body = response.body if response.is_html else b""
     if not sent_to_login and not (b"password" in (body := body.lower()) and _PASSWORD_FIELD.search(body)):
@@ -161,7 +161,7 @@ def _marked_block(response: Response) -> Block | None:
     is_refusal = response.status in _REFUSALS
     if len(response.body) > _BLOCK_PAGE_BYTES or not (is_refusal or response.is_html):
         return None
-    if not is_refusal and response.body.count(b"</a>") > _LINKS_OF_A_REAL_PAGE:
+    if not is_refusal and response.body.count(b"</a>") > _MAX_BLOCK_PAGE_LINKS:
         return None
     markers = [marker for marker in _MARKERS if marker.hint in response.body]
     if not markers:

@@ -66,7 +66,7 @@ class Elements:
         return [node for tag in tags for node in self.named(tag)]
 
     def keep_text_only(self) -> None:
-        """Make `to_text` give what a reader sees: blocks apart, with no script, bullet or column padding."""
+        """Makes `to_text` give what a reader sees: blocks apart, with no script, bullet or column padding."""
         for node in self.all_named(_NOT_TEXT):
             node.clear()
         for node in self._document.iter_elements(_BLOCKS):

@@ -20,7 +20,7 @@ FINGERPRINT_BYTES = _LAYOUT.size
 
 
 def fingerprint(line: str, words: int | None = None) -> bytes:
-    """Of words with one space between each. The checksum alone, for a text with too few pairs to sketch."""
+    """Fingerprints words that have one space between each. A text with too few pairs gets the checksum alone."""
     text = line.encode(errors="replace")
     sample = _middle_words(text, words or text.count(b" ") + 1)
     pairs = list(map(crc32, sample[1:], map(crc32, sample)))
@@ -33,7 +33,7 @@ def fingerprint(line: str, words: int | None = None) -> bytes:
 
 
 def _middle_words(text: bytes, words: int) -> list[bytes]:
-    """Most of a long page is left unsplit, since an object for each word is what costs."""
+    """Gives the sample of words. Most of a long page is left unsplit, since an object for each word is what costs."""
     start = max(0, words - _SAMPLE) // 2
     if not start:
         return text.split()

@@ -39,7 +39,7 @@ _HEADING = re.compile(rf"(?:(?:please|sorry|error|erreur|[45]\d\d)\W+)*(?:{_ANY}
 _TITLES = re.compile(rb"<(?:title|h1)\b[^<>]{0,300}>([^<>]{1,200})<", re.IGNORECASE)
 _SEPARATOR = re.compile(r"\s[-–—]\s|[|·•]")
 # A manual has pages with these very headings, and they have a menu, a sample or an explanation.
-_OF_A_MANUAL = "pre, article, nav a[href], aside a[href], meta[name=generator], link[rel=canonical]"
+_MANUAL_MARKUP = "pre, article, nav a[href], aside a[href], meta[name=generator], link[rel=canonical]"
 _EXPLAINS = re.compile(r"\b(?:returns?|returned|occurs?|means|endpoints?|api|click|select|configur\w+|renvoie)\b")
 _BYTES = 60_000
 _WORDS = 80
@@ -56,7 +56,7 @@ def notice_in(response: Response) -> Notice | None:
     if notice is None or (response.status >= 400 and response.status not in (404, 410)):
         return notice
     tree = parse(within_depth(response.text()))
-    if tree.select_one(_OF_A_MANUAL) or len(tree.select("a[href]")) > _LINKS or not response.ok:
+    if tree.select_one(_MANUAL_MARKUP) or len(tree.select("a[href]")) > _LINKS or not response.ok:
         return None
     if notice is Notice.LOGIN and not tree.select_one("form, button, a[href]"):
         return None

@@ -14,16 +14,16 @@ _MESSAGE = 120  # words; the most that a page is taken for a bare error message
 _OPENING = 41  # words; enough to tell that the page holds more than one message
 _GALLERY = 3  # images
 _NOT_FOUND = re.compile("404|not found|introuvable|nicht gefunden|no encontrada", re.IGNORECASE)
-_AROUND = ("nav", "header", "footer", "aside")
-_NAMED_AROUND = re.compile(
+_BOILERPLATE_TAGS = ("nav", "header", "footer", "aside")
+_BOILERPLATE_NAME = re.compile(
     r"(?<!\S)(?:(?:site|main|top|page|nav)[-_]?)?(?:nav(?:bar|igation)?|menu|sidebar|header|footer)(?!\S)"
 )
-_MAY_BE_AROUND = "div:is({})".format(
+_MAY_BE_BOILERPLATE = "div:is({})".format(
     ", ".join(
         f"[{name}*={part} i]" for name in ("id", "class") for part in ("nav", "menu", "sidebar", "header", "footer")
     )
 )
-_EXHIBITS = ("form", "video", "audio", "iframe", "embed", "object", "canvas")
+_FORMS_AND_MEDIA = ("form", "video", "audio", "iframe", "embed", "object", "canvas")
 _SCRIPTS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff"  # those written without spaces
 _UNSPACED = re.compile(f"[{_SCRIPTS}]{{4}}")
 _ADDED_SPACE = re.compile(f"(?<=[{_SCRIPTS}]) (?=[{_SCRIPTS}、。])")
@@ -40,14 +40,14 @@ class Text(NamedTuple):
 
 
 def read_text(elements: Elements, title: str) -> Text:
-    """It takes the tree apart, so it comes last."""
+    """Reads a page's heading and own text. It takes the tree apart, so it comes last."""
     body = elements.body
     if body is None:
         return Text()
     headings = sorted(elements.named("h1"), key=lambda heading: not heading.text.strip())  # a menu's may be empty
     main = _main(elements, headings)
     surroundings = [] if main else _surroundings(elements, headings)
-    exhibits, images = elements.all_named(_EXHIBITS), elements.named("img")
+    exhibits, images = elements.all_named(_FORMS_AND_MEDIA), elements.named("img")
     elements.keep_text_only()
     texts = (one_line(heading.to_text()) or one_line(flattened_text(heading)) for heading in headings)
     h1 = next(filter(None, texts), "")
@@ -73,7 +73,7 @@ def read_text(elements: Elements, title: str) -> Text:
 
 
 def _line(node: Element) -> str:
-    """Its words, with one space between each. `to_text` leaves so little else that they seldom need splitting."""
+    """Gives the words with one space between each. `to_text` leaves so little else that they seldom need splitting."""
     text = " ".join(filter(None, node.to_text().split("\n"))).replace("\xa0", " ")
     while "  " in text:
         text = text.replace("  ", " ")
@@ -85,17 +85,17 @@ def _count(line: str) -> int:
 
 
 def _main(elements: Elements, headings: list[Element]) -> Element | None:
-    """One that leaves out every H1 is not trusted to hold the content."""
+    """Finds the main landmark. One that leaves out every H1 is not trusted to hold the content."""
     mains = elements.named("main")
     main = mains[0] if len(mains) == 1 else next(iter(elements.select('div[role="main"]')), None)
     return main if main and (not headings or _count_within(headings, main)) else None
 
 
 def _surroundings(elements: Elements, headings: list[Element]) -> list[Element]:
-    """The outermost ones."""
-    found = set(elements.all_named(_AROUND))
-    for node in elements.select(_MAY_BE_AROUND):
-        if _is_named_around(node.attr("id")) or _is_named_around(node.attr("class")):
+    """Finds the outermost menus, headers, footers and sidebars."""
+    found = set(elements.all_named(_BOILERPLATE_TAGS))
+    for node in elements.select(_MAY_BE_BOILERPLATE):
+        if _has_boilerplate_name(node.attr("id")) or _has_boilerplate_name(node.attr("class")):
             found.add(node)
     if headings:
         found.difference_update((headings[0], *headings[0].ancestors))
@@ -103,15 +103,15 @@ def _surroundings(elements: Elements, headings: list[Element]) -> list[Element]:
 
 
 def _cut_out(node: Element) -> int:
-    """Gives its number of words."""
+    """Empties the element, and gives its number of words."""
     words = _count(_line(node))
     node.clear()
     return words
 
 
 @lru_cache(maxsize=1024)
-def _is_named_around(names: str | None) -> bool:
-    return names is not None and _NAMED_AROUND.search(names.lower()) is not None
+def _has_boilerplate_name(names: str | None) -> bool:
+    return names is not None and _BOILERPLATE_NAME.search(names.lower()) is not None
 
 
 def _count_within(nodes: list[Element], root: Element) -> int:

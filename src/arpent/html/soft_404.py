@@ -42,7 +42,7 @@ _SEPARATOR = re.compile(r"\s[-–—]\s|[|·•»]|::|:\s")
 
 
 def says_not_found(title: str, text: str) -> bool:
-    """`text` is the page's main content, plain or in Markdown."""
+    """Says whether a page tells its reader that it does not exist. `text` is its content, plain or in Markdown."""
     words = text.split(maxsplit=WITH_SUGGESTIONS)
     if len(words) > WITH_SUGGESTIONS or "```" in text:
         return False

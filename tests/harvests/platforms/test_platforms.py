@@ -7,8 +7,10 @@ import pytest
 from arpent.core.responses import Hop, Response
 from arpent.harvests.platforms import registry as platforms
 from arpent.harvests.platforms import sphinx
+from arpent.harvests.platforms.listings import unreadable
 from arpent.harvests.platforms.literals import Variable, literal_after
 from arpent.html.nesting import DEPTH, within_depth
+from arpent.ui.i18n import translator
 
 SITE = "https://d.acme.test"
 
@@ -116,3 +118,9 @@ def test_only_a_page_nested_too_deep_is_cut():
     assert within_depth(long) == long
     assert within_depth("<div>" * 50_000 + "</div>" * 50_000) == "<div>" * DEPTH
     assert within_depth("<b></x>" * 50_000) == "<b></x>" * DEPTH
+
+
+def test_the_warnings_of_joined_listings_stay_translatable():
+    listing = platforms.union(*(unreadable(page(path, '{"docs": [')) for path in ("/a", "/b", "/a")))
+    assert listing.warning == f"{SITE}/a is damaged or cut short. {SITE}/b is damaged or cut short."
+    assert translator("fr").message(listing.warning).count("est endommagé ou tronqué.") == 2

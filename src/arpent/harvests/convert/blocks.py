@@ -5,17 +5,8 @@ import re
 from ada_url import join_url
 from turbohtml import Element, Text
 
-from arpent.harvests.convert.marks import OPEN, Marks
-from arpent.harvests.convert.nodes import (
-    HEADINGS,
-    children,
-    element,
-    label,
-    parent_of,
-    rename,
-    replace,
-    unwrap,
-)
+from arpent.harvests.convert.nodes import HEADINGS, children, element, label, parent_of, rename, replace, unwrap
+from arpent.harvests.convert.placeholders import OPEN, Placeholders
 from arpent.html.elements import attribute, find, text_of
 
 _FORMULAS = (
@@ -34,8 +25,8 @@ _TITLE = re.compile("title|heading|label", re.I)
 _LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src")
 
 
-def hold_formulas(root: Element, marks: Marks) -> None:
-    """Formulas become TeX. Within a line it is a code span between dollars, so that nothing in it is escaped."""
+def set_aside_formulas(root: Element, placeholders: Placeholders) -> None:
+    """Turns formulas into TeX. Within a line it is a code span between dollars, so that nothing in it is escaped."""
     done: set[Element] = set()
     for node in root.select(_FORMULAS):
         if node in done or OPEN in node.text:
@@ -50,21 +41,16 @@ def hold_formulas(root: Element, marks: Marks) -> None:
             tex = next(part for part in delimited.groups() if part is not None).strip()
         hints = " ".join(attribute(node, name) for name in ("class", "type", "display"))
         if tex and (node.tag == "div" or re.search("display|block|true", hints)):
-            marks.hold(node, f"$$\n{tex}\n$$")
+            placeholders.put(node, f"$$\n{tex}\n$$")
         elif tex:
             replace(node, element("span", "$", element("code", " ".join(tex.split())), "$"))
 
 
-def restate_blocks(root: Element) -> None:
+def rewrite_blocks(root: Element) -> None:
     for signature in root.select(_SIGNATURES):
         if (text := text_of(signature)) and OPEN not in text:
-            replace(
-                signature,
-                element(
-                    signature.tag if signature.tag in ("h3", "h4") else "p",
-                    element("code", text),
-                ),
-            )
+            tag = signature.tag if signature.tag in ("h3", "h4") else "p"
+            replace(signature, element(tag, element("code", text)))
     for node in root.select("div[class], aside[class]"):
         names = attribute(node, "class")
         if _ADMONITION.search(names):
@@ -95,23 +81,23 @@ def _opens_with_a_title(node: Element, first: Element | None, kind: str) -> bool
     return text_of(node).lower().startswith(kind)
 
 
-def restate_links(root: Element, base: str) -> None:
-    """Leave only addresses that a reader can follow."""
+def rewrite_links(root: Element, base: str) -> None:
+    """Leaves only the addresses that a reader can follow."""
     for image in root.select("img"):
         lazy = next(filter(None, map(image.attr, _LAZY_SOURCES)), None)
         source = lazy or image.attr("src") or attribute(image, "srcset").strip().partition(" ")[0]
-        address = followable(source, base) if source else None
+        address = followable_url(source, base) if source else None
         if address and image.attr("width") not in ("0", "1"):
             replace(image, Element("img", {"src": address, "alt": " ".join(attribute(image, "alt").split())}))
         else:
             replace(image, Text(attribute(image, "alt")))
     for link in root.select('a[href*=":"]'):
-        if not followable(attribute(link, "href"), base):
+        if not followable_url(attribute(link, "href"), base):
             unwrap(link)
 
 
-def followable(href: str, base: str) -> str | None:
-    """The absolute address, with its fragment. None for scripts, inline data and what is no address."""
+def followable_url(href: str, base: str) -> str | None:
+    """Gives the absolute address with its fragment, or None for scripts, inline data and what is no address."""
     try:
         address = join_url(base, href)
     except ValueError:

@@ -12,11 +12,7 @@ from itertools import islice
 from turbohtml import Element
 
 from arpent.harvests.convert.layout import SMALL_PRINT, WIDGET
-from arpent.harvests.convert.nodes import (
-    HEADINGS,
-    ancestors,
-    weigh,
-)
+from arpent.harvests.convert.nodes import HEADINGS, ancestors, weigh
 from arpent.html.elements import attribute, find, text_of
 
 
@@ -58,14 +54,16 @@ _CANDIDATES = (
     "div, nav, footer, header, aside, section, ul, ol, form, details, address, table, td[class], td[id], p[class]"
 )
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|_+")
-_ASKS = re.compile(r"\b(?:we use|uses) cookies|accept (?:all|cookies)|utilis\w+ des cookies|subscribe|helpful", re.I)
+_CALL_TO_ACTION = re.compile(
+    r"\b(?:we use|uses) cookies|accept (?:all|cookies)|utilis\w+ des cookies|subscribe|helpful", re.I
+)
 _SHORT = 200  # characters
-_A_PAGE = 1500
+_PAGE_CHARACTERS = 1500
 
 
 def drop_clutter(root: Element, title: str, marked: bool) -> None:
-    """`marked` says that the page names the root as its content, so what is in doubt there is kept."""
-    judge = _Judge(root, title, marked)
+    """Removes menus and widgets. Where the page has `marked` the root as its content, what is in doubt is kept."""
+    classifier = _ClutterClassifier(root, title, marked)
     gone: set[Element] = set()
     for node in root.select(_CANDIDATES):
         declared = _ROLES.get(node.attr("role") or "") or _TAGS.get(node.tag)
@@ -74,7 +72,7 @@ def drop_clutter(root: Element, title: str, marked: bool) -> None:
             kind = declared
         if kind is None or node in gone:
             continue
-        if (declared or not _is_section(node)) and judge.is_clutter(node, kind, declared is not None):
+        if (declared or not _is_section(node)) and classifier.is_clutter(node, kind, declared is not None):
             gone.update(node.select(_CANDIDATES))
             node.extract()
 
@@ -94,7 +92,7 @@ def _kind_named(names: str) -> _Kind | None:
 
 
 def _is_section(node: Element) -> bool:
-    """Generators name a section after its heading, whatever that says."""
+    """Says whether the element is a section, which generators name after its heading, whatever that says."""
     if re.search(r"\b(?:section|sect\d|refsect\d|chapter|admonition)\b", attribute(node, "class")):
         return not _kind_named(attribute(node, "class")[:300])
     heading = node.select_one(HEADINGS) if node.attr("id") else None
@@ -104,7 +102,7 @@ def _is_section(node: Element) -> bool:
     return bool(said) and (said == named or ((said in named or named in said) and not node.select_one("button, input")))
 
 
-class _Judge:
+class _ClutterClassifier:
     def __init__(self, root: Element, title: str, marked: bool) -> None:
         self._root = root
         self._title = title
@@ -116,7 +114,7 @@ class _Judge:
 
     @cached_property
     def _heading(self) -> Element | None:
-        """The page's own heading: a site's name is a link, or stands in the banner before it."""
+        """Finds the page's own heading: a site's name is a link, or stands in the banner before it."""
         headings = [heading for heading in self._root.select("h1")[:10] if not weigh(heading).is_links]
         framed = [heading for heading in headings[:1] if any(map(self._is_banner, ancestors(heading, 3)))]
         free = headings[len(framed) :] or headings
@@ -138,7 +136,9 @@ class _Judge:
         if "line" not in attribute(node, "class") and node.select_one("pre"):
             return False
         if weight.prose > _SHORT and 2 * weight.prose > self._prose and not (declared and kind is _Kind.WIDGET):
-            is_small_print = kind is _Kind.FOOTER and weight.prose < _A_PAGE and SMALL_PRINT.search(text_of(node))
+            is_small_print = (
+                kind is _Kind.FOOTER and weight.prose < _PAGE_CHARACTERS and SMALL_PRINT.search(text_of(node))
+            )
             return bool(
                 is_small_print or (not self._marked and node.tag in ("nav", "footer") and not node.select_one("h1, h2"))
             )
@@ -146,7 +146,7 @@ class _Judge:
             case _Kind.WIDGET:
                 return declared or weight.prose < 3 * _SHORT or node.select_one("button, input") is not None
             case _Kind.CONTENTS:
-                return (weight.is_links or declared) and not self._lists_the_pages_below(node, _A_PAGE)
+                return (weight.is_links or declared) and not self._lists_the_pages_below(node, _PAGE_CHARACTERS)
             case _Kind.MENU if declared:
                 return not (self._marked and self._lists_the_pages_below(node, _SHORT))
             case _Kind.MENU:
@@ -158,7 +158,7 @@ class _Judge:
             case _Kind.SIDE:
                 if find(node, "[role=doc-footnote], [role=doc-backlink], .footnote, .fn-backref"):
                     return False
-                asks = node.select_one("button, input, a[href]") and _ASKS.search(node.text)
+                asks = node.select_one("button, input, a[href]") and _CALL_TO_ACTION.search(node.text)
                 lists = weight.links > 2 and (weight.is_links or (not self._marked and weight.prose < _SHORT // 2))
                 return lists or bool(asks and weight.prose < 3 * _SHORT)
 
@@ -188,13 +188,13 @@ class _Judge:
         return is_links or prose < _SHORT
 
     def _is_banner_place(self, node: Element) -> bool:
-        """A card, a table and an article have headers too: the site's comes before any of the content."""
+        """Says whether a header comes before all content, since a card, a table and an article have one too."""
         if self._marked or any(outer.tag in ("article", "section", "figure", "li") for outer in ancestors(node, 4)):
             return False
         return not _follows(node, f"{HEADINGS}, pre", levels=6)
 
     def _lists_the_pages_below(self, node: Element, most_prose: int) -> bool:
-        """Whether this list is what its page is for: it follows the heading, leads elsewhere, and stands alone."""
+        """Says whether the page is for this list: it follows the heading, leads elsewhere, and stands alone."""
         links = [attribute(link, "href") for link in node.select("a[href]")]
         pages = {href.partition("#")[0] for href in links} - {""}
         if len(pages) < 2 or node.select_one("a[rel=next], a[rel=prev]"):

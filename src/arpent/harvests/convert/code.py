@@ -5,13 +5,8 @@ from itertools import chain, islice
 
 from turbohtml import Element, Node, Text
 
-from arpent.harvests.convert.marks import RESERVED, Marks
-from arpent.harvests.convert.nodes import (
-    ancestors,
-    children,
-    following,
-    parent_of,
-)
+from arpent.harvests.convert.nodes import ancestors, children, following, parent_of
+from arpent.harvests.convert.placeholders import RESERVED, Placeholders
 from arpent.harvests.convert.syntax import fenced
 from arpent.html.elements import attribute
 
@@ -47,16 +42,16 @@ _SPOKEN = re.compile(r"(?!go|js|ts|sh|py|rb|md)[a-z]{2}(?:-\w+)*|zxx")
 _NO_LANGUAGE = frozenset(("none", "nohighlight", "plain", "plaintext", "undefined", "null", "wrapper", "container"))
 
 
-def hold_code(root: Element, marks: Marks) -> int:
-    """Replace each code block by a mark, and count them."""
-    count = _hold_all(root.select(_HOLDERS), marks)
+def set_aside_code(root: Element, placeholders: Placeholders) -> int:
+    """Replaces each code block by a placeholder, and counts them."""
+    count = _set_aside_all(root.select(_HOLDERS), placeholders)
     # What is left of `code` stands outside any `pre`. With lines of its own, it is styled as a block.
     lined = [parent_of(line) for line in root.select(_LINES_IN_CODE)]
     lined += [code for code in root.select(_STYLED_AS_BLOCK) if "\n" in code.text.strip()]
-    return count + _hold_all([code for code in dict.fromkeys(lined) if code and code != root], marks)
+    return count + _set_aside_all([code for code in dict.fromkeys(lined) if code and code != root], placeholders)
 
 
-def _hold_all(holders: list[Element], marks: Marks) -> int:
+def _set_aside_all(holders: list[Element], placeholders: Placeholders) -> int:
     count = 0
     inner: set[Element] = set()
     for holder in holders:
@@ -72,7 +67,7 @@ def _hold_all(holders: list[Element], marks: Marks) -> int:
         if not text or _is_gutter(holder, text):
             holder.extract()
         else:
-            marks.hold(holder, fenced(text, _language(holder, text, coloured="<span class=" in html)))
+            placeholders.put(holder, fenced(text, _language(holder, text, coloured="<span class=" in html)))
             count += 1
     return count
 
@@ -86,7 +81,7 @@ def _without_blank_ends(text: str) -> str:
 
 
 def _text_by_lines(holder: Element) -> str:
-    """Highlighters end a line with a line feed, a `br`, the end of an element, or several of these at once."""
+    """Reads the code, where a line may end with a line feed, a `br`, the end of an element, or several at once."""
     preformatted = holder.tag in ("pre", "xmp", "listing", "textarea") or holder.select_one("pre") is not None
     spaced = preformatted or holder.select_one("br") is None
     pieces: list[str] = []
@@ -106,7 +101,7 @@ def _text_by_lines(holder: Element) -> str:
                 owed = False
         elif isinstance(node, Element) and node.tag != "button":
             names = attribute(node, "class")
-            if _GUTTER.search(names) and not _LINE.search(names) and _is_furniture(node, names):
+            if _GUTTER.search(names) and not _LINE.search(names) and _is_number_or_button(node, names):
                 continue
             if _UNSELECTABLE.search(attribute(node, "style")) and node.text.strip().isdecimal():
                 continue  # a line's number, from a highlighter that writes styles and no classes
@@ -121,13 +116,13 @@ def _text_by_lines(holder: Element) -> str:
     return text if preformatted else text.replace("\xa0", " ")
 
 
-def _is_furniture(node: Element, names: str) -> bool:
-    """Some highlighters give the whole line the class that others give its number."""
+def _is_number_or_button(node: Element, names: str) -> bool:
+    """Tells a number or a button from a whole line, to which some highlighters give the same class."""
     return "copy" in names.lower() or names == "ttc" or not node.text.strip("0123456789.: \t\n\xa0+-")
 
 
 def _is_gutter(holder: Element, text: str) -> bool:
-    """A column of consecutive numbers beside another block of code."""
+    """Says whether this is a column of consecutive numbers beside another block of code."""
     numbers = text.split() if text.lstrip()[0].isdecimal() else []
     if not numbers or not all(number.isdecimal() and len(number) < 8 for number in numbers):
         return False

@@ -3,12 +3,7 @@
 from turbohtml import Element
 
 from arpent.harvests.convert.controls import drop_controls
-from arpent.harvests.convert.nodes import (
-    ancestors,
-    rename,
-    text_length,
-    weigh,
-)
+from arpent.harvests.convert.nodes import ancestors, rename, text_length, weigh
 from arpent.html.elements import find, find_all, text_of
 
 # Containers that generators and help centres fill with the page's own text, commonest first.
@@ -32,39 +27,41 @@ _GENERATED = (
     "#doc-content",  # Doxygen
 )
 _LANDMARKS = "main, [role=main]"
-_A_LABEL = 60  # characters: a container with fewer holds a title or a placeholder at most
-_A_PARAGRAPH = 200
+_LABEL_CHARACTERS = 60  # characters: a container with fewer holds a title or a placeholder at most
+_PARAGRAPH_CHARACTERS = 200
 
 
-def restate_title(body: Element) -> None:
-    """Doxygen writes a page's title in a `div`, among links to its groups and sections."""
+def rewrite_title(body: Element) -> None:
+    """Makes a heading of Doxygen's title, which is a `div` among links to groups and sections."""
     if title := body.select_one("div.headertitle > div.title"):
         body.remove("div.header > div.summary")
         rename(title.remove(".ingroups"), "h1")
 
 
 def marked_content(body: Element) -> Element | None:
-    """The element that the page itself marks as its content, unless the text is plainly elsewhere."""
+    """Finds the element that the page itself marks as its content, unless the text is plainly elsewhere."""
     for selector in _GENERATED:
         found = find_all(body, selector)
-        if len(found) == 1 and not _is_hollow(found[0], body):
+        if len(found) == 1 and not _is_nearly_empty(found[0], body):
             return found[0]
     landmarks = body.select(_LANDMARKS)[:10]
     if not landmarks:
         return None
     main = landmarks[0] if len(landmarks) == 1 else max(reversed(landmarks), key=lambda node: weigh(node).prose)
-    return None if _is_hollow(main, body) else main
+    return None if _is_nearly_empty(main, body) else main
 
 
-def _is_hollow(node: Element, body: Element) -> bool:
-    if find(node, "iframe, pre") or text_length(node) >= _A_LABEL:
+def _is_nearly_empty(node: Element, body: Element) -> bool:
+    if find(node, "iframe, pre") or text_length(node) >= _LABEL_CHARACTERS:
         return False
     framing = sum(weigh(part).prose for part in body.select("nav, footer, header, aside, dialog, [role=dialog]")[:20])
-    return weigh(body).prose - framing > (2 * _A_PARAGRAPH if find(node, "h1, h2") else _A_LABEL + _A_PARAGRAPH)
+    return weigh(body).prose - framing > (
+        2 * _PARAGRAPH_CHARACTERS if find(node, "h1, h2") else _LABEL_CHARACTERS + _PARAGRAPH_CHARACTERS
+    )
 
 
 def outer_heading(body: Element, title: str) -> str:
-    """The page's heading, for content whose container leaves it out."""
+    """Finds the page's heading, for content whose container leaves it out."""
     for heading in body.select("h1")[:10]:
         drop_controls(heading)
     headings = [

@@ -9,21 +9,19 @@ from turbohtml import Element
 from arpent.core.limits import FACT_LENGTH
 from arpent.core.responses import Response
 from arpent.core.urls import normalise
-from arpent.harvests.convert.blocks import hold_formulas, restate_blocks, restate_links
+from arpent.harvests.convert.blocks import rewrite_blocks, rewrite_links, set_aside_formulas
 from arpent.harvests.convert.clutter import drop_clutter
-from arpent.harvests.convert.code import hold_code
-from arpent.harvests.convert.content import marked_content, outer_heading, restate_title
+from arpent.harvests.convert.code import set_aside_code
+from arpent.harvests.convert.content import marked_content, outer_heading, rewrite_title
 from arpent.harvests.convert.controls import drop_controls
-from arpent.harvests.convert.convert import to_markdown
-from arpent.harvests.convert.frames import hold_frames, read_frameset, with_frames
+from arpent.harvests.convert.frames import read_frameset, set_aside_frames, with_frames
 from arpent.harvests.convert.layout import strip_layout, trim_edges
-from arpent.harvests.convert.marks import RESERVED, Marks
-from arpent.harvests.convert.nodes import (
-    HEADINGS,
-)
+from arpent.harvests.convert.markdown import to_markdown
+from arpent.harvests.convert.nodes import HEADINGS
 from arpent.harvests.convert.pages import PageMetadata, read_metadata
+from arpent.harvests.convert.placeholders import RESERVED, Placeholders
 from arpent.harvests.convert.syntax import count_words, escaped
-from arpent.harvests.convert.tables import hold_tables
+from arpent.harvests.convert.tables import set_aside_tables
 from arpent.harvests.convert.tabs import label_tabs
 from arpent.harvests.convert.twins import read_twin
 from arpent.harvests.models.documents import Document
@@ -40,7 +38,7 @@ _NO_BASE = "https://unknown.invalid/"
 
 
 def read_document(response: Response, url: str) -> Document | None:
-    """The page at `url`, whose text the response holds. None if the response is neither HTML nor Markdown."""
+    """Converts the page at `url`, whose text the response holds. Gives None for what is neither HTML nor Markdown."""
     named_markdown = response.final_url.partition("?")[0].lower().endswith((".md", ".mdx", ".markdown"))
     if response.media_type in _MARKDOWN_TYPES or (named_markdown and response.media_type in _UNTYPED):
         text = response.text()
@@ -54,16 +52,16 @@ def read_document(response: Response, url: str) -> Document | None:
 
 
 def document_from_html(url: str, title: str, html: str) -> Document:
-    """An article's body, all of which is content."""
+    """Converts an article's body, all of which is content."""
     tree = parse(_encodable(html))
     page = read_metadata(tree, normalise(url) or _NO_BASE)
-    body = _cleared(tree)
+    body = _visible_body(tree)
     if body is None:
-        return _headed(Document(url, title, ""), title)
+        return _with_heading(Document(url, title, ""), title)
     label_tabs(body)
     drop_controls(body)
-    document = _written(url, page, body)
-    return _headed(replace(document, title=_one_line(title) or document.title), title)
+    document = _convert(url, page, body)
+    return _with_heading(replace(document, title=_one_line(title) or document.title), title)
 
 
 def document_from_markdown(url: str, title: str, text: str) -> Document:
@@ -81,18 +79,18 @@ def _from_markdown(url: str, title: str, text: str, base: str) -> Document:
         code_blocks=twin.code_blocks,
         links=twin.links,
     )
-    return _headed(document, "" if twin.heading == title else title)
+    return _with_heading(document, "" if twin.heading == title else title)
 
 
 def _from_page(url: str, html: str, address: str) -> Document:
     tree = parse(_encodable(html))
     page = read_metadata(tree, normalise(address) or _NO_BASE)
-    body = _cleared(tree)
+    body = _visible_body(tree)
     if body is None:
-        mark, frames = read_frameset(tree.select("frame"), page.base)
+        link, frames = read_frameset(tree.select("frame"), page.base)
         title = page.title or _name_in(url)
-        return _headed(Document(url, title, mark, 0, 0, page.lang, page.canonical, page.links, frames), "")
-    restate_title(body)
+        return _with_heading(Document(url, title, link, 0, 0, page.lang, page.canonical, page.links, frames), "")
+    rewrite_title(body)
     marked = marked_content(body)
     root = marked or body
     label_tabs(root)
@@ -100,42 +98,42 @@ def _from_page(url: str, html: str, address: str) -> Document:
     drop_clutter(root, page.title, marked=marked is not None)
     drop_controls(root)
     trim_edges(root if marked else strip_layout(root, page.title), marked=marked is not None)
-    document = _written(url, page, root)
+    document = _convert(url, page, root)
     text, words = document.markdown, document.words
     shell = not document.frames and is_shell(
         text, words, text.count("]("), has_scripts=page.has_scripts, has_empty_mount=page.has_empty_mount
     )
-    return _headed(replace(document, title=heading or document.title, needs_scripts=shell), heading)
+    return _with_heading(replace(document, title=heading or document.title, needs_scripts=shell), heading)
 
 
 def _encodable(text: str) -> str:
-    """JSON can hold half of a surrogate pair, which no file can."""
+    """Replaces each half of a surrogate pair, which JSON can hold and no file can."""
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
-def _cleared(tree: Element) -> Element | None:
-    """The body, without what no reader sees as text. A frameset has none."""
+def _visible_body(tree: Element) -> Element | None:
+    """Gives the body, without what no reader sees as text. A frameset has none."""
     body = tree.find("body")
     return body and body.remove(_NO_TEXT)
 
 
-def _written(url: str, page: PageMetadata, root: Element) -> Document:
-    marks = Marks()
-    code_blocks = hold_code(root, marks)
-    hold_formulas(root, marks)
-    frames = hold_frames(root, page.base, marks)
-    restate_blocks(root)
-    restate_links(root, page.base)
+def _convert(url: str, page: PageMetadata, root: Element) -> Document:
+    placeholders = Placeholders()
+    code_blocks = set_aside_code(root, placeholders)
+    set_aside_formulas(root, placeholders)
+    frames = set_aside_frames(root, page.base, placeholders)
+    rewrite_blocks(root)
+    rewrite_links(root, page.base)
     title = _title(root, page.title) or _name_in(url)
-    hold_tables(root, page.base, marks)
-    markdown = RESERVED.sub("", marks.fill(to_markdown(root.inner_html, page.base)))
+    set_aside_tables(root, page.base, placeholders)
+    markdown = RESERVED.sub("", placeholders.fill(to_markdown(root.inner_html, page.base)))
     return Document(
         url, title, markdown, count_words(markdown), code_blocks, page.lang, page.canonical, page.links, frames
     )
 
 
 def _title(root: Element, declared: str) -> str:
-    """The heading that opens the content is cleaner than the `title` element, which also names the site."""
+    """Chooses the title. The heading that opens the content is cleaner than <title>, which also names the site."""
     headings = find_all(root, HEADINGS)
     texts = [RESERVED.sub("", text_of(heading))[:FACT_LENGTH] for heading in headings[:2]]
     if opening := next((text for text in texts if text and declared.startswith(text)), None):
@@ -146,8 +144,8 @@ def _title(root: Element, declared: str) -> str:
     return declared or first
 
 
-def _headed(document: Document, heading: str) -> Document:
-    """The document, opening with its heading and ending with one line feed."""
+def _with_heading(document: Document, heading: str) -> Document:
+    """Makes the document open with its heading and end with one line feed."""
     markdown = document.markdown
     if heading.strip() and not markdown.startswith("# "):
         markdown = f"# {escaped(_one_line(heading))}\n\n{markdown}".rstrip("\n")

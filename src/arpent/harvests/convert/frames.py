@@ -1,4 +1,4 @@
-"""Frames. Each becomes a link on a line of its own, which is also the mark where its text can go."""
+"""Frames. Each becomes a link on a line of its own, which also shows where its text can go."""
 
 import re
 from collections.abc import Mapping
@@ -7,18 +7,18 @@ from dataclasses import replace
 from turbohtml import Element
 
 from arpent.core.urls import normalise, site_key
-from arpent.harvests.convert.marks import Marks, put_blocks
+from arpent.harvests.convert.placeholders import Placeholders, put_blocks
 from arpent.harvests.convert.syntax import escaped
 from arpent.harvests.models.documents import Document
 from arpent.html.elements import attribute
 
-_MARK = re.compile(r"\[Embedded page(?:: (?:[^\\\[\]\n]|\\.)*+)?\]\(<(https?://[^\s<>]+)>\)")
+_FRAME_LINK = re.compile(r"\[Embedded page(?:: (?:[^\\\[\]\n]|\\.)*+)?\]\(<(https?://[^\s<>]+)>\)")
 _MENU = re.compile("nav|menu|toc|contents|index|list|tree|left|side|top|head|banner|foot|bottom|search|toolbar", re.I)
 _CONTENT = re.compile("main|content(?!s)|body|topic|right|text|classframe|basefrm", re.I)
 
 
-def hold_frames(root: Element, base: str, marks: Marks) -> tuple[str, ...]:
-    """Mark the frames of the main content, and give the addresses of those of the same site."""
+def set_aside_frames(root: Element, base: str, placeholders: Placeholders) -> tuple[str, ...]:
+    """Replaces each frame by a link, and gives the addresses of those of the same site."""
     own: dict[str, None] = {}
     for frame in root.select('iframe, object[type="text/html"], embed[type="text/html"]'):
         address = _address(frame, base)
@@ -26,23 +26,25 @@ def hold_frames(root: Element, base: str, marks: Marks) -> tuple[str, ...]:
         if address is None or unseen or re.search(r"display:\s*none", attribute(frame, "style")):
             frame.extract()
             continue
-        marks.hold(frame, _mark(address, attribute(frame, "title")))
+        placeholders.put(frame, _frame_link(address, attribute(frame, "title")))
         if site_key(address) == site_key(base):
             own[address] = None
     return tuple(own)
 
 
 def read_frameset(frames: list[Element], base: str) -> tuple[str, tuple[str, ...]]:
-    """The mark of the frame that shows the content, and its address if it is of the same site."""
+    """Gives the link to the frame that shows the content, and its address if it is of the same site."""
 
-    def promise(frame: Element) -> int:
+    def score(frame: Element) -> int:
         name = f"{attribute(frame, 'name')} {attribute(frame, 'id')}"
         file = attribute(frame, "src").rpartition("/")[2]
         return 4 * bool(_CONTENT.search(name)) - 2 * bool(_MENU.search(name)) - bool(_MENU.search(file))
 
-    for frame in sorted(frames, key=promise)[::-1]:
+    for frame in sorted(frames, key=score)[::-1]:
         if address := _address(frame, base):
-            return _mark(address, attribute(frame, "title")), (address,) if site_key(address) == site_key(base) else ()
+            return _frame_link(address, attribute(frame, "title")), (address,) if site_key(address) == site_key(
+                base
+            ) else ()
     return "", ()
 
 
@@ -51,12 +53,12 @@ def _address(frame: Element, base: str) -> str | None:
     return normalise(source, base) if source else None
 
 
-def _mark(address: str, title: str) -> str:
+def _frame_link(address: str, title: str) -> str:
     return f"[Embedded page{f': {escaped(title)}' if title.strip() else ''}](<{address}>)"
 
 
 def with_frames(document: Document, frames: Mapping[str, Document]) -> Document:
-    """Put each frame's text at its first mark. The mark of a frame that is not given stays, as a link."""
+    """Puts each frame's text in place of its first link. A frame that is not given stays a link."""
     waiting = {url: frames[url] for url in document.frames if url in frames and frames[url].markdown.strip()}
     shown: list[Document] = []
 
@@ -66,7 +68,7 @@ def with_frames(document: Document, frames: Mapping[str, Document]) -> Document:
             return frame.markdown.strip()
         return mark[0]
 
-    markdown = put_blocks(document.markdown, _MARK, text)
+    markdown = put_blocks(document.markdown, _FRAME_LINK, text)
     return replace(
         document,
         markdown=markdown,

@@ -4,14 +4,7 @@ import re
 
 from turbohtml import Element
 
-from arpent.harvests.convert.nodes import (
-    HEADING_TAGS,
-    HEADINGS,
-    children,
-    own_text_length,
-    text_length,
-    weigh,
-)
+from arpent.harvests.convert.nodes import HEADING_TAGS, HEADINGS, children, own_text_length, text_length, weigh
 from arpent.html.elements import attribute, find, find_all, text_of
 
 _WRAPPERS = frozenset(("div", "table", "tbody", "tr", "td", "center", "section", "article", "form", "font", "main"))
@@ -44,7 +37,7 @@ WIDGET = re.compile(
 
 
 def strip_layout(root: Element, title: str) -> Element:
-    """Go down through the wrappers of the content, dropping what frames it. Gives the innermost wrapper."""
+    """Goes down through the wrappers of the content, dropping what frames it, and gives the innermost."""
     node = root
     for _ in range(_LEVELS):
         parts = children(node)
@@ -58,7 +51,7 @@ def strip_layout(root: Element, title: str) -> Element:
 
 
 def _core(node: Element, parts: list[Element]) -> Element | None:
-    """The wrapper with most of the text. On a page of links, the only one with a heading."""
+    """Finds the wrapper with most of the text or, on a page of links, the only one with a heading."""
     wrappers = [part for part in parts if part.tag in _WRAPPERS or "-" in part.tag]
     if not wrappers or len(parts) == 1:
         return wrappers[0] if wrappers and own_text_length(node) < _SHORT else None
@@ -73,7 +66,7 @@ def _core(node: Element, parts: list[Element]) -> Element | None:
 
 
 def _drop_around(core: Element, parts: list[Element], title: str) -> bool:
-    """False, with nothing dropped, if some of the content stands beside the core."""
+    """Drops what frames the core. Gives False, with nothing dropped, if some of the content stands beside it."""
     heading = core.select_one(HEADINGS)
     titled = heading is not None and bool(text := text_of(heading)) and text in title
     place = parts.index(core)
@@ -81,15 +74,14 @@ def _drop_around(core: Element, parts: list[Element], title: str) -> bool:
     for n, part in enumerate(parts):
         if n == place:
             continue
-        if _is_a_like_section(part, core):
+        if _is_sibling_section(part, core):
             return False
         if n < place and not titled and _holds_the_heading(part, core, title):
             if part.tag == core.tag and part.tag in ("table", "tr"):
                 continue  # a banner above a row that still holds the menu
             return False
-        if (heading or core.tag == "td") and (
-            _frames_the_end(part, core) if n > place else _frames_the_start(part, titled)
-        ):
+        may_frame = heading is not None or core.tag == "td"
+        if may_frame and (_frames_the_end(part, core) if n > place else _frames_the_start(part, titled)):
             framing.append(part)
         elif find(part, "pre, iframe, th") or (part.tag in _TEXT_TAGS and not _is_small_print(part)):
             return False
@@ -117,7 +109,7 @@ def _frames_the_end(part: Element, core: Element) -> bool:
     return weight.prose < _SHORT and part.tag not in _TEXT_TAGS and not find(part, f"{HEADINGS}, th, li")
 
 
-def _is_a_like_section(part: Element, core: Element) -> bool:
+def _is_sibling_section(part: Element, core: Element) -> bool:
     names = attribute(core, "class")
     alike = part.tag == core.tag and core.tag not in ("table", "tr") and attribute(part, "class") == names
     if not alike or find(part, HEADINGS) is None:
@@ -133,7 +125,7 @@ def _holds_the_heading(part: Element, core: Element, title: str) -> bool:
 
 
 def trim_edges(node: Element, marked: bool) -> None:
-    """Drop the rows of links and the small print that open and close the content."""
+    """Drops the rows of links and the small print that open and close the content."""
     parts = children(node)
     while len(parts) == 1 and parts[0].tag in _WRAPPERS - {"table"} and not own_text_length(node):
         node, parts = parts[0], children(parts[0])

@@ -55,7 +55,7 @@ def ancestors(node: Element, most: int) -> Iterator[Element]:
 
 
 def following(node: Element) -> Element | None:
-    """The next sibling that is an element."""
+    """Gives the next sibling that is an element."""
     return node.find(axis=Axis.NEXT_SIBLINGS)
 
 

@@ -32,12 +32,12 @@ def _longest_ticks(code: str) -> int:
 
 
 def escaped(text: str) -> str:
-    """Plain text on one line, which Markdown shows as it is."""
+    """Puts plain text on one line, escaped so that Markdown shows it as it is."""
     return _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
-    """The first row is the header. Cells hold Markdown, of any number of lines."""
+    """Writes a table whose first row is the header. Cells hold Markdown, of any number of lines."""
     width = max(map(len, rows))
     lines = ["| " + " | ".join([*map(_cell, row), *[""] * (width - len(row))]) + " |" for row in rows]
     lines.insert(1, "|" + " --- |" * width)
@@ -53,7 +53,7 @@ def link_targets(markdown: str) -> set[str]:
 
 
 def count_words(markdown: str) -> int:
-    """The words outside links. In scripts that have no spaces, two characters count as one word."""
+    """Counts the words outside links. In scripts that have no spaces, two characters count as one word."""
     text = _LINK.sub(" ", markdown)
     data = text.encode(errors="replace").translate(None, _PUNCTUATION)
     may_be_unspaced = any(lead in data for lead in _UNSPACED_LEADS)

@@ -4,13 +4,9 @@ import re
 
 from turbohtml import Element
 
-from arpent.harvests.convert.convert import to_markdown
-from arpent.harvests.convert.marks import BOUNDARY, MARK, OPEN, Marks
-from arpent.harvests.convert.nodes import (
-    children,
-    element,
-    rename,
-)
+from arpent.harvests.convert.markdown import to_markdown
+from arpent.harvests.convert.nodes import children, element, rename
+from arpent.harvests.convert.placeholders import BOUNDARY, OPEN, PLACEHOLDER, Placeholders
 from arpent.harvests.convert.syntax import code_span, table
 from arpent.html.elements import attribute
 
@@ -21,8 +17,8 @@ _ONE_LINE_OF_CODE = re.compile(r"`{3,}\S*\n([^\n|]+)\n`{3,}")
 _HEADING = re.compile(r"^#{1,6} (.*)", re.M)
 
 
-def hold_tables(root: Element, base: str, marks: Marks) -> None:
-    _restate_roles(root)
+def set_aside_tables(root: Element, base: str, placeholders: Placeholders) -> None:
+    _rewrite_role_tables(root)
     for node in reversed(root.select("table")):  # inner ones first
         parts = [row for part in children(node) for row in ([part] if part.tag == "tr" else children(part))]
         rows = [[cell for cell in children(row) if cell.tag in ("td", "th")] for row in parts if row.tag == "tr"]
@@ -33,14 +29,14 @@ def hold_tables(root: Element, base: str, marks: Marks) -> None:
         if not rows:
             node.extract()
         elif not _is_layout(node, rows) and (grid := _grid(rows)):
-            marks.hold(node, _written(rows, grid, base, marks))
+            placeholders.put(node, _written(rows, grid, base, placeholders))
         else:
             rename(node, "div").clear()
             node.extend(rename(cell, "div") for row in rows for cell in row)
 
 
-def _restate_roles(root: Element) -> None:
-    """A table that is made of `div`s says what it is by its roles."""
+def _rewrite_role_tables(root: Element) -> None:
+    """Makes a real table of each one that is built of `div`s with a table's roles."""
     for node in reversed(root.select("[role=table]:not(table), [role=grid]:not(table)")):
         rows = [
             element("tr", *(rename(cell, _CELLS[attribute(cell, "role")]) for cell in cells))
@@ -70,7 +66,7 @@ def _has_header(rows: list[list[Element]]) -> bool:
 
 
 def _grid(rows: list[list[Element]]) -> list[list[int | None]] | None:
-    """Which cell, by its number, stands at each place. One that spans rows is repeated, so each row reads alone."""
+    """Gives the number of the cell at each place. One that spans rows is repeated, so each row reads alone."""
     grid: list[list[int | None]] = []
     hanging: dict[int, tuple[int | None, int]] = {}  # by column: the cell from above, and the last row that it covers
     most = _CELLS_PER_CELL * sum(map(len, rows))
@@ -97,12 +93,12 @@ def _span(cell: Element, name: str, most: int) -> int:
     return min(max(int(text), 1), most) if text.isdecimal() and len(text) < 7 else 1
 
 
-def _written(rows: list[list[Element]], grid: list[list[int | None]], base: str, marks: Marks) -> str:
+def _written(rows: list[list[Element]], grid: list[list[int | None]], base: str, placeholders: Placeholders) -> str:
     after: list[str] = []
 
     def moved(mark: re.Match[str]) -> str:
-        """A Markdown cell has one line, so longer code and inner tables follow the table, under a number."""
-        block = marks.take(mark)
+        """Moves longer code and inner tables after the table, under a number, since a Markdown cell has one line."""
+        block = placeholders.take(mark)
         if short := _ONE_LINE_OF_CODE.fullmatch(block):
             return code_span(short[1])
         if "\n" not in block:
@@ -111,7 +107,7 @@ def _written(rows: list[list[Element]], grid: list[list[int | None]], base: str,
         return f"(see {len(after)} below)"
 
     cells = [cell for row in rows for cell in row]
-    texts = [MARK.sub(moved, _HEADING.sub(r"**\1**", text)) for text in _converted(cells, base)]
+    texts = [PLACEHOLDER.sub(moved, _HEADING.sub(r"**\1**", text)) for text in _converted(cells, base)]
     lines = [["" if number is None else texts[number] for number in line] for line in grid]
     width = max((x + 1 for line in lines for x, text in enumerate(line) if text), default=1)
     header, body = (lines[0], lines[1:]) if _has_header(rows) else ([""], lines)
@@ -119,7 +115,7 @@ def _written(rows: list[list[Element]], grid: list[list[int | None]], base: str,
 
 
 def _converted(cells: list[Element], base: str) -> list[str]:
-    """One call for all the cells is several times quicker than a call for each."""
+    """Converts all the cells in one call, which is several times quicker than a call for each."""
     parts = [f"<div>{cell.inner_html.replace(BOUNDARY, '')}</div>" for cell in cells]
     texts = to_markdown(f"<p>{BOUNDARY}</p>".join(parts), base).split(BOUNDARY)
     if len(texts) != len(cells):

@@ -4,15 +4,7 @@ import re
 
 from turbohtml import Element
 
-from arpent.harvests.convert.nodes import (
-    ancestors,
-    children,
-    element,
-    following,
-    label,
-    parent_of,
-    replace,
-)
+from arpent.harvests.convert.nodes import ancestors, children, element, following, label, parent_of, replace
 from arpent.html.elements import attribute, find, find_all, text_of
 
 _STRIPS = (
@@ -54,13 +46,13 @@ def label_tabs(root: Element) -> None:
 
 
 def _name_of(tab: Element) -> str:
-    """A tab that shows only icons has its name in an attribute."""
+    """Gives a tab's label, which is in an attribute when it shows only icons."""
     text = _ICONS.sub("", text_of(tab)).strip()
     return text if re.search(r"\w", text) else attribute(tab, "aria-label") or attribute(tab, "title") or text
 
 
 def _label_by_key(root: Element) -> None:
-    """Hand-written tabs, with no role or known class: a button and its panel share a key."""
+    """Labels hand-written tabs, which have no role or known class: a button and its panel share a key."""
     for tab in root.select("button[data-tab], a[data-tab], li[data-tab]")[:_KEYED_TABS]:
         key, text = attribute(tab, "data-tab"), _name_of(tab)
         near = (node for outer in ancestors(tab, 3) for node in find_all(outer, "div, section")[:_KEYED_TABS])

@@ -8,7 +8,7 @@ import yaml
 
 from arpent.core.limits import FACT_LENGTH, LINKS_PER_PAGE
 from arpent.core.urls import normalise
-from arpent.harvests.convert.blocks import followable
+from arpent.harvests.convert.blocks import followable_url
 from arpent.harvests.convert.syntax import CODE_SPAN, LINK_TARGET
 from arpent.html.links import in_reading_order
 
@@ -41,7 +41,7 @@ _FOR_AGENTS = re.compile(r"[?&]ask=|`ask`|llms(?:-full)?\.txt|GitBook")
 
 
 @dataclass(frozen=True, slots=True)
-class Twin:
+class MarkdownPage:
     title: str  # of the front matter
     heading: str
     markdown: str
@@ -49,7 +49,7 @@ class Twin:
     links: tuple[str, ...]
 
 
-def read_twin(text: str, url: str, base: str) -> Twin:
+def read_twin(text: str, url: str, base: str) -> MarkdownPage:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").lstrip("\n")
     title = ""
     if (front := _FRONT_MATTER.match(text)) and _KEY.search(front[2]):
@@ -60,7 +60,7 @@ def read_twin(text: str, url: str, base: str) -> Twin:
         written = found["source"] or found["address"] or found["bare"]
         if not written:
             return found[0]
-        address = followable(written, url if written.startswith("#") else base)
+        address = followable_url(written, url if written.startswith("#") else base)
         before = found["image"] or found["before"] or ""
         if address and not found["image"] and before != 'src="' and (link := normalise(address.rstrip(".,;"))):
             links[link] = None
@@ -74,7 +74,9 @@ def read_twin(text: str, url: str, base: str) -> Twin:
             if not heading and (found := _HEADING.search(piece)):
                 heading = re.sub(r" (?:#+|\{#[\w-]+\})$|`|\*\*", "", (found[1] or found[2])[:FACT_LENGTH].strip())
         pieces.append(piece)
-    return Twin(title, heading, "\n".join(pieces).strip("\n"), blocks, tuple(in_reading_order(links)[:LINKS_PER_PAGE]))
+    return MarkdownPage(
+        title, heading, "\n".join(pieces).strip("\n"), blocks, tuple(in_reading_order(links)[:LINKS_PER_PAGE])
+    )
 
 
 def _title(front_matter: str) -> str:
@@ -95,7 +97,7 @@ def _without_pointer(text: str) -> str:
 
 
 def _without_appendix(text: str) -> str:
-    """A page may well be about instructions for agents, so the heading alone decides nothing."""
+    """Removes a closing section for agents. A page may be about them, so the heading alone decides nothing."""
     for found in _APPENDIX.finditer(text, max(len(text) - 10_000, 1)):
         rest = text[found.end() :]
         only_links = all(line.startswith(("* [", "- [")) for line in rest.splitlines() if line.strip())
@@ -105,7 +107,7 @@ def _without_appendix(text: str) -> str:
 
 
 def _pieces(text: str) -> Iterator[tuple[str, bool]]:
-    """Runs of lines, each with whether it is a code block."""
+    """Splits the text into runs of lines, each with whether it is a code block."""
     lines: list[str] = []
     fence = ""
     indented = nested = False  # in an indented code block; in a list item or tag, where indentation is no code

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 from urllib.parse import urlencode
 
+from arpent.core.messages import Message
 from arpent.core.responses import Response
 from arpent.core.urls import origin_of, path_of
 from arpent.harvests.models.manifests import Ask, Listing
 from arpent.harvests.platforms import vitepress
+from arpent.harvests.platforms.listings import continued, pages_at, unreadable
 from arpent.harvests.platforms.markup import Markup
-from arpent.harvests.platforms.places import pages_at
-from arpent.harvests.platforms.values import continued, dig, json_in, list_in, text_in, unreadable
+from arpent.harvests.platforms.values import dig, json_in, list_in, text_in
 
 NAME = "algolia"
 HITS = 1000  # where Algolia stops paging, unless the owner allows more
@@ -54,7 +55,7 @@ class _Index:
 
 
 def listing(page: Markup) -> Listing:
-    """The query when the page holds the settings, else the scripts that may hold them."""
+    """Asks for the search index when the page holds its settings, else for the scripts that may hold them."""
     holders = page.select("[data-app-id], [data-appid], [data-application-id]")
     attributes = " ".join(f'{name}="{value}"' for node in holders for name, value in node.attrs.items())
     if asks := _query(f"{page.code} {attributes}"):
@@ -99,4 +100,4 @@ def _read(index: _Index, number: int, titles_only: bool, response: Response) -> 
         return Listing(pages)
     # Records are headings and paragraphs. Asking for the top headings alone gives about one for each page.
     asks = () if titles_only else (index.ask(titles_only=True),)
-    return Listing(pages, asks, warning="The site's search index holds more records than it gives out.")
+    return Listing(pages, asks, warning=Message("The site's search index holds more records than it gives out."))

@@ -9,10 +9,11 @@ from urllib.parse import unquote
 from arpent.core.responses import Response
 from arpent.core.urls import origin_of, path_of
 from arpent.harvests.models.manifests import Ask, Listing
+from arpent.harvests.platforms.listings import continued, has_list, pages_at, unreadable
 from arpent.harvests.platforms.markup import Markup
-from arpent.harvests.platforms.places import as_folder, folder_of, link, pages_at
+from arpent.harvests.platforms.places import as_folder, folder_of, link
 from arpent.harvests.platforms.platform import LOCALE, Platform, at
-from arpent.harvests.platforms.values import continued, dig, has_list, json_in, nodes_in, unreadable
+from arpent.harvests.platforms.values import dig, json_in, nodes_in
 
 NAME = "aws"
 CONTENTS = "toc-contents.json"
@@ -56,13 +57,13 @@ def _read(guide: str, response: Response) -> Listing:
 
 
 def _service(url: str) -> str:
-    """The landing page `/rds/` and the guides under `/AmazonRDS/` are one service."""
+    """Names an address's service: the landing page `/rds/` and the guides under `/AmazonRDS/` are one."""
     slug = _LOCALE_PREFIX.sub("", path_of(url)).split("/")[1].lower()
     return re.sub(r"^(?:amazon|aws)|[-_]|^index\.html$", "", slug)
 
 
 def _guides(cards: str, landing: str) -> tuple[str, ...]:
-    """One way into each guide of the landing page's own service, or into every service from the home page."""
+    """Gives one way into each guide of the landing page's own service, or into every service from the home page."""
     entries: dict[str, str] = {}
     votes: Counter[str] = Counter()
     for tag, double_quoted, single_quoted in _HREF.findall(cards):

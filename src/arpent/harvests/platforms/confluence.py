@@ -6,14 +6,15 @@ from dataclasses import replace
 from functools import partial
 from urllib.parse import quote, unquote
 
+from arpent.core.messages import Message
 from arpent.core.responses import Response
 from arpent.core.urls import host_of, origin_of, path_of
 from arpent.harvests.models.manifests import Ask, ListedPage, Listing
-from arpent.harvests.platforms.articles import article
+from arpent.harvests.platforms.listings import article, continued, has_list, unreadable
 from arpent.harvests.platforms.markup import Markup
 from arpent.harvests.platforms.places import link
 from arpent.harvests.platforms.platform import Platform, at
-from arpent.harvests.platforms.values import continued, dig, has_list, json_in, list_in, text_in, unreadable
+from arpent.harvests.platforms.values import dig, json_in, list_in, text_in
 
 NAME = "confluence"
 
@@ -63,7 +64,7 @@ def _context_path(page: Markup) -> str:
 
 
 def _first_asks(base: str, space: str | None, *, is_cloud: bool) -> tuple[Ask, ...]:
-    """Cloud has only version 2 of the API, and Data Center only version 1. Another domain's /wiki may be either."""
+    """Asks version 2 of the API on Cloud, version 1 on Data Center, and both for another domain's /wiki."""
     asks = []
     if base.endswith("/wiki"):
         chosen = f"keys={quote(space, safe='')}" if space else "status=current"
@@ -91,7 +92,7 @@ def _id(row: object) -> str:
 
 
 def _under(base: str, path: str) -> str | None:
-    """The API's paths open with a slash, yet come after the context path."""
+    """Resolves a path from the API, which opens with a slash yet comes after the context path."""
     url = link(base + path if path.startswith("/") else path or None, base + "/")
     return url if url and origin_of(url) == origin_of(base + "/") else None
 
@@ -104,7 +105,7 @@ def _rest(base: str, response: Response, answer: object, read: Callable[[Respons
     """Gives the request for the list's next part, if it has one."""
     path = text_in(answer, "_links", "next")
     url = _under(base, found[0] if (found := _API_PATH.search(path)) else path)
-    lost = f"{response.final_url} has more results, but no way to them on this host."
+    lost = Message("{url} has more results, but no way to them on this host.", url=response.final_url)
     return Listing(asks=_later(url, read), warning=lost if path and not url else "")
 
 

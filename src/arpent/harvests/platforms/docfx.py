@@ -7,10 +7,11 @@ from functools import partial
 from arpent.core.responses import Response
 from arpent.core.urls import origin_of
 from arpent.harvests.models.manifests import Ask, ListedPage, Listing
+from arpent.harvests.platforms.listings import pages_at, union, unreadable
 from arpent.harvests.platforms.markup import Markup
-from arpent.harvests.platforms.places import folder_of, link, pages_at
-from arpent.harvests.platforms.platform import Platform, union
-from arpent.harvests.platforms.values import json_in, list_in, nodes_in, unreadable
+from arpent.harvests.platforms.places import folder_of, link
+from arpent.harvests.platforms.platform import Platform
+from arpent.harvests.platforms.values import json_in, list_in, nodes_in
 
 NAME = "docfx"
 

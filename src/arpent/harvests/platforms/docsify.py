@@ -9,11 +9,11 @@ from urllib.parse import quote, unquote
 from arpent.core.responses import Response
 from arpent.core.urls import path_of
 from arpent.harvests.models.manifests import Ask, ListedPage, Listing
+from arpent.harvests.platforms.listings import lines_in, links_in, markdown_in, union
 from arpent.harvests.platforms.literals import literals_after
-from arpent.harvests.platforms.markdown_lists import lines_in, links_in, markdown_in
 from arpent.harvests.platforms.markup import Markup
 from arpent.harvests.platforms.places import as_folder, link
-from arpent.harvests.platforms.platform import Platform, union
+from arpent.harvests.platforms.platform import Platform
 from arpent.harvests.platforms.values import dict_in, text_in
 
 NAME = "docsify"
@@ -23,7 +23,7 @@ _FILE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|pdf|zip|gz|json|ya?ml|xml|txt|j
 
 
 @dataclass(frozen=True, slots=True)
-class _Site:
+class _DocsifySite:
     root: str
     settings: dict[str, object]
 
@@ -31,7 +31,7 @@ class _Site:
         return text_in(self.settings, setting).lstrip("/") or (default if self.settings.get(setting) else "")
 
     def file(self, route: str) -> str | None:
-        """Where the text of a route is."""
+        """Gives the address of a route's text."""
         path = self._aliased(route)
         ending = text_in(self.settings, "ext") or ".md"
         if not path.endswith((ending, ".html")):
@@ -52,7 +52,7 @@ class _Site:
         return (Ask(NAME, url, partial(_read, self, route, is_menu)),) if url else ()
 
     def _aliased(self, route: str) -> str:
-        """Aliases are regular expressions. A site's own are never run: only one wildcard is understood."""
+        """Applies the site's aliases. They are regular expressions, never run: only one wildcard is understood."""
         for pattern, target in list(dict_in(self.settings, "alias").items())[:ALIASES]:
             start, *ends = re.split(r"\(?\.[*+]\??\)?", pattern.replace("\\", ""), maxsplit=1)
             end = "".join(ends)
@@ -70,7 +70,7 @@ def recognise(page: Markup) -> Platform | None:
     # Settings in a script of their own are not seen, and most sites have a sidebar.
     settings = given[0] if given else {"loadSidebar": True}
     root = page.origin + "/" if settings.get("routerMode") == "history" else as_folder(page.url)
-    site = _Site(root, settings)
+    site = _DocsifySite(root, settings)
     menus = (site.menu("loadSidebar", "_sidebar.md"), site.menu("loadNavbar", "_navbar.md"))
     asks = [ask for name in menus if name for ask in site.ask(f"/{name}", is_menu=True)]
     return Platform(NAME, root, Listing(site.page("/"), (*asks, *site.ask("/", is_menu=False))))
@@ -84,7 +84,7 @@ def _route(href: str, folder: str) -> str | None:
     return re.sub(r"(?:(?<=/)README)?(?:\.md)?$", "", route, count=1) or "/"
 
 
-def _read(site: _Site, route: str, is_menu: bool, response: Response) -> Listing:
+def _read(site: _DocsifySite, route: str, is_menu: bool, response: Response) -> Listing:
     folder = posixpath.dirname(route) if site.settings.get("relativePath") else "/"
     sidebar = site.menu("loadSidebar", "_sidebar.md")
     text = (

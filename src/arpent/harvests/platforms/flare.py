@@ -4,13 +4,15 @@ import re
 from functools import partial
 from html import unescape
 
+from arpent.core.messages import Message
 from arpent.core.responses import Response
 from arpent.harvests.models.manifests import Ask, Listing
+from arpent.harvests.platforms.listings import continued, pages_at
 from arpent.harvests.platforms.literals import literal_after
 from arpent.harvests.platforms.markup import Markup
-from arpent.harvests.platforms.places import link, pages_at
+from arpent.harvests.platforms.places import link
 from arpent.harvests.platforms.platform import Platform, at
-from arpent.harvests.platforms.values import continued, dict_in, dig, list_in, text_in
+from arpent.harvests.platforms.values import dict_in, dig, list_in, text_in
 
 NAME = "madcap-flare"
 CHUNKS = 500
@@ -55,9 +57,10 @@ def _read_contents(root: str, response: Response) -> Listing:
     if not isinstance(count, int) or not prefix:
         return Listing()
     urls = (link(f"./{prefix}{number}.js", response.final_url) for number in range(min(count, CHUNKS)))
+    lost = Message("{url} has more than {most} parts, and the rest were not read.", url=response.final_url, most=CHUNKS)
     return Listing(
         asks=tuple(continued(Ask(NAME, url, partial(_read_chunk, root)), _is_chunk) for url in urls if url),
-        warning=f"{response.final_url} has more than {CHUNKS} parts, and the rest were not read." * (count > CHUNKS),
+        warning=lost if count > CHUNKS else "",
     )
 
 
@@ -66,7 +69,7 @@ def _is_chunk(response: Response) -> bool:
 
 
 def _read_chunk(root: str, response: Response) -> Listing:
-    """A page's key opens with a slash, yet is relative to the root. Other keys are headings and outside links."""
+    """Reads a part of the contents. A page's key opens with a slash, yet is relative to the root."""
     topics = dict_in(literal_after(_DEFINE, response.text()))
     entries = (("." + key, next(iter(list_in(topic, "t")), "")) for key, topic in topics.items() if key[:1] == "/")
     return Listing(pages_at(root, entries))

@@ -3,10 +3,11 @@
 from arpent.core.responses import Response
 from arpent.core.urls import host_of
 from arpent.harvests.models.manifests import Ask, Listing
+from arpent.harvests.platforms.listings import pages_at, unreadable
 from arpent.harvests.platforms.markup import Markup
-from arpent.harvests.platforms.places import folders_above, pages_at
+from arpent.harvests.platforms.places import folders_above
 from arpent.harvests.platforms.platform import Platform
-from arpent.harvests.platforms.values import dig, json_in, list_in, unreadable
+from arpent.harvests.platforms.values import dig, json_in, list_in
 
 NAME = "gitbook"
 

@@ -31,7 +31,7 @@ class Variable:
 
 
 def literals_after(pattern: str, script: str) -> Iterator[object]:
-    """The value that follows each match. What would need computing is None, or the `Variable` that holds it."""
+    """Reads the value after each match. What would need computing is None, or the `Variable` that holds it."""
     for found in islice(re.finditer(pattern, script), MATCHES):
         yield _Reader(script, found.end()).value(0)
 
@@ -41,7 +41,7 @@ def literal_after(pattern: str, script: str) -> object:
 
 
 def assigned(value: object, script: str) -> object:
-    """A variable's first literal value in the script. Any other value is given back."""
+    """Finds a variable's first literal value in the script. Any other value is given back."""
     if isinstance(value, Variable):
         return literal_after(rf"(?<![\w$.]){re.escape(value.name)}\s*=(?!=)", script)
     return value

@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from arpent.core.messages import Message
 from arpent.core.responses import Response
 from arpent.core.urls import host_of, path_of, registrable_domain, site_key
 from arpent.harvests.models.manifests import Ask, ListedPage, Listing
 from arpent.harvests.platforms import openapi
-from arpent.harvests.platforms.markdown_lists import lines_in, links_in, markdown_in
+from arpent.harvests.platforms.listings import continued, lines_in, links_in, markdown_in, union
 from arpent.harvests.platforms.markup import Markup
 from arpent.harvests.platforms.places import folder_of, link
-from arpent.harvests.platforms.platform import union
 from arpent.harvests.platforms.twins import page_behind, twin_key
-from arpent.harvests.platforms.values import continued
 
 DEPTH = 4
 
@@ -25,7 +24,7 @@ _LINK_HEADER = re.compile(r"<([^<>]*+)>[^<]*?\bllms-txt\b")
 
 
 def ask(url: str, root: str | None = None, depth: int = 0) -> Ask:
-    """With a `root`, the lists of the other products on the host are left alone."""
+    """Asks for an llms.txt. With a `root`, the lists of the other products on the host are left alone."""
     return Ask("llms.txt", url, partial(_read, root, depth))
 
 
@@ -36,7 +35,7 @@ def advertised(page: Markup) -> tuple[str, ...]:
 
 
 def _entries(text: str, base: str) -> Iterator[tuple[str, str, str]]:
-    """The section, the title and the address of each link."""
+    """Gives the section, the title and the address of each link."""
     section = ""
     for line, is_prose in lines_in(text):
         if not is_prose:
@@ -83,7 +82,9 @@ def _read(root: str | None, depth: int, response: Response) -> Listing:
         elif not on_site:
             roots += [folder_of(url)] * is_own
         elif depth >= DEPTH:
-            warning = f"{here} leads to lists nested more than {DEPTH} deep, which were not read."
+            warning = Message(
+                "{url} leads to lists nested more than {most} deep, which were not read.", url=here, most=DEPTH
+            )
         elif _concerns(url, root):
             asks.append(continued(ask(url, root, depth + 1), markdown_in))
     # Other domains are mentions, unless they are all there is: some sites keep their Markdown elsewhere.

@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import partial
 from urllib.parse import quote
 
+from arpent.core.messages import Message
 from arpent.core.responses import Response
 from arpent.core.urls import origin_of
 from arpent.harvests.models.manifests import Ask, ListedPage, Listing
-from arpent.harvests.platforms.markdown_lists import lines_in, markdown_in
+from arpent.harvests.platforms.listings import continued, lines_in, markdown_in
 from arpent.harvests.platforms.places import link
 from arpent.harvests.platforms.twins import page_behind
-from arpent.harvests.platforms.values import continued
 
 _NEXT_PART = re.compile(r"\[Next Page\]\(([^\s()]++)\)", re.IGNORECASE)
 _SOURCE = r"(?:source(?:[ _]url)?|url)\**:\**[ \t]*+[<'\"]?(?P<source>(?:https?:/)?/[^\s>'\"]*+)[>'\"]?[ \t]*+$"
@@ -40,7 +40,7 @@ def _read(is_later: bool, response: Response) -> Listing:
         if following and origin_of(following) == origin_of(here):
             asks = (continued(ask(following, is_later=True), markdown_in),)
         else:
-            warning = f"{here} has more parts, but no way to them on this host."
+            warning = Message("{url} has more parts, but no way to them on this host.", url=here)
     pages = tuple(_sourced_pages(text, here))
     if not pages:
         pages = tuple(_headed_pages(text, here, "# "))
@@ -56,7 +56,7 @@ def _body(text: str) -> str:
 
 
 def _sourced_pages(text: str, here: str) -> Iterator[ListedPage]:
-    """Pages that say where they come from, under their title or in front matter."""
+    """Finds the pages that say where they come from, under their title or in front matter."""
     starts = max((list(pattern.finditer(text)) for pattern in _PAGE_STARTS), key=len)
     for start, end in zip(starts, [*(later.start() for later in starts[1:]), len(text)], strict=False):
         if url := link(start["source"], here):
@@ -68,7 +68,7 @@ def _sourced_pages(text: str, here: str) -> Iterator[ListedPage]:
 
 
 def _headed_pages(text: str, here: str, mark: str) -> Iterator[ListedPage]:
-    """Pages that have no address of their own get a route within the file."""
+    """Splits the text at its headings into pages, each with a route within the file as its address."""
     sections: list[list[str]] = []
     for line, is_prose in lines_in(text):
         if is_prose and line.startswith(mark):

@@ -9,7 +9,8 @@ from turbohtml import Element
 from arpent.core.responses import Response
 from arpent.core.urls import origin_of, path_of
 from arpent.harvests.models.manifests import ListedPage
-from arpent.harvests.platforms.places import as_folder, link, pages_at
+from arpent.harvests.platforms.listings import pages_at
+from arpent.harvests.platforms.places import as_folder, link
 from arpent.html.elements import attribute, find, parse, spaced_text
 from arpent.html.nesting import within_depth
 from arpent.html.shells import SHORT_PAGE_WORDS
@@ -18,7 +19,7 @@ _CODE_TYPES = ("", "module", "text/javascript", "application/javascript")
 
 
 class Markup:
-    """A response that is not HTML reads as an empty page, which still has its address and headers."""
+    """A parsed response. One that is not HTML reads as an empty page, which still has its address and headers."""
 
     def __init__(self, response: Response) -> None:
         self.response = response
@@ -41,7 +42,7 @@ class Markup:
         return find(self._root, selector) is not None
 
     def attribute(self, selector: str, name: str) -> str | None:
-        """Of the first element that matches. None when there is no such element."""
+        """Gives an attribute of the first element that matches, or None when there is no such element."""
         node = find(self._root, selector)
         return None if node is None else attribute(node, name)
 
@@ -67,12 +68,12 @@ class Markup:
         return pages_at(self.base, ((href, title) for href, title in anchors if not href.startswith("#")))
 
     def stated_root(self, href: object) -> str | None:
-        """The folder that a path in the page names. One on another host is a store of assets, and no root."""
+        """Gives the folder that a path in the page names. One on another host is a store of assets, and no root."""
         url = link(href or "./", self.base) if isinstance(href, str) else None
         return as_folder(url) if url and origin_of(url) == self.origin else None
 
     def folder_holding(self, asset: str) -> str | None:
-        """The folder on this host under which a script or a style sheet has the path that `asset` matches."""
+        """Finds the folder on this host under which a script or a style sheet has the path that `asset` matches."""
         for url in self.assets:
             if origin_of(url) == self.origin and (found := re.search(f"/(?:{asset})", path_of(url))):
                 return self.origin + path_of(url)[: found.start() + 1]
@@ -88,7 +89,7 @@ class Markup:
 
     @cached_property
     def code(self) -> str:
-        """The inline scripts. Next.js repeats the page's text in some, with any code that it quotes."""
+        """Joins the inline scripts, but for those in which Next.js repeats the page's text and the code it quotes."""
         scripts = (node.text for node in self.select("script") if attribute(node, "type") in _CODE_TYPES)
         return "\n;".join(script for script in scripts if "self.__next_f" not in script[:40])
 

@@ -4,9 +4,10 @@ from functools import partial
 
 from arpent.core.responses import Response
 from arpent.harvests.models.manifests import Ask, Listing
+from arpent.harvests.platforms.listings import pages_at
 from arpent.harvests.platforms.literals import literal_after
 from arpent.harvests.platforms.markup import Markup
-from arpent.harvests.platforms.places import folder_of, link, pages_at
+from arpent.harvests.platforms.places import folder_of, link
 from arpent.harvests.platforms.platform import Platform, at
 from arpent.harvests.platforms.values import list_in
 

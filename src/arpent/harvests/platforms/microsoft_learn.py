@@ -6,10 +6,11 @@ from functools import partial
 from arpent.core.responses import Response
 from arpent.core.urls import path_of
 from arpent.harvests.models.manifests import Ask, Listing
+from arpent.harvests.platforms.listings import pages_at, unreadable
 from arpent.harvests.platforms.markup import Markup
-from arpent.harvests.platforms.places import folder_of, link, pages_at
+from arpent.harvests.platforms.places import folder_of, link
 from arpent.harvests.platforms.platform import Platform
-from arpent.harvests.platforms.values import json_in, list_in, nodes_in, text_in, unreadable
+from arpent.harvests.platforms.values import json_in, list_in, nodes_in, text_in
 
 NAME = "microsoft-learn"
 

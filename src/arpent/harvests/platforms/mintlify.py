@@ -7,10 +7,11 @@ from functools import partial
 from arpent.core.responses import Response
 from arpent.harvests.models.manifests import Ask, Listing
 from arpent.harvests.platforms import llms, openapi
+from arpent.harvests.platforms.listings import pages_at, unreadable
 from arpent.harvests.platforms.markup import Markup
-from arpent.harvests.platforms.places import folder_of, folders_above, link, pages_at
+from arpent.harvests.platforms.places import folder_of, folders_above, link
 from arpent.harvests.platforms.platform import Platform
-from arpent.harvests.platforms.values import dig, json_in, list_in, nodes_in, text_in, unreadable
+from arpent.harvests.platforms.values import dig, json_in, list_in, nodes_in, text_in
 
 NAME = "mintlify"
 
@@ -47,7 +48,7 @@ def _current(versions: list[object]) -> object:
 
 
 def _divisions(config: object) -> Iterator[dict[str, object]]:
-    """The parts of the navigation that belong to the current version."""
+    """Gives the parts of the navigation that belong to the current version."""
     # mint.json names its versions at the top and marks groups with them; docs.json nests groups in versions.
     named = [text_in(version) or text_in(version, "name") for version in list_in(config, "versions")]
     old = set(named[1:])

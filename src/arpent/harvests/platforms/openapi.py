@@ -18,7 +18,7 @@ _SAMPLE_HOSTS = re.compile(r"petstore\d*\.swagger\.io")
 
 
 def ask(url: str) -> Ask:
-    """For an address that may hold a description."""
+    """Asks for an address that may hold a description."""
     return Ask("openapi", url, _read)
 
 
@@ -38,7 +38,7 @@ def is_named_like_one(url: str) -> bool:
 
 
 def described(value: object, page_url: str, base: str) -> tuple[Description, ...]:
-    """What a viewer is given: the description's address, or the description itself."""
+    """Reads what a viewer is given: the description's address, or the description itself."""
     if isinstance(value, str):
         url = link(value.strip() or None, base)
         return (Description(url),) if url and not _SAMPLE_HOSTS.fullmatch(host_of(url)) else ()
@@ -51,7 +51,7 @@ def described(value: object, page_url: str, base: str) -> tuple[Description, ...
 
 
 def viewer(name: str, page: Markup, listing: Listing) -> Platform:
-    """A page that draws a description. With no text of its own, it is not worth saving."""
+    """Describes a page that draws a description. With no text of its own, it is not worth saving."""
     indexes = (at(page.url, "$"),) if page.is_short else ()
     return Platform(name, None, listing, blind_tries(as_folder(page.url)), indexes=indexes)
 

@@ -11,8 +11,9 @@ from arpent.core.urls import origin_of, path_of
 from arpent.harvests.models.lessons import Pattern
 from arpent.harvests.models.manifests import Ask, ListedPage, Listing
 from arpent.harvests.platforms import llms
+from arpent.harvests.platforms.listings import pages_at
 from arpent.harvests.platforms.markup import Markup
-from arpent.harvests.platforms.places import folder_of, link, pages_at
+from arpent.harvests.platforms.places import folder_of, link
 from arpent.harvests.platforms.shapes import ADDRESS_KEY, READERS, data_in, format_of, text_paths, values_at
 from arpent.html.elements import attribute
 
@@ -38,7 +39,7 @@ _COMMON_SCRIPT = re.compile(
 
 
 def fingerprints(page: Markup) -> tuple[str, ...]:
-    """Marks that the platform's other sites would carry too, the most telling first."""
+    """Gives the marks that the platform's other sites would carry too, the most telling first."""
     metas = [attribute(node, "name").lower() for node in page.select("meta[name]")]
     named = (page.meta("generator"), page.headers.get("x-generator"))
     scripts = (re.split(r"[.\d]|-[0-9a-f]{6}", path_of(url).rpartition("/")[2].lower())[0] for url in page.script_urls)
@@ -53,13 +54,13 @@ def fingerprints(page: Markup) -> tuple[str, ...]:
 
 
 def _product(text: str | None) -> str:
-    """A generator's name without its version."""
+    """Gives a generator's name without its version."""
     name = re.split(r"[\s/_-]v?\d|[(,;]", (text or "").lower())[0]
     return "-".join(re.findall(r"[a-z0-9.]+", name)[:3])
 
 
 def pattern_listing(pattern: Pattern, root: str) -> Listing:
-    """Empty for the format of a platform's own reader, which asks for it anyway."""
+    """Asks for a pattern's manifest, unless its format is that of a platform's own reader, which asks anyway."""
     url = link(pattern.path, root)
     match pattern.format if url else None:
         case "sitemap":
@@ -76,7 +77,7 @@ def pattern_listing(pattern: Pattern, root: str) -> Listing:
 def patterns_for(
     manifest: Response, root: str, urls_at: str, template: str, links: Collection[str] = ()
 ) -> list[Pattern]:
-    """The ways to read a manifest, relative to the root: as was said, then as the file and the root's links suggest."""
+    """Proposes ways to read a manifest: first as was said, then as the file and the root's links suggest."""
     path, format_name = relative(manifest.url, root)[:500], format_of(manifest)
     data = data_in(manifest, format_name)
     keys = _keys_for(data, urls_at) if format_name in READERS else []
@@ -96,7 +97,7 @@ def pages_in(pattern: Pattern, root: str, manifest: Response) -> list[str]:
 
 
 def relative(url: str, root: str) -> str:
-    """The address as another site of the same platform would have it. One on another host stays whole."""
+    """Gives the address as another site of the same platform would have it. One on another host stays whole."""
     if origin_of(url) != origin_of(root):
         return url
     path, top = path_of(url), path_of(root)
@@ -110,7 +111,7 @@ def relative(url: str, root: str) -> str:
 
 
 def _keys_for(data: object, said: str) -> list[str]:
-    """Models also write JSONPath, XPath, and the name of a script's variable."""
+    """Gives the keys that may lead to addresses. Models also write JSONPath, XPath, and a variable's name."""
     keys = re.findall(r"[^./\[\]$]+", re.sub(r"\[\*?\d*\]", ".*", re.sub(r"@(?=\w)|/text\(\)", "/", said)))
     spellings = (".".join(keys), f"**.{keys[-1]}") if keys else ()
     given = [each for each in spellings if any(values_at(data, each))]
@@ -141,7 +142,7 @@ def _is_path(value: str) -> bool:
 
 
 def _values(data: object, urls_at: str) -> list[str]:
-    """Where no key tells them apart, as in `["Title", "page.html"]`, the addresses are what looks like one."""
+    """Gives the values at a key. Of mixed ones, as in `["Title", "page.html"]`, it keeps what looks like a path."""
     values = list(values_at(data, urls_at))
     paths = list(filter(_is_path, values))
     is_mixed = urls_at.endswith("*.*") and len(paths) * 3 >= len(values)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from arpent.core.urls import site_key
-from arpent.harvests.models.manifests import Ask, ListedPage, Listing
+from arpent.harvests.models.manifests import Listing
 from arpent.harvests.platforms.twins import twin_key
 
 # `en`, `en-us`, `zh-Hans`, `es-419`
@@ -13,7 +13,7 @@ LOCALE = r"[a-z]{2}(?:[-_](?:[A-Za-z]{2}|[Hh]an[st]|\d{3}))?"
 
 @dataclass(frozen=True, slots=True)
 class Platform:
-    """The patterns are searched for in a whole URL."""
+    """Where a site lists its pages, and which addresses are none. The patterns are searched for in a whole URL."""
 
     name: str
     root: str | None = None  # with its final slash, and only when the page states it
@@ -24,15 +24,15 @@ class Platform:
     article_ids: tuple[str, ...] = ()  # their groups name an article, whatever else its address holds
 
     def keeps(self, url: str) -> bool:
-        """False for what is neither documentation nor a way to it: forums, sign-in, search, print versions."""
+        """Says whether an address is documentation or a way to it, unlike forums, sign-in and search pages."""
         return not any(re.search(pattern, url) for pattern in self.skipped)
 
     def lists_only(self, url: str) -> bool:
-        """True for a page whose links are followed and whose text is not saved."""
+        """Says whether a page's links are followed and its text is not saved."""
         return any(re.search(pattern, url) for pattern in self.indexes)
 
     def page_key(self, url: str) -> str:
-        """What all the addresses of one page share."""
+        """Gives the key that all the addresses of one page share."""
         for pattern in self.article_ids:
             if found := re.search(pattern, url):
                 return " ".join((site_key(url), *found.groups(""))).lower()
@@ -40,25 +40,5 @@ class Platform:
 
 
 def at(root: str, pattern: str) -> str:
-    """A pattern for what comes straight after `root`, so that a deeper page of the same name is not caught."""
+    """Makes a pattern for what comes straight after `root`, so that a deeper page of the same name is not caught."""
     return f"^{re.escape(root)}(?:{pattern})"
-
-
-def union(*listings: Listing) -> Listing:
-    """Each page, request and place once. The first to name it wins."""
-    pages: dict[str, ListedPage] = {}
-    asks: dict[tuple[str, bytes | None], Ask] = {}
-    for listing in listings:
-        for page in listing.pages:
-            if page.url not in pages or (pages[page.url].guessed and not page.guessed):
-                pages[page.url] = page
-        for ask in listing.asks:
-            asks.setdefault((ask.url, ask.body), ask)
-    return Listing(
-        pages=tuple(pages.values()),
-        asks=tuple(asks.values()),
-        sitemaps=tuple(dict.fromkeys(url for listing in listings for url in listing.sitemaps)),
-        descriptions=tuple(dict.fromkeys(found for listing in listings for found in listing.descriptions)),
-        roots=tuple(dict.fromkeys(url for listing in listings for url in listing.roots)),
-        warning=" ".join(dict.fromkeys(listing.warning for listing in listings if listing.warning)),
-    )

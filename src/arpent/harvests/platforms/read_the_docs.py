@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from arpent.harvests.models.manifests import Listing
 from arpent.harvests.platforms import mkdocs, sphinx
+from arpent.harvests.platforms.listings import union
 from arpent.harvests.platforms.markup import Markup
-from arpent.harvests.platforms.platform import Platform, at, union
+from arpent.harvests.platforms.platform import Platform, at
 
 NAME = "readthedocs"
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from arpent.harvests.models.manifests import ListedPage, Listing
 from arpent.harvests.platforms import llms, openapi
+from arpent.harvests.platforms.listings import pages_at
 from arpent.harvests.platforms.markup import Markup
-from arpent.harvests.platforms.places import pages_at
 from arpent.harvests.platforms.platform import Platform, at
 from arpent.harvests.platforms.values import dict_in, dig, json_in, nodes_in, text_in
 
@@ -37,7 +37,7 @@ def recognise(page: Markup) -> Platform | None:
 
 
 def _sidebar_pages(props: object, root: str, section: str) -> Iterator[ListedPage]:
-    """Guesses, since ReadMe does not document this shape and often changes it."""
+    """Guesses the sidebar's pages, since ReadMe does not document its shape and often changes it."""
     sidebars = [(folder, dig(props, "sidebars", key)) for key, folder in _SIDEBAR_FOLDERS.items()]
     for folder, categories in [*sidebars, (section, dig(props, "sidebar"))]:
         entries = (

@@ -34,9 +34,10 @@ from arpent.harvests.platforms import (
     vitepress,
     zendesk,
 )
+from arpent.harvests.platforms.listings import union
 from arpent.harvests.platforms.markup import Markup
 from arpent.harvests.platforms.places import as_folder, link
-from arpent.harvests.platforms.platform import Platform, union
+from arpent.harvests.platforms.platform import Platform
 from arpent.harvests.platforms.twins import twin_key
 from arpent.html.links import REFRESH_TARGET
 
@@ -83,12 +84,12 @@ _ONE_STATEMENT = 300  # characters; a longer script moves its visitor only on so
 
 
 def recognise(response: Response) -> Platform | None:
-    """A refusal is worth showing too: its address and headers may still tell."""
+    """Tells the platform of a page, or of a refusal, whose address and headers may be enough."""
     return _recognise(Markup(response))
 
 
 def common_listing(root: str, response: Response) -> Listing:
-    """What is tried on every root, whatever its platform."""
+    """Lists what is tried on every root, whatever its platform."""
     page, root = Markup(response), as_folder(root)
     lists = (*llms.advertised(page), root + "llms.txt", origin_of(root) + "/llms.txt")
     refresh = REFRESH_TARGET.match(page.attribute('meta[http-equiv="refresh" i]', "content") or "")
@@ -104,7 +105,7 @@ def common_listing(root: str, response: Response) -> Listing:
 
 
 def fallback_listing(root: str, response: Response) -> Listing:
-    """What is tried only when the platform's lists, the common ones and the links gave too little."""
+    """Lists what is tried only when the platform's lists, the common ones and the links gave too little."""
     page, root = Markup(response), as_folder(root)
     host = origin_of(root) + "/"
     platform = _recognise(page)
@@ -123,12 +124,12 @@ def fallback_listing(root: str, response: Response) -> Listing:
 
 
 def last_resort_listing(response: Response) -> Listing:
-    """The site's own search index, which spends its owner's quota."""
+    """Asks for the site's own search index, which comes last since it spends its owner's quota."""
     return algolia.listing(Markup(response))
 
 
 def reader_for(url: str) -> Ask | None:
-    """The request for an address that is itself a manifest."""
+    """Gives the request for an address that is itself a manifest."""
     name = path_of(url).rpartition("/")[2]
     if name == "llms.txt":
         return llms.ask(url)
@@ -153,7 +154,7 @@ def _recognise(page: Markup) -> Platform | None:
 
 
 def _unmarked(root: str, page: Markup) -> Listing:
-    """The lists of the main generators, for a site whose theme or whose firewall hides their marks."""
+    """Asks for the lists of the main generators, on a site whose theme or whose firewall hides their marks."""
     manual = sphinx.manual_at(sphinx.NAME, root, page)
     asks = (
         mkdocs.ask(root),

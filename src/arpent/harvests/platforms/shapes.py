@@ -23,7 +23,7 @@ _ATTRIBUTE = re.compile(r"""\s(?:[\w.-]++:)?([\w.-]++)\s*+=\s*+(?:"([^"]*+)"|'([
 
 
 def is_page(response: Response) -> bool:
-    """Many servers call any file HTML."""
+    """Says whether a response is really a page, since many servers call any file HTML."""
     start = _start(response)
     is_data = re.match(rb"[\[{]|<\?xml[^>]*>\s*<(?![!h])", start) or (start and b"<" not in start)
     return response.is_html and not is_data
@@ -45,13 +45,13 @@ def format_of(response: Response) -> str:
 
 
 def data_in(response: Response, format_name: str) -> object:
-    """None for another format, and for the page that a site gives for any address."""
+    """Parses a file. Gives None for another format, and for the page that a site gives for any address."""
     reader = READERS.get(format_name)
     return reader(response) if reader and is_page(response) == (format_name == "page") else None
 
 
 def text_paths(data: object) -> dict[str, list[str]]:
-    """The texts of a value, by the `urls_at` that reaches them. One key at several depths is a tree."""
+    """Groups the texts of a value by the `urls_at` that reaches them. One key at several depths is a tree."""
     by_key: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     waiting: list[tuple[object, tuple[str, ...]]] = [(data, ())]
     for _ in range(_NODES):
@@ -76,7 +76,7 @@ def text_paths(data: object) -> dict[str, list[str]]:
 
 
 def values_at(data: object, urls_at: str) -> Iterator[str]:
-    """`*` is each item, `**` any depth, and `@` an object's own keys. A list is always entered."""
+    """Gives the texts at a path: `*` is each item, `**` any depth, `@` an object's keys. Lists are always entered."""
     keys = [key for key in urls_at.split(".") if key]
     waiting: list[tuple[object, int]] = [(data, 0)]
     seen: set[tuple[int, int]] = set()  # `**.**` would reach each node by many ways
@@ -104,7 +104,7 @@ def values_at(data: object, urls_at: str) -> Iterator[str]:
 
 
 def _is_map(node: dict[str, object], keys: tuple[str, ...]) -> bool:
-    """Its keys are data, such as each page's path, and not the names of a record's fields."""
+    """Says whether an object's keys are data, such as each page's path, and not the names of a record's fields."""
     kinds = set(map(type, node.values()))
     is_record = any(map(ADDRESS_KEY.search, node)) or ("*" in keys and kinds == {str})
     return any(re.search(r"[./]", key) for key in node) or (len(node) > 4 and len(kinds) == 1 and not is_record)
@@ -115,7 +115,7 @@ def _start(response: Response) -> bytes:
 
 
 def _json(response: Response) -> object:
-    """One value, or one object a line."""
+    """Parses one value, or one object a line."""
     if isinstance(data := json_in(response.body), dict | list):
         return data
     return [row for line in response.body.splitlines() if line.startswith(b"{") and (row := json_in(line))]
@@ -132,7 +132,7 @@ def _page(response: Response) -> object:
 
 
 def _xml(response: Response) -> object:
-    """Flat: `topic.href` is that attribute of every `topic`, and `topic` their text."""
+    """Reads XML as a flat list: `topic.href` is that attribute of every `topic`, and `topic` their text."""
     elements: list[object] = []
     for name, attributes, quoted, text in _ELEMENT.findall(response.text()):
         values = {key: unescape(double or single) for key, double, single in _ATTRIBUTE.findall(attributes)}

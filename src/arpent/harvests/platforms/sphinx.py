@@ -6,11 +6,13 @@ from functools import partial
 from urllib.parse import quote
 
 from arpent.core.limits import MANIFEST_BYTES
+from arpent.core.messages import Message
 from arpent.core.responses import Response
 from arpent.harvests.models.manifests import Ask, ListedPage, Listing
+from arpent.harvests.platforms.listings import pages_at
 from arpent.harvests.platforms.literals import literal_after
 from arpent.harvests.platforms.markup import Markup
-from arpent.harvests.platforms.places import link, pages_at
+from arpent.harvests.platforms.places import link
 from arpent.harvests.platforms.platform import Platform, at
 from arpent.harvests.platforms.values import list_in, text_in
 
@@ -47,7 +49,7 @@ def manual_at(name: str, root: str, page: Markup) -> Platform:
 
 
 def _suffixes(root: str, page: Markup) -> tuple[str, ...]:
-    """How the builder ends a page's address, as the page's own links show. Both ways when they do not."""
+    """Tells how the builder ends a page's address, from the page's own links. Gives both ways when in doubt."""
     own = [url for url in page.urls("link[rel=search], link[rel=index], link[rel=next], a") if url.startswith(root)]
     if any(url.endswith(".html") for url in (page.url, *own)):
         return (".html",)
@@ -58,7 +60,7 @@ def _read_inventory(root: str, response: Response) -> Listing:
     parts = response.body.split(b"\n", 4)
     if len(parts) < 5 or parts[0].rstrip() != b"# Sphinx inventory version 2":
         return Listing()
-    damaged = f"{response.final_url} is damaged or too large."
+    damaged = Message("{url} is damaged or too large.", url=response.final_url)
     stream = zlib.decompressobj()
     try:
         rows = stream.decompress(parts[4], MANIFEST_BYTES).decode(errors="replace")

@@ -8,10 +8,11 @@ from arpent.core.responses import Response
 from arpent.core.urls import origin_of, path_of
 from arpent.harvests.models.manifests import Ask, Listing
 from arpent.harvests.platforms import openapi
+from arpent.harvests.platforms.listings import union
 from arpent.harvests.platforms.literals import assigned, literals_after
 from arpent.harvests.platforms.markup import Markup
 from arpent.harvests.platforms.places import link
-from arpent.harvests.platforms.platform import Platform, union
+from arpent.harvests.platforms.platform import Platform
 from arpent.harvests.platforms.values import dict_in, dig, json_in, list_in
 
 NAME = "swagger-ui"
@@ -61,7 +62,7 @@ def _in_script(script: str, page_url: str, base: str) -> Listing:
 
 
 def _in_settings(settings: object, script: str, page_url: str, base: str) -> Listing:
-    """The browser resolves these addresses against the page, wherever the settings were read."""
+    """Reads the settings' addresses, which a browser resolves against the page wherever they were read."""
 
     def setting(name: str) -> object:
         return assigned(dict_in(settings).get(name), script)

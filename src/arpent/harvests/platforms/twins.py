@@ -11,7 +11,7 @@ _ENDING = re.compile(r"(?:/index)?(?:\.html?)?(?:\.mdx?)?/?$")
 
 
 def page_behind(url: str, title: str = "") -> ListedPage:
-    """The page that a link names, which is `a` when the link is to `a.md`."""
+    """Gives the page that a link names, which is `a` when the link is to `a.md`."""
     address, _, query = url.partition("?")
     if not _TWIN.search(path_of(url)):
         return ListedPage(url, title)
@@ -23,7 +23,7 @@ def page_behind(url: str, title: str = "") -> ListedPage:
 
 
 def twin_key(url: str) -> str:
-    """One key for `a`, `a/`, `a.html`, `a/index.html` and their Markdown twins. A hash route stays in it."""
+    """Gives one key for `a`, `a/`, `a.html`, `a/index.html` and their Markdown twins. A hash route stays in it."""
     address, _, route = url.partition("#")
     query = fold_escapes(without_tracking(address)).partition("?")[2]
     key = site_key(address) + _ENDING.sub("", unquote(path_of(address)), count=1)

@@ -9,11 +9,12 @@ from urllib.parse import unquote
 
 from arpent.core.responses import Response
 from arpent.harvests.models.manifests import Ask, ListedPage, Listing
+from arpent.harvests.platforms.listings import unreadable
 from arpent.harvests.platforms.literals import literal_after
 from arpent.harvests.platforms.markup import Markup
 from arpent.harvests.platforms.places import folders_above, link
 from arpent.harvests.platforms.platform import Platform, at
-from arpent.harvests.platforms.values import dict_in, dig, json_in, text_in, unreadable
+from arpent.harvests.platforms.values import dict_in, dig, json_in, text_in
 
 NAME = "vitepress"
 METADATA = r"assets/chunks/metadata\.[\w-]+\.js"
@@ -22,7 +23,7 @@ FOLDERS = 8
 
 
 @dataclass(frozen=True, slots=True)
-class _Site:
+class _VitePressSite:
     root: str
     linked: tuple[str, ...] = ()
     suffixes: tuple[str, ...] = (".html", "")
@@ -35,7 +36,7 @@ class _Site:
             yield ListedPage(urls[0], title, urls if len(urls) > 1 else (), guessed=guessed)
 
     def key(self, url: str) -> str:
-        """The name that the hash map has for the page."""
+        """Gives the name that the hash map has for the page."""
         path = unquote(url.removeprefix(self.root)).removesuffix(".html")
         return (path + "index" if path[-1:] in ("", "/") else path).replace("/", "_").lower() + ".md"
 
@@ -48,7 +49,7 @@ def recognise(page: Markup) -> Platform | None:
     base = text_in(settings, "base")
     root = root or (page.stated_root(base) if base.startswith("/") else None)
     linked = (page.url, *page.urls("a[href]"))
-    sites = [_Site(place, linked) for place in ((root,) if root else folders_above(page.url))]
+    sites = [_VitePressSite(place, linked) for place in ((root,) if root else folders_above(page.url))]
     hashes = _hashes(page.code)
     chunks = (url for url in page.script_urls if re.search(METADATA, url))
     asks = [Ask(NAME, url, partial(_read_metadata, sites[0])) for url in chunks]
@@ -59,7 +60,7 @@ def recognise(page: Markup) -> Platform | None:
 
 
 def ask(root: str) -> Ask:
-    return Ask(NAME, root + "hashmap.json", partial(_read_hash_map, _Site(root), None))
+    return Ask(NAME, root + "hashmap.json", partial(_read_hash_map, _VitePressSite(root), None))
 
 
 def _settings(script: str) -> object:
@@ -70,17 +71,17 @@ def _hashes(script: str) -> object:
     return literal_after(r"__VP_HASH_MAP__\s*=", script)
 
 
-def _read_metadata(site: _Site, response: Response) -> Listing:
+def _read_metadata(site: _VitePressSite, response: Response) -> Listing:
     script = response.text()
     return Listing(_pages(site, _settings(script), _hashes(script)))
 
 
-def _read_hash_map(site: _Site, settings: object, response: Response) -> Listing:
+def _read_hash_map(site: _VitePressSite, settings: object, response: Response) -> Listing:
     hashes = json_in(response.body)
     return Listing(_pages(site, settings, hashes)) if hashes else unreadable(response)
 
 
-def _pages(site: _Site, settings: object, hashes: object) -> tuple[ListedPage, ...]:
+def _pages(site: _VitePressSite, settings: object, hashes: object) -> tuple[ListedPage, ...]:
     if isinstance(clean := dig(settings, "cleanUrls"), bool):
         site = replace(site, suffixes=("",) if clean else (".html",))
     names = {name for name in dict_in(hashes) if name.endswith(".md")}
@@ -116,7 +117,7 @@ def _menu_links(settings: object) -> Iterator[tuple[str, str]]:
 
 
 def _readings(name: str) -> list[str]:
-    """The paths that a key may stand for, since `a_b.md` is both `a/b.md` and `a_b.md`."""
+    """Gives the paths that a key may stand for, since `a_b.md` is both `a/b.md` and `a_b.md`."""
     count = name.count("_")
     if count > UNDERSCORES:
         return [name.replace("_", "/", folders) for folders in range(min(count, FOLDERS), -1, -1)]

@@ -2,14 +2,15 @@
 
 import re
 
+from arpent.core.messages import Message
 from arpent.core.responses import Response
 from arpent.core.urls import host_of, on_origin, origin_of
 from arpent.harvests.models.manifests import Ask, Listing
-from arpent.harvests.platforms.articles import article
+from arpent.harvests.platforms.listings import article, continued, has_list, unreadable
 from arpent.harvests.platforms.markup import Markup
 from arpent.harvests.platforms.places import link
 from arpent.harvests.platforms.platform import Platform, at
-from arpent.harvests.platforms.values import continued, dig, has_list, json_in, list_in, text_in, unreadable
+from arpent.harvests.platforms.values import dig, json_in, list_in, text_in
 
 NAME = "zendesk"
 
@@ -36,7 +37,7 @@ def recognise(page: Markup) -> Platform | None:
 
 
 def lists(origin: str, locale: str = "") -> Listing:
-    """With no locale, the API answers in the help centre's default one."""
+    """Asks for the articles and the sitemap. With no locale, the API answers in the help centre's default one."""
     api = f"{origin}/api/v2/help_center/{locale}{'/' * bool(locale)}articles.json?page%5Bsize%5D=100"
     return Listing(asks=(Ask(NAME, api, _read),), sitemaps=(f"{origin}/hc/sitemap.xml",))
 
@@ -46,7 +47,7 @@ def _is_zendesk(url: str) -> bool:
 
 
 def _on_this_host(href: object, here: str) -> str | None:
-    """A help centre answers both on its own domain and under zendesk.com, and its API names either."""
+    """Moves an address to this host: a help centre's API names either its own domain or zendesk.com."""
     url = link(href or None, here)
     if url and (origin_of(url) == origin_of(here) or _is_zendesk(url) or _is_zendesk(here)):
         return on_origin(origin_of(here), url)
@@ -67,6 +68,5 @@ def _read(response: Response) -> Listing:
     named = None if has_more is False else dig(answer, "links", "next") or dig(answer, "next_page")
     if following := _on_this_host(named, here):
         return Listing(pages, (continued(Ask(NAME, following, _read), has_list("articles")),))
-    return Listing(
-        pages, warning=f"{here} has more articles, but no way to them on this host." * bool(named or has_more)
-    )
+    lost = Message("{url} has more articles, but no way to them on this host.", url=here)
+    return Listing(pages, warning=lost if named or has_more else "")

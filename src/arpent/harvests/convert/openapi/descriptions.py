@@ -9,7 +9,7 @@ from itertools import chain, islice
 from arpent.core.limits import FACT_LENGTH
 from arpent.harvests.convert.documents import document_from_markdown
 from arpent.harvests.convert.openapi.operations import Operation, OperationWriter, operations_in, servers_of
-from arpent.harvests.convert.openapi.schemas import Budget
+from arpent.harvests.convert.openapi.schemas import SizeBudget
 from arpent.harvests.convert.openapi.source import Fields, fields, items, load, resolve, words
 from arpent.harvests.convert.syntax import code_span, count_words, escaped
 from arpent.harvests.models.documents import Document
@@ -25,7 +25,7 @@ _CUT = "The rest of this page is left out, because it is too long."
 
 
 def read_description(url: str, text: str) -> list[Document]:
-    """The pages of an OpenAPI 3 or Swagger 2 description, in JSON or YAML. None at all for any other text."""
+    """Converts an OpenAPI 3 or Swagger 2 description, in JSON or YAML, to pages. Any other text gives none."""
     root = load(text)
     if root is None:
         return []
@@ -33,19 +33,21 @@ def read_description(url: str, text: str) -> list[Document]:
     webhooks = operations_in(root, root.get("webhooks") or root.get("x-webhooks"), are_webhooks=True)
     operations = list(islice(chain(operations_in(root, root.get("paths")), webhooks), _OPERATIONS))
     overview = list(_overview(root, url))
-    pages = [_page(f"{url}#overview", _api_title(root), overview, Budget(10 * _PAGE_CHARACTERS))] if overview else []
+    pages = (
+        [_page(f"{url}#overview", _api_title(root), overview, SizeBudget(10 * _PAGE_CHARACTERS))] if overview else []
+    )
     left = min(4 * _PAGE_CHARACTERS + _GROWTH * len(text), _ALL_CHARACTERS)
     for done, (operation, slug) in enumerate(zip(operations, _slugs(operations), strict=True)):
         # No page takes so much that those after it get nothing.
         allowed = min(max(4 * left // (len(operations) - done + 3), _SMALL_PAGE_CHARACTERS), _PAGE_CHARACTERS)
-        budget = Budget(allowed)
+        budget = SizeBudget(allowed)
         blocks = OperationWriter(root, url, budget).blocks(operation)
         pages.append(_page(f"{url}#{slug}", operation.title, blocks, budget))
         left -= allowed - max(budget.left, 0)
     return pages
 
 
-def _page(url: str, title: str, blocks: Iterable[str], budget: Budget) -> Document:
+def _page(url: str, title: str, blocks: Iterable[str], budget: SizeBudget) -> Document:
     written, cut = [], False
     room = 2 * budget.left  # a schema that spends the whole budget still fits, with its indentation
     for block in blocks:
@@ -62,7 +64,7 @@ def _page(url: str, title: str, blocks: Iterable[str], budget: Budget) -> Docume
 
 
 def _slugs(operations: list[Operation]) -> Iterator[str]:
-    """From the method and the path, which change less often than a summary and, unlike an id, always exist."""
+    """Names each page by its method and path, which change less often than a summary and always exist."""
     taken: Counter[str] = Counter()
     for operation in operations:
         name = f"{'webhook ' * operation.is_webhook}{operation.method} {operation.path}".lower()

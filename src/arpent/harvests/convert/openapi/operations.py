@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from arpent.harvests.convert.blocks import followable
-from arpent.harvests.convert.openapi.schemas import Budget, Schemas
+from arpent.harvests.convert.blocks import followable_url
+from arpent.harvests.convert.openapi.schemas import Schemas, SizeBudget
 from arpent.harvests.convert.openapi.source import Fields, fields, items, resolve, words
 from arpent.harvests.convert.syntax import code_span, escaped, fenced, table
 
@@ -41,11 +41,11 @@ def servers_of(root: Fields, declared: object, url: str) -> list[str]:
         addresses = [f"{scheme}://{host}{path}" if host else path]
     else:
         addresses = [words(fields(server).get("url")) for server in items(declared)[:20]]
-    return [(followable(each, url) or each) if each.startswith("/") else each for each in addresses if each]
+    return [(followable_url(each, url) or each) if each.startswith("/") else each for each in addresses if each]
 
 
 class OperationWriter:
-    def __init__(self, root: Fields, url: str, budget: Budget) -> None:
+    def __init__(self, root: Fields, url: str, budget: SizeBudget) -> None:
         self._root = root
         self._url = url
         self._budget = budget
@@ -149,7 +149,7 @@ class OperationWriter:
                 yield from self._payload(resolve(self._root, call.own.get("requestBody")), None)
 
     def _payload(self, holder: Fields, media_types: object) -> Iterator[str]:
-        """A request's body or a response. Swagger 2 names the media types apart, and has one schema for them all."""
+        """Writes a request's body or a response. Swagger 2 names the media types apart, with one schema for all."""
         yield words(holder.get("description")) or _listed("See", [words(holder.get("$ref"))])
         content = list(fields(holder.get("content")).items())[:_MOST]
         if "schema" in holder:

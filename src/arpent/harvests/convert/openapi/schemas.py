@@ -23,7 +23,7 @@ _FLAGS = {"deprecated": "deprecated", "nullable": "nullable", "readOnly": "read-
 _LEFT_OUT = "…"
 
 
-class Budget:
+class SizeBudget:
     """Characters that may still be written. Each step of work costs some, so that empty steps end too."""
 
     def __init__(self, characters: int) -> None:
@@ -41,12 +41,12 @@ class _Entry:
 
 
 class Schemas:
-    def __init__(self, root: Fields, budget: Budget) -> None:
+    def __init__(self, root: Fields, budget: SizeBudget) -> None:
         self._root = root
         self._budget = budget
 
     def outline(self, schema: object) -> str:
-        """Breadth first, so that the budget goes to the outer fields, and a named schema is spelt out once."""
+        """Lists a schema's fields breadth first, so the outer ones get the budget. A named schema is spelt out once."""
         top = _Entry(". ".join(filter(None, (self.type_of(schema), self.notes(schema)))))
         waiting = deque([(top, schema, 0)])
         shown: set[int] = set()
@@ -127,7 +127,7 @@ class Schemas:
         return copy(whole, 0)
 
     def _merged(self, value: object) -> Fields:
-        """The schema with its `allOf` parts folded in."""
+        """Gives the schema with its `allOf` parts folded in."""
         schema = resolve(self._root, value)
         if "allOf" not in schema:
             return schema
@@ -150,7 +150,7 @@ class Schemas:
         return merged | ({"properties": properties, "required": required} if properties else {})
 
     def _innermost(self, value: object) -> tuple[Fields, int]:
-        """Through arrays to what they hold, with a number that is the same each time that schema is met."""
+        """Gives what nested arrays hold, with a number that is the same each time that schema is met."""
         for _ in range(_DEPTH):
             schema = self._merged(value)
             if "items" not in schema:

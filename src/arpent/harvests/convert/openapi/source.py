@@ -26,7 +26,7 @@ _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9]{1,17})?")
 
 
 def load(text: str) -> Fields | None:
-    """The description, or None when the text is something else."""
+    """Parses the description, or gives None when the text is something else."""
     if not _VERSION_KEY.search(text):
         return None
     text = text.removeprefix("\ufeff")
@@ -42,7 +42,7 @@ def load(text: str) -> Fields | None:
 
 
 def _from_yaml(text: str) -> object:
-    """Built from the parser's events, since `yaml.load` overflows the C stack on deep text and reads `NO` as false.
+    """Builds the data from events, since `yaml.load` overflows the C stack on deep text and reads `NO` as false.
 
     An alias shares its anchor's value, so a bomb stays small until it is written, and writing has a budget.
     """
@@ -94,19 +94,19 @@ def items(value: object) -> list[Any]:
 
 
 def words(value: object) -> str:
-    """A scalar as text, and nothing for anything else."""
+    """Gives a scalar as text, and nothing for anything else."""
     if isinstance(value, str):
         return value.strip() if value.isascii() else value.strip().encode(errors="replace").decode()
     return json.dumps(value) if isinstance(value, int | float) else ""
 
 
 def name_of(value: object) -> str:
-    """The name that a reference gives its target."""
+    """Gives the last part of a reference, which names its target."""
     return unquote(words(fields(value).get("$ref")).rpartition("/")[2])
 
 
 def resolve(root: Fields, value: object) -> Fields:
-    """What a value stands for. Fields beside a reference win; one that cannot be followed is left in place."""
+    """Follows a value's references. Fields beside one win; one that cannot be followed is left in place."""
     found = fields(value)
     for _ in range(_REFERENCE_HOPS):
         reference = words(found.get("$ref"))

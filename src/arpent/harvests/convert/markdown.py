@@ -4,12 +4,12 @@ import re
 
 from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
 
-from arpent.harvests.convert.marks import APART
+from arpent.harvests.convert.placeholders import APART
 from arpent.harvests.convert.syntax import CODE_SPAN
 from arpent.html.nesting import flatten
 
 _SPANS = re.compile(r"</?span\b[^>]*>")
-_IDLE_ATTRIBUTES = re.compile(
+_UNUSED_ATTRIBUTES = re.compile(
     r' [\w:-]++="(?<! href=")(?<! src=")(?<! alt=")(?<! start=")(?<! type=")(?<! checked=")'
     r'[^"<>]*+"(?=>| [^<>]{0,9000}+>)'
 )
@@ -18,14 +18,14 @@ _EMPTY_QUOTED_LINES = re.compile(r"^( *+>[> ]*+\n)\1+", re.M)
 _QUOTE_THEN_QUOTE = re.compile(r"</blockquote>(?=(?: |</?(?:div|section|aside|p)>){0,40}+<blockquote>)")
 _APART_LINE = re.compile(rf"^[> ]*+{APART}\n(?:[> ]*+\n)?", re.M)
 # Each branch opens with a plain character and only then looks behind, which lets the search skip other text quickly.
-_MENDABLE = re.compile(
+_FIXABLE = re.compile(
     rf"\\(?:(?<=\S \\)(?P<lone>\*)(?= )|.)|{CODE_SPAN}|\[(?<!!\[)\]\([^\s()]*\)|\]\([^\s)]*|<(?=[A-Za-z/!?])"
     r"|_(?<!\w_)\w*_(?!\w)"
 )
 
 
 def to_markdown(html: str, base: str) -> str:
-    """Convert HTML that the parser has written out, in which `<` and `>` stand only around tags."""
+    """Converts HTML that the parser has written out, in which `<` and `>` stand only around tags."""
     options = ConversionOptions(
         base_url=base,
         autolinks=False,
@@ -41,7 +41,7 @@ def to_markdown(html: str, base: str) -> str:
         sup_symbol="^",
     )
     # Spans and most attributes mean nothing in Markdown, and take over half of the converter's time.
-    html = _IDLE_ATTRIBUTES.sub("", _SPANS.sub("", html))
+    html = _UNUSED_ATTRIBUTES.sub("", _SPANS.sub("", html))
     # A line break in the source is only a space, which the converter would keep as a break.
     html = html.replace("\n", " ").replace("<dt>", "<dt><strong>").replace("</dt>", "</strong></dt>")
     html = html.replace("\u200b", "")  # a hint where to break a long name, which a search for that name would miss
@@ -50,7 +50,7 @@ def to_markdown(html: str, base: str) -> str:
     result = convert(html, options)
     if any(str(warning.kind) == "depth_limit_exceeded" for warning in result.warnings):
         result = convert(flatten(html), options)
-    markdown = _MENDABLE.sub(_mended, result.content or "").strip()
+    markdown = _FIXABLE.sub(_fix_escaping, result.content or "").strip()
     if parted:
         markdown = _APART_LINE.sub("", markdown).replace(APART, "").strip()
     if "> " not in markdown:
@@ -58,8 +58,8 @@ def to_markdown(html: str, base: str) -> str:
     return _EMPTY_QUOTED_LINES.sub(r"\1", _BEFORE_A_QUOTE.sub("\\g<0>\n", markdown))
 
 
-def _mended(found: re.Match[str]) -> str:
-    """Text such as `<name>` and `__init__` stays text, and a link with no label goes."""
+def _fix_escaping(found: re.Match[str]) -> str:
+    """Escapes text such as `<name>` and `__init__`, and removes a link with no label."""
     text = found[0]
     match text[0]:
         case "<":

@@ -1,20 +1,15 @@
-"""Finished Markdown that must not pass through the converter, and the marks that hold its place."""
+"""Finished Markdown that must not pass through the converter, and the placeholders that keep its place."""
 
 import re
 from collections.abc import Callable
 
 from turbohtml import Element
 
-from arpent.harvests.convert.nodes import (
-    ancestors,
-    element,
-    replace,
-    unwrap,
-)
+from arpent.harvests.convert.nodes import ancestors, element, replace, unwrap
 
 # Unicode reserves these for a program's own use, so no honest page holds them.
 OPEN, CLOSE, BOUNDARY, APART = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3"
-MARK = re.compile(f"{OPEN}([0-9]{{1,9}}){CLOSE}")
+PLACEHOLDER = re.compile(f"{OPEN}([0-9]{{1,9}}){CLOSE}")
 RESERVED = re.compile(f"[{OPEN}-{APART}]")
 
 _CONTAINERS = re.compile(r"(?:[ >]|[-*+] |\d{1,9}[.)] )*+")
@@ -22,13 +17,13 @@ _BULLET = re.compile(r"[^> ]")
 _INLINE = {"a", "b", "strong", "i", "em", "code", "tt", "kbd", "samp", "var", "small", "mark", "u", "s", "del", "q"}
 
 
-class Marks:
+class Placeholders:
     def __init__(self) -> None:
         self._blocks: dict[int, str] = {}
         self._count = 0
 
-    def hold(self, node: Element, markdown: str) -> None:
-        """Put a paragraph with a mark in the node's place."""
+    def put(self, node: Element, markdown: str) -> None:
+        """Keeps the Markdown, and puts a paragraph with its placeholder in the node's place."""
         for outer in list(ancestors(node, 4)):
             if outer.tag in _INLINE:
                 unwrap(outer)
@@ -36,32 +31,32 @@ class Marks:
         self._blocks[self._count] = markdown
         replace(node, element("p", f"{OPEN}{self._count}{CLOSE}"))
 
-    def take(self, mark: re.Match[str]) -> str:
-        return self._blocks.pop(int(mark[1]), "")
+    def take(self, placeholder: re.Match[str]) -> str:
+        return self._blocks.pop(int(placeholder[1]), "")
 
     def fill(self, markdown: str) -> str:
-        return put_blocks(markdown, MARK, self.take)
+        return put_blocks(markdown, PLACEHOLDER, self.take)
 
 
-def put_blocks(markdown: str, mark: re.Pattern[str], block_of: Callable[[re.Match[str]], str]) -> str:
-    """Replace each mark by a block of its own, which stays inside the list item or quotation that held the mark."""
+def put_blocks(markdown: str, placeholder: re.Pattern[str], block_of: Callable[[re.Match[str]], str]) -> str:
+    """Replaces each placeholder by a block of its own, inside the list item or quotation that held it."""
     pieces: list[str] = []
     done = 0
-    while found := mark.search(markdown, done):
+    while found := placeholder.search(markdown, done):
         start = markdown.rfind("\n", 0, found.start()) + 1
         end = markdown.find("\n", found.end())
         end = len(markdown) if end < 0 else end
-        pieces += markdown[done:start], _filled(markdown[start:end], mark, block_of)
+        pieces += markdown[done:start], _filled(markdown[start:end], placeholder, block_of)
         done = end
     return "".join(pieces) + markdown[done:]
 
 
-def _filled(line: str, mark: re.Pattern[str], block_of: Callable[[re.Match[str]], str]) -> str:
+def _filled(line: str, placeholder: re.Pattern[str], block_of: Callable[[re.Match[str]], str]) -> str:
     containers = _CONTAINERS.match(line)
     prefix = containers[0] if containers else ""
     blocks: list[str] = []
     done = len(prefix)
-    for found in mark.finditer(line, done):
+    for found in placeholder.finditer(line, done):
         blocks += line[done : found.start()].strip(), block_of(found)
         done = found.end()
     first, *rest = "\n\n".join(filter(None, [*blocks, line[done:].strip()])).split("\n")
