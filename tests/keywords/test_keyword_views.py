@@ -1,8 +1,8 @@
 import pytest
 
+from arpent.keywords.mapping.competition import PageClicks, competing_pages
 from arpent.keywords.mapping.inventory import Inventory
 from arpent.keywords.mapping.targets import map_keywords
-from arpent.keywords.mapping.views import PageClicks, rivals
 from arpent.keywords.models.keywords import Keyword, MappablePage, Ranking
 
 URLS = A, B, C, D = [f"https://shop.example/{name}" for name in "abcd"]
@@ -21,7 +21,7 @@ def mapped(*keywords):
 def test_cannibalisation(impressions, count):
     rankings = tuple(Ranking(url, "", 0, shown) for url, shown in zip(URLS, impressions, strict=False))
     keywords = mapped(Keyword("tea", rankings=rankings))
-    assert len(rivals(keywords[0])) == count
+    assert len(competing_pages(keywords[0])) == count
 
 
 def test_clicks_at_stake_count_once():

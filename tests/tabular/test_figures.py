@@ -1,7 +1,6 @@
 import pytest
 
-from arpent.tabular.figures import read_figure
-from arpent.tabular.rows import StoredNumber
+from arpent.tabular.rows import StoredNumber, read_figure
 
 COUNTS = {
     1250: ["1250", "1 250", "1\u00a0250", "1\u202f250", "1,250", "1.250", "1'250", "1,250.00", "1.250,00", "1,25K"],

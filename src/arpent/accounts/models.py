@@ -14,7 +14,7 @@ class User:
 
 @dataclass(frozen=True, slots=True)
 class Token:
-    """Its secret is shown once, and only a digest of it is stored."""
+    """An API token. Its secret is shown once, and only a digest of it is stored."""
 
     id: int
     user: str

@@ -60,7 +60,7 @@ def _loop() -> asyncio.AbstractEventLoop:
 
 
 def _stop(loop: asyncio.AbstractEventLoop, thread: threading.Thread) -> None:
-    """uvloop crashes the process if a timer or a socket wakes it once the interpreter is gone."""
+    """Stops the loop at exit: uvloop crashes if a timer or a socket wakes it once the interpreter is gone."""
     _loop.cache_clear()  # a later exit handler would wait for ever on a loop that has stopped
     loop.call_soon_threadsafe(loop.stop)
     thread.join(_TIDY_SECONDS)

@@ -13,12 +13,12 @@ from arpent.core.messages import Message, sentences
 
 
 def expanded(path: Path) -> Path:
-    """As a shell does it: a `~name` that is no user's stays as it is, where `Path.expanduser` would raise."""
+    """Expands `~` as a shell does. A `~name` that is no user's stays, where `Path.expanduser` would raise."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def read_given(path: Path) -> bytes:
-    """A file that a user names. One past the limit is refused before it is read."""
+    """Reads a file that a user names. One past the limit is refused before it is read."""
     too_large = InputError(f"{path} is over {IMPORT_BYTES // 1_000_000} MB, which is the limit. Split it.")
     try:
         if expanded(path).stat().st_size > IMPORT_BYTES:
@@ -34,7 +34,7 @@ def read_given(path: Path) -> bytes:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is whole."""
+    """Opens a file that takes the place of `path` only once it is whole."""
     draft = None
     try:
         if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced

@@ -54,7 +54,7 @@ class Response:
     browser_fault: BrowserFault | None = None
 
     def __reduce__(self) -> tuple[type["Response"], tuple[object, ...]]:
-        """Each page is pickled for a parser, and a dataclass's own way takes twice as long."""
+        """Pickles the values alone: each page is sent to a parser, and a dataclass's own way takes twice as long."""
         return Response, _values(self)
 
     @property
@@ -67,7 +67,7 @@ class Response:
 
     @property
     def is_html(self) -> bool:
-        """With no declared type, a browser takes a body that opens with a tag for HTML."""
+        """Whether it is declared as HTML or, as a browser has it, has no type and opens with a tag."""
         if self.media_type:
             return self.media_type in HTML_TYPES
         start = self.body[:512].lstrip(b"\xef\xbb\xbf \t\r\n")
@@ -79,6 +79,7 @@ class Response:
         return self.detail or f"HTTP {self.status}"
 
     def text(self) -> str:
+        """Decodes the body as a browser does."""
         from w3lib.encoding import html_to_unicode  # listing commands load this module and never decode a page
 
         # w3lib's search for a declared encoding panics on a body that breaks off at this very point.
@@ -91,5 +92,5 @@ _values = attrgetter(*(each.name for each in fields(Response)))
 
 @lru_cache(maxsize=64)
 def _media_type(header: str) -> str:
-    """The last one that is declared and means something, as in a browser."""
+    """Gives the last type that is declared and means something, as in a browser."""
     return next((name for name in reversed(_MEDIA_TYPE.findall(header.lower())) if name not in _NO_TYPES), "")

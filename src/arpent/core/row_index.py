@@ -24,7 +24,7 @@ class Selection(NamedTuple, Generic[Id]):
 
 
 class RowIndex(Generic[Id]):
-    """A set of rows is an integer with one byte for each, so that `&` and `bit_count` do the work."""
+    """Filters, counts and sorts rows. A set of them is an integer with a byte for each, for `&` and `bit_count`."""
 
     def __init__(self, sorts: Sequence[str], rows: Iterable[IndexRow[Id]]) -> None:
         self.ids: list[Id] = []

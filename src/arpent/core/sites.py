@@ -79,7 +79,7 @@ def www_twin(url: str) -> str:
 
 
 def _is_plausible(address: str, url: str, *, has_scheme: bool) -> bool:
-    """The URL standard reads nearly anything as a host: `example,com`, `http//example.com`, a path, a mailbox."""
+    """Rules out what the URL standard takes for a host: `example,com`, `http//example.com`, a path, a mailbox."""
     authority, host = address.replace("\\", "/").partition("/")[0], host_of(url)
     broken = _BROKEN_SCHEME.match(address) or _BROKEN_SCHEME.match(url.partition("://")[2])
     is_mailbox = not has_scheme and "@" in authority and ":" not in authority.rpartition("@")[0]

@@ -1,4 +1,4 @@
-"""Where a run keeps what it knows of each address. This one is in memory; `store.spill` overflows to disk."""
+"""Where a run keeps what it knows of each address. This one is in memory; `db.spill_store` overflows to disk."""
 
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, MutableMapping
@@ -28,20 +28,20 @@ class Queue(Collection[T], Protocol[T]):
 
 
 class SpillStore:
-    """A value that is read back may be a copy, so store it again after changing it."""
+    """Makes a run's collections. A value that is read back may be a copy, so store it again after changing it."""
 
     def keys(self, keys: Iterable[K] = ()) -> Keys[K]:
         return set(keys)
 
     def mapping(self) -> MutableMapping[Any, Any]:
-        """In the order of insertion. Its keys are integers or strings."""
+        """Makes a mapping in the order of insertion. Its keys are integers or strings."""
         return {}
 
     def queue(self, items: Iterable[T] = ()) -> Queue[T]:
         return deque(items)
 
     def in_order(self, pairs: Iterable[tuple[str, T]]) -> Iterator[tuple[str, T]]:
-        """By their first items, and as they came where those are equal."""
+        """Sorts pairs by their first items, and as they came where those are equal."""
         return iter(sorted(pairs, key=itemgetter(0)))
 
 

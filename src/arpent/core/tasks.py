@@ -21,7 +21,7 @@ async def together(work: Iterable[Awaitable[T]]) -> list[T]:
 
 
 async def sharing_the_loop(items: Iterable[T]) -> AsyncIterator[T]:
-    """For a long list. Were it gone through at once, other runs' requests would time out, and claims go stale."""
+    """Goes through a long list with pauses, lest other runs' requests time out and their leases go stale."""
     for number, item in enumerate(items, 1):
         yield item
         if number % _TURN == 0:

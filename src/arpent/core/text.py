@@ -8,15 +8,16 @@ from arpent.core.messages import Message, rewrite
 # PostgreSQL refuses NUL, UTF-8 has no lone surrogates, and a terminal obeys the other control characters.
 _UNSAFE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _LINE_BREAK = re.compile("\r\n?|[\v\f]")
+_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 
 
 def without_controls(text: str) -> str:
-    """Tabs and line feeds stay. Another control character leaves a mark, or its neighbours could join into markup."""
+    """Replaces control characters but tabs and line feeds with a mark, lest their neighbours join into markup."""
     return _UNSAFE.sub("\ufffd", _LINE_BREAK.sub("\n", text))
 
 
 def one_line(text: str) -> str:
-    """White space collapsed, and control characters dropped."""
+    """Collapses white space, and drops control characters."""
     line = " ".join(_UNSAFE.sub("", text).split())
     if isinstance(text, Message):
         return text if line == text else rewrite(text, one_line)
@@ -25,9 +26,6 @@ def one_line(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 
 
 def tidy_text(text: str) -> str:

@@ -36,7 +36,7 @@ def read_pattern(text: str, site: str) -> str:
 
 
 class UrlPattern:
-    """It is matched by searching for its pieces in turn, so no pattern can take long."""
+    """Matches URLs by searching for its pieces in turn, so no pattern can take long."""
 
     def __init__(self, pattern: str) -> None:
         self._first, *self._rest = map(unquote, pattern.split("*"))

@@ -19,7 +19,7 @@ _HELD_BYTES = 500_000
 
 
 class DiskSpillStore(SpillStore):
-    """The file has no name, so a killed process leaves nothing behind. A collection is for one thread at a time."""
+    """Overflows to a nameless file, which a killed process cannot leave. A collection is for one thread at a time."""
 
     def __init__(self) -> None:
         self._numbers, self._lock = count(), threading.Lock()

@@ -10,7 +10,7 @@ from arpent.audits.models.crawls import AuditOptions, AuditSummary
 from arpent.core.demo import DEMO_VENDORS
 from arpent.core.progress import OnProgress
 from arpent.db.workspace import Workspace
-from arpent.demo import tearoom, tearoom_keywords, vendors
+from arpent.demo import tearoom, vendors
 from arpent.demo.server import serving
 from arpent.harvests.actions.resolve import resolve
 from arpent.harvests.models.products import Resolution, ResolveOptions
@@ -20,9 +20,9 @@ from arpent.keywords.imports.files import read_content, read_keywords
 
 def audit_demo(workspace: Workspace, on_progress: OnProgress) -> AuditSummary:
     for read in (
-        partial(read_keywords, tearoom_keywords.RANKINGS, "rankings.csv"),
-        partial(read_keywords, tearoom_keywords.VOLUMES, "volumes.csv"),
-        partial(read_content, tearoom_keywords.CONTENT, "content.csv"),
+        partial(read_keywords, tearoom.RANKINGS, "rankings.csv"),
+        partial(read_keywords, tearoom.VOLUMES, "volumes.csv"),
+        partial(read_content, tearoom.CONTENT, "content.csv"),
     ):
         add_keywords(workspace, tearoom.ORIGIN, read, on_progress)
     with serving(tearoom.answers()) as proxy:

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class Resource:
     body: str = ""
     status: int = 200
     media_type: str = "text/html"
@@ -23,7 +23,7 @@ class _Server(ThreadingHTTPServer):
 
 
 @contextmanager
-def serving(answers: Mapping[str, Answer]) -> Iterator[str]:
+def serving(answers: Mapping[str, Resource]) -> Iterator[str]:
     """`answers` is keyed by URL; `http://host/*` answers for the rest of a host. Gives the proxy's address."""
     origins = {"/".join(url.split("/")[:3]) for url in answers}
 
@@ -33,7 +33,7 @@ def serving(answers: Mapping[str, Answer]) -> Iterator[str]:
 
         def do_GET(self) -> None:
             origin = "/".join(self.path.split("/")[:3])
-            missing = Answer("<title>Not found</title>", 404) if origin in origins else Answer(status=502)
+            missing = Resource("<title>Not found</title>", 404) if origin in origins else Resource(status=502)
             answer = answers.get(self.path) or answers.get(f"{origin}/*") or missing
             body = answer.body.encode()
             self.send_response(answer.status)

@@ -1,6 +1,6 @@
-"""A small tea shop with the faults that real sites have."""
+"""A small tea shop with the faults that real sites have, and its exports of keywords."""
 
-from arpent.demo.server import Answer
+from arpent.demo.server import Resource
 
 ORIGIN = "http://tearoom.example"
 
@@ -16,7 +16,7 @@ _TEAS = {
 _SHOP_BLURB = "Loose leaf tea from small gardens, packed by hand and sent within two days."
 
 
-def answers() -> dict[str, Answer]:
+def answers() -> dict[str, Resource]:
     teas = [f"/teas/{slug}" for slug in _TEAS]
     guides = ["/guides/how-to-brew-green-tea", "/guides/water-temperature", "/guides/storing-tea"]
     pages = {
@@ -56,12 +56,12 @@ def answers() -> dict[str, Answer]:
     listed = [path for path in pages if path not in ("/teas/?sort=price", "/teas/rooibos")]
     urls = "".join(f"<url><loc>{ORIGIN}{path}</loc></url>" for path in listed)
     pages |= {
-        "/brewing": Answer(status=301, headers={"Location": guides[0]}),
-        "/guides/teapots": Answer("<title>Server error</title>", 500),
-        "/robots.txt": Answer(
+        "/brewing": Resource(status=301, headers={"Location": guides[0]}),
+        "/guides/teapots": Resource("<title>Server error</title>", 500),
+        "/robots.txt": Resource(
             f"User-agent: *\nDisallow: /cart\nSitemap: {ORIGIN}/sitemap.xml\n", media_type="text/plain"
         ),
-        "/sitemap.xml": Answer(f"<urlset>{urls}</urlset>", media_type="application/xml"),
+        "/sitemap.xml": Resource(f"<urlset>{urls}</urlset>", media_type="application/xml"),
     }
     return {ORIGIN + path: answer for path, answer in pages.items()}
 
@@ -72,10 +72,42 @@ def _canonical(path: str) -> str:
 
 def _page(
     title: str | None, heading: str | None, description: str | None, links: list[str] | None = None, head: str = ""
-) -> Answer:
+) -> Resource:
     head += '<meta name="viewport" content="width=device-width">'
     head += f"<title>{title}</title>" if title else ""
     head += f'<meta name="description" content="{description}">' if description else ""
     menu, related = ("".join(f'<a href="{path}">{path}</a> ' for path in paths) for paths in (_MENU, links or ()))
     main = (f"<h1>{heading}</h1>" if heading else "") + f"<p>{description or _SHOP_BLURB}</p><p>{related}</p>"
-    return Answer(f'<!doctype html><html lang="en"><head>{head}</head><body><nav>{menu}</nav><main>{main}</main>')
+    return Resource(f'<!doctype html><html lang="en"><head>{head}</head><body><nav>{menu}</nav><main>{main}</main>')
+
+
+RANKINGS = b"""Query,Landing Page,Url Clicks,Impressions,Average Position
+loose leaf tea,/,412,9800,4.2
+green tea,/teas/sencha,96,3100,8.4
+green tea,/guides/how-to-brew-green-tea,71,2700,9.1
+how to brew green tea,/guides/how-to-brew-green-tea,388,5200,2.3
+brewing green tea,/brewing,54,900,5.6
+tea water temperature,/guides/water-temperature,143,2600,3.8
+how to store tea,/guides/storing-tea,67,1900,6.5
+ceremonial matcha,/teas/matcha,120,2400,7.0
+cast iron teapot,/guides/teapots,205,4100,4.9
+masala chai,/teas/chai,31,1200,11.7
+earl grey,/teas/,18,1500,14.2
+"""
+
+VOLUMES = b"""Keyword,Volume
+loose leaf tea,22000
+green tea,90500
+ceremonial matcha,14800
+earl grey,40500
+milk oolong,2900
+darjeeling first flush,1300
+tea gift box,6600
+christmas tea hamper,1900
+white tea,18100
+tea subscription,3600
+"""
+
+CONTENT = b"""URL,Keyword
+/gift-boxes,christmas tea hamper
+"""

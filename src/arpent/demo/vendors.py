@@ -2,7 +2,7 @@
 
 import json
 
-from arpent.demo.server import Answer
+from arpent.demo.server import Resource
 
 _TOPICS = {
     "install": "pip install kettle",
@@ -18,9 +18,9 @@ _ADVICE = (
 )
 
 
-def answers() -> dict[str, Answer]:
-    challenge = Answer("<title>Just a moment...</title>", 403, headers={"cf-mitigated": "challenge"})
-    sign_in = Answer('<title>Sign in</title><form><input name="email"><input type="password"></form>')
+def answers() -> dict[str, Resource]:
+    challenge = Resource("<title>Just a moment...</title>", 403, headers={"cf-mitigated": "challenge"})
+    sign_in = Resource('<title>Sign in</title><form><input name="email"><input type="password"></form>')
     return {
         **_storefront("kettle.example", '<a href="http://docs.kettle.example/">Documentation</a>'),
         **_manual("http://docs.kettle.example"),
@@ -29,39 +29,39 @@ def answers() -> dict[str, Answer]:
         **_storefront("samovar.example", '<a href="http://help.samovar.example/">Help center</a>'),
         "http://help.samovar.example/*": challenge,
         **_storefront("strainer.example", '<a href="/docs/">Docs</a>'),
-        "http://strainer.example/docs/": Answer(status=302, headers={"Location": "/login?next=/docs/"}),
+        "http://strainer.example/docs/": Resource(status=302, headers={"Location": "/login?next=/docs/"}),
         "http://strainer.example/login?next=/docs/": sign_in,
         **_storefront("saucer.example"),
     }
 
 
-def _storefront(domain: str, links: str = "") -> dict[str, Answer]:
+def _storefront(domain: str, links: str = "") -> dict[str, Resource]:
     menu = f'<nav><a href="/pricing">Pricing</a> {links}</nav>'
     return {
-        f"http://{domain}/": Answer(f"<title>{domain}</title>{menu}<h1>Better tea for busy teams</h1>"),
-        f"http://{domain}/pricing": Answer(f"<title>Pricing</title>{menu}<h1>One plan, one price</h1>"),
+        f"http://{domain}/": Resource(f"<title>{domain}</title>{menu}<h1>Better tea for busy teams</h1>"),
+        f"http://{domain}/pricing": Resource(f"<title>Pricing</title>{menu}<h1>One plan, one price</h1>"),
     }
 
 
-def _manual(origin: str) -> dict[str, Answer]:
+def _manual(origin: str) -> dict[str, Resource]:
     """As MkDocs builds it: the menu shows two pages, and the search index lists them all."""
     head = '<meta name="generator" content="mkdocs-1.6.1">'
     head += '<script id="__config" type="application/json">{"base":"/"}</script>'
     menu = '<nav><a href="/install/">Install</a> <a href="/quickstart/">Quickstart</a></nav>'
     index = {"docs": [{"location": f"{topic}/", "title": topic, "text": ""} for topic in _TOPICS]}
-    pages = {f"{origin}/search/search_index.json": Answer(json.dumps(index), media_type="application/json")}
+    pages = {f"{origin}/search/search_index.json": Resource(json.dumps(index), media_type="application/json")}
     for path, (topic, code) in {
         "": ("overview", "kettle --help"),
         **{f"{t}/": (t, c) for t, c in _TOPICS.items()},
     }.items():
         main = f'<h1>{topic.title()}</h1><p>{_ADVICE}</p><pre><code class="language-sh">{code}</code></pre>'
-        pages[f"{origin}/{path}"] = Answer(
+        pages[f"{origin}/{path}"] = Resource(
             f'<html lang="en"><head><title>{topic.title()} - Kettle</title>{head}</head>{menu}<main>{main}</main>'
         )
     return pages
 
 
-def _api_reference(origin: str) -> dict[str, Answer]:
+def _api_reference(origin: str) -> dict[str, Resource]:
     """An empty page over an OpenAPI description, which no link leads to."""
     limit = {"name": "limit", "in": "query", "description": "How many to return.", "schema": {"type": "integer"}}
     paths = {
@@ -77,6 +77,6 @@ def _api_reference(origin: str) -> dict[str, Answer]:
     }
     description = {"openapi": "3.1.0", "info": {"title": "Infuser API", "version": "1"}, "paths": paths}
     return {
-        f"{origin}/": Answer('<title>Infuser API</title><redoc spec-url="/openapi.json"></redoc>'),
-        f"{origin}/openapi.json": Answer(json.dumps(description), media_type="application/json"),
+        f"{origin}/": Resource('<title>Infuser API</title><redoc spec-url="/openapi.json"></redoc>'),
+        f"{origin}/openapi.json": Resource(json.dumps(description), media_type="application/json"),
     }

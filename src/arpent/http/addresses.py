@@ -14,7 +14,7 @@ _LOOKUP_SECONDS = 5
 
 
 async def refuse_private(settings: Settings, url: str) -> None:
-    """A name that cannot be looked up now passes: the guard checks each request again."""
+    """Raises for a private address. A name that cannot be looked up passes: the guard checks each request again."""
     config = fetch_config(settings, (), 1)
     with suppress(OSError, UnicodeError):
         try:

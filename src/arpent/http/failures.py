@@ -8,7 +8,7 @@ from arpent.core import limits
 from arpent.core.messages import Message
 from arpent.core.responses import Failure
 from arpent.core.text import one_line
-from arpent.http.decoding import DamagedBody
+from arpent.http.compression import DamagedBody
 from arpent.http.guard import RefusedAddress
 
 # A name that the resolver cannot encode, such as one with an empty label, raises UnicodeError, a ValueError.

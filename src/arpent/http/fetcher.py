@@ -59,7 +59,7 @@ class Fetcher:
         on_wait: Callable[[str], None] = lambda notice: None,
         through: Exchange = lambda url, request, ask: ask(request),
     ) -> None:
-        """`through` stands round each hop of `get`, where a cache can."""
+        """`on_wait` takes notices for the user. `through` wraps each hop of `get`, which is where a cache goes."""
         self.config = config
         self.statuses: Counter[int] = Counter()  # of every request sent; 0 for no answer
         self.credentials = Credentials(config.own_site, config.own_headers)
@@ -69,7 +69,7 @@ class Fetcher:
         self._pacers: dict[str, Pacer] = {}
         self._held = ExitStack()
         self._has_withheld = False
-        self._gentle: dict[str, tuple[Mapping[str, str], float]] = {}
+        self._slowed: dict[str, tuple[Mapping[str, str], float]] = {}
         self.on_stubborn: Callable[[str], None] = lambda _: None  # a site where a pause did not help
 
     async def __aenter__(self) -> Self:
@@ -101,7 +101,7 @@ class Fetcher:
         return origin_of(url) in self._transport.untrusted
 
     def keep_cookie(self, name: str, value: str, domain: str, path: str, *, secure: bool) -> None:
-        """A cookie as a browser holds it: a domain that opens with a dot covers its subdomains."""
+        """Stores a browser's cookie. A domain that opens with a dot covers its subdomains."""
         line = f"{name}={value}; Path={path}" + f"; Domain={domain}" * domain.startswith(".") + "; Secure" * secure
         if is_sendable("Cookie", line):
             source = URL(f"http{'s' * secure}://{domain.lstrip('.')}/")
@@ -109,7 +109,7 @@ class Fetcher:
 
     def go_gently(self, site: str, headers: Mapping[str, str], delay: float) -> None:
         """From now on, ask this site with these headers and this many seconds apart."""
-        self._gentle[site] = headers, delay
+        self._slowed[site] = headers, delay
         self.reread_robots(site)
 
     def reread_robots(self, site: str) -> None:
@@ -126,7 +126,7 @@ class Fetcher:
         return await self._follow(url, request, obey_robots=not request.is_api)
 
     async def get_once(self, url: str, request: Request) -> Response:
-        """With no redirect followed: the browser follows them itself, and comes back for each."""
+        """Asks with no redirect followed: the browser follows them itself, and comes back for each."""
         url = self.credentials.hide_tokens(url)
         return (await self._ask(url, request, request.seconds or self.config.page_seconds, obey_robots=True))[0]
 
@@ -169,10 +169,10 @@ class Fetcher:
         pacer = self._pacers.get(site) or self._pacers.setdefault(site, self._held.enter_context(pacer_of(site)))
         retry_delays, throttles, status = iter(limits.QUICK_RETRY_DELAYS), 0, 429
         while True:
-            if site in self._gentle:
+            if site in self._slowed:
                 if not request.is_api:
-                    request = replace(request, headers={**self._gentle[site][0], **request.headers})
-                delay = max(delay, self._gentle[site][1])
+                    request = replace(request, headers={**self._slowed[site][0], **request.headers})
+                delay = max(delay, self._slowed[site][1])
             started = await pacer.enter(config.concurrency, delay, config.max_wait)
             if started is None:
                 return _gave_up(url, status, _why_no_turn(pacer)), 0.0
@@ -211,7 +211,7 @@ class Fetcher:
         return {**(API if request.is_api else ORDINARY), **request.headers, **self.credentials.headers_for(url)}
 
     def _without_cookies(self, url: str, request: Request) -> Request:
-        """A page's scripts may have put a secret in any cookie, so none goes where secrets are withheld."""
+        """Takes the cookies off a request whose secrets are withheld: a script may have put one in any cookie."""
         if not self._has_withheld:
             self._has_withheld = True
             origin = origin_of(url)
@@ -229,7 +229,7 @@ def _is_throttled(response: Response) -> bool:
 
 
 def _why_no_turn(pacer: Pacer) -> str:
-    if pacer.hopeless:
+    if pacer.is_exhausted:
         return Message("is still limiting the rate after {count} pauses", count=pacer.pauses)
     return Message("limits the rate, and asks for a wait of {seconds} s", seconds=round(pacer.pause_left))
 

@@ -35,7 +35,7 @@ def is_public(text: str) -> bool:
 
 
 class Guard:
-    """`allowed` holds `host`, for the ports 80 and 443, or `host:port`. Either covers the `www.` twin."""
+    """Refuses private hosts but those `allowed`: `host` (ports 80 and 443) or `host:port`, and their `www.` twins."""
 
     def __init__(self, allowed: Iterable[str] = ()) -> None:
         self._allowed = {entry.strip().lower().removeprefix("www.") for entry in allowed}
@@ -45,7 +45,7 @@ class Guard:
         return f"{name}:{port}" in self._allowed or (port in (80, 443) and name in self._allowed)
 
     def check_url(self, url: str) -> None:
-        """The part that needs no lookup, which is all that can be checked behind a proxy."""
+        """Checks what needs no lookup, which is all that can be checked behind a proxy."""
         host = host_of(url)
         private = not is_public(host) if is_address(host) else host.rstrip(".").rpartition(".")[2] == "localhost"
         port = authority_of(url).rpartition("]")[2].partition(":")[2] or (443 if url.startswith("https") else 80)

@@ -55,19 +55,19 @@ class Pacer:
         return self._turn.locked()
 
     @property
-    def hopeless(self) -> bool:
-        """Pause after pause has brought no answer, for any address. Each pause that ends gives it one more chance."""
+    def is_exhausted(self) -> bool:
+        """Whether pause after pause has brought no answer, for any address. Each that ends gives one more chance."""
         many = len(self._refused) > _FEW_ADDRESSES
         return many and self.pauses >= limits.PAUSES_WITHOUT_AN_ANSWER and self.pause_left > 0
 
-    async def enter(self, at_once: int, delay: float, patience: float) -> float | None:
-        """Wait for a turn, and give its time. None if the host is hopeless, or paused for over `patience`."""
+    async def enter(self, concurrency: int, delay: float, max_wait: float) -> float | None:
+        """Wait for a turn, and give its time. None if the pacer is exhausted, or paused for over `max_wait`."""
         async with self._turn:
             while True:
-                if self.hopeless or self.pause_left > patience:
+                if self.is_exhausted or self.pause_left > max_wait:
                     return None
                 wait = max(self._paused_until, self._last_start + max(self._interval, delay)) - time.monotonic()
-                if self._active >= at_once:
+                if self._active >= concurrency:
                     freed = asyncio.get_running_loop().create_future()
                     self._waiting.append(freed)
                     await freed
@@ -91,7 +91,7 @@ class Pacer:
             self._interval = self._interval * _RECOVERY if self._interval > 0.005 else 0.0
 
     def throttled(self, url: str, started: float, wait: float | None, *, slow_down: bool) -> None:
-        """Requests that were already out when the pause began are refused together, and count as one refusal."""
+        """Starts or prolongs a pause. Requests that were already out when it began count as one refusal."""
         moment = time.monotonic()
         self._refused.add(url)
         if started > self._paused_at:

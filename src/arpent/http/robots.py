@@ -36,11 +36,11 @@ class _Rule:
 
     @property
     def precedence(self) -> tuple[int, bool]:
-        """The most octets win, and `Allow` wins a tie (2.2.2)."""
+        """Ranks the rule: the most octets win, and `Allow` wins a tie (2.2.2)."""
         return len("*".join(self.pieces)) + self.is_anchored, self.allows
 
     def matches(self, target: str) -> bool:
-        """With no backtracking, so that a rule full of wildcards cannot stall a crawl."""
+        """Matches with no backtracking, so that a rule full of wildcards cannot stall a crawl."""
         pieces = self.pieces
         if not target.startswith(pieces[0]):
             return False
@@ -92,7 +92,7 @@ class Robots:
 
     @property
     def unreachable(self) -> bool:
-        """A server error or no answer, which forbids everything. Endless redirects count as no file (2.3.1.2)."""
+        """Whether it gave a server error or no answer, which forbids all. Endless redirects are no file (2.3.1.2)."""
         response = self.response
         return response.status >= 500 or response.status == 429 or response.failure not in (None, Failure.REDIRECT_LOOP)
 
@@ -132,7 +132,7 @@ def read_robots(response: Response) -> Robots:
 
 
 def _sitemap_url(value: str, base: str) -> str | None:
-    """`shop.example/two.xml` names a host, though a browser would take it for a path."""
+    """Resolves a `Sitemap` line. `shop.example/two.xml` names a host, though a browser would take it for a path."""
     return normalise(f"//{value}" if _BARE_HOST.match(value) else value, base)
 
 
@@ -187,6 +187,6 @@ def _respell(match: re.Match[str]) -> str:
 
 
 def _with_query_slashes(target: str) -> str:
-    """A slash parts nothing in a query, so it equals its escape there (figure 4)."""
+    """Unescapes the slashes of a query, where they part nothing (figure 4)."""
     path, mark, query = target.partition("?")
     return path + mark + query.replace("%2F", "/")

@@ -21,17 +21,17 @@ from arpent.core.errors import InputError
 from arpent.core.messages import Message
 from arpent.core.responses import HTML_TYPES, Failure, Response
 from arpent.core.urls import authority_of, host_of, origin_of
+from arpent.http.compression import DamagedBody, decompressed
 from arpent.http.credentials import SecureCookieJar
-from arpent.http.decoding import DamagedBody, decoded
 from arpent.http.failures import REQUEST_ERRORS, explain, is_malformed, unknown_to_proxy
 from arpent.http.guard import Guard, GuardedResolver
-from arpent.http.mending import mend_answers
+from arpent.http.lenient import make_lenient
 
 Sink = Callable[[bytes], bool]  # takes the next part of a body, and says whether it wants more
 
 _DRAINED_BYTES = 64 * 1024  # reading this much of an unwanted body is cheaper than a new connection
-_MALFORMED_ANSWERS = 3  # after which all of an origin's are mended, at the cost of a connection each
-_UNDECODED = re.compile(r"x-gzip|[,\n]", re.IGNORECASE)  # such a header is read once it is mended
+_MALFORMED_ANSWERS = 3  # after which all of an origin's are repaired, at the cost of a connection each
+_UNDECODED = re.compile(r"x-gzip|[,\n]", re.IGNORECASE)  # such a header is read once it is repaired
 _RAW_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -58,21 +58,21 @@ class Transport:
         self.untrusted: set[str] = set()  # the origins whose certificate was refused
         self._sessions: dict[tuple[bool, bool, bool], aiohttp.ClientSession] = {}
         self._malformed: Counter[str] = Counter()  # answers, by address and by origin
-        self._trust = _trust(os.environ.get("SSL_CERT_FILE"))
+        self._ssl_context = _ssl_context(os.environ.get("SSL_CERT_FILE"))
 
-    def _session(self, *, proxied: bool, uses_jar: bool, mends: bool) -> aiohttp.ClientSession:
-        if session := self._sessions.get((proxied, uses_jar, mends)):
+    def _session(self, *, proxied: bool, uses_jar: bool, lenient: bool) -> aiohttp.ClientSession:
+        if session := self._sessions.get((proxied, uses_jar, lenient)):
             return session
         # Behind a proxy, the only name that is resolved is the proxy's own.
         resolver = aiohttp.ThreadedResolver() if proxied else GuardedResolver(self._guard)
         connector = aiohttp.TCPConnector(
-            limit=0, resolver=resolver, ttl_dns_cache=300, ssl=self._trust, force_close=mends
+            limit=0, resolver=resolver, ttl_dns_cache=300, ssl=self._ssl_context, force_close=lenient
         )
-        if mends:
-            mend_answers(connector)
-        session = self._sessions[proxied, uses_jar, mends] = aiohttp.ClientSession(
+        if lenient:
+            make_lenient(connector)
+        session = self._sessions[proxied, uses_jar, lenient] = aiohttp.ClientSession(
             connector=connector,
-            headers={"Accept-Encoding": "identity"} if mends else None,
+            headers={"Accept-Encoding": "identity"} if lenient else None,
             cookie_jar=self.cookies if uses_jar else aiohttp.DummyCookieJar(),
             auto_decompress=False,
             timeout=aiohttp.ClientTimeout(total=None),
@@ -112,7 +112,7 @@ class Transport:
         return address.with_user(user).with_password(password)
 
     def _note_malformed(self, url: str) -> None:
-        """The fetcher asks again after a failed connection, and that answer is then mended."""
+        """Has the answer repaired when the fetcher asks again, as it does after a failed connection."""
         if url not in self._malformed:
             self._malformed.update((url, origin_of(url)))
 
@@ -123,8 +123,8 @@ class Transport:
         try:
             origin, malformed = origin_of(url), self._malformed
             proxy = self._route(origin)
-            mends = bool(malformed) and (url in malformed or malformed[origin] >= _MALFORMED_ANSWERS)
-            session = self._session(proxied=proxy is not None, uses_jar=request.uses_jar, mends=mends)
+            lenient = bool(malformed) and (url in malformed or malformed[origin] >= _MALFORMED_ANSWERS)
+            session = self._session(proxied=proxy is not None, uses_jar=request.uses_jar, lenient=lenient)
             method = request.method or ("GET" if request.body is None else "POST")
             async with (
                 asyncio.timeout(left),
@@ -155,7 +155,7 @@ class Transport:
 
 
 def _target(url: str) -> URL:
-    """yarl drops the `?` of an empty query, so a redirect from `/a` to `/a?` would look like a loop."""
+    """Keeps the `?` of an empty query, which yarl drops: a redirect from `/a` to `/a?` would look like a loop."""
     target = URL(url, encoded=True)
     return (
         target.with_path(f"{target.raw_path}?", encoded=True)
@@ -165,8 +165,8 @@ def _target(url: str) -> URL:
 
 
 @cache
-def _trust(certificates: str | None) -> ssl.SSLContext | bool:
-    """aiohttp reads SSL_CERT_FILE only once, when it is imported, and says nothing if the file is unusable."""
+def _ssl_context(certificates: str | None) -> ssl.SSLContext | bool:
+    """Loads SSL_CERT_FILE, which aiohttp reads only when it is imported, and ignores if it is unusable."""
     try:
         return ssl.create_default_context(cafile=certificates) if certificates else True
     except OSError as error:
@@ -195,7 +195,7 @@ async def _read_body(raw: aiohttp.ClientResponse, head: Response, request: Reque
     parts: list[bytes] = []
     sink = request.open_sink(head.url) if request.open_sink and raw.status < 300 else None
     room = request.max_bytes
-    async with aclosing(decoded(raw.content, head.headers.get("content-encoding", ""))) as body:
+    async with aclosing(decompressed(raw.content, head.headers.get("content-encoding", ""))) as body:
         async for part in body:
             if sink is None:
                 parts.append(part[:room])

@@ -80,18 +80,12 @@ def _surviving(stored: Sequence[Ranking], imported: Sequence[Ranking]) -> list[R
 
 def _one_of_each_sort(rankings: Sequence[Ranking]) -> Collection[Ranking]:
     """One for each group that differs only in its pages and its numbers, since a keyword may have thousands."""
-    return {
-        (
-            r.import_id,
-            r.country,
-            r.url is None,
-            r.clicks is None,
-            r.impressions is None,
-            r.position is None,
-            r.unranked,
-        ): r
-        for r in rankings
-    }.values()
+    return {_sort_of(ranking): ranking for ranking in rankings}.values()
+
+
+def _sort_of(ranking: Ranking) -> tuple[object, ...]:
+    url, country, clicks, impressions, position, unranked, import_id, _ = ranking
+    return import_id, country, unranked, url is None, clicks is None, impressions is None, position is None
 
 
 def _adds_a_figure(old: Ranking, later: Sequence[Ranking]) -> bool:
@@ -99,7 +93,7 @@ def _adds_a_figure(old: Ranking, later: Sequence[Ranking]) -> bool:
 
 
 def _replaces(new: Ranking, old: Ranking) -> bool:
-    """Only like replaces like: a rank tracker's positions leave clicks alone, and a query's totals leave its pages.
+    """Whether a ranking replaces an older one of its kind. Positions leave clicks alone, and totals leave pages.
 
     A keyword that no longer ranks also loses the pages at which a rank tracker saw it.
     """
@@ -109,5 +103,5 @@ def _replaces(new: Ranking, old: Ranking) -> bool:
 
 
 def _may_overlap(country: str, other: str) -> bool:
-    """No country means all of them, and tools write one country as `fr`, `fra` or `france`."""
+    """Whether two countries may be one. None means all of them, and tools write `fr`, `fra` or `france`."""
     return country == other or min(len(country), 4) != min(len(other), 4)

@@ -14,7 +14,7 @@ _LEAD = 60
 
 
 def weight_of(url: str, linked_share: float) -> float:
-    """Release notes and tables of contents name every subject, and explain none."""
+    """Weighs a section. Release notes and tables of contents name every subject, and explain none."""
     return (0.7 if _HISTORY.search(path_of(url)) else 1.0) * (1 - linked_share**2 / 2)
 
 

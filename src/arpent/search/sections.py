@@ -18,7 +18,7 @@ _MARKUP = re.compile(
 
 
 def sections_of(markdown: str, title: str) -> Iterator[Section]:
-    """Text before the first heading stands under the page's title."""
+    """Cuts a page at its headings. Text before the first stands under the page's title."""
     heading, start, fence = title[: limits.HEADING_LENGTH], 0, ""
     for match in _LINE.finditer(markdown):
         line, at = match[0], match.start()
@@ -40,11 +40,11 @@ def plain_text(markdown: str) -> str:
 
 
 def body_of(section: str) -> str:
-    """As plain text, without its heading."""
+    """Gives a section as plain text, without its heading."""
     heading = _HEADING.match(section)
     return plain_text(section[heading.end() :] if heading else section)
 
 
 def linked_share(section: str) -> float:
-    """Near 1 for a table of contents."""
+    """Gives the share of a section's text that is in links: near 1 for a table of contents."""
     return min(1.0, sum(map(len, _LINK.findall(section))) / (len(" ".join(plain_text(section).split())) or 1))

@@ -10,8 +10,7 @@ from Stemmer import Stemmer
 
 from arpent.core import limits
 from arpent.search.models import Phrase
-from arpent.search.stop_words import STOP_WORDS
-from arpent.search.words import folded
+from arpent.search.words import STOP_WORDS, folded
 
 # Thai, Lao, Burmese, Khmer, kana, Han and Hangul: no space tells where a word ends, so each character is a term.
 _UNSPACED = (
@@ -38,7 +37,7 @@ _ASKING = {
 
 
 class Terms:
-    """For one language. It is not to be shared between threads."""
+    """Turns text of one language into terms. It is not to be shared between threads."""
 
     def __init__(self, language: str) -> None:
         self.stop_words = STOP_WORDS.get(language, frozenset()) | set(_ASKING.get(language, "").split())
@@ -49,7 +48,7 @@ class Terms:
         self.of_word = lru_cache(100_000)(self._of_word)
 
     def of_text(self, text: str) -> list[str]:
-        """Whole identifiers come last, so that words which follow one another stay side by side."""
+        """Gives a text's terms. Whole identifiers come last, so that words in a row stay side by side."""
         words = [self.of_word(word) for word in words_in(text)]
         return [part for parts, _ in words for part in parts] + [whole for _, whole in words if whole]
 
@@ -77,7 +76,7 @@ def words_in(text: str) -> list[str]:
 
 
 def phrases_of(query: str, languages: Iterable[Terms]) -> list[Phrase]:
-    """A section may match any of them. Stop words count only in a query that has nothing else."""
+    """Gives the phrases of which a section may match any. Stop words count only in a query that has nothing else."""
     languages, words = list(languages), words_in(query[: limits.QUERY_LENGTH])
     stop_words = {word for terms in (*languages, Terms("en")) for word in terms.stop_words}
     # In capitals it is a keyword, such as SQL's WITH.

@@ -7,12 +7,24 @@ from functools import lru_cache
 
 from Stemmer import Stemmer
 
-from arpent.search.stop_words import STOP_WORDS
+# Articles and linking words. Those that change a meaning (`sans`, `not`, `or`) are not among them.
+_WORDS = {
+    "en": "a an and at by for from in into of on the to with",
+    "fr": "a à au aux avec chez d dans de des du en et l la le les par pour sur un une",
+    "de": "am an auf bei beim das dem den der des die ein eine einem einen einer eines für fur fuer im in mit und vom "
+    "von zu zum zur",
+    "es": "a al con de del el en la las los para por un una unas unos y",
+    "it": "a ai al alla alle con da dal dei del della delle di e gli i il in la le lo nel nella per su un una uno",
+    "pt": "a à ao aos as às com da das de do dos e em na nas no nos o os para por um uma",
+    "nl": "aan bij de een en het in met op te van voor",
+}
+
+STOP_WORDS = {language: frozenset(words.split()) for language, words in _WORDS.items()}
+
 
 _APOSTROPHES = re.compile("[’‘ʼ`´′]")
 _ELISION = re.compile(r"\b(?:[cdjlmst]|qu|jusqu|lorsqu|un|dell|all|nell|sull|dall)'(?=[aeiouyhàâéèêëîïôùûœæ])|'s\b")
 _JOINED = re.compile(r"\w+(?:'\w+)+")
-_EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp)$", re.IGNORECASE)
 _LETTERS = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "'": None})
 # Only Latin and Greek letters lose their marks: elsewhere a mark makes another letter.
 _ACCENTS = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
@@ -33,6 +45,10 @@ def split_words(text: str) -> list[str]:
     return [word.rstrip("'") for word in _WORD.findall(_ELISION.sub(" ", _lowered(text)))]
 
 
+def words_with_apostrophes(text: str) -> list[str]:
+    return _JOINED.findall(_lowered(text))
+
+
 class Language:
     """Reduces words to their stems, each as its hash. A language that has no stemmer compares whole folded words."""
 
@@ -47,7 +63,7 @@ class Language:
             self._stem = lru_cache(_REMEMBERED)(lambda word: hash(stemmer.stemWord(folded(word))))
 
     def page_stems(self, words: Iterable[str]) -> set[int]:
-        """A lone letter is kept, since a keyword may need it: `vitamin a`."""
+        """Gives the stems of a page's words. A lone letter is kept, since a keyword may need it: `vitamin a`."""
         return {self._stem(word) for word in words if word not in self._stop_words or _is_letter(word)}
 
     def keyword_stems(self, words: Sequence[str]) -> set[int]:
@@ -59,13 +75,13 @@ class Language:
 
 
 def language_code(tag: str | None) -> str:
-    """`fr-CA` gives `fr`. Empty when the tag names no language."""
+    """Gives a tag's language: `fr` for `fr-CA`. Empty when the tag names no language."""
     match = re.match(r"\s*([a-z]{2,3})(?![a-z])", (tag or "").lower())
     return _SAME_LANGUAGE.get(match[1], match[1]) if match and match[1] != "und" else ""
 
 
 def _names_something(word: str, following: str) -> bool:
-    """The letter of `vitamine d` is no linking word, while that of `huile d olive` is."""
+    """Says whether a lone letter is a name, as in `vitamine d`, and no linking word, as in `huile d olive`."""
     return _is_letter(word) and (not following or (word in "dl" and not following.startswith(_VOWELS)))
 
 

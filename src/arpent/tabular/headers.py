@@ -74,7 +74,7 @@ def headers_wanted(columns: Columns, column: str) -> str:
 
 
 def _stands_as_header(rows: list[Row], is_list: bool) -> bool:
-    """One known name proves little: a list may hold the word "query". So the rows above must look like a title."""
+    """Whether a row with one known name is a header: a list may hold "query", so those above must be a title."""
     *above, (number, cells) = rows
     above = [row for row in above if not row[1][0].startswith("#")]
     if not above or (len(above) <= _TITLE_ROWS and number > above[-1][0] + 1):

@@ -1,6 +1,7 @@
 """A large sheet as several small workbooks, each with a band of its rows.
 
-Calamine loads a sheet whole, at about 100 bytes a cell, and has no way to stream one.
+Calamine loads a sheet whole, at about 100 bytes a cell, and has no way to stream one. Read whole, a million
+rows of six columns take the import past its 500 MiB.
 """
 
 import io
@@ -41,7 +42,7 @@ def large_sheets(archive: ZipFile) -> dict[str, str]:
 
 
 def band_workbooks(data: bytes, part: str) -> Iterator[IO[bytes]]:
-    """Each holds a whole worksheet: what stands before the rows, some rows, and the closing tags."""
+    """Yields a workbook for each band, with what stands before the rows, some rows, and the closing tags."""
     with ZipFile(io.BytesIO(data)) as archive, archive.open(part) as xml:
         head = xml.read(BAND_BYTES // 4)
         start = _ROWS_START.search(head)

@@ -37,7 +37,7 @@ class Sheet:
         return list(islice(self.rows(separator), TOP_ROWS))
 
     def rows(self, separator: str) -> Iterator[Row]:
-        """Each band spans its own columns. The first has the header, so the others are cut to its span."""
+        """Yields the rows, cut to the columns of the first band, which has the header."""
         left, width = _corner(self._first)[1], self._first.width
         for number, column, cells in self._rows():
             if column != left or len(cells) != width:
@@ -107,7 +107,7 @@ def _corner(sheet: CalamineSheet) -> tuple[int, int]:
 
 
 def _check_extent(archive: zipfile.ZipFile, part: zipfile.ZipInfo, name: str) -> int:
-    """The last row. Calamine allocates a sheet's whole rectangle, so a stray cell far away would abort the process."""
+    """Gives the last row, and refuses a far stray cell: Calamine would abort, allocating the whole rectangle."""
     rows = columns = 0
     with archive.open(part) as xml:
         tail = b""

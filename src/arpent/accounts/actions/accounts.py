@@ -3,10 +3,9 @@
 import re
 import secrets
 
+from arpent.accounts import store
 from arpent.accounts.actions.logins import digest, hash_password
 from arpent.accounts.models import Token, User
-from arpent.accounts.store import users as stored
-from arpent.accounts.store.login_attempts import forget_attempts
 from arpent.core import limits
 from arpent.core.errors import BusyError, InputError, NotFoundError
 from arpent.core.organisations import DEFAULT_ORGANISATION, Organisation, account_name
@@ -38,79 +37,78 @@ def known_organisation(workspace: Workspace, name: str) -> Organisation:
 
 
 def remove_organisation(workspace: Workspace, name: str, *, with_contents: bool) -> Organisation:
-    """`with_contents` consents to the loss of its users and of all that it has stored."""
+    """Deletes an organisation. `with_contents` consents to the loss of its users and of all that it has stored."""
     found = known_organisation(workspace, name)
     if found.name == DEFAULT_ORGANISATION:
         raise InputError("The default organisation cannot be removed: the command line acts for it.")
     if any(state.is_active and count for state, count in count_by_state(workspace.database, found.id).items()):
         raise BusyError(f"{found.name} has jobs that have not ended. See: arpent --org {found.name} jobs")
     if not with_contents and (found.users or found.sites or found.products):
-        held = (
-            f"{counted(found.users, 'user')}, {counted(found.sites, 'site')} and {counted(found.products, 'product')}"
-        )
+        users, sites = counted(found.users, "user"), counted(found.sites, "site")
+        held = f"{users}, {sites} and {counted(found.products, 'product')}"
         raise InputError(f"{found.name} has {held}. To delete them all for good, add --yes.")
     delete_organisation(workspace.database, found.id)
     return found
 
 
 def list_users(workspace: Workspace) -> list[User]:
-    """Of every organisation."""
-    return stored.read_users(workspace.database)
+    """Lists the users of every organisation."""
+    return store.read_users(workspace.database)
 
 
 def free_user_name(workspace: Workspace, name: str) -> str:
-    """As it will be stored."""
+    """Checks that a name is valid and not taken, and gives it as it will be stored."""
     name = _checked_name(name)
-    if stored.find_user(workspace.database, name):
+    if store.find_user(workspace.database, name):
         raise _taken(name)
     return name
 
 
 def add_user(workspace: Workspace, name: str, password: str) -> User:
-    """To the workspace's organisation. A name is unique across organisations, so a login needs nothing more."""
+    """Adds a user to the workspace's organisation. A name is unique across them all, so a login needs no more."""
     name = _checked_name(name)
-    if not stored.insert_user(workspace.database, workspace.organisation, name, _checked_hash(password)):
+    if not store.insert_user(workspace.database, workspace.organisation, name, _checked_hash(password)):
         raise _taken(name)
     return known_user(workspace, name)
 
 
 def known_user(workspace: Workspace, name: str) -> User:
-    if found := stored.find_user(workspace.database, account_name(name)):
+    if found := store.find_user(workspace.database, account_name(name)):
         return found[0]
     raise NotFoundError(f"There is no user named {name!r}. `arpent admin user list` lists them.")
 
 
 def change_password(workspace: Workspace, name: str, password: str) -> User:
-    """It ends the user's sessions, and lifts the wait after failed logins. Tokens stay."""
+    """Changes the password, ends the user's sessions, and lifts the wait after failed logins. Tokens stay."""
     user = known_user(workspace, name)
-    stored.replace_password(workspace.database, user, _checked_hash(password))
-    forget_attempts(workspace.database, digest(user.name))
+    store.replace_password(workspace.database, user, _checked_hash(password))
+    store.forget_attempts(workspace.database, digest(user.name))
     return user
 
 
 def remove_user(workspace: Workspace, name: str) -> User:
-    """With the user's sessions and tokens. What the organisation has stored stays."""
+    """Deletes a user, with their sessions and tokens. What the organisation has stored stays."""
     user = known_user(workspace, name)
-    stored.delete_user(workspace.database, user)
+    store.delete_user(workspace.database, user)
     return user
 
 
 def list_tokens(workspace: Workspace) -> list[Token]:
-    return stored.read_tokens(workspace.database)
+    return store.read_tokens(workspace.database)
 
 
 def add_token(workspace: Workspace, user: str, label: str = "") -> tuple[Token, str]:
-    """With its secret, which cannot be read again."""
+    """Makes a token, and gives it with its secret, which cannot be read again."""
     label, secret = one_line(label), _TOKEN_PREFIX + secrets.token_urlsafe(32)
     if len(label) > limits.NAME_LENGTH:
         raise InputError(f"A label may have {limits.NAME_LENGTH} characters at most.")
-    return stored.insert_token(workspace.database, known_user(workspace, user), digest(secret), label), secret
+    return store.insert_token(workspace.database, known_user(workspace, user), digest(secret), label), secret
 
 
 def remove_token(workspace: Workspace, id: int) -> Token:
     for token in list_tokens(workspace):
         if token.id == id:
-            stored.delete_token(workspace.database, token)
+            store.delete_token(workspace.database, token)
             return token
     raise NotFoundError(f"There is no token {id}. `arpent admin token list` lists them.")
 

@@ -9,9 +9,8 @@ from dataclasses import replace
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
+from arpent.accounts import store
 from arpent.accounts.models import User
-from arpent.accounts.store import users as stored
-from arpent.accounts.store.login_attempts import forget_attempts, note_attempt, withdraw_attempt
 from arpent.core import limits
 from arpent.core.errors import LoginError, TooManyAttemptsError
 from arpent.core.messages import Message
@@ -23,44 +22,44 @@ _hashing = threading.Semaphore(2)  # each hash takes 64 MiB
 
 
 def has_users(workspace: Workspace) -> bool:
-    return stored.has_users(workspace.database)
+    return store.has_users(workspace.database)
 
 
 def start_session(workspace: Workspace, name: str, password: str, address: str) -> str:
-    """Gives the session's secret. `address` is the one from which the attempt came."""
+    """Logs in, and gives the session's secret. `address` is the one from which the attempt came."""
     database, name = workspace.database, account_name(name)
-    attempts = note_attempt(database, digest(name), address, limits.LOGIN_MINUTES * 60)
+    attempts = store.note_attempt(database, digest(name), address, limits.LOGIN_MINUTES * 60)
     is_over_a_limit = (
         attempts.on_name_from_address > limits.LOGIN_ATTEMPTS
         or attempts.from_address > limits.LOGIN_ATTEMPTS_FROM_ADDRESS
         or attempts.on_name > limits.LOGIN_ATTEMPTS_ON_NAME
     )
     if is_over_a_limit:
-        withdraw_attempt(database, attempts.id)  # or asking again would prolong the wait
+        store.withdraw_attempt(database, attempts.id)  # or asking again would prolong the wait
         raise TooManyAttemptsError(
             Message("Too many failed attempts. Try again in {count} minutes.", count=limits.LOGIN_MINUTES)
         )
     secret = secrets.token_urlsafe(32)
-    if (found := stored.find_user(database, name)) is None:
+    if (found := store.find_user(database, name)) is None:
         hash_password(password)  # as slow as for a user, so the delay does not tell which names exist
-    elif _matches(found[1], password) and stored.insert_session(
+    elif _matches(found[1], password) and store.insert_session(
         database, *found, digest(secret), limits.SESSION_SECONDS
     ):
-        forget_attempts(database, digest(name), address)
+        store.forget_attempts(database, digest(name), address)
         return secret
     raise LoginError(Message("The name or the password is wrong."))
 
 
 def end_session(workspace: Workspace, secret: str) -> None:
-    stored.delete_session(workspace.database, digest(secret))
+    store.delete_session(workspace.database, digest(secret))
 
 
 def session_user(workspace: Workspace, secret: str) -> User | None:
-    return stored.user_of_session(workspace.database, digest(secret))
+    return store.user_of_session(workspace.database, digest(secret))
 
 
 def token_user(workspace: Workspace, secret: str) -> User | None:
-    return stored.user_of_token(workspace.database, digest(secret))
+    return store.user_of_token(workspace.database, digest(secret))
 
 
 def workspace_of(workspace: Workspace, user: User) -> Workspace:
@@ -68,7 +67,7 @@ def workspace_of(workspace: Workspace, user: User) -> Workspace:
 
 
 def digest(secret: str) -> str:
-    """A fast hash is enough for 256 random bits."""
+    """Hashes a secret for storage. A fast hash is enough for 256 random bits."""
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
@@ -86,5 +85,5 @@ def _matches(password_hash: str, password: str) -> bool:
 
 
 def _encoded(password: str) -> bytes:
-    """Keyboards differ in how they compose an accent."""
+    """Gives the password's bytes in one normal form, since keyboards differ in how they compose an accent."""
     return unicodedata.normalize("NFKC", password).encode(errors="surrogatepass")

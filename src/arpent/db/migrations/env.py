@@ -1,4 +1,4 @@
-"""Run by Alembic, on the connection and in the transaction that `store.migrate` hands it."""
+"""Run by Alembic, on the connection and in the transaction that `db.migrate` hands it."""
 
 from alembic import context
 

@@ -86,7 +86,7 @@ class Chromium:
         return next(filter(None, map(shutil.which, [self._setting] if self._setting else _NAMES)), None)
 
     async def running(self) -> "Browser":
-        if self._starting is None or (self._starting.done() and self._is_worth_another(self._starting.result())):
+        if self._starting is None or (self._starting.done() and self._should_restart(self._starting.result())):
             self._starting = asyncio.create_task(self._start())
         started = await asyncio.shield(self._starting)
         if isinstance(started, str):
@@ -94,7 +94,7 @@ class Chromium:
         return started
 
     async def has_died(self, browser: "Browser") -> bool:
-        """Playwright still calls it connected when it hangs, or when its own driver is gone."""
+        """Probes the browser, which Playwright still calls connected when it hangs or its driver is gone."""
         from playwright.async_api import Error
 
         try:
@@ -104,7 +104,7 @@ class Chromium:
             self._dead.add(browser)
         return browser in self._dead
 
-    def _is_worth_another(self, started: "Browser | str") -> bool:
+    def _should_restart(self, started: "Browser | str") -> bool:
         if isinstance(started, str):
             return self._failed_starts < _FAILED_STARTS
         return started in self._dead or not started.is_connected()
@@ -132,14 +132,14 @@ class Chromium:
         return browser
 
     async def _stop(self) -> None:
-        """Playwright's driver ends Chromium when its input closes, and so also when arpent is killed."""
+        """Stops Playwright's driver, which ends Chromium when its input closes, and so also when arpent is killed."""
         driver, self._driver = self._driver, None
         if driver:
             await closed(driver.stop())
 
 
 async def closed(closing: Awaitable[None]) -> None:
-    """What is to be closed may have crashed, or may hang."""
+    """Waits for something to close, which may have crashed, or may hang."""
     from playwright.async_api import Error
 
     with suppress(Error, OSError):
@@ -148,7 +148,7 @@ async def closed(closing: Awaitable[None]) -> None:
 
 
 def _cause_in(report: str) -> str:
-    """Playwright's report is a whole log, in which the program's own last words say most."""
+    """Picks the cause out of Playwright's log, in which the program's own last words say most."""
     if "sandbox" in report.lower().replace("--no-sandbox", ""):
         return Message("this system gives it no sandbox")
     said = [line.partition("[err]")[2] for line in report.splitlines() if "[err]" in line]

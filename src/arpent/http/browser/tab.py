@@ -12,8 +12,50 @@ from arpent.core.messages import Message, both
 from arpent.core.responses import BrowserFault, Failure, Hop, Response
 from arpent.core.urls import normalise
 from arpent.http.browser.relay import Relay
-from arpent.http.browser.scripts import MEASURE, SNAPSHOT
 from arpent.http.fetcher import Fetcher
+
+# Both scripts see through open shadow roots.
+# The length of all the text, and the words of what is not a menu or a banner.
+_MEASURE = """(() => {
+  const unseen = 'script, style, noscript, template, svg';
+  const around = 'nav, header, footer, aside, dialog, a, button, [role=navigation], [role=dialog], [aria-busy=true],'
+    + '[id*=cookie i], [class*=cookie i], [id*=consent i], [class*=consent i]';
+  let length = 0, text = '', main = null;
+  const waiting = document.body ? [[document.body, true]] : [];
+  while (waiting.length) {
+    let [node, counts] = waiting.pop();
+    if (node.nodeType === Node.TEXT_NODE) {
+      length += node.length;
+      if (counts && text.length < 5000 && node.data.trim()) text += ' ' + node.data;
+    } else if (node.nodeType === Node.ELEMENT_NODE && !node.matches(unseen)) {
+      counts &&= node === document.body || !node.matches(around);
+      if (!main && node.matches('main, [role=main]')) main = node;
+      for (const child of node.childNodes) waiting.push([child, counts]);
+      for (const child of node.shadowRoot?.childNodes ?? []) waiting.push([child, counts]);
+    }
+  }
+  const words = (text.match(/[\\u3040-\\u9fff]{1,2}|[\\p{L}\\p{N}]+/gu) ?? []).length;
+  const promised = /\\b(loading|please wait|chargement|redirecting|just a moment|checking your)\\b/i;
+  const hollow = main && !main.textContent.trim() && ![...main.querySelectorAll('*')].some(each => each.shadowRoot);
+  const unfinished = hollow || (words < 30 ? promised.test(text) : main?.textContent.length < 40);
+  return {length, words: unfinished ? 0 : words};
+})()"""
+
+# Takes the most characters that are wanted. The copy is made in a document that runs no script.
+_SNAPSHOT = """(most => {
+  const inert = document.implementation.createHTMLDocument('');
+  const flat = node => {
+    const copy = inert.importNode(node, node.localName === 'template');
+    const assigned = node.localName === 'slot' ? node.assignedNodes() : [];
+    for (const child of assigned.length ? assigned : (node.shadowRoot ?? node).childNodes) copy.append(flat(child));
+    return copy;
+  };
+  const hasShadows = [...document.querySelectorAll('*')].some(element => element.shadowRoot);
+  const root = document.documentElement;
+  const html = root ? (hasShadows ? flat(root) : root).outerHTML : '';
+  return {url: location.href, html: html.slice(0, most + 1).toWellFormed()};
+})"""
+
 
 _LOOK_SECONDS = 0.1
 _LAST_LOOK_SECONDS = 2.0
@@ -32,7 +74,7 @@ class Tab:
         self._frame = ""
 
     async def read(self) -> Response:
-        """Raises Playwright's error if the page or the browser crashes."""
+        """Loads the page. Raises Playwright's error if the page or the browser crashes."""
         session = await self._page.context.new_cdp_session(self._page)
         self._frame = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
         self._page.on("crash", self._note_crash)
@@ -50,7 +92,7 @@ class Tab:
         detail, fault = both(slow, self._relay.lost), BrowserFault.STILL_LOADING
         try:
             async with asyncio.timeout(_LAST_LOOK_SECONDS):
-                if (await self._evaluate(session, MEASURE))["words"] or self._relay.is_blocked:
+                if (await self._evaluate(session, _MEASURE))["words"] or self._relay.is_blocked:
                     return await self._snapshot(session)
         except (Error, TimeoutError):
             pass  # a script that spins lets nothing else run
@@ -78,7 +120,7 @@ class Tab:
         changed, full_since = time.monotonic(), None
         while True:
             try:
-                state = await self._evaluate(session, MEASURE)
+                state = await self._evaluate(session, _MEASURE)
                 is_full = state["words"] >= _FULL_WORDS and not relay.is_blocked
                 if relay.dead_end and not is_full:
                     return self._located(relay.dead_end)
@@ -102,7 +144,7 @@ class Tab:
 
     async def _snapshot(self, session: CDPSession) -> Response:
         document = self._relay.document
-        shown = await self._evaluate(session, f"{SNAPSHOT}({limits.DOCUMENT_BYTES})")
+        shown = await self._evaluate(session, f"{_SNAPSHOT}({limits.DOCUMENT_BYTES})")
         final = normalise(shown["url"])
         if document is None or final is None:
             detail = Message("the browser shows an error in its place")
@@ -125,7 +167,7 @@ class Tab:
         return replace(response, url=self._url, redirects=tuple(hops))
 
     async def _evaluate(self, session: CDPSession, script: str) -> Any:
-        """In a world of its own, where the page cannot have replaced what the script calls."""
+        """Runs a script in an isolated world, where the page cannot have replaced what the script calls."""
         world = await session.send("Page.createIsolatedWorld", {"frameId": self._frame, "worldName": "arpent"})
         call = {"expression": script, "contextId": world["executionContextId"], "returnByValue": True}
         answer = await session.send("Runtime.evaluate", call)

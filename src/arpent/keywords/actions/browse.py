@@ -31,7 +31,7 @@ def browse_keywords(workspace: Workspace, site: str, query: KeywordQuery, window
 
 
 def matching_keywords(workspace: Workspace, site: str, query: KeywordQuery) -> Iterator[KeywordRow]:
-    """All of them, for an export. They are read as they are consumed."""
+    """Gives all the keywords that match, for an export. They are read as they are consumed."""
     found = known_site(workspace, site)
     keys = _select(keyword_index(workspace, found), query).ids
     return (

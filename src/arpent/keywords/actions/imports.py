@@ -38,7 +38,7 @@ def import_content(
 def sync_keywords(
     workspace: Workspace, site: str, credentials: Path, property_name: str | None, days: int, on_progress: OnProgress
 ) -> ImportReport:
-    """With no `property_name`, the account's property that covers the site is read."""
+    """Imports from Search Console. With no `property_name`, the account's property that covers the site is read."""
     if not 1 <= days <= HISTORY_DAYS:
         raise InputError(f"--days must be between 1 and {HISTORY_DAYS}: Search Console keeps 16 months.")
     end = datetime.now(UTC).date() - timedelta(days=LAG_DAYS)

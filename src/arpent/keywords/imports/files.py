@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from arpent.core.errors import InputError
 from arpent.core.messages import Message, joined, sentences
 from arpent.keywords.imports.checks import foreign_content, is_own_export
-from arpent.keywords.imports.columns import COLUMN_NAMES, CONTENT_COLUMNS, RANKING_COLUMNS
-from arpent.keywords.imports.headers import find_keyword_header
+from arpent.keywords.imports.columns import COLUMN_NAMES, CONTENT_COLUMNS, RANKING_COLUMNS, find_keyword_header
 from arpent.keywords.imports.periods import filtered_period
-from arpent.keywords.imports.reading import KeywordReading
+from arpent.keywords.imports.reading import ImportBuilder
 from arpent.keywords.imports.rows import Figures
 from arpent.keywords.models.keywords import KeywordImport, SearchRow
 from arpent.tabular.headers import Header, find_header, headers_found, headers_wanted
@@ -22,8 +21,8 @@ NO_PAIRS = Message(
 
 
 def read_keywords(data: bytes, name: str, site_url: str) -> KeywordImport:
-    """A list or an export. `site_url` completes pages given as a path. The whole file is checked before it returns."""
-    reading, lists = KeywordReading(site_url), KeywordReading(site_url)
+    """Reads and checks the whole of a list or an export. `site_url` completes pages given as a path."""
+    reading, lists = ImportBuilder(site_url), ImportBuilder(site_url)
     unknown: list[str] = []
     foreign: list[str] = []
     has_own_table = False
@@ -66,7 +65,7 @@ def read_keywords(data: bytes, name: str, site_url: str) -> KeywordImport:
 
 def read_content(data: bytes, name: str, site_url: str) -> KeywordImport:
     """Published content: a URL and a keyword on each row."""
-    reading = KeywordReading(site_url, as_content=True)
+    reading = ImportBuilder(site_url, as_content=True)
     unknown: list[str] = []
     has_own_table = False
     for table in read_tables(data, name, reading.notes):
@@ -92,7 +91,7 @@ def read_content(data: bytes, name: str, site_url: str) -> KeywordImport:
 
 def read_search_rows(rows: Iterable[SearchRow], site_url: str) -> KeywordImport:
     """The rows of the Search Analytics API, summed as those of a file are."""
-    reading = KeywordReading(site_url)
+    reading = ImportBuilder(site_url)
     for row in rows:
         reading.add(row.query, row.page, row.country, Figures(row.clicks, row.impressions, row.position or None))
     return reading.result([])
@@ -102,7 +101,7 @@ def _own_export(name: str, site_url: str) -> KeywordImport:
     """An empty import. An export's figures are sums and its pages are arpent's own choices, so neither is new."""
     fault = Message("{file} is an export of arpent's own.", file=name)
     note = sentences(fault, Message("To add its keywords, keep only its keyword and volume columns."))
-    return KeywordReading(site_url).result([note], name)
+    return ImportBuilder(site_url).result([note], name)
 
 
 def _counts_pages(header: Header) -> bool:

@@ -12,9 +12,8 @@ from arpent.keywords.imports.columns import COLUMN_NAMES, FIGURE_COLUMNS
 from arpent.keywords.imports.periods import period_of_days
 from arpent.keywords.imports.rows import RECENT_URLS, UNRANKED, Figures, KeywordRows
 from arpent.keywords.models.keywords import KEYWORD_LENGTH, ImportKind, KeywordImport, Period
-from arpent.tabular.figures import read_figure
 from arpent.tabular.headers import Header, folded, records
-from arpent.tabular.rows import Table
+from arpent.tabular.rows import Table, read_figure
 
 _DATES = 5000  # distinct cells of a column of dates that are kept
 _NOT_RANKING = re.compile(
@@ -27,7 +26,7 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*m")  # left by a copy from a terminal
 _HOST_FIRST = re.compile(r"[\w-]+(?:\.[\w-]+)*\.(?!html?\b|php\b|aspx?\b)[^\W\d_]{2,}(?::\d+)?(?:[/?#]|$)")
 
 
-class KeywordReading:
+class ImportBuilder:
     def __init__(self, site_url: str, *, as_content: bool = False) -> None:
         self.notes: list[str] = []
         self.tables: list[str] = []
@@ -183,7 +182,7 @@ def _is_organic(position_type: str) -> bool:
 
 
 def _is_total(cells: dict[str, str], figures: tuple[float, ...], running: list[float]) -> bool:
-    """People also search for "total", so that word needs more: no page where others have one, or the rows' sum."""
+    """Whether a row is a total. People search for "total", so it must also lack a page, or be the rows' sum."""
     label = cells["keyword"].strip()
     if not (any(figures) and _TOTAL.fullmatch(label)):
         return False

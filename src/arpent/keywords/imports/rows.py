@@ -22,7 +22,7 @@ class Figures(NamedTuple):
 
 
 class KeywordRows:
-    """Columns of plain numbers, since a million rows as objects would take over 500 MiB."""
+    """Holds rows as columns of plain numbers, since a million rows as objects would take over 500 MiB."""
 
     def __init__(self, *, as_content: bool = False) -> None:
         self._as_content = as_content
@@ -103,7 +103,7 @@ class KeywordRows:
 
 
 def _ranking(url: str | None, country: str, rows: list[tuple[Figures, int]]) -> Ranking:
-    """A link to a section is shown under the page's own result, so its impressions are already counted."""
+    """Sums a page's rows. A link to a section is shown under the page's result, so its impressions count once."""
     clicks = [row.clicks for row, _ in rows if row.clicks is not None]
     impressions = [0 if in_fragment else row.impressions for row, in_fragment in rows if row.impressions is not None]
     placed = [row for row, in_fragment in rows if not in_fragment] or [row for row, _ in rows]

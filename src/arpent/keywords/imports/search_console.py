@@ -1,5 +1,6 @@
 """The Search Analytics API of Google Search Console. Its calls block, so run them in a thread from async code."""
 
+import json
 import time
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -10,8 +11,65 @@ from urllib.parse import quote
 from arpent.core.errors import ArpentError, InputError
 from arpent.core.limits import IMPORT_ROWS
 from arpent.core.urls import host_of, normalise, path_of, site_key
-from arpent.keywords.imports.google_account import GoogleAccount
 from arpent.keywords.models.keywords import SearchRow
+
+_TIMEOUT_SECONDS = 120.0
+
+
+class GoogleAccount:
+    """Signs requests for a Google account."""
+
+    def __init__(self, path: Path, scope: str) -> None:
+        """`path` holds a service account's key, or an authorized user's refresh token."""
+        try:  # google-auth is an extra
+            import requests
+            from google.oauth2 import credentials, service_account
+        except ImportError as error:
+            raise InputError("Search Console needs an extra: pip install 'arpent[google]'") from error
+        self._session = requests.Session()
+        self._credentials: Any
+        try:
+            info = json.loads(path.read_bytes())
+            if "private_key" in info:
+                load: Any = service_account.Credentials.from_service_account_info
+                self._credentials = load(info, scopes=[scope])
+            else:
+                load = credentials.Credentials.from_authorized_user_info
+                self._credentials = load(info)
+                if "token_uri" in info:  # the loader ignores it
+                    self._credentials = self._credentials.with_token_uri(info["token_uri"])
+        except OSError as error:
+            raise InputError(f"Cannot read the credentials in {path}: {error.strerror}.") from error
+        except (ValueError, TypeError, AttributeError) as error:
+            raise InputError(
+                f"{path} is neither a service account's JSON key nor an authorized user's file. "
+                "Create a key in Google Cloud, under IAM, Service accounts."
+            ) from error
+        self.name: str = info.get("client_email") or info.get("account") or f"the account in {path}"
+
+    def request(self, url: str, body: dict[str, Any] | None) -> tuple[int, Any]:
+        """The status and the JSON (None if there is none) of a GET, or with a body a POST."""
+        import requests
+        from google.auth.exceptions import RefreshError, TransportError
+        from google.auth.transport.requests import Request
+
+        headers: dict[str, str] = {}
+        try:
+            # AuthorizedSession would also call an IAM service that Search Console has no use for.
+            if not self._credentials.valid:
+                self._credentials.refresh(Request(self._session))
+            self._credentials.apply(headers)
+            method = "GET" if body is None else "POST"
+            response = self._session.request(method, url, json=body, headers=headers, timeout=_TIMEOUT_SECONDS)
+        except RefreshError as error:
+            raise InputError(f"Google refused the credentials of {self.name}: {str(error.args[0])[:300]}") from error
+        except (TransportError, requests.RequestException) as error:
+            raise ArpentError(f"Cannot reach Google: {error}") from error
+        try:
+            return response.status_code, response.json()
+        except ValueError:
+            return response.status_code, None
+
 
 HISTORY_DAYS = 489  # 16 months
 LAG_DAYS = 3  # the latest days have no final data
@@ -87,7 +145,7 @@ class SearchConsole:
 
 
 def _fit(name: str, site_url: str) -> tuple[int, int] | None:
-    """A domain property holds every scheme and `www.`, so it beats the site's own prefix, which beats a variant."""
+    """Ranks a property for a site: a domain property first, then the site's own prefix, then a variant of it."""
     if name.startswith("sc-domain:"):
         domain = normalise(f"https://{name.removeprefix('sc-domain:')}")
         return (3, len(domain)) if domain and f".{host_of(site_url)}".endswith(f".{host_of(domain)}") else None

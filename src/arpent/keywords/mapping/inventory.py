@@ -37,7 +37,7 @@ class Inventory(Mapping[str, MappablePage]):
         return self.get(url) or self.get(normalise(url) or "") or self._best_spelling(url)
 
     def find_seen(self, url: str) -> MappablePage | None:
-        """The same, but a spelling that the last crawl saw comes before an exact one that it did not."""
+        """As `find`, but a spelling that the last crawl saw comes before an exact one that it did not."""
         page = self.find(url)
         return page if page is None or page.seen else self._best_spelling(url)
 
@@ -67,7 +67,7 @@ class Inventory(Mapping[str, MappablePage]):
         best: dict[int, str] = {}
         for url in self:
             if (key := loose_key(url)) and (rival := best.setdefault(hash(key), url)) != url:
-                best[hash(key)] = max(self[url], self[rival], key=_merit).url
+                best[hash(key)] = max(self[url], self[rival], key=_preference).url
         return best
 
 
@@ -75,11 +75,11 @@ def redirects(page: MappablePage) -> bool:
     return bool(page.final_url) and page.final_url != page.url
 
 
-def _merit(page: MappablePage) -> tuple[bool, bool, int, str]:
+def _preference(page: MappablePage) -> tuple[bool, bool, int, str]:
     return page.seen, page.indexable, -len(page.url), page.url
 
 
 def _packed(page: MappablePage) -> bytes:
-    """True stands for the page's own URL."""
+    """Packs a page, with True in place of its own URL."""
     final_url, canonical = page.final_url == page.url or page.final_url, page.canonical == page.url or page.canonical
     return marshal.dumps((final_url, canonical, page.indexable, page.seen, page.title, page.h1, page.lang))

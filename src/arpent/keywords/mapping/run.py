@@ -12,9 +12,9 @@ from arpent.core.sites import Site
 from arpent.core.text import one_line, tidy_text
 from arpent.core.urls import normalise
 from arpent.db.database import Database
+from arpent.keywords.mapping.competition import PageClicks, competing_pages
 from arpent.keywords.mapping.inventory import Inventory
 from arpent.keywords.mapping.targets import map_keywords
-from arpent.keywords.mapping.views import PageClicks, rivals
 from arpent.keywords.models.keywords import Keyword, MappedKeyword, keyword_key
 from arpent.keywords.store.imports import rebuild_keyword
 from arpent.keywords.store.pool import Pool, locked_pool, needs_mapping
@@ -43,7 +43,7 @@ def keep_mapped(database: Database, site: Site, on_progress: OnProgress = lambda
 
 
 def choose_target(database: Database, site: Site, text: str, page: str | None) -> MappedKeyword:
-    """`page` is a URL or a path; None hands the keyword back to automatic mapping. No other keyword is affected."""
+    """Sets one keyword's page, by URL or path. None hands the keyword back to automatic mapping."""
     with locked_pool(database, site) as pool:
         keyword, inventory = _known_keyword(pool, site, text), Inventory(pool.inventory())
         url = None if page is None else _known_url(inventory, site, page)
@@ -63,7 +63,7 @@ def remove_keyword(database: Database, site: Site, text: str) -> str:
 
 
 def _store(pool: Pool, mapped: Iterable[MappedKeyword]) -> None:
-    pool.set_targets((keyword, bool(rivals(keyword))) for keyword in mapped)
+    pool.set_targets((keyword, bool(competing_pages(keyword))) for keyword in mapped)
 
 
 def _known_keyword(pool: Pool, site: Site, text: str) -> Keyword:

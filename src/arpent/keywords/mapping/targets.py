@@ -150,10 +150,10 @@ def _ranking_pages(rankings: Sequence[Ranking], inventory: Inventory) -> tuple[R
             url = page.url if page else unknown.setdefault(loose_key(ranking.url), ranking.url)
             groups.setdefault(url, []).append(ranking)
     pages = (RankingPage(url, url in inventory, *_summed(group), _date(group)) for url, group in groups.items())
-    return tuple(sorted(pages, key=_standing))
+    return tuple(sorted(pages, key=_sort_key))
 
 
-def _standing(page: RankingPage) -> tuple[int, int, float, int, str]:
+def _sort_key(page: RankingPage) -> tuple[int, int, float, int, str]:
     return -(page.clicks or 0), -(page.impressions or 0), page.position or float("inf"), len(page.url), page.url
 
 

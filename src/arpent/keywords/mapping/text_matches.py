@@ -1,9 +1,10 @@
 """Finds the page whose path, H1 and title best hold each keyword.
 
-The keywords form a tree of words, and each page walks only the branches that its own words spell. So the work for
+The keywords form a trie of words, and each page walks only the branches that its own words spell. So the work for
 a page is bounded by its own words, however many keywords there are and however many pages share those words.
 """
 
+import re
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,11 +17,11 @@ from arpent.core.messages import Message
 from arpent.core.urls import path_of
 from arpent.keywords.mapping.inventory import Inventory
 from arpent.keywords.models.keywords import MappablePage
-from arpent.search.stop_words import STOP_WORDS
-from arpent.search.words import _EXTENSION, _JOINED, Language, _lowered, folded, language_code, split_words
+from arpent.search.words import STOP_WORDS, Language, folded, language_code, split_words, words_with_apostrophes
 
 NEEDED_SCORE = 50
 
+_EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp)$", re.IGNORECASE)
 _PATH, _H1, _TITLE = 1, 2, 4
 _FIELDS: dict[int, tuple[str, int]] = {_PATH: (Message("path"), 40), _H1: ("H1", 30), _TITLE: (Message("title"), 30)}
 _SCORES = [sum(points for bit, (_, points) in _FIELDS.items() if fields & bit) for fields in range(8)]
@@ -32,14 +33,14 @@ _NAMES = [tuple(name for bit, (name, _) in _FIELDS.items() if fields & bit) for 
 def path_words(page: MappablePage) -> list[str]:
     """The words of the decoded path. `/huile-dolive` holds `olive` when the page itself writes `d'olive`."""
     words = split_words(_EXTENSION.sub("", unquote(path_of(page.url))))
-    for joined in _JOINED.findall(_lowered(f"{page.title or ''} {page.h1 or ''}")):
+    for joined in words_with_apostrophes(f"{page.title or ''} {page.h1 or ''}"):
         if folded(joined) in map(folded, words):
             words += split_words(joined)
     return words
 
 
 def site_language(read_pages: Callable[[], Iterable[MappablePage]]) -> str:
-    """For pages that declare none: the commonest declared, else the one whose linking words the titles use most."""
+    """Gives the language of pages that declare none: the commonest declared, else the one that the titles suggest."""
     declared = Counter(code for page in read_pages() if (code := language_code(page.lang)))
     if declared:
         return min(declared, key=lambda code: (-declared[code], code))
@@ -55,8 +56,8 @@ class TextMatch:
     target: MappablePage
 
 
-class _Tree:
-    """Nodes are numbers, the root being 0: as objects, they cost a fifth of the time in garbage collection."""
+class _Trie:
+    """The keywords' stems. Nodes are numbers, from 0: as objects, garbage collection took a fifth of the time."""
 
     def __init__(self) -> None:
         self.branches: dict[int, dict[int, int]] = {0: {}}
@@ -64,7 +65,7 @@ class _Tree:
         self.fields = [0]
         self.ranks = [0]
 
-    def plant(self, stems: Iterable[int]) -> int:
+    def insert(self, stems: Iterable[int]) -> int:
         node = 0
         for stem in stems:
             node = self.branches.setdefault(node, {}).setdefault(stem, len(self.fields))
@@ -90,10 +91,10 @@ class _Tree:
 class TextMatcher:
     def __init__(self, inventory: Inventory) -> None:
         self._inventory = inventory
-        self._claims = _claims(inventory)
+        self._candidates = _candidates(inventory)
         self._languages: dict[str, _Pages] = {}
-        default = cache(lambda: site_language(lambda: map(inventory.__getitem__, self._claims)))
-        for rank, url in enumerate(self._claims):
+        default = cache(lambda: site_language(lambda: map(inventory.__getitem__, self._candidates)))
+        for rank, url in enumerate(self._candidates):
             page = inventory[url]
             code = language_code(page.lang) or default()
             if code not in self._languages:
@@ -103,14 +104,14 @@ class TextMatcher:
     def match(self, keywords: Sequence[str]) -> Iterator[TextMatch | None]:
         best = [(0, 0)] * len(keywords)
         for pages in self._languages.values():
-            best = [max(pair, key=_merit) for pair in zip(best, pages.search(keywords), strict=True)]
+            best = [max(pair, key=_sort_key) for pair in zip(best, pages.search(keywords), strict=True)]
         for fields, rank in best:
-            page = self._inventory[self._claims[rank]] if fields else None
+            page = self._inventory[self._candidates[rank]] if fields else None
             target = self._inventory.destination(page)
             yield TextMatch(_SCORES[fields], _NAMES[fields], page, target) if page and target else None
 
 
-def _claims(inventory: Inventory) -> list[str]:
+def _candidates(inventory: Inventory) -> list[str]:
     """The pages that lead to a target. In this order, the first page to reach a score wins the tie."""
     targets: list[str] = []
     stand_ins: dict[str, list[str]] = {}
@@ -142,11 +143,11 @@ class _Pages:
 
     def search(self, keywords: Sequence[str]) -> Iterator[tuple[int, int]]:
         """For each keyword, the fields that hold it in its best page (0 if there is none), and that page's rank."""
-        tree = _Tree()
-        ends = list(map(tree.plant, self._rarest_first(keywords)))
+        trie = _Trie()
+        ends = list(map(trie.insert, self._rarest_first(keywords)))
         for rank, (start, end) in zip(self._ranks, pairwise(self._bounds), strict=True):
-            tree.offer(rank, dict(zip(self._stems[start:end], self._fields[start:end], strict=True)))
-        return ((tree.fields[node], tree.ranks[node]) for node in ends)
+            trie.offer(rank, dict(zip(self._stems[start:end], self._fields[start:end], strict=True)))
+        return ((trie.fields[node], trie.ranks[node]) for node in ends)
 
     def _rarest_first(self, keywords: Sequence[str]) -> Iterator[list[int]]:
         """Each keyword's stems, so that few pages enter a branch. Empty if one of them is in no page."""
@@ -156,6 +157,6 @@ class _Pages:
             yield sorted(stems, key=frequency.__getitem__) if all(map(frequency.get, stems)) else []
 
 
-def _merit(found: tuple[int, int]) -> tuple[int, int]:
+def _sort_key(found: tuple[int, int]) -> tuple[int, int]:
     fields, rank = found
     return _SCORES[fields], -rank

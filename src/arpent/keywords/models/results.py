@@ -22,7 +22,7 @@ class KeywordFilter:
 
 
 @dataclass(frozen=True, slots=True)
-class Rival:
+class CompetingPage:
     """One of the pages that compete for a keyword."""
 
     keyword: str

@@ -93,7 +93,7 @@ class Pool:
         self._mark(None)
 
     def start_map(self) -> bool:
-        """False if the map is up to date. Otherwise it is emptied, and this transaction must write all of it."""
+        """Empties the map, which this transaction must then write whole. False if it is up to date."""
         state = _unmapped_state(self.connection, self.site_id)
         if state is None:
             return False
@@ -104,7 +104,7 @@ class Pool:
         return True
 
     def set_targets(self, mapped: Iterable[tuple[MappedKeyword, bool]]) -> None:
-        """Each keyword comes with whether it is cannibalised."""
+        """Stores mapped keywords, each with whether it is cannibalised."""
         changing = [column.name for column in targets.c if not column.primary_key]
         upsert(self.connection, targets, [target_row(self.site_id, *each) for each in mapped], changing)
 
@@ -114,7 +114,7 @@ class Pool:
             upsert(self.connection, ranking_pages, rows, ())
 
     def refresh_statistics(self) -> None:
-        """PostgreSQL would plan the first reads of a large new map as if its tables were still empty."""
+        """Has PostgreSQL analyse a large new map, whose first reads it would plan as if it were empty."""
         if self.connection.dialect.name == "postgresql":
             self.connection.exec_driver_sql("ANALYZE targets, ranking_pages")
 

@@ -39,7 +39,7 @@ def target_row(site_id: int, keyword: MappedKeyword, cannibalised: bool) -> dict
 
 
 def read_map(database: Database, site_id: int, wanted: KeywordFilter) -> Iterator[MappedKeyword]:
-    """Gaps by volume, and the rest by clicks."""
+    """Yields the mapped keywords: gaps by volume, and the rest by clicks."""
     query = select(*(targets.c[name] for name in _NAMES)).where(targets.c.site_id == site_id)
     if wanted.view:
         query = query.where(_VIEWS[wanted.view])
@@ -61,7 +61,7 @@ def count_targets(database: Database, site_id: int) -> tuple[int, int]:
 
 
 def read_ranking_pages(database: Database, site_id: int) -> Iterator[tuple[str, bool]]:
-    """Most clicks first: each URL, and whether the inventory has it."""
+    """Yields each URL that ranks, most clicks first, and whether the inventory has it."""
     query = (
         select(ranking_pages.c.url, pages.c.key.is_not(None))
         .select_from(ranking_pages.outerjoin(pages, RANKS))
@@ -74,6 +74,6 @@ def read_ranking_pages(database: Database, site_id: int) -> Iterator[tuple[str, 
 
 
 def mapped_fields(row: Row[Any]) -> dict[str, Any]:
-    """Those of `MappedKeyword`, from a row of `targets`."""
+    """Gives the fields of `MappedKeyword`, from a row of `targets`."""
     values = {name: getattr(row, name) for name in _NAMES}
     return values | {"source": row.source and Source(row.source), "pages": tuple(RankingPage(*p) for p in row.pages)}

@@ -18,7 +18,7 @@ _INDEXED = "key", "target_url", "source", "ranking_url", "cannibalised", "clicks
 
 
 def keyword_rows(database: Database, site_id: int) -> Iterator[IndexRow[str]]:
-    """Their values are in the order of `KeywordSort`. Rows that tie keep this order: by demand."""
+    """Yields the index's rows by demand, which breaks ties. Their values are in the order of `KeywordSort`."""
     demand = (func.coalesce(targets.c[name], 0).desc() for name in ("impressions", "volume"))
     query = select(*(targets.c[name] for name in _INDEXED)).where(targets.c.site_id == site_id)
     with database.read() as connection:

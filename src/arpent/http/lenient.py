@@ -15,13 +15,14 @@ _INTERIM = re.compile(rb"HTTP/\S+ 1")
 _CODINGS = re.compile(rb"gzip|deflate|br|zstd")
 
 
-def mend_answers(connector: aiohttp.TCPConnector) -> None:
-    """The connector must use each connection once. aiohttp has no public hook between a socket and its parser."""
-    handler: type[ResponseHandler] = _MendingHandler
+def make_lenient(connector: aiohttp.TCPConnector) -> None:
+    """Repairs the heads that a connector reads. It must use each connection once."""
+    # aiohttp has no public hook between a socket and its parser.
+    handler: type[ResponseHandler] = _LenientHandler
     connector._factory = partial(handler, loop=asyncio.get_running_loop())
 
 
-class _MendingHandler(ResponseHandler):
+class _LenientHandler(ResponseHandler):
     _head: bytes | None = b""
     _body_left: int | None = None
 
@@ -29,7 +30,7 @@ class _MendingHandler(ResponseHandler):
         while data and self._head is not None:
             start = self._head + data
             if end := _END_OF_HEAD.search(start):
-                head, self._body_left = _mended(start[: end.start()].lstrip())
+                head, self._body_left = _repaired(start[: end.start()].lstrip())
                 self._head, data = b"" if _INTERIM.match(head) else None, start[end.end() :]
                 super().data_received(head)
             elif len(start) > limits.HEADER_BYTES:
@@ -43,7 +44,7 @@ class _MendingHandler(ResponseHandler):
         super().data_received(data)
 
 
-def _mended(head: bytes) -> tuple[bytes, int | None]:
+def _repaired(head: bytes) -> tuple[bytes, int | None]:
     """The head without the lines that are no header, and its body's length. Lengths that differ stay a fault."""
     status, *lines = re.sub(rb"\r?\n[ \t]", b" ", head).splitlines() or [b""]
     fields: dict[bytes, list[bytes]] = {}

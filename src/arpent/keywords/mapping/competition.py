@@ -5,21 +5,21 @@ from collections.abc import Container, Iterable, Mapping
 
 from arpent.keywords.mapping.inventory import Inventory
 from arpent.keywords.models.keywords import MappedKeyword
-from arpent.keywords.models.results import Rival
+from arpent.keywords.models.results import CompetingPage
 
-_RIVAL_IMPRESSIONS = 10
-_RIVAL_PERCENT = 10
+_MIN_IMPRESSIONS = 10
+_MIN_PERCENT = 10
 _DOMINANT_PERCENT = 80
 
 
-def rivals(keyword: MappedKeyword) -> list[Rival]:
-    """The pages that share a keyword's impressions: two or more, or none."""
+def competing_pages(keyword: MappedKeyword) -> list[CompetingPage]:
+    """Gives the pages that share a keyword's impressions, if two or more do."""
     shares = [(page, page.impressions or 0) for page in keyword.pages]
     total = sum(share for _, share in shares)
     if any(100 * share > _DOMINANT_PERCENT * total for _, share in shares):
         return []
     found = [
-        Rival(
+        CompetingPage(
             keyword.keyword,
             page.url,
             page.url == keyword.target_url,
@@ -30,7 +30,7 @@ def rivals(keyword: MappedKeyword) -> list[Rival]:
             page.as_of,
         )
         for page, share in shares
-        if share >= _RIVAL_IMPRESSIONS and 100 * share >= _RIVAL_PERCENT * total
+        if share >= _MIN_IMPRESSIONS and 100 * share >= _MIN_PERCENT * total
     ]
     return found if len(found) > 1 else []
 

@@ -1,12 +1,14 @@
-"""Users, their sessions and their tokens."""
+"""The SQL of users, their sessions and tokens, and recent attempts to log in."""
 
 import time
+from dataclasses import dataclass
 
-from sqlalchemy import Select, delete, insert, select, update
+from sqlalchemy import Select, delete, func, insert, select, update
 
 from arpent.accounts.models import Token, User
 from arpent.core.clock import now
 from arpent.db.database import Database, insert_into
+from arpent.db.schema.accounts import login_attempts as attempts
 from arpent.db.schema.accounts import sessions, tokens, users
 from arpent.db.schema.base import organisations
 
@@ -25,7 +27,7 @@ def read_users(database: Database) -> list[User]:
 
 
 def find_user(database: Database, name: str) -> tuple[User, str] | None:
-    """With the hash of the password."""
+    """Gives the user of that name, with the hash of the password."""
     with database.read() as connection:
         row = connection.execute(_USERS.add_columns(users.c.password_hash).where(users.c.name == name)).first()
     return (User(*row[:-1]), row.password_hash) if row else None
@@ -41,7 +43,7 @@ def user_of_token(database: Database, digest: str) -> User | None:
 
 
 def insert_user(database: Database, organisation: int, name: str, password_hash: str) -> bool:
-    """False if the name is taken."""
+    """Stores a user. False if the name is taken."""
     row = {"organisation_id": organisation, "name": name, "password_hash": password_hash, "created_at": now()}
     with database.write() as connection:
         statement = insert_into(connection, users).values(row).on_conflict_do_nothing()
@@ -49,7 +51,7 @@ def insert_user(database: Database, organisation: int, name: str, password_hash:
 
 
 def replace_password(database: Database, user: User, password_hash: str) -> None:
-    """It ends the user's sessions."""
+    """Changes the password, and ends the user's sessions."""
     with database.write() as connection:
         connection.execute(update(users).where(users.c.id == user.id).values(password_hash=password_hash))
         connection.execute(delete(sessions).where(sessions.c.user_id == user.id))
@@ -61,7 +63,7 @@ def delete_user(database: Database, user: User) -> None:
 
 
 def insert_session(database: Database, user: User, password_hash: str, digest: str, seconds: float) -> bool:
-    """False if the user was removed, or given another password, while this one was being checked."""
+    """Stores a session. False if the user was removed, or given another password, while this one was being checked."""
     unchanged = select(users.c.id).where(users.c.id == user.id, users.c.password_hash == password_hash)
     with database.write() as connection:
         if connection.scalar(unchanged.with_for_update()) is None:
@@ -97,3 +99,37 @@ def delete_token(database: Database, token: Token) -> None:
 def _users(database: Database, query: Select[int, str, int, str, str]) -> list[User]:
     with database.read() as connection:
         return [User(*row) for row in connection.execute(query)]
+
+
+@dataclass(frozen=True, slots=True)
+class Attempts:
+    """Recent attempts, `id` included. They are stored, so that all servers count together, across restarts."""
+
+    id: int
+    on_name: int
+    from_address: int
+    on_name_from_address: int
+
+
+def note_attempt(database: Database, name: str, address: str, seconds: float) -> Attempts:
+    """Records an attempt and then counts it, so that guesses sent together cannot all be the first."""
+    with database.write() as connection:
+        connection.execute(delete(attempts).where(attempts.c.at < time.time() - seconds))
+        noted = insert(attempts).values(name=name, address=address, at=time.time()).returning(attempts.c.id)
+        id = connection.execute(noted).scalar_one()
+    on_name, from_address = attempts.c.name == name, attempts.c.address == address
+    count = func.count().filter
+    counts = select(count(on_name), count(from_address), count(on_name & from_address))
+    with database.read() as connection:
+        return Attempts(id, *connection.execute(counts).one())
+
+
+def withdraw_attempt(database: Database, id: int) -> None:
+    with database.write() as connection:
+        connection.execute(delete(attempts).where(attempts.c.id == id))
+
+
+def forget_attempts(database: Database, name: str, address: str | None = None) -> None:
+    where = [attempts.c.name == name] + ([] if address is None else [attempts.c.address == address])
+    with database.write() as connection:
+        connection.execute(delete(attempts).where(*where))

@@ -64,7 +64,7 @@ _CODINGS: dict[str, Callable[[int], _Member]] = {
 }
 
 
-class _Decoder:
+class _Decompressor:
     def __init__(self, open_member: Callable[[int], _Member]) -> None:
         self._open_member = open_member
         self.unfinished: _Member | None = None
@@ -80,14 +80,14 @@ class _Decoder:
             data, self.unfinished = member.unused_data, None
 
 
-async def decoded(content: aiohttp.StreamReader, coding: str) -> AsyncGenerator[bytes, None]:
+async def decompressed(content: aiohttp.StreamReader, coding: str) -> AsyncGenerator[bytes, None]:
     """Yields the body's plain bytes, and raises `DamagedBody` unless its stream is whole."""
     open_member = _CODINGS.get(coding.lower())
     if open_member is None:
         while part := await content.readany():
             yield part
         return
-    decoder = _Decoder(open_member)
+    decoder = _Decompressor(open_member)
     while part := await content.read(_INPUT_BYTES):
         try:
             for output in decoder.feed(part):
