@@ -48,6 +48,7 @@ class Option:
     secret: bool = False  # never kept once its job has ended
     lacking: Mapping[FrontEnd, str] = field(default_factory=dict)  # the front ends without it, each with the reason
     flag: str | None = None  # where it is not the field's name
+    flag_help: str | None = None  # for a switch that is on by default, whose `--no-` flag says the opposite
     metavar: str | None = None
 
 

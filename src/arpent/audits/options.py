@@ -80,9 +80,10 @@ class AuditOptions(Options):
             lacking={FrontEnd.MCP: _OWNER_ONLY},
         ),
     ] = False
-    fresh: Annotated[bool, Option(Message("Start over"), "Start over instead of resuming an interrupted crawl.")] = (
-        False
-    )
+    fresh: Annotated[
+        bool,
+        Option(Message("Start over"), "Start over instead of resuming an interrupted crawl."),
+    ] = False
     concurrency: Annotated[
         int,
         Option(

@@ -51,7 +51,12 @@ class ResolveOptions(Options):
     ] = 2
     agent: Annotated[
         bool,
-        Option(Message("Let the agent help"), "Call the model when the other methods fail.", decides_pages=True),
+        Option(
+            Message("Let the agent help"),
+            "Call the model when the other methods fail.",
+            decides_pages=True,
+            flag_help="Never call the model.",
+        ),
     ] = True
     list_only: Annotated[
         bool,

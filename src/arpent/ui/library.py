@@ -1,57 +1,83 @@
 """The Python API."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from functools import wraps
 from pathlib import Path
+from typing import ParamSpec, TypeVar, get_type_hints
 
 from arpent.audits.actions import audit as auditing
 from arpent.audits.actions.pages import list_pages
-from arpent.audits.models.crawls import AuditOptions, AuditSummary
+from arpent.audits.models.crawls import AuditSummary
 from arpent.audits.models.pages import Page, PageFilter
+from arpent.audits.options import AuditOptions
 from arpent.core.errors import ArpentError
-from arpent.core.limits import DEFAULT_CONCURRENCY, DEFAULT_PAGES
 from arpent.db.workspace import open_workspace
 from arpent.harvests.actions import resolve as docs
-from arpent.harvests.models.products import Resolution, ResolveOptions
+from arpent.harvests.models.products import Resolution
+from arpent.harvests.options import ResolveOptions
+from arpent.options import FrontEnd, Options
 
 __all__ = ["ArpentError", "AuditSummary", "Page", "Resolution", "audit", "pages", "resolve"]
 
+P = ParamSpec("P")
+R = TypeVar("R")
+Call = TypeVar(
+    "Call",
+)
 
-def audit(
-    site: str,
-    *,
-    sitemap_only: bool = False,
-    max_pages: int = DEFAULT_PAGES,
-    concurrency: int = DEFAULT_CONCURRENCY,
-    ignore_robots: bool = False,
-    user_agent: str | None = None,
-    headers: Mapping[str, str] | None = None,
-    fresh: bool = False,
-    include: str | Sequence[str] = (),
-    exclude: str | Sequence[str] = (),
-    render: bool = False,
-    check_external: bool = False,
-    home: str | Path | None = None,
-) -> AuditSummary:
+
+def _taking(call: Callable[P, Call], model: type[Options]) -> Callable[[Callable[[Call], R]], Callable[P, R]]:
+    """Gives a function the fields of `call` as its parameters, for type checkers and for `help()` alike."""
+    offered = model.offered(FrontEnd.PYTHON)
+    hidden = {each.name for each in model.declared() if each not in offered}
+    types = get_type_hints(call)  # without what `Annotated` adds
+    parameters = inspect.signature(call).parameters.values()
+    shown = [each.replace(annotation=types[each.name]) for each in parameters if each.name not in hidden]
+    described = "\n".join(f"{each.name}: {each.about.help}" for each in offered)
+
+    def decorate(function: Callable[[Call], R]) -> Callable[P, R]:
+        signature = inspect.signature(function).replace(parameters=shown)
+
+        @wraps(function)
+        def public(*arguments: P.args, **keywords: P.kwargs) -> R:
+            signature.bind(*arguments, **keywords)
+            return function(call(*arguments, **keywords))
+
+        public.__signature__ = signature  # type: ignore[attr-defined]
+        public.__annotations__ = {each.name: each.annotation for each in shown}
+        public.__doc__ = f"{inspect.getdoc(function)}\n\n{described}"
+        return public
+
+    return decorate
+
+
+@dataclass(frozen=True)
+class _AuditCall(AuditOptions):
+    site: str
+    _: KW_ONLY
+    headers: Mapping[str, str] | None = None  # type: ignore[assignment]
+    home: str | Path | None = None
+
+
+@dataclass(frozen=True)
+class _ResolveCall(ResolveOptions):
+    targets: str | Iterable[str]
+    _: KW_ONLY
+    out: str | Path = "harvest"  # type: ignore[assignment]
+    home: str | Path | None = None
+
+
+@_taking(_AuditCall, AuditOptions)
+def audit(call: _AuditCall) -> AuditSummary:
     """Crawl a site, store its pages with their issues, and sum them up, as `arpent audit` does.
 
     A site that does not answer gives 0 pages and a warning with the cause. Bad input raises `ArpentError`.
     `home` is the data folder, in place of ARPENT_HOME.
     """
-    options = AuditOptions(
-        sitemap_only=sitemap_only,
-        max_pages=max_pages,
-        concurrency=concurrency,
-        ignore_robots=ignore_robots,
-        user_agent=user_agent,
-        fresh=fresh,
-        headers=headers or {},
-    )
-    options = replace(
-        options, include=_listed(include), exclude=_listed(exclude), render=render, check_external=check_external
-    )
-    with open_workspace(home=home) as workspace:
-        return auditing.audit(workspace, site, options)
+    with open_workspace(home=call.home) as workspace:
+        return auditing.audit(workspace, call.site, AuditOptions.from_dict(vars(call)))
 
 
 def pages(
@@ -67,29 +93,13 @@ def pages(
         return list(list_pages(workspace, site, PageFilter(issue, status, search)))
 
 
-def resolve(
-    targets: str | Iterable[str],
-    *,
-    out: str | Path = "harvest",
-    lang: str | None = None,
-    agent: bool = True,
-    max_escalation: int = 2,
-    list_only: bool = False,
-    max_pages: int = DEFAULT_PAGES,
-    home: str | Path | None = None,
-) -> list[Resolution]:
+@_taking(_ResolveCall, ResolveOptions)
+def resolve(call: _ResolveCall) -> list[Resolution]:
     """Find each vendor's documentation and save it under `out`, as `arpent docs resolve` does.
 
     A target is a name, a domain or a URL. There is one result for each product, in their order; a product that
     fails has its verdict and raises nothing.
     """
-    options = ResolveOptions(
-        Path(out), lang=lang, max_escalation=max_escalation, agent=agent, list_only=list_only, max_pages=max_pages
-    )
-    vendors = [(target, None) for target in _listed(targets)]
-    with open_workspace(home=home) as workspace:
-        return docs.resolve(workspace, vendors, options)
-
-
-def _listed(given: str | Iterable[str]) -> list[str]:
-    return [given] if isinstance(given, str) else list(given)
+    targets = [call.targets] if isinstance(call.targets, str) else call.targets
+    with open_workspace(home=call.home) as workspace:
+        return docs.resolve(workspace, [(target, None) for target in targets], ResolveOptions.from_dict(vars(call)))

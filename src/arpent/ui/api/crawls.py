@@ -5,43 +5,26 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query, Response
-from pydantic import Field
 
 from arpent.audits.actions import changes
 from arpent.audits.models.changes import Change, Comparison, Missed, PageChange
-from arpent.audits.models.crawls import AuditOptions, Crawl
-from arpent.core import limits
+from arpent.audits.models.crawls import Crawl
+from arpent.audits.options import AuditOptions
 from arpent.core.paging import Paged
 from arpent.jobs.actions import schedules
 from arpent.jobs.actions.crawls import queue_crawl, schedule_crawl
 from arpent.jobs.models import Job, Schedule
-from arpent.ui.api.parameters import Body, PathSite, Stretch, Text, file_of, paged
+from arpent.ui.api.parameters import Body, PathSite, Stretch, file_of, options_body, paged
 from arpent.ui.change_tables import workbook_tables
+from arpent.ui.json_options import Text
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.server.downloads import FileFormat, tables_file
 
 router = APIRouter(tags=["Crawls"])
 
-_DEFAULT = AuditOptions()
 
-
-class CrawlOptions(Body):
+class CrawlOptions(options_body(AuditOptions)):  # type: ignore[misc]
     """Those of `arpent audit`."""
-
-    max_pages: int = Field(default=_DEFAULT.max_pages, ge=1, le=limits.MAX_PAGES)
-    concurrency: int = Field(default=_DEFAULT.concurrency, ge=1, le=limits.MAX_CONCURRENCY)
-    sitemap_only: bool = False
-    ignore_robots: bool = False
-    fresh: bool = False
-    """Start over, rather than go on with an interrupted crawl."""
-    render: bool = False
-    check_external: bool = False
-    include: list[Text] = Field(default_factory=list)
-    """Patterns, such as `/blog/*`."""
-    exclude: list[Text] = Field(default_factory=list)
-    user_agent: Text | None = None
-    headers: dict[Text, Text] = Field(default_factory=dict)
-    """Sent to this site alone, and erased when the job ends."""
 
 
 class NewSchedule(Body):
@@ -80,7 +63,7 @@ _Compared = Annotated[Comparison, Depends(_comparison)]
 @router.post("/sites/{site_id}/crawls", status_code=202)
 def start_crawl(workspace: CurrentWorkspace, site: PathSite, body: CrawlOptions | None = None) -> Job:
     """Follow it at `/api/jobs/{job_id}`. A site has one active crawl: a second is a 409."""
-    return queue_crawl(workspace, site, AuditOptions(**dict(body or CrawlOptions())))
+    return queue_crawl(workspace, site, AuditOptions.from_dict(dict(body or {})))
 
 
 @router.get("/sites/{site_id}/crawls")
@@ -111,7 +94,7 @@ def export_changes(site: PathSite, found: _Compared, format: FileFormat = FileFo
 
 @router.post("/sites/{site_id}/schedules", status_code=201)
 def add_schedule(workspace: CurrentWorkspace, site: PathSite, body: NewSchedule) -> Schedule:
-    return schedule_crawl(workspace, site, body.cron, body.timezone, AuditOptions(**dict(body.options)))
+    return schedule_crawl(workspace, site, body.cron, body.timezone, AuditOptions.from_dict(dict(body.options)))
 
 
 @router.get("/schedules")

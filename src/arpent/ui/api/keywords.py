@@ -11,7 +11,8 @@ from arpent.keywords.actions.browse import browse_keywords
 from arpent.keywords.models.keywords import MappedKeyword
 from arpent.keywords.models.results import ImportRecord, ImportReport, UndoReport
 from arpent.keywords.models.views import KeywordList, KeywordQuery
-from arpent.ui.api.parameters import Body, PathSite, Stretch, Text, file_of, paged
+from arpent.ui.api.parameters import Body, PathSite, Stretch, file_of, paged
+from arpent.ui.json_options import Text
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.server.downloads import FileFormat, keywords_file
 

@@ -10,7 +10,8 @@ from arpent.audits.models.ignores import Ignore
 from arpent.audits.models.issues import Issue
 from arpent.audits.models.views import PageDetail, PageList, PageQuery
 from arpent.core.paging import Paged
-from arpent.ui.api.parameters import Body, PathSite, Stretch, Text, file_of, paged
+from arpent.ui.api.parameters import Body, PathSite, Stretch, file_of, paged
+from arpent.ui.json_options import Text
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.server.downloads import FileFormat, pages_file
 

@@ -11,7 +11,8 @@ from arpent.harvests.actions.browse import product_detail
 from arpent.harvests.models.products import Resolution
 from arpent.jobs.actions import refreshes
 from arpent.jobs.models import Queued, Schedule
-from arpent.ui.api.parameters import Body, Text
+from arpent.ui.api.parameters import Body
+from arpent.ui.json_options import Text
 from arpent.ui.server.caller import CurrentWorkspace
 
 router = APIRouter(prefix="/docs", tags=["Docs"])

@@ -9,25 +9,18 @@ from pydantic import ConfigDict, Field
 from arpent.core import limits
 from arpent.db.workspace import Workspace
 from arpent.harvests.actions.resolve import uploaded_vendors
-from arpent.harvests.models.products import ResolveOptions
+from arpent.harvests.options import ResolveOptions
 from arpent.jobs.actions.jobs import queue_resolve
 from arpent.jobs.models import Queued
-from arpent.ui.api.parameters import Body, Text
+from arpent.ui.api.parameters import Body, options_body
+from arpent.ui.json_options import Text
 from arpent.ui.server.caller import CurrentWorkspace
 
 router = APIRouter(prefix="/docs/resolve", tags=["Docs"])
 
-_DEFAULT = ResolveOptions()
 
-
-class _Options(Body):
-    lang: Text | None = None
-    max_pages: int = Field(default=_DEFAULT.max_pages, ge=1, le=limits.MAX_PAGES)
-    concurrency: int = Field(default=_DEFAULT.concurrency, ge=1, le=limits.MAX_CONCURRENCY)
-    max_escalation: int = Field(default=_DEFAULT.max_escalation, ge=0, le=2)
-    agent: bool = True
-    list_only: bool = False
-    fresh: bool = False
+class _Options(options_body(ResolveOptions)):  # type: ignore[misc]
+    pass
 
 
 class Vendor(Body):
@@ -64,5 +57,5 @@ def resolve_vendor_list(
 
 
 def _queue(workspace: Workspace, vendors: Iterable[tuple[str, str | None]], given: _Options) -> Queued:
-    options = ResolveOptions(out=None, **given.model_dump(include=set(_Options.model_fields)))
+    options = ResolveOptions.from_dict(dict(given) | {"out": None})
     return queue_resolve(workspace, vendors, options, allow_private=workspace.settings.allow_private)

@@ -12,8 +12,9 @@ from arpent.core.paging import Paged
 from arpent.core.sites import Site
 from arpent.db.workspace import Workspace
 from arpent.sites import actions as sites
-from arpent.ui.api.parameters import Body, PathSite, Stretch, Text, file_of, paged
+from arpent.ui.api.parameters import Body, PathSite, Stretch, file_of, paged
 from arpent.ui.i18n import translator
+from arpent.ui.json_options import Text
 from arpent.ui.report import report_html
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.server.downloads import download

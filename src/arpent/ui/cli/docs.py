@@ -2,30 +2,40 @@
 
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
 from arpent.core.errors import InputError
-from arpent.core.limits import DEFAULT_CONCURRENCY, DEFAULT_JOBS, DEFAULT_PAGES
+from arpent.core.text import counted, one_line
+from arpent.harvests.options import ResolveOptions
+from arpent.options import FrontEnd
 from arpent.tabular.export.json import to_json
-from arpent.ui.cli import export, learned
-from arpent.ui.cli.docs_options import FreshOption, JsonLinesOption, LlmsFullOption, NoAgentOption, OutOption
+from arpent.ui.cli import learned
 from arpent.ui.cli.jobs import QueueOption, show_queued
+from arpent.ui.cli.options import with_flags
 from arpent.ui.cli.output import Format, FormatOption, JsonOption, Listing, OutputOption, emit, remark
+from arpent.ui.options import Decorator
 
 if TYPE_CHECKING:
     from arpent.harvests.models.products import Resolution
-    from arpent.ui.cli.docs_progress import BatchDisplay
+
+_Products = Annotated[list[str] | None, typer.Argument(metavar="PRODUCT...", help="Default: all.")]
+_JsonLinesOption = Annotated[bool, typer.Option("--json", help="Print one line of JSON for each product.")]
 
 app = typer.Typer(no_args_is_help=True, help="Find vendors' documentation, and save it as Markdown.")
 app.add_typer(learned.app, name="learned")
-app.command()(export.export)
+
+
+def _some_flags(*names: str) -> Decorator[None]:
+    return with_flags(ResolveOptions, [each for each in ResolveOptions.declared() if each.name in names])
 
 
 @app.command()
+@with_flags(ResolveOptions, ResolveOptions.offered(FrontEnd.COMMAND))
 def resolve(
     targets: Annotated[
         list[str] | None, typer.Argument(metavar="TARGET...", help="A vendor's name or domain, or a manual's URL.")
@@ -33,45 +43,15 @@ def resolve(
     from_file: Annotated[
         Path | None, typer.Option("--from", metavar="FILE", help="A list, or a table with a name and a domain column.")
     ] = None,
-    out: OutOption = Path("harvest"),
-    lang: Annotated[str | None, typer.Option(metavar="CODE", help="Default: English, else the site's own.")] = None,
-    no_agent: NoAgentOption = False,
-    batch_tokens: Annotated[
-        int | None, typer.Option(metavar="N", min=0, help="The most tokens that the agent spends on all products.")
-    ] = None,
-    max_escalation: Annotated[
-        int,
-        typer.Option(metavar="0|1|2", help="0: ordinary requests. 1: slower, with a browser's headers. 2: Chromium."),
-    ] = 2,
-    list_only: Annotated[bool, typer.Option("--list-only", help="List the pages, and save no Markdown.")] = False,
-    max_pages: Annotated[int, typer.Option(metavar="N", help="For each product.")] = DEFAULT_PAGES,
-    concurrency: Annotated[
-        int, typer.Option(metavar="N", help="Requests at once, for one host.")
-    ] = DEFAULT_CONCURRENCY,
-    jobs: Annotated[int, typer.Option(metavar="N", help="Products at once.")] = DEFAULT_JOBS,
-    fresh: FreshOption = False,
-    llms_full: LlmsFullOption = False,
+    *,
+    options: ResolveOptions,
     queue: QueueOption = False,
-    as_json: JsonLinesOption = False,
+    as_json: _JsonLinesOption = False,
 ) -> None:
     """Find each vendor's documentation and save it, or say why not."""
     from arpent.db.workspace import open_workspace
     from arpent.harvests.actions import resolve as docs
-    from arpent.harvests.models.products import ResolveOptions
 
-    options = ResolveOptions(
-        out,
-        lang=lang,
-        max_escalation=max_escalation,
-        list_only=list_only,
-        max_pages=max_pages,
-        concurrency=concurrency,
-        jobs=jobs,
-        agent=not no_agent,
-        fresh=fresh,
-        batch_tokens=batch_tokens,
-        llms_full=llms_full,
-    )
     vendors = [*((target, None) for target in targets or ()), *(docs.vendors_in(from_file) if from_file else ())]
     with open_workspace() as workspace:
         if queue:
@@ -80,21 +60,63 @@ def resolve(
             queued = queue_resolve(workspace, vendors, options, allow_private=True)
             show_queued(workspace, queued, as_json=as_json)
             raise typer.Exit(1 if queued.refusals else 0)
-        results = watch(
-            lambda shown: docs.resolve(workspace, vendors, options, shown.start, shown.progress, shown.result), as_json
-        )
-    raise typer.Exit(0 if all(result.verdict.is_success for result in results) else 1)
+        _watch(partial(docs.resolve, workspace, vendors, options), as_json)
 
 
-def watch(run: Callable[["BatchDisplay"], list["Resolution"]], as_json: bool) -> list["Resolution"]:
+@app.command()
+@_some_flags("agent", "jobs", "fresh", "llms_full")  # a product repeats the others from its harvest
+def refresh(
+    products: _Products = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: where each was harvested to.")] = None,
+    *,
+    options: ResolveOptions,
+    queue: QueueOption = False,
+    as_json: _JsonLinesOption = False,
+) -> None:
+    """Fetch what has changed in harvested documentation, and list the pages added, changed and removed."""
+    from arpent.db.workspace import open_workspace
+    from arpent.harvests.actions import refresh as actions
+
+    names, options = products or (), replace(options, out=out)
+    with open_workspace() as workspace:
+        if queue:
+            from arpent.jobs.actions.refreshes import queue_refresh
+
+            queued = queue_refresh(workspace, names, options, allow_private=True)
+            show_queued(workspace, queued, as_json=as_json)
+            raise typer.Exit(1 if queued.refusals else 0)
+        _watch(partial(actions.refresh, workspace, names, options), as_json)
+
+
+def _watch(run: Callable[..., list["Resolution"]], as_json: bool) -> NoReturn:
+    """Shows a batch's progress and its results, and exits with 1 if any product has failed."""
     from arpent.ui.cli.docs_progress import BatchDisplay
     from arpent.ui.cli.docs_results import show_result, totals
 
     with BatchDisplay(partial(show_result, as_json=as_json)) as display:
-        results = run(display)
+        results = run(display.start, display.progress, display.result)
     if len(results) > 1 and not as_json:
         typer.echo(f"\n{totals(results)}")
-    return results
+    raise typer.Exit(0 if all(result.verdict.is_success for result in results) else 1)
+
+
+@app.command()
+@_some_flags("llms_full")
+def export(
+    products: _Products = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Each product gets a folder in it.")] = Path("harvest"),
+    *,
+    options: ResolveOptions,
+    as_json: _JsonLinesOption = False,
+) -> None:
+    """Write products' folders from the database, with no request."""
+    from arpent.db.workspace import open_workspace
+    from arpent.harvests.actions.export import export_products
+
+    with open_workspace() as workspace:
+        for result in export_products(workspace, products or (), out, llms_full=options.llms_full):
+            sentence = f"{result.product}: {counted(result.pages, 'page')} in {result.folder}"
+            typer.echo(to_json(result) if as_json else one_line(sentence))
 
 
 @app.command()

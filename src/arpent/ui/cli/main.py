@@ -23,7 +23,6 @@ from arpent.ui.cli import (
     keywords,
     mcp,
     pages,
-    refresh,
     report,
     rules,
     schedules,
@@ -59,7 +58,6 @@ app.add_typer(ignore.app, name="ignore")
 app.add_typer(keywords.app, name="keywords")
 app.add_typer(sites.app, name="sites")
 docs.app.command(context_settings=search.CONTEXT)(search.search)
-docs.app.command()(refresh.refresh)
 app.add_typer(docs.app, name="docs")
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(schedules.app, name="schedule")

@@ -5,21 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from arpent.audits.options import AuditOptions
 from arpent.core.errors import InputError
-from arpent.core.limits import DEFAULT_CONCURRENCY, DEFAULT_PAGES
 from arpent.jobs.models import Schedule
+from arpent.options import FrontEnd
 from arpent.tabular.export.json import to_json
 from arpent.tabular.export.tables import Table
-from arpent.ui.cli.audit import (
-    ConcurrencyOption,
-    ExcludeOption,
-    IncludeOption,
-    MaxPagesOption,
-    RenderOption,
-    SitemapOnlyOption,
-)
 from arpent.ui.cli.groups import AddsByDefault
 from arpent.ui.cli.jobs import warn_if_no_worker
+from arpent.ui.cli.options import with_flags
 from arpent.ui.cli.output import Format, FormatOption, JsonOption, Listing, OutputOption, SiteArgument, emit
 
 if TYPE_CHECKING:
@@ -34,32 +28,20 @@ app = typer.Typer(
 
 
 @app.command()
+@with_flags(AuditOptions, AuditOptions.offered(FrontEnd.COMMAND, FrontEnd.SCHEDULE))
 def add(
     site: SiteArgument,
     cron: Annotated[list[str], typer.Argument(metavar="CRON", help=_CRON_HELP)],
     timezone: _TimezoneOption = "UTC",
-    sitemap_only: SitemapOnlyOption = False,
-    max_pages: MaxPagesOption = DEFAULT_PAGES,
-    concurrency: ConcurrencyOption = DEFAULT_CONCURRENCY,
-    include: IncludeOption = None,
-    exclude: ExcludeOption = None,
-    render: RenderOption = False,
+    *,
+    options: AuditOptions,
     as_json: JsonOption = False,
 ) -> None:
     """Add a schedule. The word `add` can be left out."""
-    from arpent.audits.models.crawls import AuditOptions
     from arpent.db.workspace import open_workspace
     from arpent.jobs.actions.schedules import schedule_audit
 
     expression = _quoted(cron)
-    options = AuditOptions(
-        sitemap_only=sitemap_only,
-        max_pages=max_pages,
-        concurrency=concurrency,
-        include=include or (),
-        exclude=exclude or (),
-        render=render,
-    )
     with open_workspace() as workspace:
         made = schedule_audit(workspace, site, expression, options, allow_private=True, timezone=timezone)
         _show(workspace, [made], as_json=as_json)

@@ -12,8 +12,10 @@ from arpent.db.workspace import Workspace
 from arpent.harvests.actions import refresh, search
 from arpent.harvests.actions import resolve as docs
 from arpent.harvests.actions.browse import browse_products
-from arpent.harvests.models.products import Resolution, ResolveOptions
+from arpent.harvests.models.products import Resolution
 from arpent.harvests.models.views import ProductQuery
+from arpent.harvests.options import ResolveOptions
+from arpent.ui.json_options import with_arguments
 from arpent.ui.mcp.replies import ROWS, Offset, listing, short, stretch
 from arpent.ui.mcp.waiting import WAIT_SECONDS, Runs, WaitSeconds
 
@@ -26,24 +28,24 @@ class DocsTools:
     def __init__(self, workspace: Workspace, runs: Runs) -> None:
         self._workspace, self._runs = workspace, runs
 
+    @with_arguments(ResolveOptions, out=None, allow_private=False)
     async def resolve_vendor(
         self,
         vendor: Annotated[str, Field(description="A name, a domain, or the URL of a manual.")],
-        lang: Annotated[str | None, Field(description="Such as fr. By default English, else the site's own.")] = None,
-        max_pages: Annotated[int, Field(ge=1, le=limits.MAX_PAGES)] = ResolveOptions().max_pages,
+        *,
+        options: ResolveOptions,
         wait_seconds: WaitSeconds = WAIT_SECONDS,
     ) -> str:
         """Find a vendor's documentation and store it, for `search_docs` and `read_page`.
 
         A verdict other than `ok` or `agent_recovered` comes with a message that says what stood in the way.
         """
-        options = ResolveOptions(out=None, lang=lang, max_pages=max_pages, allow_private=False)
 
         def work(note: OnProgress) -> dict[str, object]:
             found = docs.resolve(self._workspace, [(vendor, None)], options, on_progress=lambda _, at: note(at))
             return _summary(found[0])
 
-        return await self._runs.wait_for(("resolve", vendor, options), work, wait_seconds)
+        return await self._runs.wait_for(("resolve", vendor, repr(options)), work, wait_seconds)
 
     async def refresh_docs(self, product: _Product, wait_seconds: WaitSeconds = WAIT_SECONDS) -> str:
         """Fetch what has changed in a product's documentation, and tell the pages added, changed and removed."""

@@ -47,7 +47,7 @@ def build_server(workspace: Workspace) -> MCPServer:
 
 
 def _add(server: MCPServer, tool: Callable[..., str | Awaitable[str]], annotations: ToolAnnotations) -> None:
-    @wraps(tool)
+    @wraps(tool, updated=())  # a method's own `__signature__` has `self`
     async def reported(**arguments: Any) -> str:
         try:
             reply = await asyncio.to_thread(tool, **arguments)

@@ -9,13 +9,14 @@ from arpent.audits.actions.audit import audit
 from arpent.audits.actions.browse import browse_pages
 from arpent.audits.actions.overview import site_overview
 from arpent.audits.actions.rules import known_rule
-from arpent.audits.models.crawls import AuditOptions
 from arpent.audits.models.views import PageQuery, PageSort
-from arpent.core import limits
+from arpent.audits.options import AuditOptions
 from arpent.core.paging import Window
+from arpent.core.progress import OnProgress
 from arpent.db.workspace import Workspace
 from arpent.keywords.actions.browse import browse_keywords
 from arpent.keywords.models.views import KeywordFacet, KeywordQuery, KeywordSort
+from arpent.ui.json_options import with_arguments
 from arpent.ui.mcp.replies import ROWS, Offset, listing, short
 from arpent.ui.mcp.waiting import WAIT_SECONDS, Runs, WaitSeconds
 
@@ -27,20 +28,17 @@ class SiteTools:
     def __init__(self, workspace: Workspace, runs: Runs) -> None:
         self._workspace, self._runs = workspace, runs
 
-    async def audit_site(
-        self,
-        site: _Site,
-        max_pages: Annotated[int, Field(ge=1, le=limits.MAX_PAGES)] = AuditOptions().max_pages,
-        wait_seconds: WaitSeconds = WAIT_SECONDS,
-    ) -> str:
+    @with_arguments(AuditOptions, allow_private=False)
+    async def audit_site(self, site: _Site, *, options: AuditOptions, wait_seconds: WaitSeconds = WAIT_SECONDS) -> str:
         """Crawl a site and judge each page for SEO. Gives the number of pages with each issue.
 
         If `ok` is false, `warnings` says why the site could not be seen.
         """
-        options = AuditOptions(max_pages=max_pages, allow_private=False)
-        return await self._runs.wait_for(
-            ("audit", site, max_pages), lambda note: asdict(audit(self._workspace, site, options, note)), wait_seconds
-        )
+
+        def work(note: OnProgress) -> dict[str, object]:
+            return asdict(audit(self._workspace, site, options, note))
+
+        return await self._runs.wait_for(("audit", site, repr(options)), work, wait_seconds)
 
     def list_issues(
         self,

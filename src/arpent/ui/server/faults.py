@@ -1,7 +1,6 @@
 """The one place where an exception becomes an answer: JSON under /api, and a page elsewhere."""
 
 import logging
-from dataclasses import fields
 from urllib.parse import quote, urlencode
 
 from fastapi import Request, Response
@@ -9,13 +8,14 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
 from starlette.exceptions import HTTPException
 
-from arpent.audits.models.crawls import AuditOptions
 from arpent.core import errors, limits
 from arpent.core.messages import Message, rewrite
 from arpent.core.redaction import redact
 from arpent.core.text import one_line
+from arpent.options import FrontEnd
 from arpent.ui.hints import with_names, without_commands
 from arpent.ui.i18n import translator
+from arpent.ui.options import all_offered
 from arpent.ui.server.caller import StrangerError
 from arpent.ui.server.headers import own_headers
 from arpent.ui.web.routes import error_page
@@ -31,7 +31,7 @@ _STATUSES = (
 _STOCK = {"Not Found": "There is nothing at this address.", "Method Not Allowed": "This address takes another method."}
 _MESSAGE_LENGTH = 2000  # a message may quote what was sent
 _FAULTS_NAMED = 5
-_FIELDS = {field.name: f"`{field.name}`" for field in fields(AuditOptions)}
+_FIELDS = {each.name: f"`{each.name}`" for each in all_offered(FrontEnd.API)}
 
 
 def answer_fault(request: Request, fault: Exception) -> Response:

@@ -1,20 +1,21 @@
 """What a form was sent with, and what is wrong with it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
 from starlette.datastructures import UploadFile
 
-from arpent.audits.models.crawls import AuditOptions
 from arpent.core import limits
 from arpent.core.errors import BusyError, InputError, NotFoundError
-from arpent.core.messages import rewrite
-from arpent.core.sites import Site
-from arpent.core.url_patterns import read_pattern
+from arpent.core.messages import Message, rewrite
+from arpent.options import FrontEnd, OptionError, OptionField, Options
 from arpent.ui.hints import without_commands
-from arpent.ui.i18n import Translator
+
+Model = TypeVar("Model", bound=Options)
+
+_MAX_DIGITS = 20
 
 
 class FormError(Exception):
@@ -48,6 +49,7 @@ def blaming(field: str | None) -> Iterator[None]:
     except BusyError as error:
         raise FormError(None, error.message, 409) from None
     except (InputError, NotFoundError) as error:
+        field = error.option if isinstance(error, OptionError) else field
         raise FormError(field, rewrite(error.message, lambda text: without_commands(text)[:1000])) from None
 
 
@@ -55,23 +57,21 @@ def lines_of(text: str) -> list[str]:
     return [line.strip() for line in text.splitlines() if line.strip()]
 
 
-def most_pages(_: Translator, typed: Mapping[str, str]) -> int:
-    digits = "".join(typed.get("max_pages", "").replace(",", " ").split()) or str(AuditOptions().max_pages)
-    if not (digits.isascii() and digits.isdigit() and len(digits) < 10 and 1 <= int(digits) <= limits.MAX_PAGES):
-        raise FormError("max_pages", _("Give a number from 1 to {count}.", count=limits.MAX_PAGES))
-    return int(digits)
+def read_options(model: type[Model], typed: Mapping[str, str], *also: FrontEnd) -> Model:
+    """Reads the fields that the `options` macro has drawn. One that is missing or empty has its default."""
+    given = (each for each in model.offered(FrontEnd.APP, *also) if each.name in typed)
+    return model.from_dict({each.name: _value(each, typed[each.name].strip()) for each in given})
 
 
-def crawl_options(_: Translator, typed: Mapping[str, str], site: Site) -> AuditOptions:
-    patterns = {}
-    for name in ("include", "exclude"):
-        with blaming(name):
-            patterns[name] = [read_pattern(line, site.key) for line in lines_of(typed.get(name, ""))]
-    return AuditOptions(
-        max_pages=most_pages(_, typed),
-        include=patterns["include"],
-        exclude=patterns["exclude"],
-        render="render" in typed,
-        sitemap_only="sitemap_only" in typed,
-        check_external="check_external" in typed,
-    )
+def _value(option: OptionField, text: str) -> Any:
+    if option.kind is bool:
+        return bool(text)
+    if option.kind is Sequence:
+        return lines_of(text)
+    if option.kind is int and text:
+        digits, (least, most) = "".join(text.replace(",", " ").split()), option.about.bounds or (0, limits.MAX_ID)
+        is_number = digits.isascii() and digits.isdigit() and len(digits) < _MAX_DIGITS
+        if not (is_number and least <= int(digits) <= most):
+            raise FormError(option.name, Message("Give a number from {least} to {most}.", least=least, most=most))
+        return int(digits)
+    return text or option.default

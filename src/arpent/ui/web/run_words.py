@@ -9,8 +9,10 @@ from arpent.core.sites import Site
 from arpent.harvests.models.products import Verdict
 from arpent.harvests.models.views import LogEntry
 from arpent.jobs.models import Job, JobKind, JobState, Queued
+from arpent.options import FrontEnd
 from arpent.ui.hints import has_flag, with_names, without_commands
 from arpent.ui.i18n import Translator
+from arpent.ui.options import all_offered
 from arpent.ui.web.notices import Notice
 
 
@@ -26,14 +28,7 @@ class RunWords:
     def message(self, text: str) -> str:
         """What an action or a run wrote, with the forms' labels in place of flags."""
         _ = self._
-        labels = {
-            "max_pages": _("Most pages to crawl"),
-            "include": _("Only these paths"),
-            "exclude": _("Leave out these paths"),
-            "render": _("Run scripts"),
-            "sitemap_only": _("Sitemaps only"),
-        }
-        names = {name: f"“{label}”" for name, label in labels.items()}
+        names = {each.name: f"“{_.message(each.about.label)}”" for each in all_offered(FrontEnd.APP)}
         said = (
             _.message(text, names)
             if isinstance(text, Message)

@@ -11,10 +11,13 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from arpent.audits.actions.rules import list_rules
+from arpent.audits.options import AuditOptions
 from arpent.core.errors import InputError
 from arpent.core.paging import MAX_OFFSET, Window
 from arpent.core.sites import Site
 from arpent.core.text import one_line
+from arpent.harvests.options import ResolveOptions
+from arpent.options import FrontEnd
 from arpent.sites.actions import site_choices
 from arpent.ui.i18n import LANGUAGES, translator
 from arpent.ui.web import addresses, notices
@@ -130,4 +133,9 @@ def _environment() -> Environment:
     environment.filters.update(short=addresses.short, readable=addresses.readable)
     rules = {rule.id: rule for rule in list_rules()}
     environment.globals.update(web_address=addresses.web_address, LANGUAGES=LANGUAGES, rules=rules)
+    environment.globals.update(
+        crawl_options=AuditOptions.offered(FrontEnd.APP),
+        schedule_options=AuditOptions.offered(FrontEnd.APP, FrontEnd.SCHEDULE),
+        resolve_options=ResolveOptions.offered(FrontEnd.APP),
+    )
     return environment

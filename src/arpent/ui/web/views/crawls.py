@@ -4,7 +4,7 @@ from fastapi import APIRouter, Response
 
 from arpent.audits.actions.changes import compare_crawls, list_crawls
 from arpent.audits.models.changes import Comparison
-from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.options import AuditOptions
 from arpent.core.sites import Site
 from arpent.core.urls import page_id, url_key
 from arpent.db.workspace import Workspace
@@ -14,7 +14,7 @@ from arpent.ui.change_tables import workbook_tables
 from arpent.ui.change_words import not_compared
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.server.downloads import FileFormat, tables_file
-from arpent.ui.web.forms import FormError, Typed, blaming, crawl_options
+from arpent.ui.web.forms import FormError, Typed, blaming, read_options
 from arpent.ui.web.view import CurrentView, View
 
 router = APIRouter(prefix="/sites/{site_id}")
@@ -29,7 +29,7 @@ def crawl_form(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -
 def crawl(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: Typed) -> Response:
     try:
         with blaming(None):
-            queue_crawl(workspace, site, crawl_options(view.translator, typed, site))
+            queue_crawl(workspace, site, read_options(AuditOptions, typed).checked_for(site.key))
     except FormError as fault:
         return view.page("sites/crawl.html", "pages", fault.status, site=site, last=None, typed=typed, fault=fault)
     return view.redirect(view.back(f"/sites/{site.id}/pages"))
@@ -74,11 +74,5 @@ def _comparison(view: View, workspace: Workspace, site: Site, last: int | None) 
 
 def _last_options(workspace: Workspace, site: Site) -> AuditOptions:
     for last in list_crawls(workspace, site.key)[:1]:
-        return AuditOptions(
-            sitemap_only=last.sitemap_only,
-            max_pages=last.max_pages,
-            include=last.include,
-            exclude=last.exclude,
-            render=last.render,
-        )
+        return AuditOptions.from_dict({name: getattr(last, name) for name in AuditOptions().deciding()})
     return AuditOptions()

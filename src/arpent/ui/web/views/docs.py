@@ -1,19 +1,23 @@
 """The products as a whole: asking for them, their totals, their search, and what was learned from them."""
 
+from dataclasses import replace
+
 from fastapi import APIRouter, Response
 
+from arpent.core.messages import Message
 from arpent.db.workspace import Workspace
 from arpent.harvests.actions.browse import agent_days, browse_products, docs_totals, hit_rates
 from arpent.harvests.actions.lessons import forget_lesson, list_lessons
 from arpent.harvests.actions.resolve import uploaded_vendors
 from arpent.harvests.actions.search import search_docs
-from arpent.harvests.models.products import ResolveOptions, Verdict
+from arpent.harvests.models.products import Verdict
 from arpent.harvests.models.views import ProductQuery, ProductSort
+from arpent.harvests.options import ResolveOptions
 from arpent.jobs.actions.jobs import count_jobs, queue_resolve
 from arpent.jobs.actions.refreshes import queue_refresh
 from arpent.ui.api.parameters import paged
 from arpent.ui.server.caller import CurrentWorkspace
-from arpent.ui.web.forms import FormError, Typed, Upload, blaming, lines_of, most_pages
+from arpent.ui.web.forms import FormError, Typed, Upload, blaming, lines_of, read_options
 from arpent.ui.web.view import CurrentView, View
 
 router = APIRouter(prefix="/docs")
@@ -29,14 +33,13 @@ def products(view: CurrentView, workspace: CurrentWorkspace) -> Response:
 
 @router.post("")
 def resolve(view: CurrentView, workspace: CurrentWorkspace, typed: Typed, file: Upload) -> Response:
-    _ = view.translator
     vendors: list[tuple[str, str | None]] = [(line, None) for line in lines_of(typed.get("names", ""))]
     try:
         with blaming("file"):
             vendors += uploaded_vendors(*file) if file else []
         if not vendors:
-            raise FormError("names", _("Name a vendor, or choose a file."))
-        options = ResolveOptions(None, lang=typed.get("lang", "").strip() or None, max_pages=most_pages(_, typed))
+            raise FormError("names", Message("Name a vendor, or choose a file."))
+        options = replace(read_options(ResolveOptions, typed), out=None)
         with blaming(None):
             queued = queue_resolve(workspace, vendors, options, allow_private=workspace.settings.allow_private)
     except FormError as fault:

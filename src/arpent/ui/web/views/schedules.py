@@ -4,15 +4,17 @@ from collections.abc import Mapping
 
 from fastapi import APIRouter, Response
 
+from arpent.audits.options import AuditOptions
+from arpent.core.messages import Message
 from arpent.db.workspace import Workspace
 from arpent.jobs.actions.crawls import schedule_crawl
 from arpent.jobs.actions.refreshes import NIGHTLY, schedule_refresh, schedule_retry
 from arpent.jobs.actions.schedules import checked_cron, list_schedules, remove_schedules
 from arpent.jobs.models import JobKind
+from arpent.options import FrontEnd
 from arpent.sites.actions import site_choices
-from arpent.ui.i18n import Translator
 from arpent.ui.server.caller import CurrentWorkspace
-from arpent.ui.web.forms import FormError, Typed, blaming, crawl_options
+from arpent.ui.web.forms import FormError, Typed, blaming, read_options
 from arpent.ui.web.view import CurrentView
 
 router = APIRouter(prefix="/schedules")
@@ -33,7 +35,7 @@ def new_schedule(view: CurrentView, workspace: CurrentWorkspace, typed: Typed) -
     _ = view.translator
     try:
         with blaming(None):
-            _save(_, workspace, typed)
+            _save(workspace, typed)
     except FormError as fault:
         return view.page("jobs/schedule.html", "jobs", fault.status, typed=typed, fault=fault)
     return view.redirect("/schedules", _("The schedule is saved."))
@@ -46,7 +48,7 @@ def delete_schedule(view: CurrentView, workspace: CurrentWorkspace, schedule_id:
     return view.redirect("/schedules", _("The schedule is removed."))
 
 
-def _save(_: Translator, workspace: Workspace, typed: Mapping[str, str]) -> None:
+def _save(workspace: Workspace, typed: Mapping[str, str]) -> None:
     what, zone = typed.get("what"), typed.get("timezone", "").strip() or "UTC"
     with blaming("timezone"):
         checked_cron(NIGHTLY, zone)
@@ -57,6 +59,7 @@ def _save(_: Translator, workspace: Workspace, typed: Mapping[str, str]) -> None
     elif what == JobKind.RETRY:
         schedule_retry(workspace, cron, allow_private=workspace.settings.allow_private, timezone=zone)
     elif site := next((each for each in site_choices(workspace) if str(each.id) == what), None):
-        schedule_crawl(workspace, site, cron, zone, crawl_options(_, typed, site))
+        options = read_options(AuditOptions, typed, FrontEnd.SCHEDULE).checked_for(site.key)
+        schedule_crawl(workspace, site, cron, zone, options)
     else:
-        raise FormError("what", _("Choose what to run."))
+        raise FormError("what", Message("Choose what to run."))
