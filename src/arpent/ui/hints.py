@@ -16,5 +16,5 @@ def with_names(message: str, names: Mapping[str, str]) -> str:
     return _FLAG.sub(lambda flag: names.get(flag[1].replace("-", "_"), flag[0]), message)
 
 
-def has_flag(message: str) -> bool:
-    return _FLAG.search(message) is not None
+def flags_written(message: str) -> set[str]:
+    return {flag.replace("-", "_") for flag in _FLAG.findall(without_commands(message))}

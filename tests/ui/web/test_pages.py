@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from support.server import Server
 
 from arpent.audits.rules.registry import ISSUES
+from arpent.core.messages import CommandHint, Flag, Message, sentences
 from arpent.demo.actions import audit_demo, resolve_demo
 from arpent.harvests.actions.lessons import list_lessons
 from arpent.harvests.models.products import SavedPage
@@ -65,10 +66,18 @@ def test_every_list_of_what_to_fix_first_has_one_order(demo, capsys, monkeypatch
 @pytest.mark.parametrize(
     ("lang", "written", "shown"),
     [
-        ("en", "There are more: raise --max-pages.", "There are more: raise “Most pages to crawl”."),
-        ("fr", "Run without --sitemap-only.", "Run without “Sitemaps seulement”."),
-        ("en", "Try --header.", "Try --header. Options that start with -- are for the command line."),
-        ("en", "It has no keyword '--render'. Look for it with `arpent keywords`.", "It has no keyword '--render'."),
+        ("en", Message("Raise {option}.", option=Flag("max_pages")), "Raise “Most pages to crawl”."),
+        ("fr", Message("Run without {option}.", option=Flag("sitemap_only")), "Run without “Sitemaps seulement”."),
+        (
+            "en",
+            Message("Try {option}.", option=Flag("header")),
+            "Try --header. Options that start with -- are for the command line.",
+        ),
+        (
+            "en",
+            sentences(Message("It has no keyword {typed}.", typed="'--render'"), CommandHint("See `arpent keywords`.")),
+            "It has no keyword '--render'.",
+        ),
     ],
 )
 def test_a_message_names_the_form_s_fields_and_no_command(lang, written, shown):

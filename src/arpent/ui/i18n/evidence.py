@@ -2,11 +2,28 @@
 
 import re
 from collections.abc import Callable, Mapping
+from typing import Any
+
+from arpent.ui.hints import flags_written, with_names, without_commands
 
 _PLACEHOLDER = re.compile(r"{(\w+)}")
 _LONGEST = 2000  # characters; past that, the search for a sentence would be slow
 # By a placeholder's name, without its final digit. Any other stands for the site's own text, which is kept as it is.
 _SHAPES = {"count": r"\d[\d,]*", "url": r"\S+", "code": r"[^\s,]+", "fault": r"[^,“”]+"}
+
+
+class PlainText:
+    """Translates the sentences that are not yet messages."""
+
+    def __init__(self, areas: Mapping[str, Mapping[str, Any]], number: Callable[[int], str]) -> None:
+        self.evidence = EvidenceTranslator(areas.get("evidence", {}), number)
+        messages = {text: found for name in areas if name.endswith("messages") for text, found in areas[name].items()}
+        self._message = EvidenceTranslator(messages, number)
+
+    flags = staticmethod(flags_written)
+
+    def translated(self, text: str, names: Mapping[str, str] | None) -> str:
+        return self._message(text) if names is None else with_names(self._message(without_commands(text)), names)
 
 
 class EvidenceTranslator:

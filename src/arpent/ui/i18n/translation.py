@@ -13,7 +13,7 @@ from babel.numbers import format_decimal, format_percent
 
 from arpent.core.errors import InputError
 from arpent.core.messages import CommandHint, Flag, Joined, Message, Plural
-from arpent.ui.i18n.evidence import EvidenceTranslator
+from arpent.ui.i18n.evidence import PlainText
 
 LANGUAGES = {"en": "English", "fr": "Français"}
 
@@ -21,14 +21,12 @@ Catalogue = Mapping[str, str | list[str]]  # a list holds the singular and the p
 
 
 class Translator:
-    """It gives plain text, which a template must escape like any other. Text with no translation stays English."""
+    """Puts text in one language. It gives plain text, for a template to escape, and English where it has no other."""
 
     def __init__(self, lang: str, areas: Mapping[str, Mapping[str, Any]]) -> None:
         self.lang = lang
         self.catalogue: Catalogue = {text: found for area in areas.values() for text, found in area.items()}
-        self._evidence = EvidenceTranslator(areas.get("evidence", {}), self.number)
-        messages = {text: found for name in areas if name.endswith("messages") for text, found in areas[name].items()}
-        self._message = EvidenceTranslator(messages, self.number)
+        self._plain = PlainText(areas, self.number)
         self._locale = Locale.parse(lang)
 
     def __call__(self, text: str, /, **values: object) -> str:
@@ -44,6 +42,8 @@ class Translator:
 
     def message(self, text: str, option_names: Mapping[str, str] | None = None) -> str:
         """Puts a `Message` in this language, for a reader who has no terminal. Any other text stays as it is."""
+        if not isinstance(text, Message):
+            return self._plain.translated(text, option_names)
 
         def said(value: Any) -> Any:
             return self.message(value, option_names) if isinstance(value, Message) else value
@@ -55,16 +55,14 @@ class Translator:
                 return (option_names or {}).get(text.id, str(text))
             case Joined():
                 return text.id.join(filter(None, map(said, text.values["parts"])))
-            case Message():
-                values = {name: said(value) for name, value in text.values.items()}
-                if isinstance(text, Plural):
-                    one, _, many = text.id.partition("|")
-                    return self.plural(one, many, values.pop("count"), **values)
-                return self(text.id, **values)
-        return self._message(text)
+        values = {name: said(value) for name, value in text.values.items()}
+        if isinstance(text, Plural):
+            one, _, many = text.id.partition("|")
+            return self.plural(one, many, values.pop("count"), **values)
+        return self(text.id, **values)
 
     def evidence(self, text: str) -> str:
-        return self.message(text) if isinstance(text, Message) else self._evidence(text)
+        return self.message(text) if isinstance(text, Message) else self._plain.evidence(text)
 
     def number(self, value: float, decimals: int = 0) -> str:
         return format_decimal(value, "#,##0." + "0" * decimals if decimals else "#,##0", self._locale)
@@ -83,13 +81,31 @@ class Translator:
     def _filled(self, text: str, values: Mapping[str, object]) -> str:
         if not values:
             return text  # advice may quote braces
-        return text.format_map({name: self.number(v) if type(v) is int else v for name, v in values.items()})
+        return text.format_map({name: self._written(value) for name, value in values.items()})
+
+    def _written(self, value: object) -> object:
+        if isinstance(value, Message):
+            return self.message(value)
+        return self.number(value) if type(value) is int else value
+
+
+def flags_in(text: str) -> set[str]:
+    """Finds the options that a message names outside its `CommandHint`s."""
+    match text:
+        case Flag():
+            return {text.id}
+        case CommandHint():
+            return set()
+        case Message():
+            parts = text.values["parts"] if isinstance(text, Joined) else text.values.values()
+            return {name for part in parts if isinstance(part, Message) for name in flags_in(part)}
+    return PlainText.flags(text)
 
 
 def translator(lang: str) -> Translator:
     code = lang.strip().lower().replace("_", "-").partition("-")[0]
     if code not in LANGUAGES:
-        raise InputError(f"arpent cannot write in {lang!r}. Choose {' or '.join(LANGUAGES)}.")
+        raise InputError(Message("arpent cannot write in {lang}. Choose en or fr.", lang=repr(lang)))
     return _loaded(code)
 
 

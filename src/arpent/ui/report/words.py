@@ -38,7 +38,7 @@ def failure(_: Translator, kind: Failure) -> str:
 
 
 def known_figures(_: Translator, keywords: Sequence[MappedKeyword], *names: str) -> list[tuple[str, str]]:
-    """With their headings. A column that would be empty is left out."""
+    """Gives the columns that hold a figure, with their headings."""
     labels = {"clicks": _("Clicks"), "position": _("Position"), "impressions": _("Impressions"), "volume": _("Volume")}
     return [(name, labels[name]) for name in names if any(getattr(each, name) is not None for each in keywords)]
 
@@ -72,7 +72,7 @@ def is_partial(report: Report) -> bool:
 
 
 def crawl_limits(_: Translator, crawl: Crawl, *, is_running: bool) -> Iterator[str]:
-    """Why the figures may not be those of the whole site."""
+    """Says why the figures may not be those of the whole site."""
     if crawl.state != CrawlState.DONE and not is_running:
         yield _("The last crawl did not run to its end. Pages that it did not reach are missing, or date from before.")
     if crawl.truncated:
@@ -92,9 +92,9 @@ def crawl_limits(_: Translator, crawl: Crawl, *, is_running: bool) -> Iterator[s
 
 
 def not_checked(_: Translator, reasons: Mapping[str, str], rules: Mapping[str, Issue]) -> Iterator[tuple[str, str]]:
-    """Each reason, with the names of the rules that it kept from being judged."""
+    """Gives each reason, with the names of the rules that it kept from being judged."""
     for reason, ids in by_reason(reasons).items():
-        yield _.message(reason), " · ".join(_(rules[id].summary) for id in ids)
+        yield reason, " · ".join(_(rules[id].summary) for id in ids)
 
 
 def unseen(_: Translator, report: Report) -> Iterator[str]:

@@ -16,6 +16,7 @@ from arpent.audits.actions.rules import list_rules
 from arpent.audits.models.views import PageQuery
 from arpent.core import limits
 from arpent.core.errors import StorageError
+from arpent.core.messages import Message
 from arpent.core.sites import Site
 from arpent.db.workspace import Workspace
 from arpent.harvests.actions.browse import write_product_zip
@@ -61,7 +62,7 @@ def product_file(workspace: Workspace, product_id: int) -> Response:
 def tables_file(
     stem: str, format: FileFormat, records: Callable[[], Iterable[object]], tables: Callable[[], Iterable[Table]]
 ) -> Response:
-    """CSV holds the first table."""
+    """Answers with a listing in this format. CSV holds the first table."""
 
     def write(file: BinaryIO) -> str:
         if format is FileFormat.XLSX:
@@ -76,13 +77,14 @@ def tables_file(
 
 
 def download(write: Callable[[BinaryIO], str]) -> Response:
-    """`write` fills the file, and gives its name."""
+    """Answers with the file that `write` fills, under the name that it returns."""
     with ExitStack() as stack:
         try:
             file = stack.enter_context(TemporaryFile())
             name = re.sub(r"[^A-Za-z0-9._-]+", "-", write(file))
         except OSError as error:
-            raise StorageError(f"The server cannot write the file: {error.strerror}. Check its TMPDIR.") from None
+            said = Message("The server cannot write the file: {cause}. Check its TMPDIR.", cause=error.strerror)
+            raise StorageError(said) from None
         headers = {"Content-Disposition": f'attachment; filename="{name}"', "Content-Length": str(file.seek(0, 2))}
         stack.pop_all()
     return StreamingResponse(_parts(file), headers=headers, media_type=MEDIA_TYPES[name.rpartition(".")[2]])

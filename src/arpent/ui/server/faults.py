@@ -13,7 +13,6 @@ from arpent.core.messages import Message, rewrite
 from arpent.core.redaction import redact
 from arpent.core.text import one_line
 from arpent.options import FrontEnd
-from arpent.ui.hints import with_names, without_commands
 from arpent.ui.i18n import translator
 from arpent.ui.options import all_offered
 from arpent.ui.server.caller import StrangerError
@@ -28,7 +27,7 @@ _STATUSES = (
     (errors.StorageError, 503),
     (errors.ArpentError, 422),
 )
-_STOCK = {"Not Found": "There is nothing at this address.", "Method Not Allowed": "This address takes another method."}
+_ROUTER_FAULTS = {404: Message("There is nothing at this address."), 405: Message("This address takes another method.")}
 _MESSAGE_LENGTH = 2000  # a message may quote what was sent
 _FAULTS_NAMED = 5
 _FIELDS = {each.name: f"`{each.name}`" for each in all_offered(FrontEnd.API)}
@@ -42,13 +41,9 @@ def answer_fault(request: Request, fault: Exception) -> Response:
     if isinstance(fault, errors.StorageError):
         logging.getLogger(__name__).error(message)
         if request.state.workspace is None:  # the cause names paths and hosts
-            message = "The database cannot be used. The server's output says why."
-    elif in_api and isinstance(fault, errors.ArpentError) and not isinstance(fault, StrangerError):
-        message = (
-            translator("en").message(message, _FIELDS)
-            if isinstance(message, Message)
-            else with_names(without_commands(message), _FIELDS)
-        )
+            message = Message("The database cannot be used. The server's output says why.")
+    elif in_api and isinstance(fault, errors.ArpentError):
+        message = translator("en").message(message, _FIELDS)
     message = redact(rewrite(one_line(message), lambda text: text[:_MESSAGE_LENGTH]))
     response = JSONResponse({"detail": message}, status) if in_api else error_page(request, status, message)
     response.headers.update(headers)
@@ -63,13 +58,13 @@ def _explained(fault: Exception) -> tuple[int, str, dict[str, str]]:
             way_in = "Send a valid token as `Authorization: Bearer …`. To make one: arpent admin token add USER"
             return 401, way_in, {"WWW-Authenticate": "Bearer"}
         case HTTPException():
-            return fault.status_code, _STOCK.get(fault.detail, fault.detail), dict(fault.headers or {})
+            return fault.status_code, _ROUTER_FAULTS.get(fault.status_code, fault.detail), dict(fault.headers or {})
         case RequestValidationError():
             return 422, " ".join(map(_sentence, fault.errors()[:_FAULTS_NAMED])), {}
         case errors.ArpentError():
             status = next(status for kind, status in _STATUSES if isinstance(fault, kind))
             return status, fault.message, {"Retry-After": str(limits.LOGIN_MINUTES * 60)} if status == 429 else {}
-    return 500, "arpent met a bug of its own. The server's output says where.", {}
+    return 500, Message("arpent met a bug of its own. The server's output says where."), {}
 
 
 def _sentence(error: dict[str, object]) -> str:

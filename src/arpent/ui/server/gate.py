@@ -3,11 +3,13 @@
 from fastapi import HTTPException, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Message as Event
 
 from arpent.accounts.actions.logins import has_users, session_user, token_user, workspace_of
 from arpent.core import limits
 from arpent.core.errors import ArpentError
+from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.urls import is_loopback
 from arpent.db.workspace import Workspace
 from arpent.ui.server.caller import StrangerError
@@ -18,6 +20,7 @@ from arpent.ui.server.sessions import COOKIE
 
 OPEN_PATHS = ("/login", "/logout", "/language", "/api/openapi.json", "/api/health")
 _FORWARDING = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+_FOREIGN_HOST = Message("This server does not answer to that name. To allow it, set ARPENT_PUBLIC_URL to its address.")
 _ENVELOPE_BYTES = 64 * 1024  # a form's other fields, around its file
 
 
@@ -32,12 +35,12 @@ class Gate:
         request = Request(scope)
         request.state.workspace = request.state.user = None
 
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
+        async def send_with_headers(event: Event) -> None:
+            if event["type"] == "http.response.start":
+                headers = MutableHeaders(scope=event)
                 for name, value in own_headers(request).items():
                     headers.setdefault(name, value)
-            await send(message)
+            await send(event)
 
         try:
             await self._admit(request)
@@ -51,10 +54,11 @@ class Gate:
     async def _admit(self, request: Request) -> None:
         if self._origins.is_foreign_host(request):
             raise HTTPException(
-                400, "This server does not answer to that name. To allow it, set ARPENT_PUBLIC_URL to its address."
+                400,
+                Message("This server does not answer to that name. To allow it, set ARPENT_PUBLIC_URL to its address."),
             )
         if self._origins.is_cross_site_write(request):
-            raise HTTPException(403, "This request came from another site, so nothing was changed.")
+            raise HTTPException(403, Message("This request came from another site, so nothing was changed."))
         if request.scope["path"].startswith("/static/"):
             return
         await run_in_threadpool(self._identify, request)
@@ -66,7 +70,8 @@ class Gate:
             self._is_local = False
         if self._is_local:
             if any(name in request.headers for name in _FORWARDING):
-                raise HTTPException(403, "Behind a proxy, arpent needs logins. Add a user: arpent admin user add NAME")
+                way_out = CommandHint("Add a user: arpent admin user add NAME")
+                raise HTTPException(403, sentences(Message("Behind a proxy, arpent needs logins."), way_out))
             request.state.workspace = self._workspace
             return
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
@@ -84,16 +89,17 @@ def _limited(request: Request, receive: Receive) -> Receive:
         left, stated = limits.IMPORT_BYTES + _ENVELOPE_BYTES, limits.IMPORT_BYTES
     else:
         left = stated = limits.REQUEST_BYTES
-    too_large = HTTPException(413, f"What was sent is over {stated / 1_000_000:g} MB, which is the limit. Split it.")
+    size = f"{stated / 1_000_000:g}"
+    too_large = HTTPException(413, Message("What was sent is over {size} MB, which is the limit. Split it.", size=size))
     if int(request.headers.get("content-length", 0)) > left:
         raise too_large
 
-    async def receive_counted() -> Message:
+    async def receive_counted() -> Event:
         nonlocal left
-        message = await receive()
-        left -= len(message.get("body", b""))
+        event = await receive()
+        left -= len(event.get("body", b""))
         if left < 0:
             raise too_large
-        return message
+        return event
 
     return receive_counted

@@ -17,7 +17,7 @@ _STOP_SECONDS = 5
 
 @contextmanager
 def listening(workspace: Workspace, host: str, port: int) -> Iterator[socket.socket]:
-    """Port 0 is any free one."""
+    """Opens the server's socket. Port 0 is any free one."""
     if not 0 <= port <= 65535:
         raise InputError("--port must be between 0 and 65535.")
     exposure = "ARPENT_PUBLIC_URL" if is_loopback(host) else f"--host {host}"
@@ -29,14 +29,14 @@ def listening(workspace: Workspace, host: str, port: int) -> Iterator[socket.soc
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, TypeError) as error:  # TypeError: a name that cannot be encoded
-        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        cause = getattr(error.__context__ or error, "strerror", None) or error  # the first error lacks the address
         raise InputError(f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host.") from None
     with listener:
         yield listener
 
 
 def address_of(listener: socket.socket) -> str:
-    """Where a browser on this machine finds it."""
+    """Gives the URL at which a browser on this machine finds it."""
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

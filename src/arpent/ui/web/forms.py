@@ -11,15 +11,15 @@ from arpent.core import limits
 from arpent.core.errors import BusyError, InputError, NotFoundError
 from arpent.core.messages import Message, rewrite
 from arpent.options import FrontEnd, OptionError, OptionField, Options
-from arpent.ui.hints import without_commands
 
 Model = TypeVar("Model", bound=Options)
 
 _MAX_DIGITS = 20
+_QUOTED_LENGTH = 1000  # a message may quote what was typed
 
 
 class FormError(Exception):
-    """Its route shows the form again. With no `field`, the message goes at the top."""
+    """A form cannot be used, and its route shows it again. With no `field`, the message goes at the top."""
 
     def __init__(self, field: str | None, message: str, status: int = 422) -> None:
         self.field, self.message, self.status = field, message, status
@@ -44,13 +44,14 @@ Upload = Annotated[tuple[bytes, str] | None, Depends(_upload)]  # its bytes and 
 
 @contextmanager
 def blaming(field: str | None) -> Iterator[None]:
+    """Turns an action's refusal into a `FormError` on this field, or on the option that it names."""
     try:
         yield
     except BusyError as error:
         raise FormError(None, error.message, 409) from None
     except (InputError, NotFoundError) as error:
         field = error.option if isinstance(error, OptionError) else field
-        raise FormError(field, rewrite(error.message, lambda text: without_commands(text)[:1000])) from None
+        raise FormError(field, rewrite(error.message, lambda text: text[:_QUOTED_LENGTH])) from None
 
 
 def lines_of(text: str) -> list[str]:

@@ -4,14 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from arpent.core.messages import Message
 from arpent.core.sites import Site
 from arpent.harvests.models.products import Verdict
 from arpent.harvests.models.views import LogEntry
 from arpent.jobs.models import Job, JobKind, JobState, Queued
 from arpent.options import FrontEnd
-from arpent.ui.hints import has_flag, with_names, without_commands
-from arpent.ui.i18n import Translator
+from arpent.ui.i18n import Translator, flags_in
 from arpent.ui.options import all_offered
 from arpent.ui.web.notices import Notice
 
@@ -26,15 +24,13 @@ class RunWords:
     _: Translator
 
     def message(self, text: str) -> str:
-        """What an action or a run wrote, with the forms' labels in place of flags."""
+        """Translates what an action or a run wrote, with the forms' labels in place of flags."""
         _ = self._
         names = {each.name: f"“{_.message(each.about.label)}”" for each in all_offered(FrontEnd.APP)}
-        said = (
-            _.message(text, names)
-            if isinstance(text, Message)
-            else with_names(_.message(without_commands(text)), names)
-        )
-        return f"{said} {_('Options that start with -- are for the command line.')}" if has_flag(said) else said
+        said = _.message(text, names)
+        if flags_in(text).issubset(names):
+            return said
+        return f"{said} {_('Options that start with -- are for the command line.')}"
 
     def job_state(self, state: JobState) -> Label:
         _ = self._
@@ -48,7 +44,7 @@ class RunWords:
         }[state]
 
     def stage(self, name: str) -> str:
-        """A resolver's stage, an audit's phase, or a job's kind."""
+        """Names a resolver's stage, an audit's phase, or a job's kind."""
         _ = self._
         return {
             "audit": _("Audit"),
@@ -78,14 +74,14 @@ class RunWords:
         return _("{done} of {total}", done=job.done, total=job.total) if job.total else _.number(job.done)
 
     def outcome(self, job: Job) -> Notice:
-        """Of a job that has ended."""
+        """Says how a job has ended."""
         _, result = self._, job.result
         if job.state == JobState.CANCELLED:
             return Notice([_("Stopped on request. What it had stored is kept.")], "warning")
         if job.state == JobState.FAILED or result is None:
-            return Notice([job.error or _("Failed")], "error", stays=True)
+            return Notice([self.message(job.error) if job.error else _("Failed")], "error", stays=True)
         if job.kind != JobKind.AUDIT:
-            return Notice([result["message"]])
+            return Notice([self.message(result["message"])])
         counts = [
             _.plural("{count} page crawled", "{count} pages crawled", result["pages"]),
             _("{count} in error", count=result["errors"]),
@@ -93,7 +89,8 @@ class RunWords:
             _("{count} without a page", count=result["keywords_unmapped"]),
             *([_("cut short by the page limit")] if result["truncated"] else []),
         ]
-        return Notice([" · ".join(counts), *result["warnings"]], "warning" if result["truncated"] else "good", True)
+        lines = [" · ".join(counts), *map(self.message, result["warnings"])]
+        return Notice(lines, "warning" if result["truncated"] else "good", True)
 
     def queued(self, queued: Queued) -> Notice:
         _ = self._
@@ -101,7 +98,7 @@ class RunWords:
         return Notice([said, *queued.refusals[:5]], stays=bool(queued.refusals))
 
     def tasks(self, sites: Iterable[Site]) -> Iterator[tuple[object, str]]:
-        """What a schedule can run."""
+        """Lists what a schedule can run."""
         _ = self._
         yield from ((site.id, _("Crawl {site}", site=site.key)) for site in sites)
         yield JobKind.REFRESH, _("Refresh all harvested docs")

@@ -13,6 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from arpent.audits.actions.rules import list_rules
 from arpent.audits.options import AuditOptions
 from arpent.core.errors import InputError
+from arpent.core.messages import Message
 from arpent.core.paging import MAX_OFFSET, Window
 from arpent.core.sites import Site
 from arpent.core.text import one_line
@@ -44,15 +45,15 @@ class View:
         return one_line(self.request.query_params.get(name, ""))
 
     def choice(self, name: str, kind: type[Choice]) -> Choice | None:
-        _, given = self.translator, self.param(name)
+        given = self.param(name)
         if given and given not in list(kind):
-            raise InputError(_("“{name}” must be one of: {choices}.", name=name, choices=", ".join(kind)))
+            raise InputError(Message("“{name}” must be one of: {choices}.", name=name, choices=", ".join(kind)))
         return kind(given) if given else None
 
     def number(self, name: str) -> int | None:
-        _, given = self.translator, self.param(name)
+        given = self.param(name)
         if given and not (given.isascii() and given.isdigit() and len(given) < 10):
-            raise InputError(_("“{name}” must be a whole number.", name=name))
+            raise InputError(Message("“{name}” must be a whole number.", name=name))
         return int(given) if given else None
 
     @property

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Response
 
 from arpent.core import limits
 from arpent.core.errors import LoginError, TooManyAttemptsError
+from arpent.core.messages import Message
 from arpent.ui.i18n import translator
 from arpent.ui.server.sessions import log_in, log_out
 from arpent.ui.web.addresses import local
@@ -22,13 +23,15 @@ def login_form(view: CurrentView) -> Response:
 
 @router.post("/login")
 def login(view: CurrentView, typed: Typed) -> Response:
-    _, response = view.translator, view.redirect(local(typed.get("next", ""), "/"))
+    response = view.redirect(local(typed.get("next", ""), "/"))
     try:
         log_in(view.request, response, typed.get("name", ""), typed.get("password", ""))
     except TooManyAttemptsError:
-        fault = FormError(None, _("Too many attempts. Try again in {count} minutes.", count=limits.LOGIN_MINUTES), 429)
+        fault = FormError(
+            None, Message("Too many attempts. Try again in {count} minutes.", count=limits.LOGIN_MINUTES), 429
+        )
     except LoginError:
-        fault = FormError(None, _("The name or the password is wrong."), 401)
+        fault = FormError(None, Message("The name or the password is wrong."), 401)
     else:
         return response
     return view.bare("login.html", fault.status, typed=typed, fault=fault)

@@ -81,8 +81,8 @@ def learned(view: CurrentView, workspace: CurrentWorkspace) -> Response:
 
 @router.post("/learned/forget")
 def forget(view: CurrentView, workspace: CurrentWorkspace, typed: Typed) -> Response:
-    _, key = view.translator, forget_lesson(workspace, typed.get("key", ""))
-    return view.redirect(view.back("/docs/learned"), _("{name} was deleted.", name=key))
+    key = forget_lesson(workspace, typed.get("key", ""))
+    return view.redirect(view.back("/docs/learned"), Message("{name} was deleted.", name=key))
 
 
 def _products(view: View, workspace: Workspace, status: int, **form: object) -> Response:

@@ -5,6 +5,7 @@ from fastapi import APIRouter, Response
 from arpent.audits.actions.browse import browse_pages
 from arpent.audits.models.views import PageQuery, PageSort, StatusGroup
 from arpent.core.errors import NotFoundError
+from arpent.core.messages import Message
 from arpent.core.paging import Window
 from arpent.jobs.actions.crawls import last_crawl_job
 from arpent.keywords.actions.browse import browse_keywords, find_keyword
@@ -60,7 +61,7 @@ def upload(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed
     _ = view.translator
     try:
         if file is None:
-            raise FormError("file", _("Choose a file first."))
+            raise FormError("file", Message("Choose a file first."))
         with blaming("file"):
             add = upload_content if "content" in typed else upload_keywords
             report = add(workspace, site.key, *file, dry_run="dry_run" in typed)
@@ -80,15 +81,15 @@ def imports(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> R
 @router.post("/imports/{import_id}/undo")
 def undo(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, import_id: int) -> Response:
     _, report = view.translator, undo_import(workspace, site.key, import_id)
-    said = Notice([_("The import was undone."), " · ".join(_pool_counts(_, report))])
+    said = Notice([Message("The import was undone."), " · ".join(_pool_counts(_, report))])
     return view.redirect(f"/sites/{site.id}/keywords/imports", said)
 
 
 @router.get("/target")
 def picker(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
-    _, keyword = view.translator, find_keyword(workspace, site.key, view.param("keyword"))
+    keyword = find_keyword(workspace, site.key, view.param("keyword"))
     if keyword is None:
-        raise NotFoundError(_("This site has no such keyword."))
+        raise NotFoundError(Message("This site has no such keyword."))
     query = PageQuery(view.param("q"), status=StatusGroup.OK, sort=PageSort.CLICKS)
     found = browse_pages(workspace, site.key, query, _CHOICES)
     return view.page("sites/target.html", "keywords", site=site, keyword=keyword, found=found)
@@ -96,22 +97,22 @@ def picker(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Re
 
 @router.post("/target")
 def choose_target(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: Typed) -> Response:
-    _, mapped = view.translator, assign_keyword(workspace, site.key, typed.get("keyword", ""), typed.get("page", ""))
-    said = _("“{keyword}” now targets {path}", keyword=mapped.keyword, path=short(mapped.target_url or "", site))
+    mapped = assign_keyword(workspace, site.key, typed.get("keyword", ""), typed.get("page", ""))
+    said = Message("“{keyword}” now targets {path}", keyword=mapped.keyword, path=short(mapped.target_url or "", site))
     return view.redirect(view.back(f"/sites/{site.id}/keywords"), said)
 
 
 @router.post("/unassign")
 def remove_target(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: Typed) -> Response:
-    _, mapped = view.translator, unassign_keyword(workspace, site.key, typed.get("keyword", ""))
-    said = _("“{keyword}” is mapped automatically again.", keyword=mapped.keyword)
+    mapped = unassign_keyword(workspace, site.key, typed.get("keyword", ""))
+    said = Message("“{keyword}” is mapped automatically again.", keyword=mapped.keyword)
     return view.redirect(view.back(f"/sites/{site.id}/keywords"), said)
 
 
 @router.post("/remove")
 def delete_keyword(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: Typed) -> Response:
-    _, keyword = view.translator, remove_keyword(workspace, site.key, typed.get("keyword", ""))
-    return view.redirect(view.back(f"/sites/{site.id}/keywords"), _("{name} was deleted.", name=keyword))
+    keyword = remove_keyword(workspace, site.key, typed.get("keyword", ""))
+    return view.redirect(view.back(f"/sites/{site.id}/keywords"), Message("{name} was deleted.", name=keyword))
 
 
 def _query(view: View) -> KeywordQuery:

@@ -7,6 +7,7 @@ from arpent.audits.actions.ignores import ignore_issue, list_ignores, remove_ign
 from arpent.audits.actions.rules import known_rule, list_rules
 from arpent.audits.models.issues import Severity
 from arpent.audits.models.views import PageQuery, PageSort, PageState, StatusGroup
+from arpent.core.messages import Message
 from arpent.jobs.actions.crawls import last_crawl_job
 from arpent.ui.api.parameters import PathSite
 from arpent.ui.server.caller import CurrentWorkspace
@@ -78,9 +79,8 @@ def ignore(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed
 
 @router.post("/ignores/remove")
 def stop_ignoring(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: Typed) -> Response:
-    _ = view.translator
     remove_ignores(workspace, site.key, typed.get("issue", ""), typed.get("pattern"))
-    return view.redirect(view.back(f"/sites/{site.id}/ignores"), _("The issue counts again."))
+    return view.redirect(view.back(f"/sites/{site.id}/ignores"), Message("The issue counts again."))
 
 
 def _query(view: View) -> PageQuery:

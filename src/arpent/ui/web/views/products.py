@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Response
 
+from arpent.core.messages import Message
 from arpent.harvests.actions.browse import product_detail, product_page, product_pages
 from arpent.harvests.actions.export import remove_product
 from arpent.jobs.actions.refreshes import queue_refresh
@@ -43,6 +44,6 @@ def refresh_product(view: CurrentView, workspace: CurrentWorkspace, product_id: 
 
 @router.post("/remove")
 def delete_product(view: CurrentView, workspace: CurrentWorkspace, product_id: int) -> Response:
-    _, detail = view.translator, product_detail(workspace, product_id)
+    detail = product_detail(workspace, product_id)
     remove_product(workspace, detail.key)
-    return view.redirect("/docs", _("{name} was deleted.", name=detail.name))
+    return view.redirect("/docs", Message("{name} was deleted.", name=detail.name))

@@ -32,20 +32,18 @@ def schedule_form(view: CurrentView) -> Response:
 
 @router.post("/new")
 def new_schedule(view: CurrentView, workspace: CurrentWorkspace, typed: Typed) -> Response:
-    _ = view.translator
     try:
         with blaming(None):
             _save(workspace, typed)
     except FormError as fault:
         return view.page("jobs/schedule.html", "jobs", fault.status, typed=typed, fault=fault)
-    return view.redirect("/schedules", _("The schedule is saved."))
+    return view.redirect("/schedules", Message("The schedule is saved."))
 
 
 @router.post("/{schedule_id}/remove")
 def delete_schedule(view: CurrentView, workspace: CurrentWorkspace, schedule_id: int) -> Response:
-    _ = view.translator
     remove_schedules(workspace, str(abs(schedule_id)))
-    return view.redirect("/schedules", _("The schedule is removed."))
+    return view.redirect("/schedules", Message("The schedule is removed."))
 
 
 def _save(workspace: Workspace, typed: Mapping[str, str]) -> None:

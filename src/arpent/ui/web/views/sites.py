@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 
 from arpent.audits.actions.overview import site_overview
+from arpent.core.messages import Message
 from arpent.harvests.actions.browse import docs_totals
 from arpent.jobs.actions.crawls import last_crawl_job
 from arpent.keywords.models.views import KeywordFacet
@@ -30,10 +31,9 @@ def site_form(view: CurrentView) -> Response:
 
 @router.post("/sites/new")
 def new_site(view: CurrentView, workspace: CurrentWorkspace, typed: Typed) -> Response:
-    _ = view.translator
     try:
         if not typed.get("url", "").strip():
-            raise FormError("url", _("A site needs a URL, such as https://example.com."))
+            raise FormError("url", Message("A site needs a URL, such as https://example.com."))
         with blaming("url"):
             return view.redirect(f"/sites/{add_site(workspace, typed['url']).id}/pages")
     except FormError as fault:
@@ -65,5 +65,4 @@ def report(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Re
 
 @router.post("/sites/{site_id}/remove")
 def delete_site(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
-    _ = view.translator
-    return view.redirect("/", _("{name} was deleted.", name=remove_site(workspace, site.key).key))
+    return view.redirect("/", Message("{name} was deleted.", name=remove_site(workspace, site.key).key))
