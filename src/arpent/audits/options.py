@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from arpent.core import limits
 from arpent.core.errors import InputError
@@ -127,12 +127,3 @@ class AuditOptions(Options):
                 return tuple(sorted({read_pattern(text, site) for text in getattr(self, name)}))
 
         return replace(self, include=stored("include"), exclude=stored("exclude"))
-
-
-def checked_options(settings: Any, site: str, options: Any) -> Any:
-    from arpent.http.browser.chromium import Chromium
-
-    checked = AuditOptions(include=options.include, exclude=options.exclude).checked_for(site)
-    if options.render and (lack := Chromium(settings.browser).lack):
-        raise InputError(f"--render needs a browser: {lack}.")
-    return replace(options, include=checked.include, exclude=checked.exclude)

@@ -46,7 +46,7 @@ IMPORTS = Layout("Imports", _IMPORT, _IMPORT)
 
 
 def _with_paths(records: Iterable[object], columns: Sequence[str]) -> Iterator[list[Cell]]:
-    """A URL with the same origin as the first one is shown as its path."""
+    """Shows as its path each URL that has the origin of the first."""
     origin = None
     for record in records:
         row = [getattr(record, name) for name in columns]

@@ -88,7 +88,7 @@ def pages(
     search: str | None = None,
     home: str | Path | None = None,
 ) -> list[Page]:
-    """The stored pages of an audited site, as `arpent pages` lists them. It makes no request."""
+    """List the stored pages of an audited site, as `arpent pages` does. It makes no request."""
     with open_workspace(home=home) as workspace:
         return list(list_pages(workspace, site, PageFilter(issue, status, search)))
 

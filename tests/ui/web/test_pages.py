@@ -16,9 +16,9 @@ from arpent.harvests.actions.lessons import list_lessons
 from arpent.harvests.models.products import SavedPage
 from arpent.harvests.store.lessons import save_lessons
 from arpent.sites.actions import known_site
+from arpent.ui.addresses import local
 from arpent.ui.cli.summary import show_summary
 from arpent.ui.i18n import translator
-from arpent.ui.web.addresses import local
 from arpent.ui.web.markdown import preview
 from arpent.ui.web.words import Words
 

@@ -15,7 +15,7 @@ from arpent.jobs.actions import schedules
 from arpent.jobs.actions.crawls import queue_crawl, schedule_crawl
 from arpent.jobs.models import Job, Schedule
 from arpent.ui.api.parameters import Body, PathSite, Stretch, file_of, options_body, paged
-from arpent.ui.change_tables import workbook_tables
+from arpent.ui.changes import workbook_tables
 from arpent.ui.json_options import Text
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.server.downloads import FileFormat, tables_file

@@ -1,14 +1,16 @@
-"""The products that were resolved: their figures, trails and pages, and the learned map."""
+"""The products that were resolved: their figures, logs and pages, their search, and the learned map."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Query, Response
 from pydantic import computed_field
 
+from arpent.core import limits
 from arpent.core.paging import Paged
 from arpent.harvests.actions import browse as docs
 from arpent.harvests.actions import export as harvests
-from arpent.harvests.actions import lessons
+from arpent.harvests.actions import lessons, search
 from arpent.harvests.models.lessons import Lesson
 from arpent.harvests.models.products import SavedPage
 from arpent.harvests.models.views import (
@@ -20,6 +22,7 @@ from arpent.harvests.models.views import (
     ProductQuery,
     ProductRow,
 )
+from arpent.search.models import SearchHit
 from arpent.ui.api.parameters import Stretch, file_of, paged
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.server.downloads import MEDIA_TYPES, product_file
@@ -100,3 +103,19 @@ def list_lessons(workspace: CurrentWorkspace, window: Stretch) -> Paged[LessonRe
 @router.delete("/lessons", status_code=204)
 def forget_lesson(workspace: CurrentWorkspace, key: str) -> None:
     lessons.forget_lesson(workspace, key)
+
+
+@dataclass(frozen=True, slots=True)
+class Hits:
+    items: list[SearchHit]
+
+
+@router.get("/search")
+def search_docs(
+    workspace: CurrentWorkspace,
+    q: str,
+    product: Annotated[str | None, Query(description="Its name. Default: all.")] = None,
+    limit: Annotated[int, Query(ge=1, le=limits.SEARCH_HITS)] = 10,
+) -> Hits:
+    """Sections, best first. The first search of a harvest indexes it, which takes seconds."""
+    return Hits(search.search_docs(workspace, q, product, limit))

@@ -1,4 +1,4 @@
-"""`arpent admin`: organisations, users and API tokens."""
+"""`arpent admin`, for organisations, users and API tokens, and `arpent database`."""
 
 import sys
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ import typer
 
 from arpent.core import limits
 from arpent.core.errors import InputError
+from arpent.core.text import counted
 from arpent.tabular.export.json import to_json
 from arpent.tabular.export.tables import Table
 from arpent.ui.cli.output import Format, JsonOption, Listing, emit, remark
@@ -158,3 +159,16 @@ def _show(columns: list[str], rows: Sequence[Sequence[str | int]], when_empty: s
         when_empty=when_empty,
     )
     emit(listing, Format.JSON if as_json else None, None)
+
+
+database = typer.Typer(no_args_is_help=True, help="Move what is stored to PostgreSQL.")
+
+
+@database.command()
+def copy() -> None:
+    """Copy the SQLite database of ARPENT_HOME into the empty database of ARPENT_DATABASE_URL."""
+    from arpent.db.workspace import open_workspace
+    from arpent.jobs.actions.database import copy_to_postgresql
+
+    with open_workspace() as workspace:
+        typer.echo(f"Copied {counted(copy_to_postgresql(workspace), 'row')}. The SQLite file stays where it is.")

@@ -10,7 +10,7 @@ from typer.core import TyperGroup
 from arpent.core.redaction import redact
 
 
-class Redacting(TyperGroup):
+class RedactingGroup(TyperGroup):
     """Keeps secrets out of usage errors, which repeat the argument at fault."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -31,8 +31,8 @@ def _redacted() -> Iterator[None]:
         raise
 
 
-class AddsByDefault(TyperGroup):
-    """Its `add` need not be named."""
+class DefaultAddGroup(TyperGroup):
+    """Runs its `add` when no other command is named."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         is_named = not args or args[0] in (*self.commands, "--help")

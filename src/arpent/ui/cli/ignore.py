@@ -10,7 +10,7 @@ from arpent.core.text import counted
 from arpent.core.url_patterns import EVERY_PAGE
 from arpent.tabular.export.json import to_json
 from arpent.tabular.export.tables import Table
-from arpent.ui.cli.groups import AddsByDefault
+from arpent.ui.cli.groups import DefaultAddGroup
 from arpent.ui.cli.output import Format, FormatOption, JsonOption, Listing, OutputOption, SiteArgument, emit, remark
 
 IssueArgument = Annotated[str, typer.Argument(metavar="ISSUE", help="An id from `arpent rules`.")]
@@ -20,7 +20,7 @@ PatternArgument = Annotated[
 
 
 app = typer.Typer(
-    cls=AddsByDefault,
+    cls=DefaultAddGroup,
     no_args_is_help=True,
     help="Leave an issue out of the counts: arpent ignore SITE ISSUE [PATTERN] [--why TEXT]",
 )

@@ -85,7 +85,7 @@ def imports(
 
 
 def _show(views: Sequence[str], site: str, search: str | None, format: Format | None, output: Path | None) -> None:
-    """A workbook has a sheet for each of `views`; the other formats show the first."""
+    """Prints or writes the first of `views`. A workbook has a sheet for each."""
     from arpent.audits.actions.pages import list_issues_at_stake
     from arpent.db.workspace import open_workspace
     from arpent.keywords.actions.keywords import list_keywords, list_rivals

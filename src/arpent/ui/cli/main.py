@@ -7,62 +7,83 @@ import logging
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
 from arpent.core.errors import ArpentError
-from arpent.ui.cli import (
-    admin,
-    audit,
-    changes,
-    demo,
-    docs,
-    ignore,
-    jobs,
-    keywords,
-    mcp,
-    pages,
-    report,
-    rules,
-    schedules,
-    search,
-    serve,
-    sites,
-    storage,
-)
-from arpent.ui.cli.groups import Redacting
-from arpent.ui.cli.logs import logging_for_command
+from arpent.core.redaction import redact
+from arpent.core.text import without_controls
+from arpent.ui.cli import admin, audit, docs, ignore, jobs, keywords, schedules, serve, sites
+from arpent.ui.cli.groups import RedactingGroup
 from arpent.ui.cli.output import remark
+
+
+class _SafeFormatter(logging.Formatter):
+    """Masks secrets, and keeps a site's text from steering the terminal."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return without_controls(redact(super().format(record)))
+
+
+class _LogFile(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        from arpent.db.log_file import append_to_log
+
+        append_to_log(self.format(record))
+
+
+@contextmanager
+def logging_for_command(*, verbose: bool) -> Iterator[None]:
+    logger = logging.getLogger("arpent")
+    handlers: list[logging.Handler] = [_LogFile(logging.WARNING), logging.StreamHandler(sys.stderr)]
+    if not verbose:  # a server has no other way to tell its operator
+        handlers[1].addFilter(logging.Filter("arpent.ui.server"))
+    logger.setLevel(logging.DEBUG if verbose else logging.WARNING)
+    for handler in handlers:
+        handler.setFormatter(_SafeFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+        logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.setLevel(logging.NOTSET)
+        for handler in handlers:
+            logger.removeHandler(handler)
+
 
 _INTERRUPTED = 130
 _NEW_OBJECTS = 20_000  # between collections; at the default of 700, they take a tenth of the start
 
 app = typer.Typer(
-    cls=Redacting, add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+    cls=RedactingGroup,
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
 )
 for command in (
     audit.audit,
-    pages.pages,
-    changes.changes,
-    changes.crawls,
-    report.report,
-    rules.rules,
-    demo.demo,
+    sites.pages,
+    sites.changes,
+    sites.crawls,
+    sites.report,
+    sites.rules,
+    serve.demo,
     jobs.worker,
-    mcp.mcp,
+    serve.mcp,
+    serve.serve,
 ):
     app.command()(command)
-app.command()(serve.serve)
 app.add_typer(ignore.app, name="ignore")
 app.add_typer(keywords.app, name="keywords")
 app.add_typer(sites.app, name="sites")
-docs.app.command(context_settings=search.CONTEXT)(search.search)
 app.add_typer(docs.app, name="docs")
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(schedules.app, name="schedule")
 app.add_typer(admin.app, name="admin")
-app.add_typer(storage.app, name="database")
+app.add_typer(admin.database, name="database")
 
 
 def _show_version(asked: bool) -> None:

@@ -11,7 +11,7 @@ from arpent.jobs.models import Schedule
 from arpent.options import FrontEnd
 from arpent.tabular.export.json import to_json
 from arpent.tabular.export.tables import Table
-from arpent.ui.cli.groups import AddsByDefault
+from arpent.ui.cli.groups import DefaultAddGroup
 from arpent.ui.cli.jobs import warn_if_no_worker
 from arpent.ui.cli.options import with_flags
 from arpent.ui.cli.output import Format, FormatOption, JsonOption, Listing, OutputOption, SiteArgument, emit
@@ -23,7 +23,7 @@ _CRON_HELP = "In quotes: 'minute hour day month weekday'."
 _TimezoneOption = Annotated[str, typer.Option(metavar="NAME", help="Such as Europe/Paris.")]
 
 app = typer.Typer(
-    cls=AddsByDefault, no_args_is_help=True, help="Audit or refresh at set times: arpent schedule SITE '0 3 * * 1'"
+    cls=DefaultAddGroup, no_args_is_help=True, help="Audit or refresh at set times: arpent schedule SITE '0 3 * * 1'"
 )
 
 

@@ -30,12 +30,12 @@ class Translator:
         self._locale = Locale.parse(lang)
 
     def __call__(self, text: str, /, **values: object) -> str:
-        """`_("Audit of {site}", site=name)`. An integer is written as the language writes it."""
+        """Translates a label: `_("Audit of {site}", site=name)`. An integer is written as the language writes it."""
         found = self.catalogue.get(text, text)
         return self._filled(found if isinstance(found, str) else found[0], values)
 
     def plural(self, one: str, many: str, count: int, /, **values: object) -> str:
-        """`_.plural("{count} page", "{count} pages", 3)`. The catalogue has both forms under the singular."""
+        """Translates a label with a count. The catalogue has both of its forms under the singular."""
         found = self.catalogue.get(one, [one, many])
         forms = [found] if isinstance(found, str) else found
         return self._filled(forms[0 if self._locale.plural_form(count) == "one" else -1], {"count": count, **values})
@@ -68,11 +68,11 @@ class Translator:
         return format_decimal(value, "#,##0." + "0" * decimals if decimals else "#,##0", self._locale)
 
     def percent(self, share: float) -> str:
-        """Of a share between 0 and 1."""
+        """Writes a share between 0 and 1."""
         return format_percent(share, locale=self._locale)
 
     def date(self, moment: str | datetime, length: str = "long") -> str:
-        """`moment` may be in ISO 8601, as it is stored. `length` is `short`, `medium`, `long` or `full`."""
+        """Writes a date, which may be given in ISO 8601. `length` is `short`, `medium`, `long` or `full`."""
         return format_date(_in_utc(moment), length, self._locale)
 
     def date_and_time(self, moment: str | datetime) -> str:

@@ -16,7 +16,7 @@ from arpent.harvests.models.products import Resolution
 from arpent.harvests.models.views import ProductQuery
 from arpent.harvests.options import ResolveOptions
 from arpent.ui.json_options import with_arguments
-from arpent.ui.mcp.replies import ROWS, Offset, listing, short, stretch
+from arpent.ui.mcp.replies import ROWS, Offset, excerpt, listing, short
 from arpent.ui.mcp.waiting import WAIT_SECONDS, Runs, WaitSeconds
 
 _Product = Annotated[str, Field(description="Its name or its `key`, from `list_products`.")]
@@ -92,7 +92,7 @@ class DocsTools:
     ) -> str:
         """Read a stored page as Markdown. A long one comes in parts, each of which gives the `next_offset`."""
         page = search.saved_page(self._workspace, url)
-        text, following = stretch(page.markdown, offset)
+        text, following = excerpt(page.markdown, offset)
         head = f"url: {page.url}\ntitle: {short(page.title)}\nlength: {len(page.markdown)}"
         return f"{head}\nnext_offset: {following or 'none'}\n\n{text}"
 

@@ -16,7 +16,7 @@ ROWS = 100  # read for one reply, which holds as many as fit
 
 
 def listing(items: Iterable[object], offset: int, total: int, **about: object) -> str:
-    """`items` begin at `offset`."""
+    """Writes as many of `items`, which begin at `offset`, as fit in a reply."""
     kept: list[object] = []
     room = limits.REPLY_LENGTH - len(to_json(about)) - 100
     for item in items:
@@ -28,8 +28,8 @@ def listing(items: Iterable[object], offset: int, total: int, **about: object) -
     return to_json({**about, "total": total, "next_offset": end if end < total else None, "items": kept})
 
 
-def stretch(text: str, offset: int) -> tuple[str, int | None]:
-    """It ends at a paragraph or a line if it can. Also gives the offset of what is left."""
+def excerpt(text: str, offset: int) -> tuple[str, int | None]:
+    """Cuts one reply's worth of text, at a paragraph or a line if it can, and gives the offset of the rest."""
     if offset > len(text):
         raise InputError(f"The page has only {len(text):,} characters, so the offset {offset:,} is past its end.")
     end = offset + limits.REPLY_LENGTH

@@ -10,14 +10,14 @@ from starlette.exceptions import HTTPException
 from arpent.core.errors import ArpentError
 from arpent.db.workspace import Workspace
 from arpent.ui.api import routes as api
-from arpent.ui.server.caller import StrangerError
-from arpent.ui.server.faults import answer_fault
-from arpent.ui.server.gate import Gate
+from arpent.ui.server.access import AccessMiddleware
+from arpent.ui.server.caller import NotAuthenticatedError
+from arpent.ui.server.errors import error_response
 from arpent.ui.web import routes as web
 
 
 def create_app(workspace: Workspace, host: str = "127.0.0.1") -> FastAPI:
-    """`host` is where it will listen. With no user, and on loopback, every caller gets `workspace`."""
+    """Builds the application for `host`. With no user, and on loopback, every caller gets `workspace`."""
     app = FastAPI(
         title="arpent",
         version=version("arpent"),
@@ -27,9 +27,9 @@ def create_app(workspace: Workspace, host: str = "127.0.0.1") -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.workspace = workspace
-    app.add_middleware(Gate, workspace=workspace, host=host)
-    for kind in (ArpentError, StrangerError, HTTPException, RequestValidationError, Exception):
-        app.add_exception_handler(kind, answer_fault)
+    app.add_middleware(AccessMiddleware, workspace=workspace, host=host)
+    for kind in (ArpentError, NotAuthenticatedError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, error_response)
     app.include_router(api.router)
     app.include_router(web.router)
     app.mount("/static", StaticFiles(directory=web.STATIC), name="static")

@@ -1,21 +1,24 @@
-"""Who is calling, as the gate found out."""
+"""Who is calling, and the session cookie that says so."""
 
+from ipaddress import IPv6Address, ip_address, ip_network
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends, Request, Response
 
+from arpent.accounts.actions.logins import end_session, start_session
 from arpent.accounts.models import User
+from arpent.core import limits
 from arpent.db.workspace import Workspace
 
 
-class StrangerError(Exception):
+class NotAuthenticatedError(Exception):
     """The caller has to log in, or to show a token."""
 
 
 async def _workspace(request: Request) -> Workspace:
     workspace: Workspace | None = request.state.workspace
     if workspace is None:
-        raise StrangerError
+        raise NotAuthenticatedError
     return workspace
 
 
@@ -26,3 +29,37 @@ async def _user(request: Request) -> User | None:
 
 CurrentWorkspace = Annotated[Workspace, Depends(_workspace)]
 CurrentUser = Annotated[User | None, Depends(_user)]  # None with no login, and for a stranger on an open path
+
+
+COOKIE = "arpent_session"
+
+
+def log_in(request: Request, response: Response, name: str, password: str) -> None:
+    """Starts a session, or raises `LoginError`. It blocks, as `log_out` does, so its route must not be `async`."""
+    workspace: Workspace = request.app.state.workspace
+    secret = start_session(workspace, name, password, _network(request))
+    if earlier := request.cookies.get(COOKIE):
+        end_session(workspace, earlier)
+    response.set_cookie(COOKIE, secret, limits.SESSION_SECONDS, secure=is_secure(request), httponly=True)
+
+
+def log_out(request: Request, response: Response) -> None:
+    if secret := request.cookies.get(COOKIE):
+        end_session(request.app.state.workspace, secret)
+    response.delete_cookie(COOKIE, secure=is_secure(request), httponly=True)
+
+
+def is_secure(request: Request) -> bool:
+    public_url = request.app.state.workspace.settings.public_url or ""
+    return request.scope["scheme"] == "https" or public_url.startswith("https:")
+
+
+def _network(request: Request) -> str:
+    """Gives the address that failed logins are counted against. One subscriber has a whole /64 of IPv6."""
+    try:
+        address = ip_address(request.client.host if request.client else "")
+    except ValueError:
+        return "unknown"
+    if isinstance(address, IPv6Address):
+        return str(address.ipv4_mapped or ip_network((int(address), 64), strict=False))
+    return str(address)

@@ -38,12 +38,12 @@ async def _upload(request: Request) -> tuple[bytes, str] | None:
     return (data, file.filename) if file.filename else None
 
 
-Typed = Annotated[Mapping[str, str], Depends(_typed)]
+FormValues = Annotated[Mapping[str, str], Depends(_typed)]
 Upload = Annotated[tuple[bytes, str] | None, Depends(_upload)]  # its bytes and its name
 
 
 @contextmanager
-def blaming(field: str | None) -> Iterator[None]:
+def form_errors(field: str | None) -> Iterator[None]:
     """Turns an action's refusal into a `FormError` on this field, or on the option that it names."""
     try:
         yield

@@ -4,7 +4,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from arpent.harvests.models.products import SavedPage
-from arpent.ui.web.addresses import web_address
+from arpent.ui.addresses import web_address
 
 PREVIEW_LENGTH = 500_000  # characters; a longer page is shown as it is stored
 
@@ -12,7 +12,7 @@ _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethro
 
 
 def preview(page: SavedPage, found_at: int | None) -> Markup | None:
-    """An image becomes a link to it, and the headings go down a level, under the view's own.
+    """Renders a page. An image becomes a link to it, and the headings go down a level, under the view's own.
 
     The block at the character `found_at` gets the id `found`.
     """

@@ -15,6 +15,6 @@ for _module in (account, sites, crawls, pages, keywords, docs, products, jobs, s
 
 
 def error_page(request: Request, status: int, message: str) -> Response:
-    """It reads nothing from the database, which may be what failed."""
+    """Renders an error. It reads nothing from the database, which may be what failed."""
     view = View(request)
     return view.bare("error.html", status, status=status, message=view.words.message(message))

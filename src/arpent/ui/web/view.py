@@ -8,7 +8,8 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
 
 from arpent.audits.actions.rules import list_rules
 from arpent.audits.options import AuditOptions
@@ -20,9 +21,10 @@ from arpent.core.text import one_line
 from arpent.harvests.options import ResolveOptions
 from arpent.options import FrontEnd
 from arpent.sites.actions import site_choices
+from arpent.ui import addresses
 from arpent.ui.i18n import LANGUAGES, translator
-from arpent.ui.web import addresses, notices
-from arpent.ui.web.notices import Notice
+from arpent.ui.web import toasts
+from arpent.ui.web.toasts import Toast
 from arpent.ui.web.words import Words
 
 Choice = TypeVar("Choice", bound=StrEnum)
@@ -64,7 +66,7 @@ class View:
         return Window(min(((self.number("page") or 1) - 1) * rows, MAX_OFFSET), rows)
 
     def link(self, path: str | None = None, /, **changes: object) -> str:
-        """This URL with other parameters. Any change goes back to the first page, and an empty value removes one."""
+        """Gives this URL with other parameters, at its first page. An empty value removes one."""
         kept = dict(self.request.query_params) | ({"page": ""} if changes else {}) | changes
         query = urlencode({name: value for name, value in kept.items() if value != ""})
         return f"{path or self.path}?{query}" if query else path or self.path
@@ -73,14 +75,14 @@ class View:
         return addresses.local(self.param("back"), otherwise)
 
     def returning(self, path: str, /, **params: object) -> str:
-        """A link to a sheet or a form that will come back to this list, with its filters."""
+        """Links to a sheet or a form that will come back to this list, with its filters."""
         return f"{path}?{urlencode({**params, 'back': self.back(self.link())})}"
 
-    def redirect(self, address: str, notice: Notice | str | None = None) -> Response:
+    def redirect(self, address: str, toast: Toast | str | None = None) -> Response:
         response = RedirectResponse(address, 303)
-        if notice:
-            notice = Notice([notice]) if isinstance(notice, str) else notice
-            notices.leave_notice(response, replace(notice, lines=[self.words.message(line) for line in notice.lines]))
+        if toast:
+            toast = Toast([toast]) if isinstance(toast, str) else toast
+            toasts.leave_toast(response, replace(toast, lines=[self.words.message(line) for line in toast.lines]))
         return response
 
     def last_site(self, sites: list[Site]) -> Site | None:
@@ -88,23 +90,23 @@ class View:
         return next((each for each in sites if str(each.id) == last), sites[0] if sites else None)
 
     def page(self, template: str, section: str, status: int = 200, /, **values: object) -> Response:
-        """With the sidebar, which stays on the site that was last looked at."""
+        """Renders a page with the sidebar, which stays on the site that was last looked at."""
         sites = site_choices(self.request.state.workspace)
         shown, last = values.pop("site", None), self.request.cookies.get(_SITE_COOKIE)
         site = shown or self.last_site(sites)
         home = f"/sites/{site.id}" if isinstance(site, Site) else None
-        notice = notices.left_notice(self.request)
+        toast = toasts.left_toast(self.request)
         response = self.bare(
-            template, status, sites=sites, site=site, home=home, section=section, notice=notice, **values
+            template, status, sites=sites, site=site, home=home, section=section, toast=toast, **values
         )
-        if notice:
-            notices.clear_notice(response)
+        if toast:
+            toasts.clear_toast(response)
         if isinstance(shown, Site) and str(shown.id) != last:
             response.set_cookie(_SITE_COOKIE, str(shown.id), COOKIE_SECONDS, httponly=True)
         return response
 
     def bare(self, template: str, code: int = 200, /, **values: object) -> Response:
-        context = {"_": self.translator, "view": self, "words": self.words, "notice": None, "typed": {}, "fault": None}
+        context = {"_": self.translator, "view": self, "words": self.words, "toast": None, "typed": {}, "fault": None}
         return HTMLResponse(_environment().get_template(template).render(context | values), code)
 
 
@@ -116,10 +118,15 @@ CurrentView = Annotated[View, Depends(_view)]
 
 
 def _language(request: Request) -> str:
-    """The one that was chosen, or else the first that the browser asks for."""
+    """Gives the language that was chosen, or else the first that the browser asks for."""
     asked = [request.cookies.get(LANGUAGE_COOKIE, ""), *request.headers.get("accept-language", "").lower().split(",")]
     codes = (tag.strip().partition(";")[0].partition("-")[0] for tag in asked)
     return next((code for code in codes if code in LANGUAGES), "en")
+
+
+@pass_context
+def _short(context: Context, text: str, site: Site, length: int = 200) -> str:
+    return addresses.short(context["_"], site.url, text, length)
 
 
 @cache
@@ -131,7 +138,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(short=addresses.short, readable=addresses.readable)
+    environment.filters.update(short=_short, readable=addresses.readable)
     rules = {rule.id: rule for rule in list_rules()}
     environment.globals.update(web_address=addresses.web_address, LANGUAGES=LANGUAGES, rules=rules)
     environment.globals.update(

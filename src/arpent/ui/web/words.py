@@ -1,22 +1,171 @@
-"""The labels of sites, pages and keywords."""
+"""The app's labels for sites, pages, keywords, jobs and harvests."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from math import floor
+from typing import Any, NamedTuple
 
 from arpent.audits.models.changes import Change, Harm, PageChange
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.models.issues import Issue, Severity
 from arpent.audits.models.pages import Page
 from arpent.audits.models.views import StatusGroup, status_group
-from arpent.jobs.models import Job
+from arpent.core.sites import Site
+from arpent.harvests.models.products import Verdict
+from arpent.harvests.models.views import LogEntry
+from arpent.jobs.models import Job, JobKind, JobState, Queued
 from arpent.keywords.models.keywords import Source
 from arpent.keywords.models.views import KeywordFacet
-from arpent.ui import change_words
+from arpent.options import FrontEnd
+from arpent.ui import changes
+from arpent.ui.i18n import Translator, flags_in
+from arpent.ui.options import all_offered
 from arpent.ui.report import words as report_words
-from arpent.ui.web.run_words import Label, RunWords
+from arpent.ui.web.toasts import Toast
 
 
-class Words(RunWords):
+class Label(NamedTuple):
+    text: str
+    tone: str  # a class of the style sheets
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """Gives the labels of the app in its reader's language."""
+
+    _: Translator
+
+    def message(self, text: str) -> str:
+        """Translates what an action or a run wrote, with the forms' labels in place of flags."""
+        _ = self._
+        names = {each.name: f"“{_.message(each.about.label)}”" for each in all_offered(FrontEnd.APP)}
+        said = _.message(text, names)
+        if flags_in(text).issubset(names):
+            return said
+        return f"{said} {_('Options that start with -- are for the command line.')}"
+
+    def job_state(self, state: JobState) -> Label:
+        _ = self._
+        return {
+            JobState.QUEUED: Label(_("Queued"), "plain"),
+            JobState.RUNNING: Label(_("Running"), "notice"),
+            JobState.CANCELLING: Label(_("Cancelling"), "warning"),
+            JobState.DONE: Label(_("Done"), "good"),
+            JobState.FAILED: Label(_("Failed"), "error"),
+            JobState.CANCELLED: Label(_("Cancelled"), "plain"),
+        }[state]
+
+    def stage(self, name: str) -> str:
+        """Names a resolver's stage, an audit's phase, or a job's kind."""
+        _ = self._
+        return {
+            "audit": _("Audit"),
+            "resolve": _("Resolution"),
+            "refresh": _("Docs refresh"),
+            "retry": _("Retry of failed products"),
+            "starting": _("Starting"),
+            "waiting": _("Waiting for its turn"),
+            "discover": _("Reading the sitemaps"),
+            "crawl": _("Crawl"),
+            "map": _("Mapping keywords"),
+            "learned": _("Learned map"),
+            "domain": _("Domain"),
+            "prober": _("Probes"),
+            "manifest": _("Manifests"),
+            "agent": _("Agent"),
+        }.get(name, name)
+
+    def activity(self, job: Job) -> str:
+        _ = self._
+        if job.state == JobState.RUNNING:
+            return _("Crawling") if job.phase == "crawl" else self.stage(job.phase or "starting")
+        return _("Waiting for a worker") if job.state == JobState.QUEUED else self.job_state(job.state).text
+
+    def extent(self, job: Job) -> str:
+        _ = self._
+        return _("{done} of {total}", done=job.done, total=job.total) if job.total else _.number(job.done)
+
+    def outcome(self, job: Job) -> Toast:
+        """Says how a job has ended."""
+        _, result = self._, job.result
+        if job.state == JobState.CANCELLED:
+            return Toast([_("Stopped on request. What it had stored is kept.")], "warning")
+        if job.state == JobState.FAILED or result is None:
+            return Toast([self.message(job.error) if job.error else _("Failed")], "error", stays=True)
+        if job.kind != JobKind.AUDIT:
+            return Toast([self.message(result["message"])])
+        counts = [
+            _.plural("{count} page crawled", "{count} pages crawled", result["pages"]),
+            _("{count} in error", count=result["errors"]),
+            _.plural("{count} keyword mapped", "{count} keywords mapped", result["keywords_mapped"]),
+            _("{count} without a page", count=result["keywords_unmapped"]),
+            *([_("cut short by the page limit")] if result["truncated"] else []),
+        ]
+        lines = [" · ".join(counts), *map(self.message, result["warnings"])]
+        return Toast(lines, "warning" if result["truncated"] else "good", True)
+
+    def queued(self, queued: Queued) -> Toast:
+        _ = self._
+        said = _.plural("{count} product is queued.", "{count} products are queued.", len(queued.jobs))
+        return Toast([said, *queued.refusals[:5]], stays=bool(queued.refusals))
+
+    def tasks(self, sites: Iterable[Site]) -> Iterator[tuple[object, str]]:
+        """Lists what a schedule can run."""
+        _ = self._
+        yield from ((site.id, _("Crawl {site}", site=site.key)) for site in sites)
+        yield JobKind.REFRESH, _("Refresh all harvested docs")
+        yield JobKind.RETRY, _("Retry the products to recrawl")
+
+    def rhythms(self) -> dict[str, str]:
+        _ = self._
+        return {
+            "0 3 * * *": _("Every night at 03:00"),
+            "0 3 * * 1": _("Every Monday at 03:00"),
+            "0 3 1 * *": _("On the 1st of the month at 03:00"),
+        }
+
+    def product_status(self, status: str) -> Label:
+        _ = self._
+        return {
+            "done": Label(_("Done"), "good"),
+            "needs_recrawl": Label(_("To recrawl"), "warning"),
+            "dead-confirmed": Label(_("Confirmed dead"), "plain"),
+        }[status]
+
+    def verdict(self, verdict: Verdict) -> Label:
+        _ = self._
+        return {
+            Verdict.OK: Label(_("Harvested"), "good"),
+            Verdict.AGENT_RECOVERED: Label(_("Recovered by the agent"), "good"),
+            Verdict.PARTIAL: Label(_("Partial"), "warning"),
+            Verdict.WAF_429: Label(_("Rate-limited"), "error"),
+            Verdict.WAF_403: Label(_("Blocked"), "error"),
+            Verdict.ROBOTS_DISALLOWED: Label(_("Closed by robots.txt"), "violet"),
+            Verdict.LOGIN_REQUIRED: Label(_("Behind a login"), "violet"),
+            Verdict.TRULY_EMPTY: Label(_("No documentation"), "plain"),
+            Verdict.UNREACHABLE: Label(_("Unreachable"), "error"),
+            Verdict.UNRESOLVED: Label(_("No domain found"), "notice"),
+            Verdict.INCONCLUSIVE: Label(_("Inconclusive"), "notice"),
+        }[verdict]
+
+    def log_tone(self, entry: LogEntry) -> str:
+        if entry.line:
+            return self.verdict(entry.line["verdict"]).tone if entry.line["verdict"] else "notice"
+        return next((self.job_state(state).tone for state in JobState if state == entry.verdict_reason), "plain")
+
+    def stage_facts(self, line: Mapping[str, Any]) -> Iterator[str]:
+        _ = self._
+        if line["manifest_found"]:
+            yield line["manifest_found"]
+        if line["seeds_count"]:
+            yield _.plural("{count} seed", "{count} seeds", line["seeds_count"])
+        for code, count in line["http_codes"].items():
+            yield f"{_('No answer') if code == '0' else f'HTTP {code}'} × {_.number(count)}".replace(" ", "\xa0")
+        if line["escalation_level"]:
+            yield _("Escalation L{level}", level=line["escalation_level"])
+        if line["tokens"]:
+            yield _.plural("{count} token", "{count} tokens", line["tokens"])
+
     def severity(self, level: Severity) -> Label:
         return Label(report_words.severity(self._, level), level)
 
@@ -64,10 +213,10 @@ class Words(RunWords):
             Harm.NEW_NOTICE: "notice",
             Harm.NEW_WARNING: "warning",
         }
-        return Label(change_words.change_label(self._, change), mild.get(change.harm, "error"))
+        return Label(changes.change_label(self._, change), mild.get(change.harm, "error"))
 
     def field(self, name: str) -> str:
-        return change_words.field_label(self._, name)
+        return changes.field_label(self._, name)
 
     def value(self, value: str | int | None) -> str:
         _ = self._
@@ -80,7 +229,7 @@ class Words(RunWords):
         return _.plural("{count} character", "{count} characters", len(text))
 
     def share(self, part: float, whole: float) -> str:
-        """Rounded down, so that only all of them make 100%."""
+        """Writes a percentage, rounded down so that only all of them make 100%."""
         percent = floor(round(100 * part / whole, 6)) if whole else 0
         return f"< {self._.percent(0.01)}" if part and not percent else self._.percent(percent / 100)
 

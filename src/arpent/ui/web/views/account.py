@@ -5,10 +5,10 @@ from fastapi import APIRouter, Response
 from arpent.core import limits
 from arpent.core.errors import LoginError, TooManyAttemptsError
 from arpent.core.messages import Message
+from arpent.ui.addresses import local
 from arpent.ui.i18n import translator
-from arpent.ui.server.sessions import log_in, log_out
-from arpent.ui.web.addresses import local
-from arpent.ui.web.forms import FormError, Typed
+from arpent.ui.server.caller import log_in, log_out
+from arpent.ui.web.forms import FormError, FormValues
 from arpent.ui.web.view import COOKIE_SECONDS, LANGUAGE_COOKIE, CurrentView
 
 router = APIRouter()
@@ -22,7 +22,7 @@ def login_form(view: CurrentView) -> Response:
 
 
 @router.post("/login")
-def login(view: CurrentView, typed: Typed) -> Response:
+def login(view: CurrentView, typed: FormValues) -> Response:
     response = view.redirect(local(typed.get("next", ""), "/"))
     try:
         log_in(view.request, response, typed.get("name", ""), typed.get("password", ""))
@@ -45,7 +45,7 @@ def logout(view: CurrentView) -> Response:
 
 
 @router.post("/language")
-def choose_language(view: CurrentView, typed: Typed) -> Response:
+def choose_language(view: CurrentView, typed: FormValues) -> Response:
     response = view.redirect(view.back("/"))
     response.set_cookie(LANGUAGE_COOKIE, translator(typed.get("lang", "")).lang, COOKIE_SECONDS, httponly=True)
     return response

@@ -10,11 +10,10 @@ from arpent.core.urls import page_id, url_key
 from arpent.db.workspace import Workspace
 from arpent.jobs.actions.crawls import last_crawl_job, queue_crawl
 from arpent.ui.api.parameters import PathSite
-from arpent.ui.change_tables import workbook_tables
-from arpent.ui.change_words import not_compared
+from arpent.ui.changes import not_compared, workbook_tables
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.server.downloads import FileFormat, tables_file
-from arpent.ui.web.forms import FormError, Typed, blaming, read_options
+from arpent.ui.web.forms import FormError, FormValues, form_errors, read_options
 from arpent.ui.web.view import CurrentView, View
 
 router = APIRouter(prefix="/sites/{site_id}")
@@ -26,9 +25,9 @@ def crawl_form(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -
 
 
 @router.post("/crawl")
-def crawl(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: Typed) -> Response:
+def crawl(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: FormValues) -> Response:
     try:
-        with blaming(None):
+        with form_errors(None):
             queue_crawl(workspace, site, read_options(AuditOptions, typed).checked_for(site.key))
     except FormError as fault:
         return view.page("sites/crawl.html", "pages", fault.status, site=site, last=None, typed=typed, fault=fault)
@@ -67,7 +66,7 @@ def export_changes(view: CurrentView, workspace: CurrentWorkspace, site: PathSit
 
 
 def _comparison(view: View, workspace: Workspace, site: Site, last: int | None) -> Comparison:
-    """Choosing a later crawl that is not after the earlier one moves the earlier one back."""
+    """Compares the chosen crawls. If the later is not after the earlier, the earlier moves back."""
     before, after = view.number("from"), view.number("to") or last
     return compare_crawls(workspace, site.key, None if before and after and before >= after else before, after)
 

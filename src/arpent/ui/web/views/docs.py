@@ -17,7 +17,7 @@ from arpent.jobs.actions.jobs import count_jobs, queue_resolve
 from arpent.jobs.actions.refreshes import queue_refresh
 from arpent.ui.api.parameters import paged
 from arpent.ui.server.caller import CurrentWorkspace
-from arpent.ui.web.forms import FormError, Typed, Upload, blaming, lines_of, read_options
+from arpent.ui.web.forms import FormError, FormValues, Upload, form_errors, lines_of, read_options
 from arpent.ui.web.view import CurrentView, View
 
 router = APIRouter(prefix="/docs")
@@ -32,15 +32,15 @@ def products(view: CurrentView, workspace: CurrentWorkspace) -> Response:
 
 
 @router.post("")
-def resolve(view: CurrentView, workspace: CurrentWorkspace, typed: Typed, file: Upload) -> Response:
+def resolve(view: CurrentView, workspace: CurrentWorkspace, typed: FormValues, file: Upload) -> Response:
     vendors: list[tuple[str, str | None]] = [(line, None) for line in lines_of(typed.get("names", ""))]
     try:
-        with blaming("file"):
+        with form_errors("file"):
             vendors += uploaded_vendors(*file) if file else []
         if not vendors:
             raise FormError("names", Message("Name a vendor, or choose a file."))
         options = replace(read_options(ResolveOptions, typed), out=None)
-        with blaming(None):
+        with form_errors(None):
             queued = queue_resolve(workspace, vendors, options, allow_private=workspace.settings.allow_private)
     except FormError as fault:
         return _products(view, workspace, fault.status, typed=typed, fault=fault)
@@ -80,7 +80,7 @@ def learned(view: CurrentView, workspace: CurrentWorkspace) -> Response:
 
 
 @router.post("/learned/forget")
-def forget(view: CurrentView, workspace: CurrentWorkspace, typed: Typed) -> Response:
+def forget(view: CurrentView, workspace: CurrentWorkspace, typed: FormValues) -> Response:
     key = forget_lesson(workspace, typed.get("key", ""))
     return view.redirect(view.back("/docs/learned"), Message("{name} was deleted.", name=key))
 

@@ -15,13 +15,13 @@ from arpent.keywords.actions.uploads import upload_content, upload_keywords
 from arpent.keywords.models.keywords import ImportKind, Source
 from arpent.keywords.models.results import ImportReport, UndoReport
 from arpent.keywords.models.views import KeywordFacet, KeywordQuery, KeywordSort
+from arpent.ui.addresses import short
 from arpent.ui.api.parameters import PathSite
 from arpent.ui.i18n import Translator
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.server.downloads import FileFormat, keywords_file
-from arpent.ui.web.addresses import short
-from arpent.ui.web.forms import FormError, Typed, Upload, blaming
-from arpent.ui.web.notices import Notice
+from arpent.ui.web.forms import FormError, FormValues, Upload, form_errors
+from arpent.ui.web.toasts import Toast
 from arpent.ui.web.view import CurrentView, View
 
 router = APIRouter(prefix="/sites/{site_id}/keywords")
@@ -57,12 +57,12 @@ def upload_form(view: CurrentView, site: PathSite) -> Response:
 
 
 @router.post("/upload")
-def upload(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: Typed, file: Upload) -> Response:
+def upload(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: FormValues, file: Upload) -> Response:
     _ = view.translator
     try:
         if file is None:
             raise FormError("file", Message("Choose a file first."))
-        with blaming("file"):
+        with form_errors("file"):
             add = upload_content if "content" in typed else upload_keywords
             report = add(workspace, site.key, *file, dry_run="dry_run" in typed)
     except FormError as fault:
@@ -81,7 +81,7 @@ def imports(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> R
 @router.post("/imports/{import_id}/undo")
 def undo(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, import_id: int) -> Response:
     _, report = view.translator, undo_import(workspace, site.key, import_id)
-    said = Notice([Message("The import was undone."), " · ".join(_pool_counts(_, report))])
+    said = Toast([Message("The import was undone."), " · ".join(_pool_counts(_, report))])
     return view.redirect(f"/sites/{site.id}/keywords/imports", said)
 
 
@@ -96,21 +96,22 @@ def picker(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Re
 
 
 @router.post("/target")
-def choose_target(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: Typed) -> Response:
+def choose_target(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: FormValues) -> Response:
     mapped = assign_keyword(workspace, site.key, typed.get("keyword", ""), typed.get("page", ""))
-    said = Message("“{keyword}” now targets {path}", keyword=mapped.keyword, path=short(mapped.target_url or "", site))
+    path = short(view.translator, site.url, mapped.target_url or "")
+    said = Message("“{keyword}” now targets {path}", keyword=mapped.keyword, path=path)
     return view.redirect(view.back(f"/sites/{site.id}/keywords"), said)
 
 
 @router.post("/unassign")
-def remove_target(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: Typed) -> Response:
+def remove_target(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: FormValues) -> Response:
     mapped = unassign_keyword(workspace, site.key, typed.get("keyword", ""))
     said = Message("“{keyword}” is mapped automatically again.", keyword=mapped.keyword)
     return view.redirect(view.back(f"/sites/{site.id}/keywords"), said)
 
 
 @router.post("/remove")
-def delete_keyword(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: Typed) -> Response:
+def delete_keyword(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: FormValues) -> Response:
     keyword = remove_keyword(workspace, site.key, typed.get("keyword", ""))
     return view.redirect(view.back(f"/sites/{site.id}/keywords"), Message("{name} was deleted.", name=keyword))
 
@@ -141,7 +142,7 @@ def _pool_counts(_: Translator, report: ImportReport | UndoReport) -> list[str]:
     ]
 
 
-def _imported(_: Translator, report: ImportReport) -> Notice:
+def _imported(_: Translator, report: ImportReport) -> Toast:
     if report.import_id:
         imported = _.plural("{count} keyword imported", "{count} keywords imported", report.keywords)
         counts = [imported, *_pool_counts(_, report)]
@@ -155,4 +156,4 @@ def _imported(_: Translator, report: ImportReport) -> Notice:
         for reason, count in report.skipped.items()
     ]
     doubts = [*report.warnings, *skipped]
-    return Notice([" · ".join(counts), *doubts, *report.notes], "warning" if doubts else "good", stays=True)
+    return Toast([" · ".join(counts), *doubts, *report.notes], "warning" if doubts else "good", stays=True)

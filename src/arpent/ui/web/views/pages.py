@@ -12,7 +12,7 @@ from arpent.jobs.actions.crawls import last_crawl_job
 from arpent.ui.api.parameters import PathSite
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.server.downloads import FileFormat, pages_file
-from arpent.ui.web.forms import FormError, Typed, blaming
+from arpent.ui.web.forms import FormError, FormValues, form_errors
 from arpent.ui.web.view import CurrentView, View
 
 router = APIRouter(prefix="/sites/{site_id}")
@@ -65,10 +65,10 @@ def ignore_form(view: CurrentView, site: PathSite) -> Response:
 
 
 @router.post("/ignores/new")
-def ignore(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: Typed) -> Response:
+def ignore(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: FormValues) -> Response:
     _, rule = view.translator, known_rule(view.param("issue"))
     try:
-        with blaming("pattern"):
+        with form_errors("pattern"):
             pattern = typed.get("pattern", "").strip() or None
             made = ignore_issue(workspace, site.key, rule.id, pattern, typed.get("why", ""))
     except FormError as fault:
@@ -78,7 +78,7 @@ def ignore(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed
 
 
 @router.post("/ignores/remove")
-def stop_ignoring(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: Typed) -> Response:
+def stop_ignoring(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: FormValues) -> Response:
     remove_ignores(workspace, site.key, typed.get("issue", ""), typed.get("pattern"))
     return view.redirect(view.back(f"/sites/{site.id}/ignores"), Message("The issue counts again."))
 

@@ -14,7 +14,7 @@ from arpent.jobs.models import JobKind
 from arpent.options import FrontEnd
 from arpent.sites.actions import site_choices
 from arpent.ui.server.caller import CurrentWorkspace
-from arpent.ui.web.forms import FormError, Typed, blaming, read_options
+from arpent.ui.web.forms import FormError, FormValues, form_errors, read_options
 from arpent.ui.web.view import CurrentView
 
 router = APIRouter(prefix="/schedules")
@@ -31,9 +31,9 @@ def schedule_form(view: CurrentView) -> Response:
 
 
 @router.post("/new")
-def new_schedule(view: CurrentView, workspace: CurrentWorkspace, typed: Typed) -> Response:
+def new_schedule(view: CurrentView, workspace: CurrentWorkspace, typed: FormValues) -> Response:
     try:
-        with blaming(None):
+        with form_errors(None):
             _save(workspace, typed)
     except FormError as fault:
         return view.page("jobs/schedule.html", "jobs", fault.status, typed=typed, fault=fault)
@@ -48,9 +48,9 @@ def delete_schedule(view: CurrentView, workspace: CurrentWorkspace, schedule_id:
 
 def _save(workspace: Workspace, typed: Mapping[str, str]) -> None:
     what, zone = typed.get("what"), typed.get("timezone", "").strip() or "UTC"
-    with blaming("timezone"):
+    with form_errors("timezone"):
         checked_cron(NIGHTLY, zone)
-    with blaming("cron"):
+    with form_errors("cron"):
         cron = checked_cron(typed.get("cron", "").strip() or typed.get("rhythm", ""), zone)
     if what == JobKind.REFRESH:
         schedule_refresh(workspace, (), cron, allow_private=workspace.settings.allow_private, timezone=zone)

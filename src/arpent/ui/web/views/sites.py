@@ -11,7 +11,7 @@ from arpent.sites.actions import add_site, remove_site, site_choices
 from arpent.ui.api.parameters import PathSite
 from arpent.ui.api.sites import download_report
 from arpent.ui.server.caller import CurrentWorkspace
-from arpent.ui.web.forms import FormError, Typed, blaming
+from arpent.ui.web.forms import FormError, FormValues, form_errors
 from arpent.ui.web.view import CurrentView
 
 router = APIRouter()
@@ -30,11 +30,11 @@ def site_form(view: CurrentView) -> Response:
 
 
 @router.post("/sites/new")
-def new_site(view: CurrentView, workspace: CurrentWorkspace, typed: Typed) -> Response:
+def new_site(view: CurrentView, workspace: CurrentWorkspace, typed: FormValues) -> Response:
     try:
         if not typed.get("url", "").strip():
             raise FormError("url", Message("A site needs a URL, such as https://example.com."))
-        with blaming("url"):
+        with form_errors("url"):
             return view.redirect(f"/sites/{add_site(workspace, typed['url']).id}/pages")
     except FormError as fault:
         return view.page("sites/new.html", "", fault.status, typed=typed, fault=fault)

@@ -12,11 +12,9 @@ from arpent.core.errors import ArpentError
 from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.urls import is_loopback
 from arpent.db.workspace import Workspace
-from arpent.ui.server.caller import StrangerError
-from arpent.ui.server.faults import answer_fault
-from arpent.ui.server.headers import own_headers
-from arpent.ui.server.origins import Origins
-from arpent.ui.server.sessions import COOKIE
+from arpent.ui.server.caller import COOKIE, NotAuthenticatedError
+from arpent.ui.server.errors import error_response
+from arpent.ui.server.origins import Origins, security_headers
 
 OPEN_PATHS = ("/login", "/logout", "/language", "/api/openapi.json", "/api/health")
 _FORWARDING = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
@@ -24,7 +22,7 @@ _FOREIGN_HOST = Message("This server does not answer to that name. To allow it, 
 _ENVELOPE_BYTES = 64 * 1024  # a form's other fields, around its file
 
 
-class Gate:
+class AccessMiddleware:
     def __init__(self, app: ASGIApp, workspace: Workspace, host: str) -> None:
         self._app, self._workspace = app, workspace
         self._origins = Origins(host, workspace.settings.public_url)
@@ -38,15 +36,15 @@ class Gate:
         async def send_with_headers(event: Event) -> None:
             if event["type"] == "http.response.start":
                 headers = MutableHeaders(scope=event)
-                for name, value in own_headers(request).items():
+                for name, value in security_headers(request).items():
                     headers.setdefault(name, value)
             await send(event)
 
         try:
             await self._admit(request)
             receive = _limited(request, receive)
-        except (HTTPException, StrangerError, ArpentError) as refusal:
-            response = await run_in_threadpool(answer_fault, request, refusal)
+        except (HTTPException, NotAuthenticatedError, ArpentError) as refusal:
+            response = await run_in_threadpool(error_response, request, refusal)
             await response(scope, receive, send_with_headers)
         else:
             await self._app(scope, receive, send_with_headers)
@@ -63,7 +61,7 @@ class Gate:
             return
         await run_in_threadpool(self._identify, request)
         if request.state.workspace is None and request.scope["path"] not in OPEN_PATHS:
-            raise StrangerError
+            raise NotAuthenticatedError
 
     def _identify(self, request: Request) -> None:
         if self._is_local and has_users(self._workspace):

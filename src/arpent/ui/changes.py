@@ -1,14 +1,71 @@
-"""Changes and crawls as tables."""
+"""A comparison of crawls in words and as tables, for every front end."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from arpent.audits.models.changes import Comparison, PageChange
+from arpent.audits.models.changes import Blindness, Change, Comparison, Harm, PageChange
 from arpent.audits.models.crawls import Crawl, CrawlState
 from arpent.core.urls import origin_of
 from arpent.tabular.export.json import to_json
 from arpent.tabular.export.tables import Cell, Table
-from arpent.ui.change_words import change_label
-from arpent.ui.i18n import translator
+from arpent.ui.i18n import Translator, translator
+
+
+def change_label(_: Translator, change: PageChange) -> str:
+    """Names the worst that happened to the page."""
+    losses: dict[Harm | None, str] = {
+        Harm.BROKE: _("Now fails"),
+        Harm.UNINDEXABLE: _("No longer indexable"),
+        Harm.LOST_KEYWORD: _("Keyword lost from the title"),
+    }
+    kinds = {Change.ADDED: _("Added"), Change.REMOVED: _("Removed"), Change.CHANGED: _("Changed")}
+    return losses.get(change.harm) or kinds[change.change]
+
+
+def field_label(_: Translator, name: str) -> str:
+    return {
+        "status": _("HTTP status"),
+        "failure": _("Failure"),
+        "final_url": _("Final address"),
+        "indexable": _("Indexable"),
+        "in_sitemap": _("In the sitemap"),
+        "title": _("Title"),
+        "meta_description": _("Description"),
+        "h1": "H1",
+        "h1_count": _("Number of H1"),
+        "lang": _("Language"),
+        "canonical": _("Canonical"),
+        "robots": _("Robots tag"),
+        "word_count": _("Words"),
+    }[name]
+
+
+def not_compared(_: Translator, comparison: Comparison) -> Iterator[str]:
+    """Gives a sentence for each thing that the comparison cannot tell."""
+    causes = {
+        Blindness.INTERRUPTED: _("did not run to its end"),
+        Blindness.CUT: _("stopped at its limit of pages"),
+        Blindness.FILTERED: _("covered only part of the site"),
+        Blindness.SITEMAP_ONLY: _("read only what the sitemaps list"),
+        Blindness.NOT_RENDERED: _("did not run scripts"),
+        Blindness.BLOCKED: _("could not read the sitemap or the pages that lead further"),
+    }
+    if missed := comparison.missed_after:
+        yield _.plural(
+            "The later crawl {cause}: {count} page that it did not reach is not counted as removed.",
+            "The later crawl {cause}: {count} pages that it did not reach are not counted as removed.",
+            missed.pages,
+            cause=causes[missed.why],
+        )
+    if missed := comparison.missed_before:
+        yield _.plural(
+            "The earlier crawl {cause}: {count} page that it did not reach is not counted as added.",
+            "The earlier crawl {cause}: {count} pages that it did not reach are not counted as added.",
+            missed.pages,
+            cause=causes[missed.why],
+        )
+    if comparison.before.render != comparison.after.render:
+        yield _("Only one of the two crawls ran scripts, so some differences may come from that alone.")
+
 
 _CRAWL = (
     *("id", "started_at", "finished_at", "pages", "truncated"),
@@ -28,7 +85,7 @@ def full_table(changes: Iterable[PageChange]) -> Table:
 
 
 def workbook_tables(comparison: Comparison) -> Iterator[Table]:
-    """Each page; then each field with its two values."""
+    """Gives a table of the pages, then one of each field with its two values."""
     yield full_table(comparison)
     rows = ((each.url, name, d.before, d.after) for each in comparison for name, d in each.fields.items())
     yield Table("Fields", ["url", "field", "before", "after"], rows)

@@ -15,8 +15,8 @@ from arpent.core.text import one_line
 from arpent.options import FrontEnd
 from arpent.ui.i18n import translator
 from arpent.ui.options import all_offered
-from arpent.ui.server.caller import StrangerError
-from arpent.ui.server.headers import own_headers
+from arpent.ui.server.caller import NotAuthenticatedError
+from arpent.ui.server.origins import security_headers
 from arpent.ui.web.routes import error_page
 
 _STATUSES = (
@@ -33,9 +33,9 @@ _FAULTS_NAMED = 5
 _FIELDS = {each.name: f"`{each.name}`" for each in all_offered(FrontEnd.API)}
 
 
-def answer_fault(request: Request, fault: Exception) -> Response:
+def error_response(request: Request, fault: Exception) -> Response:
     in_api = f"{request.scope['path']}/".startswith("/api/")
-    if isinstance(fault, StrangerError) and not in_api:
+    if isinstance(fault, NotAuthenticatedError) and not in_api:
         return RedirectResponse(_login_address(request), 303)
     status, message, headers = _explained(fault)
     if isinstance(fault, errors.StorageError):
@@ -48,13 +48,13 @@ def answer_fault(request: Request, fault: Exception) -> Response:
     response = JSONResponse({"detail": message}, status) if in_api else error_page(request, status, message)
     response.headers.update(headers)
     if status == 500:  # this answer is sent from outside the gate
-        response.headers.update(own_headers(request))
+        response.headers.update(security_headers(request))
     return response
 
 
 def _explained(fault: Exception) -> tuple[int, str, dict[str, str]]:
     match fault:
-        case StrangerError():
+        case NotAuthenticatedError():
             way_in = "Send a valid token as `Authorization: Bearer …`. To make one: arpent admin token add USER"
             return 401, way_in, {"WWW-Authenticate": "Bearer"}
         case HTTPException():
@@ -79,7 +79,7 @@ def _sentence(error: dict[str, object]) -> str:
 
 
 def _login_address(request: Request) -> str:
-    """Only a page that was being read can be returned to."""
+    """Gives the login page's address, which leads back to a page that was being read."""
     if request.method != "GET":
         return "/login"
     path, query = quote("/" + request.scope["path"].lstrip("/")), request.scope["query_string"].decode("latin-1")

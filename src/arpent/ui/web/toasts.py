@@ -13,27 +13,27 @@ _BYTES = 3800  # a browser drops a cookie of over 4,096
 
 
 @dataclass(frozen=True, slots=True)
-class Notice:
+class Toast:
     lines: list[str]
     tone: Literal["good", "warning", "error"] = "good"
     stays: bool = False
 
 
-_FORM = TypeAdapter(Notice)
+_FORM = TypeAdapter(Toast)
 
 
-def leave_notice(response: Response, notice: Notice) -> None:
-    lines = [line[:300] for line in notice.lines]
-    while len(value := quote(_FORM.dump_json(Notice(lines, notice.tone, notice.stays)), safe="")) > _BYTES:
+def leave_toast(response: Response, toast: Toast) -> None:
+    lines = [line[:300] for line in toast.lines]
+    while len(value := quote(_FORM.dump_json(Toast(lines, toast.tone, toast.stays)), safe="")) > _BYTES:
         lines.pop()
     response.set_cookie(_COOKIE, value, max_age=60, httponly=True)
 
 
-def left_notice(request: Request) -> Notice | None:
+def left_toast(request: Request) -> Toast | None:
     with suppress(KeyError, ValueError):
         return _FORM.validate_json(unquote(request.cookies[_COOKIE]))
     return None
 
 
-def clear_notice(response: Response) -> None:
+def clear_toast(response: Response) -> None:
     response.delete_cookie(_COOKIE, httponly=True)
