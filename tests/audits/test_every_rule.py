@@ -1,14 +1,24 @@
+import os
 import re
 from dataclasses import replace
 from pathlib import Path
+from types import CodeType, FunctionType, SimpleNamespace
 
+import pytest
 from support.audits import rows_of
 from support.rule_cases import CASES, link, page, words
-from support.web import Answer, text
+from support.web import Answer, Web, text
 
-from arpent.audits.rules.registry import ISSUES
+from arpent.audits.actions.audit import audit
+from arpent.audits.actions.browse import list_pages
+from arpent.audits.extractors.extractor import Extractor
+from arpent.audits.models.views import PageQuery
+from arpent.audits.options import AuditOptions
+from arpent.audits.rules.registry import ISSUES, RULES
+from arpent.core.messages import to_stored
 from arpent.db.workspace import open_workspace
 from arpent.keywords.actions import keywords
+from arpent.keywords.actions.imports import import_keywords
 from arpent.ui.i18n import translator
 
 ENGLISH = re.compile(
@@ -23,7 +33,7 @@ FOLDERS = {
 
 
 def test_every_rule_has_a_case_of_each_kind_and_a_row_in_the_manual():
-    # One needs a browser, and the other a whole site. Their cases are in judge/test_rules.py.
+    # One needs a browser, and the other a whole site. Their cases are in test_rules.py.
     assert {id for id, both in CASES.items() if all(both)} == set(ISSUES) - {"render-differs", "site-not-indexable"}
     manual = (Path(__file__).parents[2] / "docs" / "rules.md").read_text()
     rows = re.findall(r"^\| `([\w-]+)` \| (error|warning|notice) \|", manual, re.MULTILINE)
@@ -57,35 +67,73 @@ def build(site):
     )
 
 
-def test_each_rule_fires_where_it_should_and_nowhere_else(arpent, proxied, monkeypatch, tmp_path, quick_retries):
-    monkeypatch.delenv("ARPENT_WORDS_MIN")
-    site, outside = proxied.host("shop.test"), proxied.host("other.test")
-    build(site)
-    outside["/robots.txt"] = text("User-agent: *\nDisallow: /forbidden")
-    outside.fallback = lambda request: Answer(status=int(request.path[-3:]))
-    lines = ["Query,Page,Clicks"]
-    for path, (_, _, case) in FOLDERS.items():
-        lines += [f"{query},{site.url}{path}p,{9 - rank}" for rank, query in enumerate(case.ranks)]
-    (tmp_path / "ranks.csv").write_text("\n".join(lines))
-    assigned = {case.assigned: f"{path}p" for path, (_, _, case) in FOLDERS.items() if case.assigned}
-    (tmp_path / "list.txt").write_text("\n".join(assigned))
+@pytest.fixture(scope="module")
+def audited(tmp_path_factory):
+    """One audit of a site that has every case: its summary, its pages by path, and the other site that it links to."""
+    folder = tmp_path_factory.mktemp("rules")
+    with Web() as web, pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("ARPENT_") or name.lower().endswith("_proxy")]:
+            patch.delenv(name)
+        for name, value in {**web.environment(), "ARPENT_HOME": str(folder / "home"), "ARPENT_BROWSER": "off"}.items():
+            patch.setenv(name, value)
+        patch.setattr("arpent.core.limits.QUICK_RETRY_DELAYS", (0, 0))
+        site, outside = web.host("shop.test"), web.host("other.test")
+        build(site)
+        outside["/robots.txt"] = text("User-agent: *\nDisallow: /forbidden")
+        outside.fallback = lambda request: Answer(status=int(request.path[-3:]))
+        lines = ["Query,Page,Clicks"]
+        for path, (_, _, case) in FOLDERS.items():
+            lines += [f"{query},{site.url}{path}p,{9 - rank}" for rank, query in enumerate(case.ranks)]
+        (folder / "ranks.csv").write_text("\n".join(lines))
+        assigned = {case.assigned: f"{path}p" for path, (_, _, case) in FOLDERS.items() if case.assigned}
+        (folder / "list.txt").write_text("\n".join(assigned))
 
-    summary = arpent("audit", site.url, "--check-external", "--header", "X-Key: 1", "--json").json
-    for file in ("ranks.csv", "list.txt"):
-        assert arpent("keywords", "import", site.url, tmp_path / file).code == 0
-    with open_workspace() as workspace:
-        for keyword, path in assigned.items():
-            keywords.assign_keyword(workspace, site.url, keyword, path)
+        with open_workspace() as workspace:
+            summary = audit(workspace, site.url, AuditOptions(check_external=True, headers={"X-Key": "1"}))
+            for file in ("ranks.csv", "list.txt"):
+                import_keywords(workspace, site.url, folder / file, lambda progress: None)
+            for keyword, path in assigned.items():
+                keywords.assign_keyword(workspace, site.url, keyword, path)
+            pages = {page.url.removeprefix(site.url): page for page in list_pages(workspace, site.url, PageQuery())}
+    return SimpleNamespace(summary=summary, pages=pages, outside=outside)
 
-    rows = rows_of(arpent, site)
-    assert [path for path, (id, fires, _) in FOLDERS.items() if (id in rows[f"{path}p"]["issues"]) != fires] == []
-    assert rows["/title-missing/quiet0/p"]["issues"] == []
-    evidence = {translator("fr").evidence(each) for row in rows.values() for each in row["evidence"].values()}
-    assert [each for each in evidence if ENGLISH.search(each.partition("On y lit")[0].partition("Bloc")[0])] == []
-    assert "/canonical-to-error/fires0/q" not in rows
+
+@pytest.mark.parametrize("rule", CASES)
+def test_it_fires_where_it_should_and_nowhere_else(audited, rule):
+    expected = {path: fires for path, (id, fires, _) in FOLDERS.items() if id == rule}
+    assert {path: rule in audited.pages[f"{path}p"].issues for path in expected} == expected
+    found = (page.evidence[rule] for page in audited.pages.values() if rule in page.evidence)
+    french = {translator("fr").message(each).partition("On y lit")[0].partition("Bloc")[0] for each in found}
+    assert [each for each in french if ENGLISH.search(each)] == []
+
+
+def facts_read_by(function):
+    """The extractors that a function names, itself or through the package's other functions."""
+    codes = [function.__code__, *(each for each in function.__code__.co_consts if isinstance(each, CodeType))]
+    for named in (function.__globals__.get(name) for code in codes for name in code.co_names):
+        if isinstance(named, Extractor):
+            yield named.name
+        elif isinstance(named, FunctionType) and named is not function and named.__module__.startswith("arpent.audits"):
+            yield from facts_read_by(named)
+
+
+def test_each_rule_names_the_facts_that_it_reads():
+    named = {rule.issue.id: {need for need in rule.needs if isinstance(need, str)} for rule in RULES}
+    assert {rule.issue.id: set(facts_read_by(rule.check)) for rule in RULES} == named
+
+
+def test_a_sound_page_has_no_issue_and_only_the_right_addresses_are_asked_for(audited):
+    outside = audited.outside
+    assert audited.pages["/title-missing/quiet0/p"].issues == ()
+    assert "/canonical-to-error/fires0/q" not in audited.pages
     assert not {"/forbidden/404", "/never-asked"} & set(outside.paths)
     assert outside.paths.count("/404") == 1 and not any("X-Key" in request.headers for request in outside.requests)
-    assert any("Could not tell whether 5 of 9 external links" in warning for warning in summary["warnings"])
+    assert any("Could not tell whether 5 of 9 external links" in warning for warning in audited.summary.warnings)
+
+
+def test_stored_evidence_is_at_most_twice_its_english(audited):
+    evidence = [each for page in audited.pages.values() for each in page.evidence.values()]
+    assert sum(len(to_stored(each)) for each in evidence) <= 2 * sum(map(len, evidence))
 
 
 def test_other_sites_are_asked_only_on_request_and_within_the_guard(arpent, web, monkeypatch):

@@ -3,6 +3,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from support.fetching import html_response
 
+from arpent.audits.extractors.markup import unnamed_links
 from arpent.audits.extractors.page import read_page
 from arpent.core import limits
 from arpent.core.urls import normalise, site_key
@@ -113,7 +114,7 @@ def test_html_nested_100_000_deep_is_read_to_its_end(tag):
 
 def test_a_heading_and_a_link_keep_their_text_past_the_greatest_depth():
     page = facts("<div>" * 600 + "<h1>Bottom</h1><p><a href=/next>Next</a>")
-    assert (page.h1, page.extras.unnamed_links) == ("Bottom", ())
+    assert (page.h1, unnamed_links.of(page)) == ("Bottom", ())
 
 
 def test_thousands_of_forgotten_end_tags_lose_nothing():

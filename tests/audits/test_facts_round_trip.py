@@ -6,8 +6,7 @@ from arpent.audits.options import AuditOptions
 from arpent.audits.store.crawls import save_batch, start_crawl
 from arpent.core.responses import Failure, Hop
 from arpent.db.leases import take_lease
-from arpent.sites.extras import Extras
-from arpent.sites.facts import Facts, pack_keys
+from arpent.sites.facts import Facts, Notes, pack_keys
 from arpent.sites.store import ensure_site
 from arpent.sites.stored_facts import read_facts, read_links
 
@@ -17,7 +16,8 @@ def page(number):
     if number % 2:
         return Facts(url, f"{url}/", failure=Failure.TIMEOUT, redirects=(Hop(url, 301),))
     differences = {"title": {"raw": None, "rendered": "Thé"}}
-    rare = {"render_differences": differences, "fingerprint": b"\0\xff", "extras": Extras(nofollow=(-1,))}
+    rare = {"render_differences": differences, "fingerprint": b"\0\xff", "notes": Notes(nofollow=(-1,))}
+    rare["values"] = {"zero": 0, "no": False, "blank": "", "pairs": (("en", url),), "none": ()}
     return Facts(url, url, 200, html=True, title="50% :off ?", **rare)
 
 

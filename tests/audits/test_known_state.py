@@ -14,12 +14,12 @@ from support.server import Server
 from support.web import HANG_UP, Answer, redirect, text, urlset
 
 from arpent.audits.actions.audit import audit, prepare_audit
+from arpent.audits.actions.browse import list_pages
 from arpent.audits.actions.changes import compare_crawls
-from arpent.audits.actions.pages import list_pages
-from arpent.audits.coverage import SITE_NOT_SEEN, not_checked
+from arpent.audits.coverage import SITE_NOT_SEEN, Seen, not_checked
 from arpent.audits.crawl.run import audit_site
 from arpent.audits.models.crawls import Crawl, CrawlState, SitemapState
-from arpent.audits.models.pages import PageFilter
+from arpent.audits.models.views import PageQuery
 from arpent.audits.options import AuditOptions
 from arpent.audits.rules.registry import ISSUES
 from arpent.core import background
@@ -223,8 +223,8 @@ def test_each_reason_has_its_french():
     crawl = Crawl(1, 1, CrawlState.DONE, "", False, 9, False, sitemap=SitemapState.PARTIAL)
     kinds = {"sitemap_only": True, "state": "crawl", "truncated": True, "exclude": ("/a",), "sitemap": "none"}
     limited = [replace(crawl, **{name: value}) for name, value in kinds.items()]
-    gaps = {"has_home": False, "has_keywords": False, "links_cut": True, "lookups": LOOKUPS}
-    reasons = {why for each in (crawl, *limited) for why in not_checked(each, **gaps).values()}
+    seen = Seen(has_home=False, has_keywords=False, links_cut=True, lookups=LOOKUPS)
+    reasons = {why for each in (crawl, *limited) for why in not_checked(each, seen).values()}
     assert len(reasons) == 14 and all(translator("fr").message(reason) != reason for reason in reasons)
 
 
@@ -308,9 +308,7 @@ def hindered_audit(workspace, site, kind, value):
 
 def known(workspace, site):
     """The pages that are seen, by path; and each keyword's target."""
-    rows = {
-        page.url.removeprefix(site.url): page for page in list_pages(workspace, site.url, PageFilter()) if page.seen
-    }
+    rows = {page.url.removeprefix(site.url): page for page in list_pages(workspace, site.url, PageQuery()) if page.seen}
     targets = {each.keyword: each.target_url for each in list_keywords(workspace, site.url, KeywordFilter())}
     return {path: replace(page, crawled_at="") for path, page in rows.items()}, targets
 

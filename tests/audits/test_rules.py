@@ -3,21 +3,23 @@ from dataclasses import replace
 import pytest
 
 from arpent.audits.context.site import SiteContext
+from arpent.audits.extractors.registry import current_set, current_sets
 from arpent.audits.models.crawls import Crawl, CrawlState, SitemapState
 from arpent.audits.rules.registry import judge_page
 from arpent.core.responses import Failure, Hop
 from arpent.core.settings import Thresholds
 from arpent.core.urls import url_key
-from arpent.sites.extras import Extras
-from arpent.sites.facts import Facts
+from arpent.sites.facts import Facts, Notes
 
 SITE = "https://a.test"
-CRAWL = Crawl(1, 1, CrawlState.DONE, "", False, 5000, False, f"{SITE}/", SitemapState.WHOLE)
+CRAWL = Crawl(1, 1, CrawlState.DONE, "", False, 5000, False, f"{SITE}/", SitemapState.WHOLE, extractors=current_sets())
 BARE = {"title": None, "meta_description": None, "h1_count": 0, "robots": "noindex"}
 
 
 def page(path, **changes):
-    sound = Facts(SITE + path, SITE + path, 200, html=True, h1_count=1, lang="en", in_sitemap=True)
+    sound = Facts(
+        SITE + path, SITE + path, 200, html=True, h1_count=1, lang="en", in_sitemap=True, extractor_set=current_set()
+    )
     return sound._replace(**{"title": path.ljust(30, "t"), "meta_description": path.ljust(90, "d")} | changes)
 
 
@@ -130,7 +132,7 @@ def noindex(count, query="", **changes):
     ("pages", "evidence"),
     [
         ([page("/", robots="noindex"), page("/a")], "The home page is noindex"),
-        ([page("/", extras=Extras(googlebot_blocked=True))], "The home page is forbidden by robots.txt"),
+        ([page("/", notes=Notes(googlebot_blocked=True))], "The home page is forbidden by robots.txt"),
         ([page("/", status=404), page("/a")], "The home page fails (404)"),
         ([page("/", canonical="https://b.test/")], "The home page names another site as its canonical"),
         ([moved("/", "/0"), *noindex(1)], f"The home page leads to {SITE}/0, which is noindex"),

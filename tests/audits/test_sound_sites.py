@@ -4,11 +4,12 @@ import pytest
 from support.audits import rows_of
 from support.web import Answer, anchors, redirect, urlset
 
+from arpent.audits.crawl.render import without_scripts
 from arpent.audits.merge.decisions import merged_page
 from arpent.audits.models.crawls import Crawl, CrawlState
 from arpent.core import limits
 from arpent.core.url_patterns import UrlFilter
-from arpent.sites.facts import SCRIPTS_FAILED, Facts
+from arpent.sites.facts import Facts
 
 PATHS = [f"/p{number}" for number in range(12)]
 SIGN_IN = '<title>Sign in</title><meta name="robots" content="noindex"><form><input type="password"></form>'
@@ -96,10 +97,10 @@ def test_a_page_whose_scripts_failed_keeps_its_last_reading_unless_its_html_chan
     raw = Facts(url, url, 200, html=True, title="Loading", crawled_at="today")
     differences = {"title": {"raw": "Loading", "rendered": "Tea"}}
     rendered = raw._replace(title="Tea", render_differences=differences, crawled_at="yesterday")
-    failed = raw._replace(detail=f"{SCRIPTS_FAILED}: timeout")
+    failed = without_scripts(raw, "timeout")
     kept, changed = (
         merged_page(crawl, page, rendered, UrlFilter((), ()), links_cut=True)
         for page in (failed, failed._replace(robots="noindex"))
     )
-    assert (kept.title, kept.extras.read_at, kept.detail) == ("Tea", "yesterday", failed.detail)
+    assert (kept.title, kept.notes.read_at, kept.detail) == ("Tea", "yesterday", failed.detail)
     assert (changed.title, changed.indexable) == ("Loading", False)

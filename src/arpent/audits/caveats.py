@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from arpent.audits.extractors.text import awaits_scripts
 from arpent.audits.models.crawls import Crawl
 from arpent.core import limits
+from arpent.core.messages import CommandHint, Flag, Message, Plural, joined, sentences
 from arpent.core.responses import Failure
-from arpent.core.text import counted
 from arpent.core.urls import origin_of, site_key
-from arpent.sites.facts import SCRIPTS_FAILED, Facts, Wall
+from arpent.sites.facts import Facts, Wall
 
 
 class Tally:
@@ -29,16 +30,16 @@ class Tally:
             if number >= self._asked:
                 yield page
                 continue
-            self.kept_out += bool(page.extras.read_at)
-            self.challenged += page.extras.wall in (Wall.CHALLENGE, Wall.MAINTENANCE) and not page.extras.read_at
+            self.kept_out += bool(page.notes.read_at)
+            self.challenged += page.notes.wall in (Wall.CHALLENGE, Wall.MAINTENANCE) and not page.notes.read_at
             self.first = self.first or page
             self.statuses[page.status] += 1
             self.failures[page.failure] += 1
             self.cut += page.cut
             self.html += page.has_content
-            self.shells += page.awaits_scripts and page.indexable
+            self.shells += awaits_scripts(page) and page.indexable
             self.unread += page.status == 200 and bool(page.detail) and not page.html
-            unrendered = page.detail.startswith(SCRIPTS_FAILED)
+            unrendered = page.notes.scripts_failed
             self.unrendered += unrendered
             self.partly_read += page.html and bool(page.detail) and not (page.cut or unrendered)
             yield page
@@ -48,68 +49,101 @@ class Tally:
         return self.failures[None]
 
 
+def count_pages(count: int) -> str:
+    return Plural("{count} page|{count} pages", count=count)
+
+
 def caveats(crawl: Crawl, tally: Tally, *, found_links: bool) -> Iterator[str]:
     if crawl.truncated:
-        yield f"The crawl was cut at {counted(crawl.pages, 'page')}. The site has more: raise --max-pages to see them."
-    if (
-        crawl.pages == 1
-        and tally.first
-        and not (crawl.sitemap_only or crawl.truncated or (crawl.filtered and tally.html))
-    ):
-        yield f"Only {tally.first.url} was found: {_why_alone(tally.first)}"
+        pages, option = count_pages(crawl.pages), Flag("max_pages")
+        yield Message(
+            "The crawl was cut at {pages}. The site has more: raise {option} to see them.", pages=pages, option=option
+        )
+    was_limited = crawl.sitemap_only or crawl.truncated or (crawl.filtered and tally.html)
+    if crawl.pages == 1 and tally.first and not was_limited:
+        yield Message("Only {url} was found: {cause}", url=tally.first.url, cause=_why_alone(tally.first))
     elif crawl.pages:
         yield from _widespread_faults(crawl, tally, found_links)
-    if crawl.carried:
-        yield f"Not reached by this crawl, and counted as last known: {counted(crawl.carried, 'page')}."
-    if tally.kept_out:
-        yield f"Could not be read this time, so the last reading stays: {counted(tally.kept_out, 'page')}."
-    if tally.challenged:
-        yield f"A challenge or a maintenance notice was read in place of {counted(tally.challenged, 'page')}."
+    if count := crawl.carried:
+        yield Message("Not reached by this crawl, and counted as last known: {pages}.", pages=count_pages(count))
+    if count := tally.kept_out:
+        yield Message("Could not be read this time, so the last reading stays: {pages}.", pages=count_pages(count))
+    if count := tally.challenged:
+        yield Message("A challenge or a maintenance notice was read in place of {pages}.", pages=count_pages(count))
     if tally.cut:
-        size = limits.PAGE_BYTES // 1_000_000
-        yield f"Over {size} MB: {counted(tally.cut, 'page')}. Facts and links past that size were not read."
-    if tally.partly_read:
-        yield f"Read only in part, for too many links: {counted(tally.partly_read, 'page')}."
-    if tally.unrendered:
-        yield f"Read without their scripts, which failed: {counted(tally.unrendered, 'page')}. Each row says why."
+        size, pages = limits.PAGE_BYTES // 1_000_000, count_pages(tally.cut)
+        yield Message("Over {size} MB: {pages}. Facts and links past that size were not read.", size=size, pages=pages)
+    if count := tally.partly_read:
+        yield Message("Read only in part, for too many links: {pages}.", pages=count_pages(count))
+    if count := tally.unrendered:
+        yield Message("Read without their scripts, which failed: {pages}. Each row says why.", pages=count_pages(count))
     if tally.unread:
-        yield f"arpent could not parse {counted(tally.unread, 'page')}, whose facts are empty. Each row says why."
+        pages = count_pages(tally.unread)
+        yield Message("arpent could not parse {pages}, whose facts are empty. Each row says why.", pages=pages)
 
 
 def _widespread_faults(crawl: Crawl, tally: Tally, found_links: bool) -> Iterator[str]:
     refused = sum(tally.statuses[status] for status in (401, 403, 429))
     blocked = tally.failures[Failure.ROBOTS]
     silent = tally.statuses[0] - blocked
-    total = counted(crawl.pages, "page")
+    pages = count_pages(crawl.pages)
     if refused * 2 > crawl.pages:
-        yield (
-            f"The site refused {refused:,} of {total} (401, 403 or 429), so they may be fine for visitors. "
-            "Ask its owner to let arpent in, or try --header, --user-agent or --concurrency 1."
+        yield Message(
+            "The site refused {count} of {pages} (401, 403 or 429), so they may be fine for visitors. "
+            "Ask its owner to let arpent in, or try {header}, {agent} or {concurrency} 1.",
+            count=refused,
+            pages=pages,
+            header=Flag("header"),
+            agent=Flag("user_agent"),
+            concurrency=Flag("concurrency"),
         )
     if blocked * 2 > crawl.pages:
-        yield f"robots.txt forbids {blocked:,} of {total}. If the site is yours, --ignore-robots reads them."
+        yield Message(
+            "robots.txt forbids {count} of {pages}. If the site is yours, {option} reads them.",
+            count=blocked,
+            pages=pages,
+            option=Flag("ignore_robots"),
+        )
     if silent * 2 > crawl.pages:
-        yield f"The site gave no answer for {silent:,} of {total}. It may be down or overloaded; try --concurrency 1."
+        yield Message(
+            "The site gave no answer for {count} of {pages}. It may be down or overloaded; try {option} 1.",
+            count=silent,
+            pages=pages,
+            option=Flag("concurrency"),
+        )
     if tally.shells and not crawl.render:
-        shells = counted(tally.shells, "page")
-        yield f"Scripts, but next to no text in the HTML: {shells}. --render judges them as a browser shows them."
+        yield Message(
+            "Scripts, but next to no text in the HTML: {pages}. {option} judges them as a browser shows them.",
+            pages=count_pages(tally.shells),
+            option=Flag("render"),
+        )
     if tally.html > 1 and not found_links and not crawl.sitemap_only:
-        yield "No page has a link to another in its HTML. If a script builds the menus, orphans may be false alarms."
+        yield Message(
+            "No page has a link to another in its HTML. If a script builds the menus, orphans may be false alarms."
+        )
 
 
 def _why_alone(page: Facts) -> str:
     if site_key(page.final_url) != site_key(page.url) and page.failure != Failure.REFUSED_ADDRESS:
-        return f"it redirects to another site. To audit that one, run: arpent audit {origin_of(page.final_url)}"
+        hint = CommandHint("To audit that one, run: arpent audit {site}", site=origin_of(page.final_url))
+        return sentences(Message("it redirects to another site."), hint)
     if page.failure == Failure.ROBOTS:
-        return f"{page.detail}. If the site is yours, --ignore-robots reads it."
-    if page.failure:
-        return f"{page.detail}."
-    if page.status in (401, 403):
-        return f"it refuses arpent (HTTP {page.status}). If it needs a login, give one with --header."
-    if page.status != 200:
-        return f"it answers HTTP {page.status}."
+        return Message(
+            "{detail}. If the site is yours, {option} reads it.", detail=page.detail, option=Flag("ignore_robots")
+        )
+    if page.status in (401, 403) and not page.failure:
+        return Message(
+            "it refuses arpent (HTTP {status}). If it needs a login, give one with {option}.",
+            status=page.status,
+            option=Flag("header"),
+        )
+    if page.status != 200 and not page.failure:
+        return Message("it answers HTTP {status}.", status=page.status)
     if page.detail or not page.html:
-        return f"{page.detail or 'it is not HTML'}."
+        return joined([page.detail or Message("it is not HTML"), "."], "")
     if page.render_differences is not None:
-        return "it has no link to another page of the site, even after its scripts have run."
-    return "its HTML has no link to another page of the site. --render follows the links that a script adds."
+        return Message("it has no link to another page of the site, even after its scripts have run.")
+    return Message(
+        "its HTML has no link to another page of the site. {option} follows the links that a script adds.",
+        option=Flag("render"),
+    )

@@ -7,10 +7,11 @@ from hashlib import sha256
 
 from arpent.audits.caveats import Tally
 from arpent.audits.context.site import SiteContext
-from arpent.audits.coverage import not_checked
+from arpent.audits.coverage import Seen, not_checked
+from arpent.audits.extractors.registry import current_set
 from arpent.audits.merge.run import settle
 from arpent.audits.models.crawls import Crawl
-from arpent.audits.rules.registry import ISSUES, judge_page
+from arpent.audits.rules.registry import RULES, judge_page
 from arpent.audits.store.aims import pool_revision, read_aims, site_with_keywords
 from arpent.audits.store.crawls import current_crawls
 from arpent.audits.store.history import links_at
@@ -30,7 +31,7 @@ def judge_crawl(database: Database, crawl: Crawl, thresholds: Thresholds) -> Tal
     revision, tally = _map_revision(database, crawl.site_id), Tally(crawl.merged)
     read = partial(read_state, database, crawl)
     held = list(read()) if crawl.merged + crawl.carried <= _HELD else None
-    survey = SiteContext(
+    site = SiteContext(
         crawl,
         thresholds,
         tally.counting(held or read()),
@@ -38,8 +39,9 @@ def judge_crawl(database: Database, crawl: Crawl, thresholds: Thresholds) -> Tal
         read_lookups(database, crawl.id),
         read_aims(database, crawl.site_id),
     )
-    findings = (judge_page(page, survey) for page in held or read())
-    replace_issues(database, crawl, findings, _judged_with(crawl, thresholds, revision))
+    findings = (judge_page(page, site) for page in held or read())
+    reasons = not_checked(crawl, _seen(database, site, tally))
+    replace_issues(database, crawl, findings, _judged_with(crawl, thresholds, revision), reasons)
     return tally
 
 
@@ -55,12 +57,18 @@ def keep_crawl_judged(database: Database, crawl: Crawl, thresholds: Thresholds) 
         judge_crawl(database, crawl, thresholds)
 
 
-def rules_not_checked(database: Database, crawl: Crawl) -> dict[str, str]:
-    has_home = known_page(database, crawl.site_id, crawl.home or "") is not None
-    has_keywords = any(count_targets(database, crawl.site_id))
+def _seen(database: Database, site: SiteContext, tally: Tally) -> Seen:
+    crawl = site.crawl
     with database.read() as connection:
         links_cut, lookups = has_partly_read(connection, crawl), count_lookups(connection, crawl.id)
-    return not_checked(crawl, has_home=has_home, has_keywords=has_keywords, links_cut=links_cut, lookups=lookups)
+    return Seen(
+        has_home=known_page(database, crawl.site_id, crawl.home or "") is not None,
+        has_keywords=any(count_targets(database, crawl.site_id)),
+        links_cut=links_cut,
+        lookups=lookups,
+        is_closed=not tally.indexable or site.indexability.closed_pages(site.index) is not None,
+        lacking=site.lacking,
+    )
 
 
 def _links_by_rank(database: Database, crawl: Crawl, ranks: Sequence[int]) -> Iterator[tuple[int, tuple[int, ...]]]:
@@ -78,5 +86,6 @@ def _map_revision(database: Database, site_id: int) -> int:
 
 
 def _judged_with(crawl: Crawl, thresholds: Thresholds, revision: int) -> str:
-    inputs = crawl.merged, crawl.carried_at, astuple(thresholds), list(ISSUES), revision
+    rules = [(rule.issue.id, rule.version) for rule in RULES]
+    inputs = crawl.merged, crawl.carried_at, astuple(thresholds), rules, current_set(), revision
     return sha256(repr(inputs).encode()).hexdigest()[:16]

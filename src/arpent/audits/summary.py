@@ -2,13 +2,14 @@
 
 from arpent.audits.caveats import caveats
 from arpent.audits.coverage import SITE_NOT_SEEN
-from arpent.audits.judging import judge_crawl, rules_not_checked
+from arpent.audits.judging import judge_crawl
 from arpent.audits.merge.walls import Outage
 from arpent.audits.models.crawls import AuditSummary, Crawl
 from arpent.audits.rules.registry import ISSUES
 from arpent.audits.store.history import prune_crawls
-from arpent.audits.store.issues import clicks_by_issue, count_issues
+from arpent.audits.store.issues import clicks_by_issue, count_issues, read_not_checked
 from arpent.audits.store.pages import count_not_seen
+from arpent.core.messages import Flag, Message
 from arpent.core.settings import Settings
 from arpent.core.sites import Site
 from arpent.core.text import one_line
@@ -19,9 +20,11 @@ from arpent.keywords.mapping.run import keep_mapped
 from arpent.keywords.store.targets import count_targets
 from arpent.sites.stored_facts import read_facts, read_links
 
-_NO_MATCH = (
-    "No page within --include and --exclude was found in the sitemaps or among the home page's links. A pattern "
-    "matches the whole path: write '/blog/*' for the pages under /blog/."
+_NO_MATCH = Message(
+    "No page within {include} and {exclude} was found in the sitemaps or among the home page's links. A pattern "
+    "matches the whole path: write '/blog/*' for the pages under /blog/.",
+    include=Flag("include"),
+    exclude=Flag("exclude"),
 )
 
 
@@ -53,7 +56,7 @@ def summarise(database: Database, settings: Settings, site: Site, crawl: Crawl, 
         ignored=sum(count_issues(database, crawl, ignored=True).values()),
         crawl=crawl.id if crawl.pages else None,
         pages_kept=crawl.carried,
-        not_checked=rules_not_checked(database, crawl) if crawl.pages else dict.fromkeys(ISSUES, SITE_NOT_SEEN),
+        not_checked=read_not_checked(database, crawl) if crawl.pages else dict.fromkeys(ISSUES, SITE_NOT_SEEN),
     )
 
 

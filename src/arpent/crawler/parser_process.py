@@ -9,11 +9,13 @@ import sys
 import traceback
 from importlib import import_module
 
+from arpent.core.messages import Message
+
 LENGTH = struct.Struct("<I")
 
 
 def describe_bug(error: BaseException) -> str:
-    return f"a bug in arpent ({type(error).__name__}: {str(error)[:200]})"
+    return Message("a bug in arpent ({kind}: {text})", kind=type(error).__name__, text=str(error)[:200])
 
 
 def serve(modules: list[str]) -> None:

@@ -16,6 +16,7 @@ from contextlib import suppress
 from typing import IO, Any, Self, TypeVar, TypeVarTuple
 
 from arpent.core import limits
+from arpent.core.messages import Message
 from arpent.crawler import parser_process
 from arpent.crawler.parser_process import LENGTH
 
@@ -36,7 +37,7 @@ class ParseFailed(Exception):
 
     def __init__(self, cause: str, traceback: str = "") -> None:
         super().__init__(cause)
-        self.traceback = traceback
+        self.message, self.traceback = cause, traceback
 
 
 class Parsers:
@@ -91,11 +92,11 @@ class _Process:
                     await self._run_process(stderr)
                 continue
             except TimeoutError:
-                cause = f"parsing it took over {self._seconds:g} s"
+                cause = Message("parsing it took over {seconds} s", seconds=f"{self._seconds:g}")
             except asyncio.IncompleteReadError:
-                cause = "the parser's process died on it"
+                cause = Message("the parser's process died on it")
             except OSError as error:
-                cause = f"the parser's process failed ({error.strerror})"
+                cause = Message("the parser's process failed ({cause})", cause=str(error.strerror))
             await self._until_called()
             self._settle(None, cause, self._stderr)
 

@@ -4,6 +4,7 @@ from difflib import get_close_matches
 
 from arpent.core import limits
 from arpent.core.errors import InputError, NotFoundError
+from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.sites import Site, read_site
 from arpent.db.leases import take_lease
 from arpent.db.workspace import Workspace
@@ -14,10 +15,10 @@ from arpent.sites.views import site_names
 def add_site(workspace: Workspace, typed_url: str) -> Site:
     """For a caller on the network, so a private address needs a setting. A site that is known is given as it is."""
     if not typed_url.strip():
-        raise InputError("A site needs a URL, such as https://example.com.")
+        raise InputError(Message("A site needs a URL, such as https://example.com."))
     typed = read_site(typed_url)
     if typed.login:
-        raise InputError("A site's URL cannot hold a password, since it would stay in the database.")
+        raise InputError(Message("A site's URL cannot hold a password, since it would stay in the database."))
     if not workspace.settings.allow_private:
         refuse_private(workspace, typed_url)
     site = stored.ensure_site(workspace.database, workspace.organisation, typed.key, f"{typed.origins[0]}/")
@@ -43,7 +44,7 @@ def list_sites(workspace: Workspace, *, silent_too: bool = False) -> list[Site]:
 def site_by_id(workspace: Workspace, id: int) -> Site:
     if 0 < id <= limits.MAX_ID and (found := stored.find_site_by_id(workspace.database, workspace.organisation, id)):
         return found
-    raise NotFoundError(f"There is no site {id}.")
+    raise NotFoundError(Message("There is no site {id}.", id=str(id)))
 
 
 def known_site(workspace: Workspace, site: str) -> Site:
@@ -51,8 +52,9 @@ def known_site(workspace: Workspace, site: str) -> Site:
     found = stored.find_site(workspace.database, workspace.organisation, key)
     if found is None:
         near = get_close_matches(key, [each.key for each in list_sites(workspace)], n=1, cutoff=0.75)
-        way_out = f"Did you mean {near[0]}?" if near else f"Start with: arpent audit {key}"
-        raise NotFoundError(f"{key} has not been audited. {way_out}")
+        start = CommandHint("Start with: arpent audit {site}", site=key)
+        way_out = Message("Did you mean {name}?", name=near[0]) if near else start
+        raise NotFoundError(sentences(Message("{site} has not been audited.", site=key), way_out))
     return found
 
 

@@ -5,13 +5,13 @@ import struct
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arpent.core.responses import Failure, Hop
-from arpent.sites.extras import NO_EXTRAS, Extras
 
 RenderDifferences = Mapping[str, Mapping[str, str | int | None]]  # by fact: its `raw` and its `rendered` value
-SCRIPTS_FAILED = "its scripts could not be run"  # opens the `detail` of such a page
+TEMPORARY = (302, 303, 307)  # the statuses of a redirect that may not last
+
 _AGENT = re.compile(r"\s*([\w.-]+)\s*:")
 _VALUED_DIRECTIVES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 _VALUED = re.compile(rf"(?:{'|'.join(_VALUED_DIRECTIVES)})\s*:\s*[\w-]*")
@@ -30,8 +30,29 @@ class Wall(StrEnum):
     UNREADABLE = "unreadable"
 
 
+class Notes(NamedTuple):
+    """What the crawl itself noted about a page. Users see none of it, and only what is not a default is stored."""
+
+    nofollow: tuple[int, ...] = ()  # the keys of the pages to which it has only such links
+    external_links: tuple[str, ...] = ()  # on request
+    lastmod: str = ""  # in the sitemap, when it is not plainly a past date
+    oversized_sitemap: str = ""  # on one of the pages that it lists
+    googlebot_blocked: bool = False  # by robots.txt
+    scripts_failed: bool = False
+    wall: str = ""  # a `Wall` that the body showed, and that the status alone does not tell
+    read_at: str = ""  # when the page was last read, if the crawl was kept out and its content dates from then
+    links_unknown: bool = False  # no whole crawl has looked for the links to it
+    listing_unknown: bool = False  # no crawl has looked for it in the whole sitemap
+
+
+NO_NOTES = Notes()
+
+
 class Facts(NamedTuple):
-    """A tuple, since each page's is built six times on its way, and a frozen dataclass takes five times as long."""
+    """One page as a crawl saw it. A new fact is an extractor, whose result goes in `values`, and not a new field.
+
+    It is a tuple, since each page's is built six times on its way, and a frozen dataclass takes five times as long.
+    """
 
     url: str
     final_url: str
@@ -57,7 +78,21 @@ class Facts(NamedTuple):
     render_differences: RenderDifferences | None = None  # None unless the facts were read after scripts had run
     own_words: int | None = None  # outside the menus; None when they were not counted
     fingerprint: bytes | None = None  # of those words
-    extras: Extras = NO_EXTRAS
+    extractor_set: int = 0  # names the extractors that read it, among those of its crawl
+    notes: Notes = NO_NOTES
+    values: Mapping[str, Any] = {}  # by extractor, unless the result is that extractor's usual one
+
+    def noting(self, **notes: Any) -> "Facts":
+        return self._replace(notes=self.notes._replace(**notes))
+
+    @property
+    def alternates(self) -> tuple[tuple[str, str], ...]:
+        """Its hreflang codes and URLs. The crawl adds those of the sitemaps to what their extractor found."""
+        found: tuple[tuple[str, str], ...] = self.values.get("alternates", ())
+        return found
+
+    def with_alternates(self, alternates: tuple[tuple[str, str], ...]) -> "Facts":
+        return self._replace(values={**self.values, "alternates": alternates}) if alternates else self
 
     @property
     def has_content(self) -> bool:
@@ -70,23 +105,18 @@ class Facts(NamedTuple):
         return self.has_content and bool(self.detail)
 
     @property
-    def awaits_scripts(self) -> bool:
-        """Its text is likely written by scripts, which were not run."""
-        return self.extras.is_shell and self.render_differences is None
-
-    @property
     def is_error(self) -> bool:
         return self.status >= 400 or (self.status == 0 and self.failure != Failure.ROBOTS)
 
     @property
     def indexable(self) -> bool:
-        is_allowed = not self.extras.googlebot_blocked and self.noindex() is None
+        is_allowed = not self.notes.googlebot_blocked and self.noindex() is None
         return self.has_content and self.canonical in (None, self.final_url) and is_allowed
 
     @property
     def wall(self) -> Wall | None:
-        if self.extras.wall:
-            return Wall(self.extras.wall)
+        if self.notes.wall:
+            return Wall(self.notes.wall)
         if self.status == 200:
             return Wall.UNREADABLE if self.detail and not (self.html or self.cut) else None
         if self.failure:
@@ -98,7 +128,7 @@ class Facts(NamedTuple):
     @property
     def known(self) -> "Facts":
         """The page as it was last read, if the crawl was kept out of it since. Otherwise these same facts."""
-        if not self.extras.read_at:
+        if not self.notes.read_at:
             return self
         return self._replace(final_url=self.url, status=200, failure=None, detail="", redirects=())
 

@@ -1,20 +1,20 @@
 """A crawl's facts and links, as rows and back."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection, Table, or_, select
 
 from arpent.audits.models.crawls import Crawl
+from arpent.core.messages import from_stored, to_stored
 from arpent.core.paging import CHUNK
 from arpent.core.responses import Failure, Hop
 from arpent.db.database import Database
 from arpent.db.schema.audit import facts, links
-from arpent.sites.extras import read_extras
-from arpent.sites.facts import Facts, unpack_keys
+from arpent.sites.facts import NO_NOTES, Facts, Notes, unpack_keys
 
-FACT_COLUMNS = [facts.c[name] for name in Facts._fields]
+FACT_COLUMNS = [facts.c[name] for name in (*Facts._fields[:-2], "extras")]
 
 
 def to_row(crawl_id: int, position: int, page: Facts) -> dict[str, Any]:
@@ -24,17 +24,36 @@ def to_row(crawl_id: int, position: int, page: Facts) -> dict[str, Any]:
         position=position,
         final_url=None if page.final_url == page.url else page.final_url,
         redirects=json.dumps([[hop.url, hop.status] for hop in page.redirects]) if page.redirects else None,
-        extras=page.extras.to_json(),
+        extras=_to_extras(row.pop("notes"), row.pop("values")),
     )
     return row
 
 
 def from_row(row: Sequence[Any]) -> Facts:
-    """From the values of `FACT_COLUMNS`."""
+    """Builds a page from the values of `FACT_COLUMNS`."""
     url, final_url, status, failure, detail, redirects, *rest, extras = row
     hops = tuple(Hop(*hop) for hop in json.loads(redirects)) if redirects else ()
-    rest.append(read_extras(extras))
+    rest += read_extras(extras)
     return Facts(url, final_url or url, status, failure and Failure(failure), detail, hops, *rest)
+
+
+def read_extras(text: str | None) -> tuple[Notes, dict[str, Any]]:
+    """Parts a stored JSON object into the crawl's notes and the extractors' results."""
+    if not text:
+        return NO_NOTES, {}
+    values = {name: _thawed(value) for name, value in json.loads(text).items()}
+    notes = {name: values.pop(name) for name in values.keys() & Notes._fields}
+    return Notes(**notes) if notes else NO_NOTES, values
+
+
+def _to_extras(notes: Notes, values: Mapping[str, Any]) -> str | None:
+    extras = {name: value for name, value in zip(Notes._fields, notes, strict=True) if value}
+    extras.update(to_stored(values) if values else ())
+    return json.dumps(extras, separators=(",", ":")) if extras else None
+
+
+def _thawed(value: Any) -> Any:
+    return tuple(map(_thawed, value)) if isinstance(value, list) else from_stored(value)
 
 
 def read_facts(database: Database, crawl_id: int, count: int) -> Iterator[Facts]:

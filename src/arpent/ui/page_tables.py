@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from arpent.audits.actions.rules import fact_labels
 from arpent.audits.models.issues import Issue
 from arpent.audits.models.pages import Page
 from arpent.core.urls import origin_of
@@ -44,7 +45,18 @@ _COLUMNS: dict[str, Callable[[Page], Cell]] = {
 
 
 def full_table(pages: Iterable[Page]) -> Table:
-    return Table("Pages", list(_COLUMNS), ([cell(page) for cell in _COLUMNS.values()] for page in pages))
+    """Gives every column, and then one for each extractor's fact."""
+    names = list(fact_labels())
+    rows = (
+        [*(cell(page) for cell in _COLUMNS.values()), *map(_fact_cell, map(page.facts.get, names))] for page in pages
+    )
+    return Table("Pages", [*_COLUMNS, *names], rows)
+
+
+def _fact_cell(value: Cell | tuple[object, ...]) -> Cell:
+    if not isinstance(value, tuple):
+        return value
+    return " | ".join(" ".join(map(str, item)) if isinstance(item, tuple) else str(item) for item in value)
 
 
 def screen_table(pages: Iterable[Page], issue: str | None) -> Table:

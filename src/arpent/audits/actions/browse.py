@@ -1,17 +1,20 @@
-"""A site's pages, a stretch at a time, and one page in full."""
+"""Read a site's pages: all that match, a sorted stretch of them, or one in full."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
-from arpent.audits.actions.rules import known_rule
+from arpent.audits.actions.rules import fact_labels, known_rule
 from arpent.audits.judging import keep_judged
+from arpent.audits.models.issues import IssueAtStake
 from arpent.audits.models.pages import Page
 from arpent.audits.models.views import Finding, PageDetail, PageList, PageQuery, PageSort, StatusGroup
 from arpent.audits.rules.registry import ISSUES
-from arpent.audits.store.page_views import links_to, page_rows
-from arpent.audits.store.pages import Spot, pages_at
+from arpent.audits.store.issues import read_issues_at_stake
+from arpent.audits.store.pages import PageRef, index_rows, links_to, pages_by_key, read_pages
 from arpent.core.errors import InputError, NotFoundError
+from arpent.core.messages import Message
 from arpent.core.paging import MAX_LIMIT, Window, chunks
 from arpent.core.row_index import RowIndex, Selection
 from arpent.core.sites import Site
@@ -26,50 +29,74 @@ from arpent.sites.indexes import current_index, kept_index
 _LISTED = 50
 
 
-def page_index(workspace: Workspace, site: Site) -> RowIndex[Spot]:
+def list_pages(workspace: Workspace, site: str, query: PageQuery) -> Iterator[Page]:
+    """Streams them unsorted, in flat memory. Bad input is refused by this call, before any page is read."""
+    query, found = _checked(query), known_site(workspace, site)
+    _bring_up_to_date(workspace, found)
+    return read_pages(workspace.database, found.id, query)
+
+
+def list_issues_at_stake(workspace: Workspace, site: str) -> Iterator[IssueAtStake]:
+    found = known_site(workspace, site)
+    _bring_up_to_date(workspace, found)
+    return read_issues_at_stake(workspace.database, found.id, ISSUES)
+
+
+def page_index(workspace: Workspace, site: Site) -> RowIndex[PageRef]:
     database, kept = workspace.database, kept_index(workspace.database, site.id, "pages")
     with kept.building:
-        keep_judged(database, site.id, workspace.settings.thresholds)
-        keep_mapped(database, site)
-        return current_index(
-            kept, database, site, lambda: RowIndex(list(PageSort), page_rows(database, site.id, ISSUES))
-        )
+        _bring_up_to_date(workspace, site)
+        return current_index(kept, database, site, lambda: RowIndex(list(PageSort), index_rows(database, site.id)))
 
 
 def browse_pages(workspace: Workspace, site: str, query: PageQuery, window: Window) -> PageList:
     found = known_site(workspace, site)
     index = page_index(workspace, found)
     chosen = _select(index, query)
-    items = pages_at(workspace.database, found.id, list(islice(chosen.ids, window.offset, window.end)), list(ISSUES))
-    return PageList(items, chosen.total, len(index.ids), chosen.facets)
+    keys = [page.key for page in islice(chosen.ids, window.offset, window.end)]
+    return PageList(pages_by_key(workspace.database, found.id, keys), chosen.total, len(index.ids), chosen.facets)
 
 
 def matching_pages(workspace: Workspace, site: str, query: PageQuery) -> Iterator[Page]:
-    """All of them, for an export. Bad input is refused by this call; the pages are read as they are consumed."""
+    """Streams them sorted, for an export. Bad input is refused by this call, before any page is read."""
     found = known_site(workspace, site)
-    spots = _select(page_index(workspace, found), query).ids
-    return (
-        page
-        for chunk in chunks(spots, MAX_LIMIT)
-        for page in pages_at(workspace.database, found.id, chunk, list(ISSUES))
-    )
+    keys = (page.key for page in _select(page_index(workspace, found), query).ids)
+    return (page for chunk in chunks(keys, MAX_LIMIT) for page in pages_by_key(workspace.database, found.id, chunk))
 
 
 def page_detail(workspace: Workspace, site: str, page_id: str) -> PageDetail:
     found, database = known_site(workspace, site), workspace.database
     key = page_key(database, found.id, page_id)
-    spots = [spot for spot in page_index(workspace, found).ids if spot.key == key]
-    for page in pages_at(database, found.id, spots, list(ISSUES)):
+    refs = [ref for ref in page_index(workspace, found).ids if ref.key == key]
+    for page in pages_by_key(database, found.id, [ref.key for ref in refs]):
         findings = [Finding(ISSUES[id], evidence) for id, evidence in page.evidence.items()]
-        keywords = keywords_of_page(database, found.id, spots[0].key, _LISTED)
-        return PageDetail(page, findings, *links_to(database, found.id, spots[0], _LISTED), keywords)
-    raise NotFoundError(f"{found.key} has no such page.")
+        keywords = keywords_of_page(database, found.id, refs[0].key, _LISTED)
+        return PageDetail(page, findings, *links_to(database, found.id, refs[0], _LISTED), keywords, fact_labels())
+    raise NotFoundError(Message("{site} has no such page.", site=found.key))
 
 
-def _select(index: RowIndex[Spot], query: PageQuery) -> Selection[Spot]:
-    if query.status and query.status not in list(StatusGroup) and not re.fullmatch("0|[1-9][0-9]{2}", query.status):
+def _bring_up_to_date(workspace: Workspace, site: Site) -> None:
+    keep_judged(workspace.database, site.id, workspace.settings.thresholds)
+    keep_mapped(workspace.database, site)
+
+
+def _select(index: RowIndex[PageRef], query: PageQuery) -> Selection[PageRef]:
+    query = _checked(query)
+    return index.select(query.facets, query.search, query.sort, query.descending)
+
+
+def _checked(query: PageQuery) -> PageQuery:
+    status = query.status or "0"
+    if status not in list(StatusGroup) and not re.fullmatch("0|[1-9][0-9]{2}", status):
+        if status.lstrip("-").isdigit():
+            raise InputError(
+                Message("{status} is not an HTTP status. Give one such as 404, or 0 for no answer.", status=status[:40])
+            )
         raise InputError(
-            f"{query.status[:40]!r} is not a status. Give a code such as 404, or {', '.join(StatusGroup)}."
+            Message(
+                "{status} is not a status. Give a code such as 404, or {groups}.",
+                status=repr(status[:40]),
+                groups=", ".join(StatusGroup),
+            )
         )
-    wanted = {"issue": query.issue and known_rule(query.issue).id, "severity": query.severity, "status": query.status}
-    return index.select(wanted | {"state": query.state}, one_line(query.search).lower(), query.sort, query.descending)
+    return replace(query, issue=query.issue and known_rule(query.issue).id, search=one_line(query.search).lower())

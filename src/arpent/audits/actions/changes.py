@@ -6,6 +6,7 @@ from arpent.audits.models.changes import Comparison
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.store.crawls import kept_crawls
 from arpent.core.errors import InputError, NotFoundError
+from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.sites import Site
 from arpent.db.workspace import Workspace
 from arpent.sites.actions import known_site
@@ -22,15 +23,16 @@ def compare_crawls(workspace: Workspace, site: str, before: int | None = None, a
     """By default, the last crawl and the one before it. The changes are read as they are consumed."""
     found, crawls = known_site(workspace, site), list_crawls(workspace, site)
     if len(crawls) < 2:
-        raise NotFoundError(
-            f"{found.key} has {'only one crawl' if crawls else 'no crawl'}, and it takes two to show changes. "
-            f"Run `arpent audit {found.key}` again first."
-        )
+        count = Message("only one crawl") if crawls else Message("no crawl")
+        cause = Message("{site} has {crawls}, and it takes two to show changes.", site=found.key, crawls=count)
+        raise NotFoundError(sentences(cause, CommandHint("Run `arpent audit {site}` again first.", site=found.key)))
     later = crawls[0] if after is None else _known_crawl(crawls, found, after)
     earlier = previous_crawl(crawls, later.id) if before is None else _known_crawl(crawls, found, before)
     if earlier is None or earlier.id >= later.id:
-        which = "No crawl that is kept is" if earlier is None else f"Crawl {earlier.id} is not"
-        raise InputError(f"{which} earlier than crawl {later.id}. `arpent crawls {found.key}` lists them.")
+        cause = Message("No crawl that is kept is earlier than crawl {id}.", id=str(later.id))
+        if earlier:
+            cause = Message("Crawl {other} is not earlier than crawl {id}.", other=str(earlier.id), id=str(later.id))
+        raise InputError(sentences(cause, CommandHint("`arpent crawls {site}` lists them.", site=found.key)))
     return compare(workspace.database, found, earlier, later, workspace.settings.thresholds)
 
 
@@ -38,4 +40,5 @@ def _known_crawl(crawls: list[Crawl], site: Site, id: int) -> Crawl:
     for crawl in crawls:
         if crawl.id == id:
             return crawl
-    raise NotFoundError(f"{site.key} has no crawl {id}. `arpent crawls {site.key}` lists those that are kept.")
+    hint = CommandHint("`arpent crawls {site}` lists those that are kept.", site=site.key)
+    raise NotFoundError(sentences(Message("{site} has no crawl {id}.", site=site.key, id=str(id)), hint))

@@ -6,6 +6,7 @@ from arpent.audits.models.ignores import Ignore
 from arpent.audits.store.ignores import delete_ignore, read_ignores, save_ignore
 from arpent.core.errors import InputError, NotFoundError
 from arpent.core.limits import FACT_LENGTH
+from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.sites import Site
 from arpent.core.text import one_line
 from arpent.core.url_patterns import EVERY_PAGE, read_pattern
@@ -18,7 +19,7 @@ def ignore_issue(workspace: Workspace, site: str, issue: str, pattern: str | Non
     rule, found, reason = known_rule(issue), known_site(workspace, site), one_line(why)
     stored = EVERY_PAGE if pattern is None else read_pattern(pattern, found.key)
     if len(reason) > FACT_LENGTH:
-        raise InputError(f"The reason may have {FACT_LENGTH:,} characters at most.")
+        raise InputError(Message("The reason may have {count} characters at most.", count=FACT_LENGTH))
     id = save_ignore(workspace.database, found.id, rule.id, stored, reason)
     return next(each for each in _ignores(workspace, found) if each.id == id)
 
@@ -37,8 +38,9 @@ def remove_ignores(workspace: Workspace, site: str, issue: str, pattern: str | N
     stored = None if pattern is None else read_pattern(pattern, found.key)
     removed = [each for each in ignores if each.issue == rule and stored in (None, each.pattern)]
     if not removed:
-        where = f" on {stored}" if stored else ""
-        raise NotFoundError(f"{found.key} does not ignore {rule}{where}. See: arpent ignore list {found.key}")
+        what = Message("{issue} on {pattern}", issue=rule, pattern=stored) if stored else rule
+        hint = CommandHint("See: arpent ignore list {site}", site=found.key)
+        raise NotFoundError(sentences(Message("{site} does not ignore {issue}.", site=found.key, issue=what), hint))
     for ignore in removed:
         delete_ignore(workspace.database, found.id, ignore)
     return removed
@@ -50,7 +52,7 @@ def remove_ignore(workspace: Workspace, site: str, id: int) -> Ignore:
         if ignore.id == id:
             delete_ignore(workspace.database, found.id, ignore)
             return ignore
-    raise NotFoundError(f"{found.key} has no ignored issue {id}.")
+    raise NotFoundError(Message("{site} has no ignored issue {id}.", site=found.key, id=str(id)))
 
 
 def _ignores(workspace: Workspace, site: Site) -> list[Ignore]:

@@ -3,12 +3,11 @@
 from collections import Counter
 
 from arpent.audits.actions.browse import page_index
-from arpent.audits.judging import rules_not_checked
 from arpent.audits.models.issues import Severity
 from arpent.audits.models.views import Fix, Overview, StatusGroup
 from arpent.audits.rules.registry import ISSUES
 from arpent.audits.store.crawls import current_crawls
-from arpent.audits.store.issues import clicks_by_issue
+from arpent.audits.store.issues import clicks_by_issue, read_not_checked
 from arpent.db.workspace import Workspace
 from arpent.keywords.actions.browse import keyword_index
 from arpent.keywords.models.keywords import Source
@@ -38,5 +37,5 @@ def site_overview(workspace: Workspace, site: str) -> Overview:
         keywords=len(keywords.ids),
         keyword_views={view: views.get(view, 0) for view in KeywordFacet},
         keyword_sources={source: sources.get(source, 0) for source in Source},
-        not_checked=rules_not_checked(workspace.database, crawls[-1]) if crawls else {},
+        not_checked=read_not_checked(workspace.database, crawls[-1]) if crawls else {},
     )

@@ -4,12 +4,13 @@ from itertools import islice
 
 from arpent.audits.actions.changes import compare_crawls, list_crawls
 from arpent.audits.actions.pages import list_pages
-from arpent.audits.judging import rules_not_checked
-from arpent.audits.models.pages import PageFilter
 from arpent.audits.models.reports import Report
+from arpent.audits.models.views import PageQuery
 from arpent.audits.overview import overview_of
 from arpent.audits.rules.registry import ISSUES
+from arpent.audits.store.issues import read_not_checked
 from arpent.core.errors import NotFoundError
+from arpent.core.messages import CommandHint, Message, sentences
 from arpent.db.workspace import Workspace
 from arpent.keywords.actions.keywords import list_keywords
 from arpent.keywords.models.results import KeywordFilter, View
@@ -24,10 +25,9 @@ _GAPS = 20
 def build_report(workspace: Workspace, site: str) -> Report:
     found, crawls = known_site(workspace, site), list_crawls(workspace, site)
     if not crawls:
-        raise NotFoundError(
-            f"No page of {found.key} is stored, so there is nothing to report. Run `arpent audit` on it."
-        )
-    overview = overview_of(list_pages(workspace, site, PageFilter()))
+        cause = Message("No page of {site} is stored, so there is nothing to report.", site=found.key)
+        raise NotFoundError(sentences(cause, CommandHint("Run `arpent audit` on it.")))
+    overview = overview_of(list_pages(workspace, site, PageQuery()))
     comparison = compare_crawls(workspace, site) if len(crawls) > 1 else None
     mapped, unmapped = count_targets(workspace.database, found.id)
     targeted = (keyword for keyword in list_keywords(workspace, site, KeywordFilter()) if keyword.target_url)
@@ -42,5 +42,5 @@ def build_report(workspace: Workspace, site: str) -> Report:
         keywords_unmapped=unmapped,
         targets=list(islice(targeted, _TARGETS)),
         gaps=list(islice(list_keywords(workspace, site, KeywordFilter(View.GAPS)), _GAPS)),
-        not_checked=rules_not_checked(workspace.database, crawls[0]),
+        not_checked=read_not_checked(workspace.database, crawls[0]),
     )

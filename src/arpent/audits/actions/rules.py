@@ -1,10 +1,12 @@
-"""List the issues that an audit can raise."""
+"""List the issues that an audit can raise, and the facts that it reads."""
 
 from difflib import get_close_matches
 
+from arpent.audits.extractors.registry import all_extractors
 from arpent.audits.models.issues import Issue
 from arpent.audits.rules.registry import ISSUES
 from arpent.core.errors import InputError
+from arpent.core.messages import CommandHint, Message, sentences
 
 
 def list_rules() -> list[Issue]:
@@ -12,10 +14,16 @@ def list_rules() -> list[Issue]:
     return list(ISSUES.values())
 
 
+def fact_labels() -> dict[str, str]:
+    """Gives the label of each fact that a page's `facts` may hold, by name."""
+    return {each.name: each.label for each in all_extractors() if each.label}
+
+
 def known_rule(id: str) -> Issue:
     name = id.strip().lower().replace("_", "-")
     if name not in ISSUES:
         near = get_close_matches(name, ISSUES, n=1)
-        hint = f"Did you mean {near[0]}? " if near else ""
-        raise InputError(f"There is no issue named {id!r}. {hint}`arpent rules` lists them all.")
+        hint = Message("Did you mean {name}?", name=near[0]) if near else ""
+        cause = Message("There is no issue named {name}.", name=repr(id))
+        raise InputError(sentences(cause, hint, CommandHint("`arpent rules` lists them all.")))
     return ISSUES[name]

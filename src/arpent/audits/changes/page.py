@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from arpent.audits.extractors.registry import StoredValues
 from arpent.audits.models.changes import Change, Difference, Harm, PageChange, Sighting
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.registry import ISSUES
+from arpent.audits.rules.registry import ISSUES, needing
 from arpent.core.urls import fold_escapes
 from arpent.search.words import Language, language_code, split_words
 from arpent.sites.facts import Facts, Wall, unpack_keys
@@ -25,6 +26,8 @@ class Footing:
 
     overlooked_before: frozenset[str]  # issues
     overlooked_after: frozenset[str]
+    values_before: StoredValues
+    values_after: StoredValues
     sitemaps: bool  # both read them whole
 
 
@@ -42,8 +45,8 @@ def compare_page(
     fields = {}
     if before and after:
         fields = _differences(before.facts, after.facts, footing)
-        new -= footing.overlooked_before
-        fixed -= footing.overlooked_after
+        new -= footing.overlooked_before.union(needing(footing.values_before.lacking(before.facts)))
+        fixed -= footing.overlooked_after.union(needing(footing.values_after.lacking(after.facts)))
     if before and _hides_its_faults(before.facts, after.facts if after else None):
         fixed = frozenset()  # they can no longer be seen, which is no repair
     page = after or before
@@ -85,9 +88,9 @@ def _beyond(these: Mapping[str, bytes | None], those: Mapping[str, bytes | None]
 
 def _hides_its_faults(before: Facts, after: Facts | None) -> bool:
     """A page that fails or vanishes is not mended. One that now redirects to a page that works is."""
-    if after and after.wall and not (after.has_content and before.wall and not after.extras.read_at):
+    if after and after.wall and not (after.has_content and before.wall and not after.notes.read_at):
         return True
-    if after and after.extras.googlebot_blocked and not before.extras.googlebot_blocked:
+    if after and after.notes.googlebot_blocked and not before.notes.googlebot_blocked:
         return True
     return before.known.has_content and not (after and (after.has_content or (after.redirects and not after.is_error)))
 

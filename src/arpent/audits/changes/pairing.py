@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from arpent.audits.changes.page import Footing, state_of
 from arpent.audits.changes.reach import blindness, carries_from, limit_of, overlooked
+from arpent.audits.extractors.registry import StoredValues
 from arpent.audits.merge.decisions import may_hide_links
 from arpent.audits.models.changes import Blindness, Missed, Sighting
 from arpent.audits.models.crawls import Crawl, SitemapState
@@ -66,6 +67,8 @@ def pair_pages(database: Database, before: Crawl, after: Crawl) -> Pairing:
     footing = Footing(
         overlooked_before=overlooked(before, after, missed_before),
         overlooked_after=overlooked(after, before, missed_after),
+        values_before=StoredValues(before.extractors),
+        values_after=StoredValues(after.extractors),
         sitemaps=before.knows_sitemap and after.knows_sitemap,
     )
     if after.carried and not missed_after:
@@ -108,7 +111,7 @@ def _obstructed(database: Database, crawl: Crawl, other: Crawl, changed: Sequenc
     """The pages whose links the other crawl could not read."""
     linking = {at for at, _ in links_at(database, other.id, [at for _, at in changed])}
     for own, seen in read_pairs(database, crawl, other, changed):
-        if own and seen and not seen.facts.extras.read_at:
+        if own and seen and not seen.facts.notes.read_at:
             is_home, has_links = seen.facts.url == other.home, seen.position in linking
             if may_hide_links(seen.facts, own.facts, is_home=is_home, has_links=has_links):
                 yield own.position

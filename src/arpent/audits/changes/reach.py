@@ -2,20 +2,10 @@
 
 from arpent.audits.models.changes import Blindness, Missed
 from arpent.audits.models.crawls import Crawl, CrawlState, LinkCoverage, SitemapState
-from arpent.audits.rules.registry import RULES
-from arpent.audits.rules.rule import Scope
+from arpent.audits.rules.registry import needing
+from arpent.audits.rules.rule import Need
 
-# The issues that depend on which other pages a crawl saw.
-SITE_WIDE = frozenset(
-    {rule.issue.id for rule in RULES if rule.scope is Scope.LINKS}
-    | {"title-duplicate", "description-duplicate", "content-duplicate", "content-near-duplicate"}
-    | {"canonical-to-error", "canonical-to-noindex", "canonical-to-redirect", "canonical-chain"}
-    | {"hreflang-no-return", "hreflang-not-indexable"}
-)
-FROM_SITEMAPS = frozenset(
-    {rule.issue.id for rule in RULES if rule.scope is Scope.LISTED} | {"orphan", "not-in-sitemap"}
-)
-_ON_REQUEST = {"broken-external-link": "check_external", "render-differs": "render", "googlebot-blocked": "robots_read"}
+_ON_REQUEST = {Need.EXTERNAL_LINKS: "check_external", Need.SCRIPTS: "render", Need.ROBOTS_TXT: "robots_read"}
 
 
 def blindness(crawl: Crawl, other: Crawl) -> Blindness | None:
@@ -43,10 +33,12 @@ def limit_of(crawl: Crawl, other: Crawl) -> Blindness | None:
 def overlooked(crawl: Crawl, other: Crawl, missed: Missed | None) -> frozenset[str]:
     """The issues that it may lack only because it saw less of the site than the other."""
     was_blocked = missed is not None and missed.why is Blindness.BLOCKED
-    issues = SITE_WIDE if was_blocked or not _sees_as_much(crawl, other) else frozenset()
-    issues |= {id for id, option in _ON_REQUEST.items() if not getattr(crawl, option)}
-    lacks_sitemap = crawl.sitemap == SitemapState.PARTIAL != other.sitemap and not crawl.knows_sitemap
-    return issues | FROM_SITEMAPS if lacks_sitemap else issues
+    needs = [need for need, option in _ON_REQUEST.items() if not getattr(crawl, option)]
+    if was_blocked or not _sees_as_much(crawl, other):
+        needs += [Need.LINKS, Need.OTHER_PAGES, Need.LOOKUPS]
+    if crawl.sitemap == SitemapState.PARTIAL != other.sitemap and not crawl.knows_sitemap:
+        needs.append(Need.SITEMAP)
+    return frozenset(needing(needs))
 
 
 def carries_from(crawl: Crawl, other: Crawl) -> bool:

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterator, Sequence
 from itertools import compress, groupby
 
-from arpent.audits.context.page_index import Others, PageIndex
+from arpent.audits.context.page_index import PageIndex, some_pages
 from arpent.html.fingerprints import BANDS, FINGERPRINT_BYTES, band_of, shared_percent
 from arpent.sites.facts import Facts
 
@@ -33,7 +33,7 @@ class Copies:
         words = page.own_words or 0
         mark = page.fingerprint if indexable and words >= _FEWEST_WORDS else None
         # One text for several countries is what hreflang is for.
-        audience = hash((language, *(code for code, url in page.extras.alternates if url == page.url)))
+        audience = hash((language, *(code for code, url in page.alternates if url == page.url)))
         self._hashes["text"].append(hash((audience, words, mark)) if mark else 0)
         sketch = mark if mark and len(mark) == FINGERPRINT_BYTES else None
         self._audiences.append(audience)
@@ -57,10 +57,10 @@ class Copies:
             self._compare_band(band, least_percent)
         self._sketches = bytearray()
 
-    def sharing(self, page: Facts, field: str) -> Others | None:
+    def sharing(self, page: Facts, field: str) -> str | None:
         counts, others = self._sharing[field]
         position = self._index.position(page)
-        return Others(counts[position], self._index.urls[others[position]]) if counts[position] else None
+        return some_pages(counts[position], self._index.urls[others[position]]) if counts[position] else None
 
     def near(self, page: Facts) -> tuple[int, str] | None:
         """A page with nearly the same text, and the share that they have in common."""

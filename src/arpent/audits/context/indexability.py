@@ -3,8 +3,10 @@
 from collections import Counter
 
 from arpent.audits.context.page_index import PageIndex, Standing
+from arpent.audits.extractors.text import awaits_scripts
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.rules.side_pages import is_side_page
+from arpent.core.messages import Message
 from arpent.core.urls import site_key
 from arpent.sites.facts import Facts, Wall
 
@@ -37,7 +39,11 @@ class Indexability:
 
     def fault(self, index: PageIndex) -> str | None:
         if self.home and (fault := _home_fault(self.home, index)):
-            return f"The home page {fault}"
+            return Message("The home page {fault}", fault=fault)
+        return self.closed_pages(index)
+
+    def closed_pages(self, index: PageIndex) -> str | None:
+        """Says so if nearly none of the pages other than the home page can be indexed."""
         pages, closed = self._pages, self._closed
         homes = (self.home.url, self.home.final_url, self.home.canonical) if self.home else (self._crawl.home,)
         for canonical, copies in self._copies.items():
@@ -48,31 +54,31 @@ class Indexability:
         is_a_part = self._crawl.filtered and not self._crawl.carried
         if is_a_part or pages < _FEWEST_PAGES or closed < _NEARLY_ALL * pages:
             return None
-        return f"{closed:,} of the {pages:,} other pages cannot be indexed"
+        return Message("{closed} of the {pages} other pages cannot be indexed", closed=closed, pages=pages)
 
 
 def _is_no_sign(page: Facts, standing: Standing) -> bool:
     """A well-kept site may close far more filters, carts and members' pages than it has public ones."""
-    if standing is Standing.COPY and page.awaits_scripts:
+    if standing is Standing.COPY and awaits_scripts(page):
         return True  # a script may give it its own canonical
     return not page.in_sitemap and ("?" in page.url or page.wall is Wall.LOGIN or is_side_page(page))
 
 
 def _home_fault(home: Facts, index: PageIndex) -> str | None:
     """A home page may redirect to a language, or name it as its canonical. That page then decides."""
-    if home.extras.googlebot_blocked:
-        return "is forbidden by robots.txt"
+    if home.notes.googlebot_blocked:
+        return Message("is forbidden by robots.txt")
     if home.wall:
-        return "redirects to a login" if home.wall is Wall.LOGIN and home.redirects else None
+        return Message("redirects to a login") if home.wall is Wall.LOGIN and home.redirects else None
     if home.is_error:
         return index.fault(home.url)
     if site_key(home.final_url) != site_key(home.url):
         return None
     if home.noindex():
-        return "is noindex"
+        return Message("is noindex")
     if home.canonical and site_key(home.canonical) != site_key(home.url):
-        return "names another site as its canonical"
+        return Message("names another site as its canonical")
     for url in (home.final_url, home.canonical):
         if url and url != home.url and index.standing(url) in _DEAD_ENDS:
-            return f"leads to {url}, which {index.fault(url)}"
+            return Message("leads to {url}, which {fault}", url=url, fault=index.fault(url))
     return None

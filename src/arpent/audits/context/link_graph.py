@@ -4,16 +4,15 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Collection, Container, Iterable, Sequence
 
-from arpent.audits.context.page_index import Others, PageIndex
+from arpent.audits.context.page_index import PageIndex, some_pages
 from arpent.core.urls import site_key, url_key
-from arpent.sites.facts import Facts
+from arpent.sites.facts import TEMPORARY, Facts
 
 # Given positions, each of those that has links, with the keys of the pages that it links to.
 ReadLinks = Callable[[Sequence[int]], Iterable[tuple[int, Iterable[int]]]]
 
 NAMED = 5
 _READ_AHEAD = 200  # pages
-TEMPORARY = (302, 303, 307)
 
 
 class LinkGraph:
@@ -44,8 +43,8 @@ class LinkGraph:
                 self._moved.add(key)
         elif page.nofollow():
             self._nofollow_pages.add(self._index.position(page))
-        elif page.extras.nofollow:
-            self._nofollow_counts.update(page.extras.nofollow)
+        elif page.notes.nofollow:
+            self._nofollow_counts.update(page.notes.nofollow)
 
     def connect(self, read_links: ReadLinks) -> None:
         positions, size = self._index.positions, len(self._index.urls)
@@ -90,11 +89,11 @@ class LinkGraph:
         """Clicks from the home page; 0 also when no path is known."""
         return self._depths[self._index.position(page)] if self._depths else 0
 
-    def linking_to(self, page: Facts) -> Others | None:
+    def linking_to(self, page: Facts) -> str | None:
         """The other pages that link to it, or to an address that redirects to it."""
         position = self._index.position(page)
         count = self._counts[position]
-        return Others(count, self._index.urls[self._first_linker[position]]) if count else None
+        return some_pages(count, self._index.urls[self._first_linker[position]]) if count else None
 
     def is_never_followed(self, page: Facts) -> bool:
         return self._nofollow_counts.get(self._index.key(page), 0) >= self._counts[self._index.position(page)] > 0

@@ -1,10 +1,9 @@
 """A crawl's addresses by position, and how each answered."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 
+from arpent.core.messages import Message, Plural
 from arpent.core.responses import Failure
-from arpent.core.text import counted
 from arpent.core.urls import url_key
 from arpent.sites.facts import Facts
 
@@ -21,23 +20,19 @@ class Standing(IntEnum):
 
 
 _FAULTS = {
-    Standing.BLOCKED: "is forbidden by robots.txt",
-    Standing.REDIRECT: "redirects",
-    Standing.NOINDEX: "is noindex",
-    Standing.COPY: "names another page as its canonical",
+    Standing.BLOCKED: Message("is forbidden by robots.txt"),
+    Standing.REDIRECT: Message("redirects"),
+    Standing.NOINDEX: Message("is noindex"),
+    Standing.COPY: Message("names another page as its canonical"),
 }
 _STANDINGS = list(Standing)
 
 
-@dataclass(frozen=True, slots=True)
-class Others:
-    """How many other pages are concerned, and one of them."""
-
-    count: int
-    example: str
-
-    def __str__(self) -> str:
-        return self.example if self.count == 1 else f"{self.example} and {counted(self.count - 1, 'other page')}"
+def some_pages(count: int, example: str) -> str:
+    """Names one of the pages that are concerned, and counts the others."""
+    if count == 1:
+        return example
+    return Plural("{url} and {count} other page|{url} and {count} other pages", url=example, count=count - 1)
 
 
 class PageIndex:
@@ -75,7 +70,9 @@ class PageIndex:
     def fault(self, url: str) -> str | None:
         """Why it cannot be indexed, as the end of a sentence about it."""
         standing = self.standing(url)
-        return f"fails ({self.errors[url_key(url)]})" if standing is Standing.ERROR else _FAULTS.get(standing)
+        if standing is Standing.ERROR:
+            return Message("fails ({status})", status=self.errors[url_key(url)])
+        return _FAULTS.get(standing)
 
 
 def _standing(page: Facts, robots_read: bool) -> Standing:
@@ -85,7 +82,7 @@ def _standing(page: Facts, robots_read: bool) -> Standing:
         return Standing.ERROR
     if page.final_url != page.url:
         return Standing.REDIRECT
-    if page.extras.googlebot_blocked or (page.failure == Failure.ROBOTS and not robots_read):
+    if page.notes.googlebot_blocked or (page.failure == Failure.ROBOTS and not robots_read):
         return Standing.BLOCKED
     if page.noindex():
         return Standing.NOINDEX

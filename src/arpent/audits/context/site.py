@@ -8,6 +8,7 @@ from arpent.audits.context.copies import Copies
 from arpent.audits.context.indexability import Indexability
 from arpent.audits.context.link_graph import LinkGraph, ReadLinks
 from arpent.audits.context.page_index import PageIndex, Standing
+from arpent.audits.extractors.registry import StoredValues
 from arpent.audits.models.crawls import Crawl, LinkCoverage
 from arpent.audits.models.issues import Aim
 from arpent.core.settings import Thresholds
@@ -35,11 +36,14 @@ class SiteContext:
         self.indexability = Indexability(crawl)
         self.links = LinkGraph(self.index)
         self.copies = Copies(self.index)
+        self.stored = StoredValues(crawl.extractors)
+        self.lacking: set[str] = set()  # the facts that some page lacks
         self._homes = {crawl.home} if crawl.home else set()
         self._alternates: list[bytes] = []
         clusters: dict[bytes, bytes] = {}
         for page in pages:
             known = page.known
+            self.lacking |= self.stored.lacking(page)
             standing = self._add(page if page.is_error else known, clusters)
             self.copies.note(known, indexable=standing is Standing.INDEXABLE or (known is not page and known.indexable))
             self.links.note(known)
@@ -56,7 +60,7 @@ class SiteContext:
         self.aims = Aims(self.index, aims)
 
     def knows_links_to(self, page: Facts) -> bool:
-        return self.saw_every_page and not page.extras.links_unknown
+        return self.saw_every_page and not page.notes.links_unknown
 
     def is_home(self, page: Facts) -> bool:
         return page.url in self._homes or (page.url[-1] == "/" and path_of(page.url) == "/" and "?" not in page.url)
@@ -67,6 +71,6 @@ class SiteContext:
         return hash(fold_escapes(page.url)) in memoryview(listed).cast("q")
 
     def _add(self, page: Facts, clusters: dict[bytes, bytes]) -> Standing:
-        listed = array("q", sorted(hash(fold_escapes(url)) for _, url in page.extras.alternates)).tobytes()
+        listed = array("q", sorted(hash(fold_escapes(url)) for _, url in page.alternates)).tobytes()
         self._alternates.append(clusters.setdefault(listed, listed))  # a page's versions all have the same list
         return self.index.add(page)

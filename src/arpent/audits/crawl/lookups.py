@@ -11,10 +11,10 @@ from arpent.audits.extractors.page import read_page, response_facts
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.store.lookups import read_lookups, save_lookups
 from arpent.core import limits
+from arpent.core.messages import Message, Plural
 from arpent.core.progress import OnProgress, Progress
 from arpent.core.responses import Failure, Response
 from arpent.core.tasks import together
-from arpent.core.text import counted
 from arpent.core.urls import origin_of, site_key, url_key
 from arpent.crawler.frontier import Frontier
 from arpent.crawler.parsers import ParseFailed, Parsers
@@ -38,25 +38,37 @@ async def look_up(
 ) -> Crawl:
     """Gives the crawl, with a warning for what could not be checked."""
     own, external = await asyncio.to_thread(_named, lease, crawl, frontier)
-    warnings = []
+    warnings: list[str] = []
     if len(own) > limits.LOOKUPS:
-        warnings.append(f"Only {limits.LOOKUPS:,} canonicals and hreflang versions outside the crawl were checked.")
+        warnings.append(
+            Message(
+                "Only {count} canonicals and hreflang versions outside the crawl were checked.", count=limits.LOOKUPS
+            )
+        )
     waiting = islice(own, limits.LOOKUPS)
     while batch := list(islice(waiting, _BATCH)):
         answers = await together(_read(url, fetcher, parsers) for url in batch)
         await run_shielded(save_lookups, lease, crawl.id, [page for page in answers if page])
     if external:
-        on_progress(
-            Progress("crawl", notice=f"Checking {counted(min(len(external), limits.LOOKUPS), 'external link')}.")
-        )
+        links = _external_links(min(len(external), limits.LOOKUPS))
+        on_progress(Progress("crawl", notice=Message("Checking {links}.", links=links)))
         settled = await _check(external[: limits.LOOKUPS], fetcher)
         await run_shielded(save_lookups, lease, crawl.id, settled)
         if unknown := len(external) - len(settled):
             warnings.append(
-                f"Could not tell whether {unknown:,} of {counted(len(external), 'external link')} work: forbidden, "
-                f"refused, unanswered, or past the first {limits.LOOKUPS:,}. They do not count as broken."
+                Message(
+                    "Could not tell whether {count} of {links} work: forbidden, refused, unanswered, or past the first "
+                    "{most}. They do not count as broken.",
+                    count=unknown,
+                    links=_external_links(len(external)),
+                    most=limits.LOOKUPS,
+                )
             )
     return replace(crawl, warnings=(*crawl.warnings, *warnings))
+
+
+def _external_links(count: int) -> str:
+    return Plural("{count} external link|{count} external links", count=count)
 
 
 def known_failures(database: Database, crawl: Crawl | None) -> set[int]:
@@ -73,10 +85,10 @@ def _named(lease: Lease, crawl: Crawl, frontier: Frontier) -> tuple[list[str], l
         return [], []
     for page in read_naming_facts(lease.database, crawl.id, crawl.pages):
         if crawl.check_external and len(external) <= 10 * limits.LOOKUPS:
-            external.update(dict.fromkeys(page.extras.external_links))
+            external.update(dict.fromkeys(page.notes.external_links))
         if page.has_content and not limited and len(own) <= limits.LOOKUPS:
             # A look-up runs no script, and would miss the links back that one adds.
-            alternates = page.extras.alternates if page.indexable and not crawl.render else ()
+            alternates = page.alternates if page.indexable and not crawl.render else ()
             for url in (page.canonical, *(url for _, url in alternates)):
                 is_new = url and url_key(url) not in frontier.keys
                 if url and is_new and site_key(url) == site_key(page.url) and frontier.wants(url):
@@ -93,7 +105,7 @@ async def _read(url: str, fetcher: Fetcher, parsers: Parsers) -> Facts | None:
     except ParseFailed:
         return None
     is_blocked = (await fetcher.robots(origin_of(url))).blocks_googlebot(url)
-    return page._replace(extras=page.extras._replace(googlebot_blocked=is_blocked))
+    return page.noting(googlebot_blocked=is_blocked)
 
 
 async def _check(urls: list[str], fetcher: Fetcher) -> list[Facts]:

@@ -4,16 +4,18 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
-from arpent.audits.extractors.page import Reading
+from arpent.audits.extractors.page import ParsedPage
 from arpent.core.errors import InputError
+from arpent.core.messages import Flag, Message
 from arpent.core.responses import Response
+from arpent.html.shells import may_be_shell
 from arpent.http.browser.chromium import CannotStart, Chromium
 from arpent.http.browser.renderer import Renderer
 from arpent.http.fetcher import Fetcher
-from arpent.sites.facts import SCRIPTS_FAILED, pack_keys, unpack_keys
+from arpent.sites.facts import Facts, pack_keys, unpack_keys
 
 _COMPARED = ("final_url", "title", "meta_description", "h1", "h1_count", "lang", "canonical", "robots", "word_count")
-_SHELL_WORDS = 30
+_SHELL_WORDS = 29
 
 
 @asynccontextmanager
@@ -23,13 +25,19 @@ async def renderer_for(fetcher: Fetcher, browser: str | None) -> AsyncIterator[R
         try:
             await chromium.running()
         except CannotStart as error:
-            raise InputError(f"--render needs a browser, but {error}. Name another in ARPENT_BROWSER.") from None
+            raise InputError(
+                Message(
+                    "{option} needs a browser, but {cause}. Name another in ARPENT_BROWSER.",
+                    option=Flag("render"),
+                    cause=error.args[0],
+                )
+            ) from None
         yield renderer
 
 
 async def read_rendered(
-    renderer: Renderer, response: Response, raw: Reading, read: Callable[[Response], Awaitable[Reading]]
-) -> Reading:
+    renderer: Renderer, response: Response, raw: ParsedPage, read: Callable[[Response], Awaitable[ParsedPage]]
+) -> ParsedPage:
     """A page that cannot be rendered keeps the facts of its HTML, and says so."""
     shown = await renderer.render(response.url, response)
     if shown.ok and shown.final_url.partition("?")[0] == response.url.partition("?")[0]:
@@ -37,21 +45,27 @@ async def read_rendered(
     failed = None if shown.ok and shown.is_html else shown.outcome
     rendered = raw if failed else await read(replace(shown, detail=""))
     if failed or not rendered.facts.html:
-        return raw._replace(facts=raw.facts._replace(detail=f"{SCRIPTS_FAILED}: {failed or rendered.facts.detail}"))
+        return raw._replace(facts=without_scripts(raw.facts, failed or rendered.facts.detail))
     before, after = _values(raw), _values(rendered)
     differences = {name: {"raw": was, "rendered": after[name]} for name, was in before.items() if was != after[name]}
     facts = rendered.facts._replace(render_differences=differences)
     # Most pages ask for some tracker in vain. It matters only when the page stays empty.
-    if shown.detail and facts.word_count < _SHELL_WORDS and not differences:
-        facts = facts._replace(detail=f"{SCRIPTS_FAILED}: {shown.detail}")
+    stays_empty = not differences and may_be_shell(facts.word_count, has_scripts=True, most_words=_SHELL_WORDS)
+    if shown.detail and stays_empty:
+        facts = without_scripts(facts, shown.detail)
     links = _links(raw) | _links(rendered)  # search engines follow those of both
-    return Reading(facts, "\n".join(links), pack_keys(links.values()))
+    return ParsedPage(facts, "\n".join(links), pack_keys(links.values()))
 
 
-def _values(reading: Reading) -> dict[str, str | int | None]:
+def without_scripts(page: Facts, cause: str) -> Facts:
+    detail = Message("its scripts could not be run: {cause}", cause=cause)
+    return page._replace(detail=detail).noting(scripts_failed=True)
+
+
+def _values(reading: ParsedPage) -> dict[str, str | int | None]:
     values = {name: getattr(reading.facts, name) for name in _COMPARED}
     return values | {"noindex": reading.facts.noindex(), "links": len(_links(reading))}
 
 
-def _links(reading: Reading) -> dict[str, int]:
+def _links(reading: ParsedPage) -> dict[str, int]:
     return dict(zip(reading.links.split(), unpack_keys(reading.keys), strict=True))

@@ -6,11 +6,13 @@ from contextlib import nullcontext, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from arpent.audits.caveats import count_pages
 from arpent.audits.crawl.lookups import known_failures, look_up
 from arpent.audits.crawl.render import renderer_for
 from arpent.audits.crawl.seeds import add_ranking_pages, add_witnesses, find_seeds, new_frontier
 from arpent.audits.crawl.visits import AuditJob
 from arpent.audits.extractors.page import read_page
+from arpent.audits.extractors.registry import current_sets
 from arpent.audits.merge.run import finish_crawl, merge_unfinished
 from arpent.audits.merge.walls import Outage
 from arpent.audits.models.crawls import AuditSummary, Crawl, CrawlState, LinkCoverage
@@ -32,7 +34,6 @@ from arpent.core.progress import OnProgress, Progress
 from arpent.core.responses import Response
 from arpent.core.settings import Settings
 from arpent.core.sites import Site, TypedSite
-from arpent.core.text import counted
 from arpent.crawler.loop import crawl as crawl_frontier
 from arpent.crawler.parsers import Parsers
 from arpent.db.database import Database, retry_on_disconnect
@@ -99,16 +100,22 @@ async def _crawl_site(
         await run_shielded(note_answer, lease, site, f"{opening.origin}/" if opening.answered else None)
         return Outage(why_closed(opening))
     if robots.delay >= 1 and not options.ignore_robots:
-        on_progress(Progress("discover", notice=f"robots.txt asks for {robots.delay:g} s between requests."))
+        notice = Message("robots.txt asks for {seconds} s between requests.", seconds=f"{robots.delay:g}")
+        on_progress(Progress("discover", notice=notice))
     frontier = new_frontier(options)
     fetched: dict[str, Response] = {}
     crawl = await run_shielded(latest_crawl, lease.database, site.id)
     known = await run_shielded(shown_crawl, lease.database, site.id)
     if crawl and _can_resume(crawl, options) and await run_shielded(has_frontier, lease.database, crawl.id):
-        notice = f"Resuming the interrupted crawl after {counted(crawl.pages, 'page')}. --fresh starts over."
+        notice = Message(
+            "Resuming the interrupted crawl after {pages}. {option} starts over.",
+            pages=count_pages(crawl.pages),
+            option=Flag("fresh"),
+        )
         on_progress(Progress("crawl", notice=notice))
         if crawl.state == CrawlState.DONE:
             return crawl, None
+        crawl = replace(crawl, extractors={**crawl.extractors, **current_sets()})
         places = read_frontier(lease.database, crawl.id)
         await asyncio.to_thread(frontier.restore, places, crawl.pages, truncated=crawl.truncated)
     else:
@@ -149,16 +156,15 @@ async def _crawl_site(
 
 
 def _can_resume(crawl: Crawl, options: AuditOptions) -> bool:
-    names = "sitemap_only", "max_pages", "ignore_robots", "include", "exclude", "render", "check_external"
-    same = all(getattr(crawl, name) == getattr(options, name) for name in names)
+    same = AuditOptions.from_dict(crawl.options).deciding() == options.deciding()
     recent = datetime.now(UTC) - datetime.fromisoformat(crawl.started_at) < limits.RESUMABLE
     return crawl.pages > 0 and same and recent and not options.fresh
 
 
 def _why_stopped(response: Response) -> str:
-    return (
-        f"The audit stopped early: {response.detail}. Run the same command later to go on, "
-        "or raise ARPENT_MAX_WAIT_SECONDS."
+    return Message(
+        "The audit stopped early: {detail}. Run the same command later to go on, or raise ARPENT_MAX_WAIT_SECONDS.",
+        detail=response.detail,
     )
 
 

@@ -8,9 +8,9 @@ from arpent.audits.models.crawls import Crawl, SitemapState
 from arpent.audits.options import AuditOptions
 from arpent.audits.store.crawls import shown_crawl
 from arpent.audits.store.pages import known_page
+from arpent.core.messages import Flag, Message, Plural, sentences
 from arpent.core.responses import Failure, Response
 from arpent.core.sites import Site, TypedSite
-from arpent.core.text import counted
 from arpent.core.url_patterns import UrlFilter
 from arpent.core.urls import origin_of, site_key, url_key, without_tracking
 from arpent.crawler.frontier import Frontier
@@ -27,6 +27,7 @@ from arpent.sites.stored_facts import read_facts, read_state
 PAGE = Request(html_only=True)
 _WITNESSES = 3
 _LINKS_OF_A_NOTICE = 20
+_FOLLOW_LINKS = Message("Run without {option} to follow links.", option=Flag("sitemap_only"))
 
 
 @dataclass(slots=True)
@@ -75,25 +76,31 @@ async def find_seeds(
     origin = origin_of(seeds.home)
     robots = opening.robots if origin == opening.origin else await fetcher.robots(origin)
     listed = _Listed(site.key, frontier)
-    walk = SitemapWalk(fetcher, frontier, listed.keeps, extras=seeds.listings)
+    walk = SitemapWalk(fetcher, frontier, listed.keeps, listings=seeds.listings)
     await walk.read(robots.sitemaps)
     misses = [] if walk.files else await walk.guess([origin + path for path in USUAL_PATHS])
     seeds.gave_up = walk.gave_up
     seeds.warnings += walk.warnings
     if listed.strangers:
-        strangers = counted(listed.strangers, "sitemap URL")
-        seeds.warnings.append(f"Left out as not on {site.key}: {strangers}, such as {listed.first_stranger}")
+        strangers = Plural("{count} sitemap URL|{count} sitemap URLs", count=listed.strangers)
+        seeds.warnings.append(
+            Message(
+                "Left out as not on {site}: {urls}, such as {url}",
+                site=site.key,
+                urls=strangers,
+                url=listed.first_stranger,
+            )
+        )
     if frontier.admitted or listed.unwanted:
         seeds.sitemap = SitemapState.WHOLE if walk.whole else SitemapState.PARTIAL
     else:
-        cause = f"The sitemap {walk.files[0]} lists no page of this site" if walk.files else _no_sitemap(misses)
         # Many sites answer every address with a page. That is a fault only where a sitemap used to be.
         absent = (404, 410) if had_sitemap else (200, 404, 410)
         failed = any(response.status not in absent for response in misses[:1]) or (had_sitemap and walk.warnings)
         if failed or not walk.whole:
             seeds.sitemap = SitemapState.PARTIAL
-        effect = "Run without --sitemap-only to follow links" if sitemap_only else "Pages were found by links alone"
-        seeds.warnings.append(f"{cause}. {effect}.")
+        effect = _FOLLOW_LINKS if sitemap_only else Message("Pages were found by links alone.")
+        seeds.warnings.append(sentences(_no_sitemap(walk.files, misses), effect))
     if not sitemap_only:
         frontier.add(seeds.home)
         if landing and not frontier.wants(landing):
@@ -159,12 +166,16 @@ async def _add_typed_page(fetcher: Fetcher, frontier: Frontier, site: TypedSite,
             frontier.add(url)
 
 
-def _no_sitemap(misses: list[Response]) -> str:
+def _no_sitemap(files: list[str], misses: list[Response]) -> str:
+    if files:
+        return Message("The sitemap {url} lists no page of this site.", url=files[0])
     for response in misses[:1]:
         if response.failure == Failure.ROBOTS:
-            return f"No sitemap was read: robots.txt forbids {response.url}"
+            return Message("No sitemap was read: robots.txt forbids {url}.", url=response.url)
         if response.ok:
-            return f"No sitemap was found: {response.url} answers, but is not a sitemap"
+            return Message("No sitemap was found: {url} answers, but is not a sitemap.", url=response.url)
         if response.status not in (404, 410):
-            return f"No sitemap was read: {response.url} cannot be fetched ({response.outcome})"
-    return "No sitemap was found, in robots.txt or at the usual addresses"
+            return Message(
+                "No sitemap was read: {url} cannot be fetched ({detail}).", url=response.url, detail=response.outcome
+            )
+    return Message("No sitemap was found, in robots.txt or at the usual addresses.")

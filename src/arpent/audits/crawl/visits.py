@@ -6,11 +6,12 @@ from typing import Any
 
 from arpent.audits.crawl.render import read_rendered
 from arpent.audits.crawl.seeds import PAGE
-from arpent.audits.extractors.page import Reading, read_page, response_facts
+from arpent.audits.extractors.page import ParsedPage, read_page, response_facts
 from arpent.audits.merge.walls import wall_in
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.store.crawls import save_batch
 from arpent.core.clock import now
+from arpent.core.messages import Message
 from arpent.core.progress import OnProgress, Progress
 from arpent.core.responses import Failure, Response
 from arpent.core.urls import origin_of, site_key, url_key
@@ -47,7 +48,7 @@ class AuditJob:
         self._broken = broken
         self._visited: list[tuple[Facts, bytes]] = []
 
-    async def visit(self, place: Place) -> Reading | Response:
+    async def visit(self, place: Place) -> ParsedPage | Response:
         """The response itself when its own site will not be asked any more."""
         response = self._fetched.pop(place.url, None) or await self._fetcher.get(place.url, PAGE)
         if response.gave_up and site_key(response.final_url) == site_key(place.url):
@@ -65,23 +66,24 @@ class AuditJob:
                 return True
         return False
 
-    async def _read(self, response: Response) -> Reading:
+    async def _read(self, response: Response) -> ParsedPage:
         reading = await self._parse(response)
-        if not self.crawl.check_external and (urls := reading.facts.extras.external_links):
+        if not self.crawl.check_external and (urls := reading.facts.notes.external_links):
             reading = _noting(reading, external_links=tuple(url for url in urls if url_key(url) in self._broken))
         wall = wall_in(response, reading.facts, len(reading.keys) // 8)
         return _noting(reading, wall=wall.value) if wall else reading
 
-    async def _parse(self, response: Response) -> Reading:
+    async def _parse(self, response: Response) -> ParsedPage:
         if not (response.status and response.is_html):
-            return Reading(response_facts(response))
+            return ParsedPage(response_facts(response))
         with_external = self.crawl.check_external or bool(self._broken)
         try:
             return await self._parsers.call(read_page, response, self._reads_links, with_external)
         except ParseFailed as error:
-            return Reading(response_facts(response)._replace(detail=f"it could not be read: {error}"))
+            detail = Message("it could not be read: {cause}", cause=error.message)
+            return ParsedPage(response_facts(response)._replace(detail=detail))
 
-    def take(self, place: Place, result: Reading | Response) -> bool:
+    def take(self, place: Place, result: ParsedPage | Response) -> bool:
         if isinstance(result, Response):
             self.gave_up = result
             return False
@@ -105,5 +107,5 @@ class AuditJob:
         self._on_progress(Progress("crawl", self.crawl.pages, self._frontier.admitted))
 
 
-def _noting(reading: Reading, **extras: Any) -> Reading:
-    return reading._replace(facts=reading.facts._replace(extras=reading.facts.extras._replace(**extras)))
+def _noting(reading: ParsedPage, **notes: Any) -> ParsedPage:
+    return reading._replace(facts=reading.facts.noting(**notes))

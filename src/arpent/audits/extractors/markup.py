@@ -1,11 +1,13 @@
-"""Images with no `alt`, resources over plain HTTP, and JSON-LD that does not parse."""
+"""Faults in a page's markup: its viewport, links, images, resources and JSON-LD."""
 
 import json
 import re
 
 from turbohtml import Element
 
+from arpent.audits.extractors.extractor import Document, extractor
 from arpent.core import limits
+from arpent.core.messages import Message
 from arpent.core.responses import Response
 from arpent.core.text import one_line
 from arpent.html.elements import Elements, attribute
@@ -17,12 +19,25 @@ _UNWRAPPING = re.compile(r"(?:/\*|//)? ?(?:\]\]>|-->) ?(?:\*/)?\Z")
 _ADDRESS_LENGTH = 200
 
 
-def images_without_alt(elements: Elements) -> tuple[str, ...]:
-    bare = filter(_needs_alt, elements.select("img:not([alt])"))
+@extractor(Message("Viewport for phones"), usual=True)
+def has_viewport(page: Document) -> bool:
+    return "viewport" in page.metas
+
+
+@extractor(Message("Links with no text"), usual=())
+def unnamed_links(page: Document) -> tuple[str, ...]:
+    return page.links.unnamed
+
+
+@extractor(Message("Images with no alt"), usual=())
+def images_without_alt(page: Document) -> tuple[str, ...]:
+    bare = filter(_needs_alt, page.elements.select("img:not([alt])"))
     return _examples([attribute(node, "data-src") or attribute(node, "src") or "<img>" for node in bare])
 
 
-def insecure_resources(elements: Elements, response: Response) -> tuple[str, ...]:
+@extractor(Message("Loaded over HTTP"), usual=())
+def insecure_resources(page: Document) -> tuple[str, ...]:
+    elements, response = page.elements, page.response
     if not response.final_url.startswith("https:"):
         return ()
     loaded = elements.all_named(_LOADED)
@@ -34,8 +49,9 @@ def insecure_resources(elements: Elements, response: Response) -> tuple[str, ...
     return _examples(plain) if plain and not _upgrades(elements, response) else ()
 
 
-def json_ld_fault(elements: Elements) -> str:
-    blocks = elements.select('script[type*="ld+json" i]')
+@extractor(Message("Fault in JSON-LD"), usual="")
+def json_ld_fault(page: Document) -> str:
+    blocks = page.elements.select('script[type*="ld+json" i]')
     for number, node in enumerate(blocks, 1):
         text = node.text.strip().removeprefix("\ufeff")
         if not text.startswith(("{", "[")):
@@ -44,7 +60,13 @@ def json_ld_fault(elements: Elements) -> str:
             json.loads(text or "{}", strict=False, parse_int=str)
         except json.JSONDecodeError as error:
             near = one_line(text[max(0, error.pos - 30) : error.pos + 30])
-            return f"Block {number}, line {error.lineno}: {error.msg.removesuffix(' at')}, near {near}"
+            return Message(
+                "Block {block}, line {line}: {reason}, near {quote}",
+                block=number,
+                line=str(error.lineno),
+                reason=error.msg.removesuffix(" at"),
+                quote=near,
+            )
         except RecursionError:
             continue  # too deep for us to tell
     return ""

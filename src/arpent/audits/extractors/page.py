@@ -1,117 +1,79 @@
-"""A response's facts and links, for the audit."""
+"""Reads a response: the facts that have a column of their own, the extractors' results, and its links."""
 
-import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from turbohtml import Namespace
-
-from arpent.audits.extractors.markup import images_without_alt, insecure_resources, json_ld_fault
-from arpent.audits.extractors.relations import read_relations
+from arpent.audits.extractors.extractor import Document, stored_text
+from arpent.audits.extractors.registry import current_set, extract
+from arpent.audits.extractors.relations import canonical
 from arpent.core import limits
+from arpent.core.messages import Message
 from arpent.core.responses import Response
-from arpent.core.text import one_line
-from arpent.core.urls import fold_escapes, normalise, respell
-from arpent.html.elements import Elements, attribute
+from arpent.core.urls import fold_escapes, respell
+from arpent.html.elements import attribute
 from arpent.html.fingerprints import fingerprint
-from arpent.html.links import Links, read_links
-from arpent.html.own_text import read_text
-from arpent.sites.facts import Facts, pack_keys
-
-# In HTML, one of these would take the rest of the page for its text.
-_CLOSED_AT_ONCE = re.compile(r"<(script|style|title|textarea|iframe|noscript)(\s[^<>]*)?/>")
-_SHELL_WORDS = 10  # "Loading", or a word on enabling scripts
+from arpent.sites.facts import Facts, Notes, pack_keys
 
 
-class Reading(NamedTuple):
+class ParsedPage(NamedTuple):
     facts: Facts
     links: str = ""  # to other pages of the site, each once; one line each, which is cheap to pass between processes
     keys: bytes = b""  # the same links, packed
 
 
 def response_facts(response: Response) -> Facts:
-    """What is known without reading the body."""
-    response = _without_respelling(response)
+    """Gives what is known without reading the body."""
+    page = Document(_without_respelling(response), is_parsed=False)
+    return _answer(page)._replace(values=extract(page) | extract(page, reads_text=True))
+
+
+def read_page(response: Response, with_links: bool = True, with_external: bool = False) -> ParsedPage:
+    page = Document(_without_respelling(response))
+    facts, metas, links, root = _answer(page), page.metas, page.links, page.elements.root
+    internal, detail = links.internal if with_links else {}, facts.detail
+    if len(internal) == limits.LINKS_PER_PAGE and not detail:
+        detail = Message("only {count} links were read", count=limits.LINKS_PER_PAGE)
+    h1_count, values = len(page.elements.named("h1")), extract(page)
+    text = page.text  # last, since it takes the tree apart
+    own_words = text.own_words if page.is_own_page and not detail else None
+    return ParsedPage(
+        facts._replace(
+            detail=detail,
+            html=True,
+            title=_fact(page.title),
+            meta_description=next(iter(metas.get("description", ())), None),
+            h1=_fact(text.h1),
+            h1_count=h1_count,
+            lang=_fact(attribute(root, "lang") or attribute(root, "xml:lang")),
+            robots=_fact(", ".join(metas.get("robots", ()))),
+            googlebot=_fact(", ".join(metas.get("googlebot", ()))),
+            word_count=text.word_count,
+            own_words=own_words,
+            fingerprint=fingerprint(text.own, own_words) if own_words else None,
+            notes=Notes(links.nofollow, links.external if with_external else ()),
+            values=values | extract(page, reads_text=True),
+        ),
+        "\n".join(internal),
+        pack_keys(internal.values()),
+    )
+
+
+def _answer(page: Document) -> Facts:
+    response = page.response
     header = response.headers.get("x-robots-tag")
-    canonical, extras = read_relations(response)
+    cut = Message("only {size} MB were read", size=limits.PAGE_BYTES // 1_000_000) if response.cut else ""
     return Facts(
         url=response.url,
         final_url=response.final_url,
         status=response.status,
         failure=response.failure,
-        detail=response.detail or (f"only {limits.PAGE_BYTES // 1_000_000} MB were read" if response.cut else ""),
+        detail=response.detail or cut,
         redirects=response.redirects,
-        content_type=_fact(response.media_type) or "",
+        content_type=stored_text(response.media_type),
         cut=response.cut,
-        canonical=canonical if response.is_html else None,
-        x_robots_tag="\n".join(_fact(line) or "" for line in header.split("\n")) if header else None,
-        extras=extras,
-    )
-
-
-def read_page(response: Response, with_links: bool = True, with_external: bool = False) -> Reading:
-    response = _without_respelling(response)
-    html = response.text()
-    if response.media_type == "application/xhtml+xml":
-        html = _CLOSED_AT_ONCE.sub(r"<\1\2></\1>", html)
-    facts = response_facts(response)
-    elements = Elements(html)
-    base_tag = next(iter(elements.select("base[href]")), None)
-    base = (base_tag and normalise(attribute(base_tag, "href"), response.final_url)) or response.final_url
-    metas: dict[str, list[str]] = {"description": [], "robots": [], "googlebot": [], "viewport": []}
-    for meta in elements.select("meta[name]"):
-        contents = metas.get(attribute(meta, "name").strip().lower())
-        if contents is not None and (content := _fact(attribute(meta, "content"))):
-            contents.append(content)
-    title = next((node.text for node in elements.named("title") if node.namespace is Namespace.HTML), "")
-    canonical, extras = read_relations(response, elements, base)
-    # An error page's links are not the site's own, and its relative ones can lead on without end.
-    is_own_page = response.ok and response.final_url == response.url
-    links = read_links(elements, base, response.final_url) if is_own_page else Links({})
-    internal = links.internal if with_links else {}
-    if len(internal) == limits.LINKS_PER_PAGE and not facts.detail:
-        facts = facts._replace(detail=f"only {limits.LINKS_PER_PAGE:,} links were read")
-    without_alt, insecure, json_ld = (
-        images_without_alt(elements),
-        insecure_resources(elements, response),
-        json_ld_fault(elements),
-    )
-    h1_count, has_scripts = len(elements.named("h1")), bool(elements.named("script"))
-    text = read_text(elements, title)
-    if is_own_page:
-        is_blank = not text.h1 and text.own_words is not None and text.own_words < _SHELL_WORDS
-        extras = extras._replace(
-            no_viewport=not metas["viewport"],
-            opening=_fact(text.opening) or "",
-            has_exhibit=text.has_exhibit,
-            is_shell=is_blank and has_scripts,
-            nofollow=links.nofollow,
-            unnamed_links=links.unnamed,
-            external_links=links.external if with_external else (),
-            images_without_alt=without_alt,
-            insecure=insecure,
-            json_ld_fault=json_ld,
-        )
-    own_words = text.own_words if is_own_page and not facts.detail else None
-    root = elements.root
-    return Reading(
-        facts._replace(
-            html=True,
-            title=_fact(title),
-            meta_description=next(iter(metas["description"]), None),
-            h1=_fact(text.h1),
-            h1_count=h1_count,
-            lang=_fact(attribute(root, "lang") or attribute(root, "xml:lang")) if root is not None else None,
-            canonical=canonical,
-            robots=_fact(", ".join(metas["robots"])),
-            googlebot=_fact(", ".join(metas["googlebot"])),
-            word_count=text.word_count,
-            own_words=own_words,
-            fingerprint=fingerprint(text.own, own_words) if own_words else None,
-            extras=extras,
-        ),
-        "\n".join(internal),
-        pack_keys(internal.values()),
+        canonical=canonical(page) if page.is_parsed or response.is_html else None,
+        x_robots_tag="\n".join(map(stored_text, header.split("\n"))) if header else None,
+        extractor_set=current_set(),
     )
 
 
@@ -126,4 +88,4 @@ def _without_respelling(response: Response) -> Response:
 
 
 def _fact(text: str) -> str | None:
-    return one_line(text)[: limits.FACT_LENGTH] or None
+    return stored_text(text) or None

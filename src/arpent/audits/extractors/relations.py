@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from turbohtml import Element
 
+from arpent.audits.extractors.extractor import Document, extractor
 from arpent.core import limits
+from arpent.core.messages import Message
 from arpent.core.responses import Response
 from arpent.core.text import one_line
 from arpent.core.urls import fold_escapes, normalise
 from arpent.html.elements import Elements, attribute
-from arpent.sites.extras import NO_EXTRAS, Extras
 
 _LINK_HEADER = re.compile(r"<([^<>]*)>([^<]*)")
 _PARAMETER = re.compile(r""";\s*(rel|hreflang)\s*=\s*(?:"([^"]*)|'([^']*)|([^\s;,]*))""", re.IGNORECASE)
@@ -23,21 +24,56 @@ class _Link(NamedTuple):
     counts: bool = True  # it is in the head or in a header
 
 
-def read_relations(response: Response, elements: Elements | None = None, base: str = "") -> tuple[str | None, Extras]:
-    """The canonical, and the rest."""
-    links = [*(_tags(elements, base) if elements else ()), *_headers(response)]
+class _Relations(NamedTuple):
+    canonicals: tuple[str, ...] = ()
+    alternates: tuple[tuple[str, str], ...] = ()
+    strays: tuple[_Link, ...] = ()
+
+
+def canonical(page: Document) -> str | None:
+    return next(iter(_relations(page).canonicals), None)
+
+
+@extractor(Message("Canonicals that disagree"), usual=())
+def conflicting_canonicals(page: Document) -> tuple[str, ...]:
+    canonicals = _relations(page).canonicals
+    return canonicals[: limits.EXAMPLES] if len(canonicals) > 1 else ()
+
+
+@extractor(Message("Canonical outside the head"), usual="")
+def stray_canonical(page: Document) -> str:
+    """Gives one that is not repeated where it counts."""
+    canonicals, _, strays = _relations(page)
+    return next((url for url, code, _ in strays if code is None and url not in canonicals), "")
+
+
+@extractor(Message("hreflang versions"), usual=(), html_only=False)
+def alternates(page: Document) -> tuple[tuple[str, str], ...]:
+    """Gives each code with its URL."""
+    return _relations(page).alternates[: limits.ALTERNATES]
+
+
+@extractor(Message("hreflang tags outside the head"), usual=0)
+def stray_alternates(page: Document) -> int:
+    relations = _relations(page)
+    heeded = set(relations.alternates) if relations.strays else ()
+    return sum(code is not None and (code, url) not in heeded for url, code, _ in relations.strays)
+
+
+def _relations(page: Document) -> _Relations:
+    return page.once(_read_relations)
+
+
+def _read_relations(page: Document) -> _Relations:
+    links = [*(_tags(page.elements, page.base) if page.is_parsed else ()), *_headers(page.response)]
     if not links:
-        return None, NO_EXTRAS
-    spellings = {fold_escapes(response.final_url): response.final_url}  # the first of each page
+        return _Relations()
+    spellings = {fold_escapes(page.response.final_url): page.response.final_url}  # the first of each page
     links = [_Link(spellings.setdefault(fold_escapes(url), url), code, counts) for url, code, counts in links]
-    canonicals = tuple(dict.fromkeys(url for url, code, counts in links if code is None and counts))
-    alternates = dict.fromkeys((code, url) for url, code, counts in links if code is not None and counts)
-    strays = [(code, url) for url, code, counts in links if not counts]
-    return next(iter(canonicals), None), Extras(
-        canonicals=canonicals[: limits.EXAMPLES] if len(canonicals) > 1 else (),
-        stray_canonical=next((url for code, url in strays if code is None and url not in canonicals), ""),
-        alternates=tuple(alternates)[: limits.ALTERNATES],
-        stray_alternates=sum(stray[0] is not None and stray not in alternates for stray in strays),
+    return _Relations(
+        tuple(dict.fromkeys(url for url, code, counts in links if code is None and counts)),
+        tuple(dict.fromkeys((code, url) for url, code, counts in links if code is not None and counts)),
+        tuple(link for link in links if not link.counts),
     )
 
 

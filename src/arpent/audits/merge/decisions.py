@@ -4,19 +4,20 @@ from arpent.audits.merge.walls import is_headed_alike
 from arpent.audits.models.crawls import Crawl, LinkCoverage, SitemapState
 from arpent.core.url_patterns import UrlFilter
 from arpent.core.urls import respell
-from arpent.sites.facts import SCRIPTS_FAILED, Facts
+from arpent.sites.facts import Facts
 
 _ANSWER = ("status", "failure", "detail", "redirects", "in_sitemap", "crawled_at")
+_NOTES_OF_THE_ANSWER = ("googlebot_blocked", "scripts_failed", "links_unknown", "listing_unknown")
 _OF_THE_HEAD = ("title", "canonical", "robots")
 
 
 def is_kept_out(page: Facts, earlier: Facts) -> bool:
     """Whether a wall stands where the earlier page was. A site's own sign-in page is no wall in front of itself."""
     if not page.wall:
-        return page.detail.startswith(SCRIPTS_FAILED) and _has_same_html(page, earlier)
-    if not page.has_content or earlier.extras.read_at:
+        return page.notes.scripts_failed and _has_same_html(page, earlier)
+    if not page.has_content or earlier.notes.read_at:
         return True
-    return not earlier.extras.wall and not is_headed_alike(page, earlier)
+    return not earlier.notes.wall and not is_headed_alike(page, earlier)
 
 
 def _has_same_html(page: Facts, rendered: Facts) -> bool:
@@ -40,22 +41,21 @@ def merged_page(crawl: Crawl, page: Facts, earlier: Facts | None, wanted: UrlFil
 
     `links_cut` says that some page of the crawl has links that were not read.
     """
-    if earlier is None or earlier.extras.links_unknown or earlier.extras.listing_unknown:
+    if earlier is None or earlier.notes.links_unknown or earlier.notes.listing_unknown:
         page = _with_unknowns(crawl, page, earlier, links_cut)
     if earlier is None:
         return page
-    if not crawl.robots_read and earlier.extras.googlebot_blocked:
-        page = page._replace(extras=page.extras._replace(googlebot_blocked=True))
+    if not crawl.robots_read and earlier.notes.googlebot_blocked:
+        page = page.noting(googlebot_blocked=True)
     if earlier.in_sitemap and not page.in_sitemap and _may_be_listed(crawl, page, wanted):
-        listing = {name: getattr(earlier.extras, name) for name in ("lastmod", "oversized_sitemap")}
-        alternates = page.extras.alternates or earlier.extras.alternates
-        page = page._replace(in_sitemap=True, extras=page.extras._replace(alternates=alternates, **listing))
+        page = page._replace(in_sitemap=True).with_alternates(page.alternates or earlier.alternates)
+        page = page.noting(lastmod=earlier.notes.lastmod, oversized_sitemap=earlier.notes.oversized_sitemap)
     if not (earlier.known.has_content and is_kept_out(page, earlier)):
         return page
-    seen = {name: getattr(page.extras, name) for name in ("googlebot_blocked", "links_unknown", "listing_unknown")}
-    extras = earlier.extras._replace(wall=page.wall or "", read_at=earlier.extras.read_at or earlier.crawled_at, **seen)
+    seen = {name: getattr(page.notes, name) for name in _NOTES_OF_THE_ANSWER}
+    kept = earlier.noting(wall=page.wall or "", read_at=earlier.notes.read_at or earlier.crawled_at, **seen)
     final_url = respell(page.final_url, earlier.url)
-    return earlier._replace(final_url=final_url, extras=extras, **{name: getattr(page, name) for name in _ANSWER})
+    return kept._replace(final_url=final_url, **{name: getattr(page, name) for name in _ANSWER})
 
 
 def is_beyond_sight(crawl: Crawl, page: Facts) -> bool:
@@ -73,5 +73,5 @@ def _with_unknowns(crawl: Crawl, page: Facts, earlier: Facts | None, links_cut: 
     links = links_cut or (not crawl.is_whole and crawl.inherited_links is LinkCoverage.ALL)
     listing = crawl.sitemap == SitemapState.PARTIAL and crawl.inherited_sitemap and not page.in_sitemap
     if earlier:
-        links, listing = links and earlier.extras.links_unknown, listing and earlier.extras.listing_unknown
-    return page._replace(extras=page.extras._replace(links_unknown=links, listing_unknown=listing))
+        links, listing = links and earlier.notes.links_unknown, listing and earlier.notes.listing_unknown
+    return page.noting(links_unknown=links, listing_unknown=listing)

@@ -164,5 +164,5 @@ def _out_of_sight(store: Merge, unread: Iterable[int], hidden: set[int]) -> set[
 def _named(store: Merge, crawl: Crawl) -> Iterator[int]:
     """The keys of the canonicals, alternates and external links of the known state."""
     for page, _ in (page for span in crawl.spans for chunk in store.read(span) for _, page in chunk):
-        urls = page.canonical or "", *(url for _, url in page.extras.alternates), *page.extras.external_links
+        urls = page.canonical or "", *(url for _, url in page.alternates), *page.notes.external_links
         yield from map(url_key, urls)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from arpent.audits.context.link_graph import TEMPORARY
 from arpent.audits.models.crawls import Crawl
+from arpent.core.messages import Flag, Message
 from arpent.core.responses import Response
 from arpent.core.urls import site_key
 from arpent.html.blocks import LINKS_ON_A_LOGIN_PAGE, LITTLE_TEXT, BlockKind, asks_login, block_in
 from arpent.html.notices import Notice, notice_in
-from arpent.sites.facts import Facts, Wall
+from arpent.sites.facts import TEMPORARY, Facts, Wall
 
 _Appearance = tuple[str | None, str | None, int]
 
@@ -24,21 +24,6 @@ _MAINTENANCE = re.compile(
     r"(?:(?:web ?)?site |planned |system )?maintenance(?: mode| in progress| en cours| du site)?|wartung(?:sarbeiten)?"
     r"|.*\b(?:down for|closed for|offline for|unavailable for|under|undergoing|doing|performing|is in|en)"
     r"(?: some| scheduled| planned| routine)* maintenance(?: mode)?|(?:be )?(?:right back|back soon|back shortly)"
-)
-_NOT_SEEN = "The site was not seen, so no page was changed"
-_REMEDIES = {
-    Wall.LOGIN: "asks for a login. Give one with --header.",
-    Wall.CHALLENGE: "answers with a firewall's challenge or refusal. Ask the site's owner to let arpent in.",
-    Wall.MAINTENANCE: "shows a maintenance or holding page. Try again later.",
-    Wall.REFUSAL: "refuses arpent (HTTP {status}). If it needs a login, give one with --header.",
-    Wall.SERVER_ERROR: "answers HTTP {status}. Try again later.",
-    Wall.NO_ANSWER: "gave no answer ({detail}). Try again later.",
-    Wall.ROBOTS: "was not requested ({detail}). If the site is yours, --ignore-robots reads it.",
-    Wall.UNREADABLE: "could not be read ({detail}).",
-}
-_ONE_PAGE = (
-    "shows the same page as the other addresses, in place of their own. Try again later, or with --render if a "
-    "script now writes the pages."
 )
 
 
@@ -90,7 +75,7 @@ def find_outage(crawl: Crawl, pages: Iterable[tuple[Facts, Facts | None]], known
     for page, earlier in pages:
         errors += page.is_error
         was = earlier.known if earlier and earlier.known.has_content else None
-        if page.wall and not page.extras.googlebot_blocked:
+        if page.wall and not page.notes.googlebot_blocked:
             walled, lost = walled + 1, lost + (was is not None)
             home_is_walled |= page.url == crawl.home
             example = page if example is None or page.url == crawl.home else example
@@ -109,7 +94,7 @@ def find_outage(crawl: Crawl, pages: Iterable[tuple[Facts, Facts | None]], known
                 return None
     is_one_new_page = len(looks) == 1 and len(earlier_looks) > 1 and not looked_so_before
     if is_one_new_page and last_read and read > absent:
-        return Outage(f"{_NOT_SEEN}: {last_read.url} {_ONE_PAGE}", crawl.pages, errors)
+        return Outage(_not_seen(last_read), crawl.pages, errors)
     if crawl.merged:
         is_outage = not read and lost >= _FEWEST_AFTER_RESUMING
     elif home_is_walled:
@@ -118,8 +103,38 @@ def find_outage(crawl: Crawl, pages: Iterable[tuple[Facts, Facts | None]], known
         is_outage = not read and walled > absent
     if not (is_outage and example and example.wall):
         return None
-    remedy = _REMEDIES[example.wall].format(status=example.status, detail=example.detail)
-    return Outage(f"{_NOT_SEEN}: {example.url} {remedy}", crawl.pages, errors)
+    return Outage(_not_seen(example), crawl.pages, errors)
+
+
+def _not_seen(page: Facts) -> str:
+    """Says what stood in the site's place. With no wall, it is one page at every address."""
+    status, detail, header = str(page.status), page.detail, Flag("header")
+    causes = {
+        Wall.LOGIN: Message("asks for a login. Give one with {option}.", option=header),
+        Wall.CHALLENGE: Message(
+            "answers with a firewall's challenge or refusal. Ask the site's owner to let arpent in."
+        ),
+        Wall.MAINTENANCE: Message("shows a maintenance or holding page. Try again later."),
+        Wall.REFUSAL: Message(
+            "refuses arpent (HTTP {status}). If it needs a login, give one with {option}.", status=status, option=header
+        ),
+        Wall.SERVER_ERROR: Message("answers HTTP {status}. Try again later.", status=status),
+        Wall.NO_ANSWER: Message("gave no answer ({detail}). Try again later.", detail=detail),
+        Wall.ROBOTS: Message(
+            "was not requested ({detail}). If the site is yours, {option} reads it.",
+            detail=detail,
+            option=Flag("ignore_robots"),
+        ),
+        Wall.UNREADABLE: Message("could not be read ({detail}).", detail=detail),
+        None: Message(
+            "shows the same page as the other addresses, in place of their own. Try again later, or with {option} if "
+            "a script now writes the pages.",
+            option=Flag("render"),
+        ),
+    }
+    return Message(
+        "The site was not seen, so no page was changed: {url} {cause}", url=page.url, cause=causes[page.wall]
+    )
 
 
 def _has_moved(page: Facts) -> bool:

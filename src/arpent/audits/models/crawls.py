@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
+from typing import Any
 
 from arpent.audits.options import AuditOptions as AuditOptions
 
@@ -58,6 +59,10 @@ class Crawl:
     carried_at: int | None = field(default=None, metadata=_INTERNAL)  # where they start; None if none was sought
     inherited_links: LinkCoverage = field(default=LinkCoverage.NONE, metadata=_INTERNAL)
     inherited_sitemap: bool = field(default=False, metadata=_INTERNAL)
+    # Every option that decides which pages are read. Some are also fields above.
+    options: Mapping[str, Any] = field(default_factory=dict, metadata=_INTERNAL)
+    # For each `extractor_set` that its pages may have: the version of each extractor.
+    extractors: Mapping[str, Mapping[str, int]] = field(default_factory=dict, metadata=_INTERNAL)
 
     @property
     def filtered(self) -> bool:

@@ -35,11 +35,12 @@ class Issue:
 class Evidence(str):
     """What a rule says of a page, with the keys of the things that are at fault. Each is a finding of its own."""
 
+    text: str  # which may be a `Message`
     objects: tuple[int, ...]
 
     def __new__(cls, text: str, objects: Iterable[int]) -> Self:
         evidence = super().__new__(cls, text)
-        evidence.objects = tuple(sorted(set(objects)))
+        evidence.text, evidence.objects = text, tuple(sorted(set(objects)))
         return evidence
 
 

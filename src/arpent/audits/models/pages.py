@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from arpent.audits.models.ignores import IgnoredIssue
 from arpent.core.responses import Failure, Hop
@@ -40,10 +41,11 @@ class Page:
     ignored: Mapping[str, IgnoredIssue] = field(default_factory=dict)
     render_differences: RenderDifferences | None = None
     content_from: str | None = None  # when it was last read, if the last request was kept out
+    facts: Mapping[str, Any] = field(default_factory=dict)  # by extractor; one that has not read the page is left out
+    not_checked: Mapping[str, str] = field(default_factory=dict)  # the rules that lack a fact of it, with the reason
 
 
-@dataclass(frozen=True, slots=True)
-class PageFilter:
-    issue: str | None = None
-    status: int | None = None
-    search: str | None = None
+def PageFilter(issue: str | None = None, status: int | None = None, search: str | None = None) -> Any:
+    from arpent.audits.models.views import PageQuery
+
+    return PageQuery(search or "", issue, status=None if status is None else str(status))

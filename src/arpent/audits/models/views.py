@@ -1,8 +1,9 @@
 """What is asked of a site's overview, pages and keywords, and what they hold."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from urllib.parse import unquote
 
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.models.issues import Issue, Severity
@@ -49,6 +50,8 @@ class PageSort(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class PageQuery:
+    """Which pages are wanted, in every front end. Only a list that is shown a stretch at a time is sorted."""
+
     search: str = ""
     issue: str | None = None
     severity: Severity | None = None
@@ -56,6 +59,25 @@ class PageQuery:
     sort: PageSort = PageSort.ISSUES
     descending: bool = True
     state: PageState | None = None
+
+    @property
+    def facets(self) -> dict[str, str | None]:
+        return {"issue": self.issue, "severity": self.severity, "status": self.status, "state": self.state}
+
+
+def page_labels(group: StatusGroup, status: int, issues: Sequence[Issue], *, indexable: bool) -> list[tuple[str, str]]:
+    """Lists the facets and values that a page matches. What an earlier crawl saw of one may no longer hold."""
+    labels = [("status", group.value)]
+    if group is not StatusGroup.NOT_SEEN:
+        labels.append(("status", str(status)))
+        labels += [("issue", issue.id) for issue in issues]
+        labels += [("severity", issue.severity.value) for issue in issues] or [("state", "clean")]
+        labels += [("state", "indexable")] * indexable
+    return labels
+
+
+def searched_text(url: str, title: str | None, description: str | None, h1: str | None) -> str:
+    return f"{url}\n{unquote(url) if '%' in url else ''}\n{title or ''}\n{description or ''}\n{h1 or ''}".lower()
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +108,7 @@ class PageDetail:
     links_in: list[LinkIn]  # the first of them
     links_in_total: int
     keywords: list[MappedKeyword]  # those with most clicks; `page.keyword_count` counts all
+    fact_labels: Mapping[str, str]  # for `page.facts`
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.rule import Scope, rule
+from arpent.core.messages import Message
 from arpent.core.responses import Failure
 from arpent.sites.facts import Facts
 
@@ -18,10 +19,10 @@ from arpent.sites.facts import Facts
 def error(page: Facts, site: SiteContext) -> str | None:
     if not page.is_error:
         return None
-    evidence = f"No answer: {page.detail}" if page.failure else f"HTTP {page.status}"
+    evidence = Message("No answer: {detail}", detail=page.detail) if page.failure else f"HTTP {page.status}"
     if linking := site.links.linking_to(page):
-        return f"{evidence}; linked from {linking}"
-    return f"{evidence}; listed in the sitemap" if page.in_sitemap else evidence
+        return Message("{answer}; linked from {pages}", answer=evidence, pages=linking)
+    return Message("{answer}; listed in the sitemap", answer=evidence) if page.in_sitemap else evidence
 
 
 @rule(
@@ -35,7 +36,7 @@ def error(page: Facts, site: SiteContext) -> str | None:
 def robots_blocked(page: Facts, site: SiteContext) -> str | None:
     if page.failure != Failure.ROBOTS:
         return None
-    return f"{page.final_url} was not requested: {page.detail}"
+    return Message("{url} was not requested: {detail}", url=page.final_url, detail=page.detail)
 
 
 @rule(
@@ -48,5 +49,6 @@ def robots_blocked(page: Facts, site: SiteContext) -> str | None:
 def redirect(page: Facts, site: SiteContext) -> str | None:
     if page.redirects:
         statuses = ", ".join("refresh" if hop.status < 300 else str(hop.status) for hop in page.redirects)
-        return f"To {page.final_url} ({statuses})"
-    return f"HTTP {page.status}, with no address to follow" if 300 <= page.status < 400 else None
+        return Message("To {target}", target=f"{page.final_url} ({statuses})")
+    is_redirect = 300 <= page.status < 400
+    return Message("HTTP {status}, with no address to follow", status=page.status) if is_redirect else None

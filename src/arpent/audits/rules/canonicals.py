@@ -2,8 +2,10 @@
 
 from arpent.audits.context.page_index import Standing
 from arpent.audits.context.site import SiteContext
+from arpent.audits.extractors.relations import conflicting_canonicals, stray_canonical
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Scope, about, listed, rule
+from arpent.audits.rules.rule import Need, Scope, about, listed, rule
+from arpent.core.messages import Message
 from arpent.sites.facts import Facts
 
 
@@ -14,6 +16,7 @@ from arpent.sites.facts import Facts
     "Its canonical fails",
     "Name a page that answers 200, or the page itself. Search engines set aside a canonical that fails, and choose "
     "for themselves.",
+    needs=[Need.LOOKUPS],
 )
 def canonical_to_error(page: Facts, site: SiteContext) -> str | None:
     return _leads_to(Standing.ERROR, page, site)
@@ -25,6 +28,7 @@ def canonical_to_error(page: Facts, site: SiteContext) -> str | None:
     Scope.CONTENT,
     "Its canonical is noindex",
     "Remove noindex from the canonical page, or name another. As it is, both may stay out of search results.",
+    needs=[Need.LOOKUPS],
 )
 def canonical_to_noindex(page: Facts, site: SiteContext) -> str | None:
     return None if page.noindex() else _leads_to(Standing.NOINDEX, page, site)
@@ -36,6 +40,7 @@ def canonical_to_noindex(page: Facts, site: SiteContext) -> str | None:
     Scope.CONTENT,
     "Its canonical redirects",
     "Name the address at which the redirect ends. The canonical votes for one address and the redirect for another.",
+    needs=[Need.LOOKUPS],
 )
 def canonical_to_redirect(page: Facts, site: SiteContext) -> str | None:
     return _leads_to(Standing.REDIRECT, page, site)
@@ -47,6 +52,7 @@ def canonical_to_redirect(page: Facts, site: SiteContext) -> str | None:
     Scope.CONTENT,
     "Its canonical has another canonical",
     "Choose one address to be shown, and name it on every copy and on that page itself.",
+    needs=[Need.LOOKUPS],
 )
 def canonical_chain(page: Facts, site: SiteContext) -> str | None:
     return _leads_to(Standing.COPY, page, site)
@@ -59,9 +65,11 @@ def canonical_chain(page: Facts, site: SiteContext) -> str | None:
     "Several canonicals disagree",
     "Keep one, in the head or in the Link header. A theme and a plugin often each add their own, and Google is then "
     "likely to use none.",
+    needs=[conflicting_canonicals],
 )
 def canonical_conflict(page: Facts, site: SiteContext) -> str | None:
-    return f"It names {listed(page.extras.canonicals)}" if page.extras.canonicals else None
+    urls = conflicting_canonicals.of(page)
+    return Message("It names {urls}", urls=listed(urls)) if urls else None
 
 
 @rule(
@@ -71,13 +79,14 @@ def canonical_conflict(page: Facts, site: SiteContext) -> str | None:
     "Its canonical is outside the head",
     "Move it to the top of <head>: Google ignores it anywhere else. If it seems to be there already, an element before "
     "it, such as <img> or <div>, ends the head early.",
+    needs=[stray_canonical],
 )
 def canonical_outside_head(page: Facts, site: SiteContext) -> str | None:
-    return f"The body names {page.extras.stray_canonical}" if page.extras.stray_canonical else None
+    return Message("The body names {url}", url=url) if (url := stray_canonical.of(page)) else None
 
 
 def _leads_to(standing: Standing, page: Facts, site: SiteContext) -> str | None:
     canonical = page.canonical
     if canonical is None or canonical == page.url or site.index.standing(canonical) is not standing:
         return None
-    return about([canonical], f"The canonical {canonical} {site.index.fault(canonical)}")
+    return about([canonical], Message("The canonical {url} {fault}", url=canonical, fault=site.index.fault(canonical)))

@@ -1,10 +1,11 @@
 """Rules about a page's own text."""
 
 from arpent.audits.context.site import SiteContext
+from arpent.audits.extractors.text import awaits_scripts, has_exhibit, is_shell, opening
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Scope, rule
+from arpent.audits.rules.rule import Need, Scope, rule, shared_with
 from arpent.audits.rules.side_pages import is_side_page
-from arpent.core.text import counted
+from arpent.core.messages import Message, Plural
 from arpent.html.soft_404 import says_not_found
 from arpent.sites.facts import Facts
 
@@ -16,9 +17,12 @@ from arpent.sites.facts import Facts
     "It says not found, but answers 200",
     "Answer 404 or 410 for a page that does not exist, or redirect to its replacement. Search engines leave such a "
     "page out, yet keep spending requests on it.",
+    needs=[opening],
 )
 def soft_404(page: Facts, site: SiteContext) -> str | None:
-    return f"It reads: {page.extras.opening[:120]}" if _says_not_found(page) and not page.noindex() else None
+    if page.noindex() or not _says_not_found(page):
+        return None
+    return Message("It reads: {quote}", quote=opening.of(page)[:120])
 
 
 @rule(
@@ -28,10 +32,11 @@ def soft_404(page: Facts, site: SiteContext) -> str | None:
     "Same text as another page",
     "Choose one address, and redirect the others to it or name it as their canonical. Copies bring no penalty, but "
     "search engines show only one, and may not choose yours.",
+    needs=[Need.OTHER_PAGES, opening],
 )
 def content_duplicate(page: Facts, site: SiteContext) -> str | None:
     others = site.copies.sharing(page, "text")
-    return f"Shared with {others}" if others and not _says_not_found(page) else None
+    return shared_with(others) if others and not _says_not_found(page) else None
 
 
 @rule(
@@ -41,12 +46,13 @@ def content_duplicate(page: Facts, site: SiteContext) -> str | None:
     "Nearly the same text as another page",
     "Merge the pages, name one as the canonical, or write what sets each apart. Search engines may group them and "
     "show only one.",
+    needs=[Need.OTHER_PAGES, opening],
 )
 def content_near_duplicate(page: Facts, site: SiteContext) -> str | None:
     near = site.copies.near(page)
     if near is None or site.copies.sharing(page, "text") or _says_not_found(page):
         return None
-    return f"About {min(near[0], 99)}% the same as {near[1]}"
+    return Message("About {count}% the same as {url}", count=min(near[0], 99), url=near[1])
 
 
 @rule(
@@ -56,16 +62,18 @@ def content_near_duplicate(page: Facts, site: SiteContext) -> str | None:
     "Almost no text",
     "No length is needed to rank, but a page this empty may be taken for an error. Complete it, merge it into another, "
     "or give it noindex. If a script writes its text, audit again with scripts run.",
+    needs=[opening, has_exhibit, is_shell],
 )
 def content_thin(page: Facts, site: SiteContext) -> str | None:
     words, least = page.own_words, site.thresholds.words_min
-    if words is None or words >= least or page.extras.has_exhibit or _says_not_found(page):
+    if words is None or words >= least or has_exhibit.of(page) or _says_not_found(page):
         return None
-    if page.awaits_scripts or is_side_page(page):
+    if awaits_scripts(page) or is_side_page(page):
         return None
-    return f"{counted(words, 'word')} outside the menus, under {least}"
+    count = Plural("{count} word|{count} words", count=words)
+    return Message("{words} outside the menus, under {least}", words=count, least=least)
 
 
 def _says_not_found(page: Facts) -> bool:
-    opening = page.extras.opening
-    return bool(opening) and says_not_found(page.title or "", f"{page.h1 or ''}\n{opening.removeprefix(page.h1 or '')}")
+    text = opening.of(page)
+    return bool(text) and says_not_found(page.title or "", f"{page.h1 or ''}\n{text.removeprefix(page.h1 or '')}")

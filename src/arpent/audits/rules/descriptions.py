@@ -2,7 +2,8 @@
 
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Scope, rule
+from arpent.audits.rules.rule import Need, Scope, rule, shared_with, too_long, too_short
+from arpent.core.messages import Message
 from arpent.sites.facts import Facts
 
 
@@ -15,7 +16,7 @@ from arpent.sites.facts import Facts
     "under its search result is always taken from the page.",
 )
 def description_missing(page: Facts, site: SiteContext) -> str | None:
-    return None if page.meta_description else "The meta description is absent or blank"
+    return None if page.meta_description else Message("The meta description is absent or blank")
 
 
 @rule(
@@ -24,10 +25,10 @@ def description_missing(page: Facts, site: SiteContext) -> str | None:
     Scope.CONTENT,
     "Same description as another page",
     "Describe each page for itself: one text for many pages does not help a searcher to choose.",
+    needs=[Need.OTHER_PAGES, Need.INDEXABLE_PAGES],
 )
 def description_duplicate(page: Facts, site: SiteContext) -> str | None:
-    others = site.copies.sharing(page, "meta_description")
-    return f"Shared with {others}" if others else None
+    return shared_with(site.copies.sharing(page, "meta_description"))
 
 
 @rule(
@@ -38,8 +39,7 @@ def description_duplicate(page: Facts, site: SiteContext) -> str | None:
     "Shorten the description, or put what matters first: search results cut the rest.",
 )
 def description_long(page: Facts, site: SiteContext) -> str | None:
-    length, most = len(page.meta_description or ""), site.thresholds.description_max
-    return f"{length} characters, over {most}" if length > most else None
+    return too_long(page.meta_description, site.thresholds.description_max)
 
 
 @rule(
@@ -51,5 +51,4 @@ def description_long(page: Facts, site: SiteContext) -> str | None:
     "the page better than an extract would.",
 )
 def description_short(page: Facts, site: SiteContext) -> str | None:
-    length, least = len(page.meta_description or ""), site.thresholds.description_min
-    return f"{length} characters, under {least}" if 0 < length < least else None
+    return too_short(page.meta_description, site.thresholds.description_min)

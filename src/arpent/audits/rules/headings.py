@@ -3,6 +3,7 @@
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.rule import Scope, rule
+from arpent.core.messages import Message
 from arpent.sites.facts import Facts
 
 
@@ -14,7 +15,7 @@ from arpent.sites.facts import Facts
     "Mark the page's main heading as <h1>. Screen readers go by it, and search engines may take the title from it.",
 )
 def h1_missing(page: Facts, site: SiteContext) -> str | None:
-    return None if page.h1_count else "The page has no <h1>"
+    return None if page.h1_count else Message("The page has no {tag}", tag="<h1>")
 
 
 @rule(
@@ -25,4 +26,4 @@ def h1_missing(page: Facts, site: SiteContext) -> str | None:
     "Keep <h1> for the main heading and use <h2> below it, so that it is clear which one names the page.",
 )
 def h1_multiple(page: Facts, site: SiteContext) -> str | None:
-    return f"{page.h1_count} <h1> elements" if page.h1_count > 1 else None
+    return Message("{count} <h1> elements", count=str(page.h1_count)) if page.h1_count > 1 else None

@@ -2,11 +2,12 @@
 
 from arpent.audits.context.page_index import Standing
 from arpent.audits.context.site import SiteContext
+from arpent.audits.extractors.relations import alternates, stray_alternates
 from arpent.audits.models.crawls import SitemapState
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.language_tags import DEFAULT, code_fault
-from arpent.audits.rules.rule import Scope, about, listed, rule
-from arpent.core.text import counted
+from arpent.audits.rules.rule import Need, Scope, about, listed, rule
+from arpent.core.messages import Message, Plural, sentences
 from arpent.sites.facts import Facts
 
 
@@ -16,16 +17,17 @@ from arpent.sites.facts import Facts
     Scope.ALTERNATES,
     "An hreflang version does not link back",
     "Give every version the same list of versions. Google ignores a pair unless each of the two names the other.",
+    needs=[Need.LOOKUPS, Need.WHOLE_SITEMAP, alternates],
 )
 def hreflang_no_return(page: Facts, site: SiteContext) -> str | None:
     if site.crawl.sitemap == SitemapState.PARTIAL and not site.crawl.knows_sitemap:
         return None  # the link back may be in the part that was not read
     silent = [
         url
-        for url in dict.fromkeys(url for _, url in page.extras.alternates)
+        for url in dict.fromkeys(url for _, url in alternates.of(page))
         if site.index.standing(url) in (Standing.INDEXABLE, Standing.FILE) and not site.names_as_alternate(url, page)
     ]
-    return about(silent, f"Not named by {listed(silent)}") if silent else None
+    return about(silent, Message("Not named by {urls}", urls=listed(silent))) if silent else None
 
 
 @rule(
@@ -35,10 +37,11 @@ def hreflang_no_return(page: Facts, site: SiteContext) -> str | None:
     "An hreflang code is invalid",
     "Write an ISO 639-1 language and, if needed, an ISO 3166-1 country: en, en-GB, zh-Hant, or x-default. Google reads "
     "neither a country alone nor a region such as EU or 419.",
+    needs=[alternates],
 )
 def hreflang_invalid_code(page: Facts, site: SiteContext) -> str | None:
-    faults = [f"{code} {fault}" for code, _ in page.extras.alternates if (fault := code_fault(code))]
-    return about(faults, listed(faults))
+    faults = [(code, fault) for code, _ in alternates.of(page) if (fault := code_fault(code))]
+    return about((code for code, _ in faults), listed([fault for _, fault in faults]))
 
 
 @rule(
@@ -47,11 +50,12 @@ def hreflang_invalid_code(page: Facts, site: SiteContext) -> str | None:
     Scope.ALTERNATES,
     "An hreflang version cannot be indexed",
     "Name each version by its canonical address, which answers 200 and may be indexed. Drop those that are gone.",
+    needs=[Need.LOOKUPS, alternates],
 )
 def hreflang_not_indexable(page: Facts, site: SiteContext) -> str | None:
     faults = [
-        (url, f"{url} ({code}) {fault}")
-        for code, url in page.extras.alternates
+        (url, sentences(f"{url} ({code})", fault))
+        for code, url in alternates.of(page)
         if (fault := site.index.fault(url))
         # x-default is meant for an address that sends each visitor to their language.
         and not (code.lower() == DEFAULT and site.index.standing(url) is Standing.REDIRECT)
@@ -65,12 +69,13 @@ def hreflang_not_indexable(page: Facts, site: SiteContext) -> str | None:
     Scope.ALTERNATES,
     "One hreflang code names two pages",
     "Name one page for each code. If tags, headers and the sitemap all give hreflang, keep only one of the three.",
+    needs=[alternates],
 )
 def hreflang_conflict(page: Facts, site: SiteContext) -> str | None:
     first: dict[str, str] = {}
-    for code, url in page.extras.alternates:
+    for code, url in alternates.of(page):
         if first.setdefault(code.lower(), url) != url:
-            return f"{code} is both {first[code.lower()]} and {url}"
+            return Message("{code} is both {url} and {url2}", code=code, url=first[code.lower()], url2=url)
     return None
 
 
@@ -81,9 +86,11 @@ def hreflang_conflict(page: Facts, site: SiteContext) -> str | None:
     "hreflang is outside the head",
     "Move the tags to the top of <head>: Google ignores them anywhere else. If they seem to be there already, an "
     "element before them, such as <img> or <div>, ends the head early.",
+    needs=[stray_alternates],
 )
 def hreflang_outside_head(page: Facts, site: SiteContext) -> str | None:
-    return f"{counted(page.extras.stray_alternates, 'tag')} in the body" if page.extras.stray_alternates else None
+    count = stray_alternates.of(page)
+    return Plural("{count} tag in the body|{count} tags in the body", count=count) if count else None
 
 
 @rule(
@@ -92,9 +99,10 @@ def hreflang_outside_head(page: Facts, site: SiteContext) -> str | None:
     Scope.ALTERNATES,
     "Its hreflang leaves the page itself out",
     "Add the page's own address and language to its list: Google asks each version to name itself too.",
+    needs=[alternates],
 )
 def hreflang_no_self(page: Facts, site: SiteContext) -> str | None:
-    alternates = page.extras.alternates
-    if any(url == page.url for _, url in alternates):
+    versions = alternates.of(page)
+    if any(url == page.url for _, url in versions):
         return None
-    return f"It names only {listed([f'{url} ({code})' for code, url in alternates])}"
+    return Message("It names only {urls}", urls=listed([f"{url} ({code})" for code, url in versions]))

@@ -2,7 +2,8 @@
 
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Scope, rule
+from arpent.audits.rules.rule import Need, Scope, rule
+from arpent.core.messages import Message
 from arpent.sites.facts import Facts
 
 
@@ -13,6 +14,7 @@ from arpent.sites.facts import Facts
     "The site cannot be indexed",
     "Unless the site is meant to stay out of search results, fix this before anything else. Look for a noindex, a "
     "canonical or a robots.txt rule that was left over from a staging site.",
+    needs=[Need.HOME],
 )
 def site_not_indexable(page: Facts, site: SiteContext) -> str | None:
     return site.indexability.fault(site.index) if page.url == site.crawl.home else None
@@ -25,9 +27,10 @@ def site_not_indexable(page: Facts, site: SiteContext) -> str | None:
     "robots.txt keeps Google out",
     "If the page should rank, allow it in robots.txt, in the group for Googlebot or else in the one for all agents. "
     "Google cannot read the page, so it shows it with no description, or not at all.",
+    needs=[Need.ROBOTS_TXT],
 )
 def googlebot_blocked(page: Facts, site: SiteContext) -> str | None:
-    return "robots.txt forbids it to Googlebot" if page.extras.googlebot_blocked else None
+    return Message("robots.txt forbids it to Googlebot") if page.notes.googlebot_blocked else None
 
 
 @rule(
@@ -51,4 +54,4 @@ def noindex(page: Facts, site: SiteContext) -> str | None:
     "page 2 of a list included, should name its own address, with the same scheme, host and final slash.",
 )
 def canonical_mismatch(page: Facts, site: SiteContext) -> str | None:
-    return None if page.canonical in (None, page.final_url) else f"The canonical is {page.canonical}"
+    return None if page.canonical in (None, page.final_url) else Message("The canonical is {url}", url=page.canonical)

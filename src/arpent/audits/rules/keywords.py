@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Scope, rule
+from arpent.audits.rules.rule import Need, Scope, rule
+from arpent.core.messages import Message, sentences
 from arpent.sites.facts import Facts
 
 
@@ -18,7 +19,7 @@ from arpent.sites.facts import Facts
 def keyword_target_not_indexable(page: Facts, site: SiteContext) -> str | None:
     keywords = site.aims.chosen.get(site.index.key(page))
     fault = keywords and site.index.fault(page.url)
-    return f"The target of {_quoted(keywords)} {fault}" if keywords and fault else None
+    return sentences(_target_of(keywords), fault) if keywords and fault else None
 
 
 @rule(
@@ -31,7 +32,9 @@ def keyword_target_not_indexable(page: Facts, site: SiteContext) -> str | None:
 )
 def ranking_page_not_indexable(page: Facts, site: SiteContext) -> str | None:
     keyword = site.aims.lost.get(site.index.key(page))
-    return keyword and f"It ranks for {_quoted([keyword])}, but {site.index.fault(page.url)}"
+    return keyword and Message(
+        "It ranks for “{keyword}”, but {fault}", keyword=keyword, fault=site.index.fault(page.url)
+    )
 
 
 @rule(
@@ -41,14 +44,15 @@ def ranking_page_not_indexable(page: Facts, site: SiteContext) -> str | None:
     "Its keyword is in neither title nor H1",
     "Use the searcher's words in the title or the main heading, once and where they read well. If they do not fit the "
     "page, the keyword may need a page of its own.",
+    needs=[Need.INDEXABLE_PAGES],
 )
 def keyword_not_in_title_or_h1(page: Facts, site: SiteContext) -> str | None:
     key = site.index.key(page)
     # A page ranks for far more queries than a title can hold, so only the best of those counts.
     keywords = site.aims.chosen.get(key) or ([site.aims.best[key]] if key in site.aims.best else [])
     absent = [keyword for keyword in keywords if page.indexable and not site.aims.is_named(keyword, page)]
-    return f"The target of {_quoted(absent)}" if absent else None
+    return _target_of(absent) if absent else None
 
 
-def _quoted(keywords: Sequence[str]) -> str:
-    return ", ".join(f"“{keyword}”" for keyword in keywords)
+def _target_of(keywords: Sequence[str]) -> str:
+    return Message("The target of {keywords}", keywords=", ".join(f"“{keyword}”" for keyword in keywords))

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from arpent.core.messages import Message
+
 DEFAULT = "x-default"
 
 _LANGUAGES = (
@@ -31,10 +33,13 @@ def code_fault(code: str) -> str | None:
     if code.lower() == DEFAULT:
         return None
     parts = _CODE.fullmatch(code.lower())
+    if parts is None and "_" in code:
+        return Message("{code} needs a hyphen", code=code)
     if parts is None:
-        return "needs a hyphen" if "_" in code else "is not of the form en or en-GB"
+        return Message("{code} is not of the form en or en-GB", code=code)
     if parts[1] not in _LANGUAGES:
-        return "does not start with a language"
-    if parts[2] and parts[2] not in _COUNTRIES:
-        return "should end in GB" if parts[2] == "uk" else "does not end in a country"
-    return None
+        return Message("{code} does not start with a language", code=code)
+    if parts[2] == "uk":
+        return Message("{code} should end in GB", code=code)
+    is_country = not parts[2] or parts[2] in _COUNTRIES
+    return None if is_country else Message("{code} does not end in a country", code=code)

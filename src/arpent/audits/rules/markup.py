@@ -1,8 +1,15 @@
 """Rules about a page's markup and what it loads."""
 
 from arpent.audits.context.site import SiteContext
+from arpent.audits.extractors.markup import (
+    has_viewport,
+    images_without_alt,
+    insecure_resources,
+    json_ld_fault,
+)
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.rule import Scope, about_examples, listed, rule
+from arpent.core.messages import Message
 from arpent.sites.facts import Facts
 
 
@@ -13,9 +20,10 @@ from arpent.sites.facts import Facts
     "A secure page loads over HTTP",
     "Load these with https://. Browsers block such scripts, styles and frames, and drop an image or a video that has "
     "no secure address.",
+    needs=[insecure_resources],
 )
 def mixed_content(page: Facts, site: SiteContext) -> str | None:
-    urls = page.extras.insecure
+    urls = insecure_resources.of(page)
     return about_examples(urls, listed(urls)) if urls else None
 
 
@@ -26,9 +34,10 @@ def mixed_content(page: Facts, site: SiteContext) -> str | None:
     "Its JSON-LD does not parse",
     "Correct the syntax, often a stray comma or an unescaped quote, and try the page in Google's Rich Results Test. A "
     "block that does not parse earns no rich result.",
+    needs=[json_ld_fault],
 )
 def json_ld_invalid(page: Facts, site: SiteContext) -> str | None:
-    return page.extras.json_ld_fault
+    return json_ld_fault.of(page)
 
 
 @rule(
@@ -38,9 +47,10 @@ def json_ld_invalid(page: Facts, site: SiteContext) -> str | None:
     "No viewport for phones",
     'Add <meta name="viewport" content="width=device-width, initial-scale=1">. Without it a phone shrinks the desktop '
     "layout, and Google indexes what a phone sees.",
+    needs=[has_viewport],
 )
 def viewport_missing(page: Facts, site: SiteContext) -> str | None:
-    return 'The page has no <meta name="viewport">' if page.extras.no_viewport else None
+    return None if has_viewport.of(page) else Message("The page has no {tag}", tag='<meta name="viewport">')
 
 
 @rule(
@@ -49,9 +59,10 @@ def viewport_missing(page: Facts, site: SiteContext) -> str | None:
     Scope.INDEXABLE,
     "An image has no alt attribute",
     'Say in alt what the image shows, for image search and for screen readers. Give alt="" to mere decoration.',
+    needs=[images_without_alt],
 )
 def image_alt_missing(page: Facts, site: SiteContext) -> str | None:
-    urls = page.extras.images_without_alt
+    urls = images_without_alt.of(page)
     return about_examples(urls, listed(urls)) if urls else None
 
 
@@ -63,4 +74,4 @@ def image_alt_missing(page: Facts, site: SiteContext) -> str | None:
     'Declare it, as in <html lang="en">. Screen readers and translation tools go by it; Google goes by the text alone.',
 )
 def lang_missing(page: Facts, site: SiteContext) -> str | None:
-    return None if page.lang else "<html> has no lang attribute"
+    return None if page.lang else Message("<html> has no lang attribute")

@@ -1,13 +1,13 @@
 """Rules about the way in which an address redirects."""
 
-from arpent.audits.context.link_graph import TEMPORARY
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Evidence, Severity
 from arpent.audits.rules.rule import Scope, listed, rule
 from arpent.audits.rules.side_pages import is_login, is_side_page
+from arpent.core.messages import Message
 from arpent.core.responses import Failure
 from arpent.core.urls import site_key
-from arpent.sites.facts import Facts
+from arpent.sites.facts import TEMPORARY, Facts
 
 
 @rule(
@@ -34,7 +34,8 @@ def redirect_loop(page: Facts, site: SiteContext) -> str | None:
 def redirect_chain(page: Facts, site: SiteContext) -> str | None:
     if len(page.redirects) < 2 or page.failure == Failure.REDIRECT_LOOP or _is_detour(page):
         return None
-    return f"{len(page.redirects)} hops: {' → '.join([*(hop.url for hop in page.redirects), page.final_url])}"
+    path = " → ".join([*(hop.url for hop in page.redirects), page.final_url])
+    return Message("{count} hops: {path}", count=len(page.redirects), path=path)
 
 
 @rule(
@@ -52,7 +53,9 @@ def redirect_temporary(page: Facts, site: SiteContext) -> str | None:
     if is_side_page(page) or _is_action(page):
         return None
     hop = next((hop for hop in page.redirects if hop.status in TEMPORARY), None)
-    return f"{hop.url} answers {hop.status}, on the way to {page.final_url}" if hop else None
+    if hop is None:
+        return None
+    return Message("{url} answers {status}, on the way to {url2}", url=hop.url, status=hop.status, url2=page.final_url)
 
 
 @rule(
@@ -64,7 +67,7 @@ def redirect_temporary(page: Facts, site: SiteContext) -> str | None:
 )
 def link_to_redirect(page: Facts, site: SiteContext) -> str | None:
     keys, urls = site.links.moved(page)
-    return Evidence(f"Links to {listed(urls, len(keys))}", keys) if keys else None
+    return Evidence(Message("Links to {urls}", urls=listed(urls, len(keys))), keys) if keys else None
 
 
 def _is_action(page: Facts) -> bool:

@@ -1,63 +1,63 @@
-"""Every rule, worst first, and their use on one page."""
+"""Finds every rule, and uses them on one page."""
 
+import pkgutil
+from collections.abc import Collection
 from functools import cache
+from importlib import import_module
 
+from arpent.audits import rules
 from arpent.audits.context.page_index import Standing
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules import (
-    answers,
-    canonicals,
-    content,
-    descriptions,
-    headings,
-    hreflang,
-    indexing,
-    keywords,
-    links,
-    markup,
-    redirects,
-    scripts,
-    sitemaps,
-    titles,
-)
-from arpent.audits.rules.rule import Check, Rule, Scope
+from arpent.audits.rules.rule import Need, Rule, RuleCheck
 from arpent.sites.facts import Facts
 
-# Within a severity, the most harmful first.
-_SUBJECTS = (
-    *(indexing, answers, keywords, links, canonicals, scripts, redirects, titles),
-    *(content, hreflang, sitemaps, descriptions, headings, markup),
+# Within a severity, the most harmful subjects come first. A module that is not named here comes after them.
+_FIRST_SUBJECTS = (
+    *("indexing", "answers", "keywords", "links", "canonicals", "scripts", "redirects", "titles"),
+    *("content", "hreflang", "sitemaps", "descriptions", "headings", "markup"),
 )
 
-RULES = sorted(
-    (value for subject in _SUBJECTS for value in vars(subject).values() if isinstance(value, Rule)),
-    key=lambda rule: list(Severity).index(rule.issue.severity),
-)
+
+def find_rules() -> list[Rule]:
+    """Lists the rules of every module of this folder, worst first."""
+    names = dict.fromkeys([*_FIRST_SUBJECTS, *(module.name for module in pkgutil.iter_modules(rules.__path__))])
+    modules = [import_module(f"{rules.__name__}.{name}") for name in names]
+    found = dict.fromkeys(value for module in modules for value in vars(module).values() if isinstance(value, Rule))
+    return sorted(found, key=lambda rule: list(Severity).index(rule.issue.severity))
+
+
+RULES = find_rules()
 ISSUES = {rule.issue.id: rule.issue for rule in RULES}
 
 
+def needing(needs: Collection[Need | str]) -> list[str]:
+    """Gives the ids of the rules that have any of these needs. A fact is given by its name."""
+    return [rule.issue.id for rule in RULES if not rule.needs.isdisjoint(needs)] if needs else []
+
+
 def judge_page(page: Facts, site: SiteContext) -> dict[str, str]:
-    """The evidence of each issue that the page has. One that could not be read keeps those of its last reading."""
-    return _judge(page.known, site) | _judge(page, site) if page.extras.read_at else _judge(page, site)
+    """Gives the evidence of each issue. A page that could not be read keeps those of its last reading."""
+    return _judge(page.known, site) | _judge(page, site) if page.notes.read_at else _judge(page, site)
 
 
 def _judge(page: Facts, site: SiteContext) -> dict[str, str]:
     indexable = page.indexable
-    checks = _checks(
+    checks = checks_for(
+        site.stored.lacking(page),
+        page=True,
         content=page.has_content,
         links=site.has_links,
         indexable=indexable,
         listed=page.in_sitemap,
-        alternates=bool(page.extras.alternates) and (indexable or site.index.standing(page.url) is Standing.FILE),
+        alternates=bool(page.alternates) and (indexable or site.index.standing(page.url) is Standing.FILE),
         keywords=bool(site.aims),
     )
     return {id: evidence for id, check in checks if (evidence := check(page, site))}
 
 
 @cache
-def _checks(**within: bool) -> list[tuple[str, Check]]:
-    """`within` says of each scope, by its name, whether the page is in it."""
-    return [
-        (rule.issue.id, rule.check) for rule in RULES if rule.scope is Scope.PAGE or within[rule.scope.name.lower()]
-    ]
+def checks_for(lacking: frozenset[str], **within: bool) -> list[tuple[str, RuleCheck]]:
+    """Picks the rules for a page that lacks these facts. `within` says of each scope whether the page is in it."""
+    in_scope = (rule for rule in RULES if within[rule.scope.name.lower()] and (within["content"] or not rule.html_only))
+    return [(rule.issue.id, rule.check) for rule in in_scope if rule.needs.isdisjoint(lacking)]

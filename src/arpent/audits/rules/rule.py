@@ -3,17 +3,22 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Any
 
 from arpent.audits.context.link_graph import NAMED
 from arpent.audits.context.site import SiteContext
+from arpent.audits.extractors.extractor import Extractor
 from arpent.audits.models.issues import Evidence, Issue, Severity
+from arpent.core.messages import Message, joined
 from arpent.core.urls import url_key
 from arpent.sites.facts import Facts
 
-Check = Callable[[Facts, SiteContext], str | None]
+RuleCheck = Callable[[Facts, SiteContext], str | None]
 
 
 class Scope(Enum):
+    """The pages that a rule is asked about."""
+
     PAGE = auto()  # every page
     CONTENT = auto()  # HTML that answered 200 without a redirect
     LINKS = auto()  # every page, in a crawl that followed links
@@ -23,28 +28,92 @@ class Scope(Enum):
     KEYWORDS = auto()  # every page, on a site that has keywords
 
 
+class Need(Enum):
+    """What a crawl must have seen for a rule to be judged. Without it, the rule is not checked."""
+
+    LINKS = auto()
+    EVERY_LINK = auto()
+    UNLISTED_PAGES = auto()  # those that no sitemap lists
+    OTHER_PAGES = auto()  # the finding depends on which other pages the crawl saw
+    INDEXABLE_PAGES = auto()
+    LOOKUPS = auto()  # the canonicals and hreflang versions that nothing links to
+    SITEMAP = auto()
+    WHOLE_SITEMAP = auto()
+    HOME = auto()
+    ROBOTS_TXT = auto()
+    EXTERNAL_LINKS = auto()
+    SCRIPTS = auto()
+    KEYWORDS = auto()
+
+
+_NEEDS_OF_SCOPE = {
+    Scope.LINKS: [Need.LINKS],
+    Scope.INDEXABLE: [Need.INDEXABLE_PAGES],
+    Scope.LISTED: [Need.SITEMAP],
+    Scope.ALTERNATES: [Need.INDEXABLE_PAGES],
+    Scope.KEYWORDS: [Need.KEYWORDS],
+}
+
+
 @dataclass(frozen=True, slots=True)
 class Rule:
     issue: Issue
     scope: Scope
-    check: Check
+    check: RuleCheck
+    version: int
+    needs: frozenset[Need | str]  # a fact by its name
+    html_only: bool  # one of its facts is read only from content
 
 
-def rule(id: str, severity: Severity, scope: Scope, summary: str, advice: str) -> Callable[[Check], Rule]:
-    return lambda check: Rule(Issue(id, severity, summary, advice), scope, check)
+def rule(
+    id: str,
+    severity: Severity,
+    scope: Scope,
+    summary: str,
+    advice: str,
+    *,
+    needs: Sequence[Need | Extractor[Any]] = (),
+    version: int = 1,
+) -> Callable[[RuleCheck], Rule]:
+    """Makes a function a rule. Any module of this folder may hold some.
+
+    `needs` names each extractor whose fact it reads, and what else the crawl must have seen. Raise `version` whenever
+    its findings or its evidence change: stored crawls are then judged again.
+    """
+    named = frozenset(
+        each if isinstance(each, Need) else each.name for each in (*needs, *_NEEDS_OF_SCOPE.get(scope, ()))
+    )
+    html_only = any(isinstance(each, Extractor) and each.html_only for each in needs)
+    return lambda check: Rule(Issue(id, severity, summary, advice), scope, check, version, named, html_only)
 
 
 def listed(examples: Sequence[str], count: int = 0) -> str:
-    """The first few, and how many more if `count` is known."""
-    more = f" and {count - NAMED:,} more" if count > NAMED else " and more" * (len(examples) > NAMED)
-    return ", ".join(examples[:NAMED]) + more
+    """Names the first few, and says how many more there are if `count` is known."""
+    first = joined(examples[:NAMED])
+    if count > NAMED:
+        return Message("{list} and {count} more", list=first, count=count - NAMED)
+    return Message("{list} and more", list=first) if len(examples) > NAMED else first
 
 
 def about(objects: Iterable[str], evidence: str) -> str:
-    """Evidence that stands for one finding for each of these objects."""
+    """Makes evidence stand for one finding for each of these objects, by which two crawls' findings are compared."""
     return evidence and Evidence(evidence, map(url_key, objects))
 
 
 def about_examples(examples: Sequence[str], evidence: str) -> str:
-    """The same, unless the page has more of them than are stored: mending one would then bring another into view."""
+    """Does the same, unless the page has more of them than are stored: mending one would bring another into view."""
     return about(examples, evidence) if len(examples) <= NAMED else Evidence(evidence, ())
+
+
+def shared_with(others: str | None) -> str | None:
+    return Message("Shared with {pages}", pages=others) if others else None
+
+
+def too_long(text: str | None, most: int) -> str | None:
+    length = len(text or "")
+    return Message("{n} characters, over {most}", n=str(length), most=most) if length > most else None
+
+
+def too_short(text: str | None, least: int) -> str | None:
+    length = len(text or "")
+    return Message("{n} characters, under {least}", n=length, least=least) if 0 < length < least else None

@@ -2,7 +2,8 @@
 
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Scope, rule
+from arpent.audits.rules.rule import Need, Scope, rule
+from arpent.core.messages import Message
 from arpent.sites.facts import Facts
 
 
@@ -13,12 +14,15 @@ from arpent.sites.facts import Facts
     "A script lifts noindex or changes the canonical",
     "Put the intended noindex and canonical in the HTML that the server sends. Google may not run the scripts of a "
     "page that arrives with noindex, and two canonicals that disagree leave the choice to it.",
+    needs=[Need.SCRIPTS],
 )
 def render_differs(page: Facts, site: SiteContext) -> str | None:
     """Text, links and tags that a script only adds are read by Google like any others."""
     differences = page.render_differences or {}
     if (noindex := differences.get("noindex")) and not noindex["rendered"]:
-        return f"A script removes {noindex['raw']}"
+        return Message("A script removes {quote}", quote=noindex["raw"])
     if (canonical := differences.get("canonical")) and canonical["raw"] and canonical["rendered"]:
-        return f"A script changes the canonical from {canonical['raw']} to {canonical['rendered']}"
+        return Message(
+            "A script changes the canonical from {url} to {url2}", url=canonical["raw"], url2=canonical["rendered"]
+        )
     return None

@@ -2,12 +2,12 @@
 
 from datetime import date, timedelta
 
-from arpent.audits.context.link_graph import TEMPORARY
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.rule import Scope, rule
-from arpent.crawler.sitemaps.protocol import MOST_URLS, lastmod_day
-from arpent.sites.facts import Facts
+from arpent.core.messages import Message
+from arpent.crawler.sitemaps.listings import MOST_URLS, lastmod_day
+from arpent.sites.facts import TEMPORARY, Facts
 
 _TIME_ZONES = timedelta(days=1)
 
@@ -21,8 +21,8 @@ _TIME_ZONES = timedelta(days=1)
     "search engines may refuse the file.",
 )
 def sitemap_too_large(page: Facts, site: SiteContext) -> str | None:
-    sitemap = page.extras.oversized_sitemap
-    return f"{sitemap} lists this page among more than {MOST_URLS:,}" if sitemap else None
+    sitemap = page.notes.oversized_sitemap
+    return sitemap and Message("{url} lists this page among more than {count}", url=sitemap, count=MOST_URLS)
 
 
 @rule(
@@ -44,7 +44,8 @@ def sitemap_noindex(page: Facts, site: SiteContext) -> str | None:
     "List the canonical address in its place. Search engines take a sitemap's entry as a vote for that address.",
 )
 def sitemap_non_canonical(page: Facts, site: SiteContext) -> str | None:
-    return f"The canonical is {page.canonical}" if page.canonical not in (None, page.url) and page.has_content else None
+    is_copy = page.canonical not in (None, page.url) and page.has_content
+    return Message("The canonical is {url}", url=page.canonical) if is_copy else None
 
 
 @rule(
@@ -60,7 +61,7 @@ def sitemap_redirect(page: Facts, site: SiteContext) -> str | None:
         return None
     # A home page that sends each visitor to their language is the x-default, and is listed as such.
     chooses = site.is_home(page) and any(hop.status in TEMPORARY for hop in page.redirects[:1])
-    return None if chooses else f"To {page.final_url}"
+    return None if chooses else Message("To {target}", target=page.final_url)
 
 
 @rule(
@@ -71,7 +72,7 @@ def sitemap_redirect(page: Facts, site: SiteContext) -> str | None:
     "Write it as 2025-03-09 or, with a time and its zone, as 2025-03-09T14:30:00+01:00. Otherwise leave it out.",
 )
 def sitemap_lastmod_invalid(page: Facts, site: SiteContext) -> str | None:
-    lastmod = page.extras.lastmod
+    lastmod = page.notes.lastmod
     return f"<lastmod>{lastmod}</lastmod>" if lastmod and lastmod_day(lastmod) is None else None
 
 
@@ -83,7 +84,7 @@ def sitemap_lastmod_invalid(page: Facts, site: SiteContext) -> str | None:
     "Give the date of the page's last real change. Google uses a site's dates only as long as they prove accurate.",
 )
 def sitemap_lastmod_future(page: Facts, site: SiteContext) -> str | None:
-    day = lastmod_day(page.extras.lastmod) if page.extras.lastmod else None
+    day = lastmod_day(page.notes.lastmod) if page.notes.lastmod else None
     if day is None or day <= date.fromisoformat(page.crawled_at[:10]) + _TIME_ZONES:
         return None
-    return f"<lastmod>{page.extras.lastmod}</lastmod>, read on {page.crawled_at[:10]}"
+    return Message("<lastmod>{quote}</lastmod>, read on {day}", quote=page.notes.lastmod, day=page.crawled_at[:10])

@@ -2,7 +2,8 @@
 
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Scope, rule
+from arpent.audits.rules.rule import Need, Scope, rule, shared_with, too_long, too_short
+from arpent.core.messages import Message
 from arpent.sites.facts import Facts
 
 
@@ -14,7 +15,7 @@ from arpent.sites.facts import Facts
     "Give the page a <title> that says what it is about. It is the main source of the link in search results.",
 )
 def title_missing(page: Facts, site: SiteContext) -> str | None:
-    return None if page.title else "The <title> is absent or blank"
+    return None if page.title else Message("The <title> is absent or blank")
 
 
 @rule(
@@ -24,10 +25,10 @@ def title_missing(page: Facts, site: SiteContext) -> str | None:
     "Same title as another page",
     "Give each page a title of its own. Google lets the pages of one list share theirs; Bing states no exception. If "
     "the pages are copies, choose one and make it the canonical of the others.",
+    needs=[Need.OTHER_PAGES, Need.INDEXABLE_PAGES],
 )
 def title_duplicate(page: Facts, site: SiteContext) -> str | None:
-    others = site.copies.sharing(page, "title")
-    return f"Shared with {others}" if others else None
+    return shared_with(site.copies.sharing(page, "title"))
 
 
 @rule(
@@ -38,8 +39,7 @@ def title_duplicate(page: Facts, site: SiteContext) -> str | None:
     "Shorten the title, or put its main words first: search results cut it to the width of the screen.",
 )
 def title_long(page: Facts, site: SiteContext) -> str | None:
-    length, most = len(page.title or ""), site.thresholds.title_max
-    return f"{length} characters, over {most}" if length > most else None
+    return too_long(page.title, site.thresholds.title_max)
 
 
 @rule(
@@ -50,5 +50,4 @@ def title_long(page: Facts, site: SiteContext) -> str | None:
     "Say more precisely what the page offers. Search engines tend to rewrite a vague title.",
 )
 def title_short(page: Facts, site: SiteContext) -> str | None:
-    length, least = len(page.title or ""), site.thresholds.title_min
-    return f"{length} characters, under {least}" if 0 < length < least else None
+    return too_short(page.title, site.thresholds.title_min)

@@ -1,11 +1,12 @@
 """A crawl's progress, committed in batches so that it can go on after any interruption."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import fields
 from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
+from arpent.audits.extractors.registry import current_sets
 from arpent.audits.models.crawls import Crawl, CrawlState, LinkCoverage, SitemapState
 from arpent.audits.options import AuditOptions
 from arpent.audits.store.listings import with_listings
@@ -19,21 +20,26 @@ from arpent.db.schema.audit import crawls, facts, frontier, links, listings, pag
 from arpent.sites.facts import Facts
 from arpent.sites.stored_facts import to_row
 
+_FIELDS = frozenset(each.name for each in fields(Crawl))
+
 
 def start_crawl(lease: Lease, site_id: int, options: AuditOptions) -> Crawl:
-    """An earlier crawl that never ended keeps its facts, and can no longer be resumed."""
-    crawl = Crawl(
-        0, site_id, CrawlState.DISCOVER, now(), options.sitemap_only, options.max_pages, options.ignore_robots
-    )
-    crawl = replace(crawl, include=tuple(options.include), exclude=tuple(options.exclude))
-    crawl = replace(crawl, render=options.render, check_external=options.check_external)
-    values = {name: value for name, value in asdict(crawl).items() if name != "id"} | {"inherited_links": 0}
+    """Adds a crawl. An earlier one that never ended keeps its facts, and can no longer be resumed."""
+    of_site = crawls.c.site_id == site_id
     with lease.write() as connection:
-        earlier = select(crawls.c.id).where(crawls.c.site_id == site_id)
+        earlier = select(crawls.c.id).where(of_site)
         connection.execute(delete(frontier).where(frontier.c.crawl_id.in_(earlier)))
         connection.execute(delete(listings).where(listings.c.crawl_id.in_(earlier)))
-        connection.execute(delete(crawls).where(crawls.c.site_id == site_id, crawls.c.pages == 0))
-        return replace(crawl, id=connection.execute(insert(crawls).values(values).returning(crawls.c.id)).scalar_one())
+        connection.execute(delete(crawls).where(of_site, crawls.c.pages == 0))
+        extractors = dict(current_sets())
+        for sets in connection.scalars(select(crawls.c.extractors).where(of_site)):
+            extractors.update(sets)  # it may come to carry pages that those crawls read
+        new = insert(crawls).values(
+            site_id=site_id, state=CrawlState.DISCOVER, started_at=now(), sitemap=SitemapState.NONE
+        )
+        return crawl_from(
+            connection.execute(new.values(options=options.deciding(), extractors=extractors).returning(crawls)).one()
+        )
 
 
 def latest_crawl(database: Database, site_id: int) -> Crawl | None:
@@ -109,11 +115,15 @@ def read_frontier(database: Database, crawl_id: int) -> Iterator[Place]:
 
 
 def save_progress(connection: Connection, crawl: Crawl) -> None:
-    names = "state", "finished_at", "home", "sitemap", "truncated", "pages", "warnings", "robots_read"
+    names = "state", "finished_at", "home", "sitemap", "truncated", "pages", "warnings", "robots_read", "extractors"
     connection.execute(update(crawls).where(crawls.c.id == crawl.id).values({n: getattr(crawl, n) for n in names}))
 
 
 def crawl_from(row: Row[Any]) -> Crawl:
-    crawl = replace(Crawl(**row._asdict()), include=tuple(row.include), exclude=tuple(row.exclude))
-    crawl = replace(crawl, inherited_links=LinkCoverage(row.inherited_links))
-    return replace(crawl, state=CrawlState(row.state), sitemap=SitemapState(row.sitemap), warnings=tuple(row.warnings))
+    given = (row.options | row._asdict()).items()
+    values: dict[str, Any] = {
+        name: tuple(each) if isinstance(each, list) else each for name, each in given if name in _FIELDS
+    }
+    values.update(state=CrawlState(row.state), sitemap=SitemapState(row.sitemap))
+    values.update(inherited_links=LinkCoverage(row.inherited_links))
+    return Crawl(**values)

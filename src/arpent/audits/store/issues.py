@@ -15,13 +15,19 @@ from arpent.db.schema.keywords import ranking_pages
 from arpent.sites.facts import pack_keys
 
 
-def replace_issues(database: Database, crawl: Crawl, findings: Iterator[Mapping[str, str]], judged_with: str) -> None:
+def replace_issues(
+    database: Database,
+    crawl: Crawl,
+    findings: Iterator[Mapping[str, str]],
+    judged_with: str,
+    not_checked: Mapping[str, str],
+) -> None:
     """`findings` holds each page's evidence by rule. Until the last is written, the crawl counts as not judged."""
     crawl_id = crawl.id
     this_crawl = update(crawls).where(crawls.c.id == crawl_id)
     for chunk in (each for span in crawl.spans for each in chunks(zip(span, findings, strict=False), CHUNK)):
         rows = [
-            {"crawl_id": crawl_id, "position": position, "rule": rule, "evidence": str(text), "objects": _objects(text)}
+            {"crawl_id": crawl_id, "position": position, "rule": rule, **_columns(text)}
             for position, found in chunk
             for rule, text in found.items()
         ]
@@ -33,7 +39,7 @@ def replace_issues(database: Database, crawl: Crawl, findings: Iterator[Mapping[
             connection.execute(delete(issues).where(issues.c.crawl_id == crawl_id, within))
             upsert(connection, issues, rows, ())
     with database.write() as connection:
-        connection.execute(this_crawl.values(judged_with=judged_with))
+        connection.execute(this_crawl.values(judged_with=judged_with, not_checked=not_checked))
         mark_ignored(connection, crawl_id)
 
 
@@ -46,8 +52,16 @@ def count_issues(database: Database, crawl: Crawl, *, ignored: bool = False, car
         return dict(connection.execute(query).all())
 
 
-def _objects(evidence: str) -> bytes | None:
-    return pack_keys(evidence.objects) if isinstance(evidence, Evidence) else None
+def read_not_checked(database: Database, crawl: Crawl) -> dict[str, str]:
+    """Gives the rules that could not be judged when the crawl last was, each with the reason."""
+    with database.read() as connection:
+        return connection.scalar(select(crawls.c.not_checked).where(crawls.c.id == crawl.id)) or {}
+
+
+def _columns(evidence: str) -> dict[str, object]:
+    if isinstance(evidence, Evidence):
+        return {"evidence": evidence.text, "objects": pack_keys(evidence.objects)}
+    return {"evidence": evidence, "objects": None}
 
 
 _OF_PAGE = and_(OF_PAGE, HEEDED)

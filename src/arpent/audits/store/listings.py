@@ -6,16 +6,16 @@ from sqlalchemy import Connection, select
 
 from arpent.core.paging import CHUNK, chunks
 from arpent.core.urls import url_key
+from arpent.crawler.sitemaps.listings import SitemapEntry
 from arpent.db.database import upsert
 from arpent.db.leases import Lease
 from arpent.db.schema.audit import listings
-from arpent.sites.extras import read_extras
 from arpent.sites.facts import Facts
 
 
-def save_listings(lease: Lease, crawl_id: int, extras: Mapping[int, str]) -> None:
-    """`extras` holds JSON, by the page's key."""
-    rows = ({"crawl_id": crawl_id, "key": key, "extras": text} for key, text in extras.items())
+def save_listings(lease: Lease, crawl_id: int, entries: Mapping[int, str]) -> None:
+    """Stores the JSON of each `SitemapEntry`, by its page's key."""
+    rows = ({"crawl_id": crawl_id, "key": key, "extras": text} for key, text in entries.items())
     for chunk in chunks(rows, CHUNK):
         with lease.write() as connection:
             upsert(connection, listings, chunk, ())
@@ -27,7 +27,10 @@ def with_listings(connection: Connection, crawl_id: int, pages: Sequence[Facts])
         return pages
     keys = [url_key(page.url) for page in pages]
     found: dict[int, str] = dict(connection.execute(of_crawl.where(listings.c.key.in_(keys))).all())
-    return [
-        page._replace(extras=page.extras.merged(read_extras(found[key]))) if key in found else page
-        for key, page in zip(keys, pages, strict=True)
-    ]
+    return [_listed(page, found[key]) if key in found else page for key, page in zip(keys, pages, strict=True)]
+
+
+def _listed(page: Facts, text: str) -> Facts:
+    entry = SitemapEntry.from_json(text)
+    page = page.with_alternates(tuple(dict.fromkeys(page.alternates + entry.alternates)))
+    return page.noting(lastmod=entry.lastmod, oversized_sitemap=entry.oversized_sitemap)

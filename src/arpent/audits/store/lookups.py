@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sqlalchemy import Connection, func, select
 
+from arpent.core.messages import from_stored, to_stored
 from arpent.core.paging import CHUNK
 from arpent.core.urls import url_key
 from arpent.db.database import Database, upsert
@@ -19,7 +20,7 @@ def save_lookups(lease: Lease, crawl_id: int, answers: Sequence[Facts]) -> None:
         {
             "crawl_id": crawl_id,
             "key": url_key(page.url),
-            "facts": json.dumps(to_row(crawl_id, 0, page) | {"fingerprint": None}),
+            "facts": json.dumps(to_stored(to_row(crawl_id, 0, page) | {"fingerprint": None})),
         }
         for page in answers
     ]
@@ -35,4 +36,4 @@ def read_lookups(database: Database, crawl_id: int) -> Iterator[Facts]:
     query = select(lookups.c.facts).where(lookups.c.crawl_id == crawl_id).order_by(lookups.c.key)
     with database.read() as connection:
         for row in map(json.loads, connection.scalars(query.execution_options(yield_per=CHUNK))):
-            yield from_row([row.get(column.name) for column in FACT_COLUMNS])
+            yield from_row([from_stored(row.get(column.name)) for column in FACT_COLUMNS])

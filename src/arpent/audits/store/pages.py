@@ -2,78 +2,109 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
-from urllib.parse import quote
 
-from sqlalchemy import ColumnElement, Connection, func, or_, select
+from sqlalchemy import ColumnElement, Connection, LargeBinary, and_, func, literal, select
 
+from arpent.audits.coverage import FACTS_LACKING
+from arpent.audits.extractors.registry import StoredValues
 from arpent.audits.models.ignores import IgnoredIssue
-from arpent.audits.models.pages import Page, PageFilter
+from arpent.audits.models.issues import Issue, Severity
+from arpent.audits.models.pages import Page
+from arpent.audits.models.views import LinkIn, PageQuery, page_labels, searched_text, status_group
+from arpent.audits.rules.registry import ISSUES, needing
 from arpent.core.paging import CHUNK
+from arpent.core.row_index import IndexRow
 from arpent.core.urls import url_key
 from arpent.db.database import Database
 from arpent.db.page_ids import page_ids
-from arpent.db.schema.audit import facts, ignores, issues, pages
+from arpent.db.schema.audit import crawls, facts, ignores, issues, links, pages
 from arpent.db.schema.joins import HEEDED, OF_PAGE, RANKS, WITH_FACTS
 from arpent.db.schema.keywords import ranking_pages, targets
-from arpent.sites.facts import Facts
-from arpent.sites.stored_facts import FACT_COLUMNS, from_row
+from arpent.sites.facts import Facts, pack_keys
+from arpent.sites.stored_facts import FACT_COLUMNS, from_row, read_extras
 
+_WEIGHTS = {Severity.ERROR: 1_000_000, Severity.WARNING: 1000, Severity.NOTICE: 1}
+_SHOWN = ("url", "status", "failure", "redirects", "title", "meta_description", "h1")
+_INDEXING = ("html", "canonical", "robots", "googlebot", "x_robots_tag")
+_searched = attrgetter("url", "title", "meta_description", "h1")
 _KEYWORD_FIGURES = (
     select(func.count()).where(targets.c.site_id == pages.c.site_id, targets.c.page_key == pages.c.key),
     select(ranking_pages.c.clicks).where(RANKS),
 )
 
 
-class Spot(NamedTuple):
+class PageRef(NamedTuple):
     """A page, and where its facts are."""
 
     key: int
     crawl_id: int
     position: int
-    seen: bool
 
 
-def read_pages(database: Database, site_id: int, wanted: PageFilter, rule_order: Sequence[str]) -> Iterator[Page]:
-    """The latest crawl's pages first, in the order in which it found them."""
+def read_pages(database: Database, site_id: int, query: PageQuery) -> Iterator[Page]:
+    """Streams the pages that match: the latest crawl's first, in the order in which it found them."""
+    wanted = {(facet, value) for facet, value in query.facets.items() if value}
+    narrowing: list[ColumnElement[bool]] = []  # which only spares reading pages that cannot match
+    if query.issue:
+        narrowing.append(select(issues.c.rule).where(OF_PAGE, issues.c.rule == query.issue).exists())
+    if query.status and query.status.isdigit():
+        narrowing.append(facts.c.status == int(query.status))
+    with database.read() as connection:
+        for _, page in _read(connection, site_id, narrowing, query.search):
+            if not wanted or wanted.issubset(_labels(page)):
+                yield page
+
+
+def pages_by_key(database: Database, site_id: int, keys: Sequence[int]) -> list[Page]:
+    """Gives them in the same order. A page that has been deleted since is left out."""
+    with database.read() as connection:
+        found = dict(_read(connection, site_id, [pages.c.key.in_(keys)]))
+    return [found[key] for key in keys if key in found]
+
+
+def index_rows(database: Database, site_id: int) -> Iterator[IndexRow[PageRef]]:
+    """Gives each page as the index of pages holds it. Its values are in the order of `PageSort`."""
     of_site = pages.c.site_id == site_id
+    raised = select(pages.c.key, issues.c.rule).select_from(pages.join(issues, OF_PAGE))
+    counted = select(targets.c.page_key, func.count()).where(targets.c.site_id == site_id).group_by(targets.c.page_key)
+    query = (
+        select(pages.c.key, pages.c.crawl_id, pages.c.position, pages.c.seen, ranking_pages.c.clicks)
+        .add_columns(*(facts.c[name] for name in (*_SHOWN, "extras", *_INDEXING)))
+        .select_from(WITH_FACTS.outerjoin(ranking_pages, RANKS))
+        .where(of_site)
+        .order_by(pages.c.crawl_id, pages.c.position)
+    )
     with database.read() as connection:
-        crawl_ids = connection.scalars(select(pages.c.crawl_id).where(of_site).distinct()).all()
-        for crawl_id in sorted(crawl_ids, reverse=True):
-            query = (
-                select(pages.c.key, pages.c.position, pages.c.seen, *FACT_COLUMNS)
-                .add_columns(*(figure.scalar_subquery() for figure in _KEYWORD_FIGURES))
-                .select_from(WITH_FACTS)
-                .where(of_site, pages.c.crawl_id == crawl_id, *_conditions(wanted))
-                .order_by(pages.c.position)
-            )
-            for rows in connection.execute(query.execution_options(yield_per=CHUNK)).partitions():
-                evidence, ignored = _evidence(connection, crawl_id, [row.position for row in rows])
-                ids = page_ids(connection, site_id, [row.key for row in rows])
-                for row in rows:
-                    found = evidence[row.position]
-                    found = {rule: found[rule] for rule in rule_order if rule in found}
-                    yield _page(ids[row.key], row, found, ignored[row.position])
+        found: defaultdict[int, list[Issue]] = defaultdict(list)
+        for key, rule in connection.execute(raised.where(of_site, pages.c.seen, HEEDED)):
+            if rule in ISSUES:
+                found[key].append(ISSUES[rule])
+        keywords = dict(connection.execute(counted).all())
+        for row in connection.execute(query.execution_options(yield_per=CHUNK)):
+            key, crawl_id, position, seen, clicks, url, status, failure, hops, title, description, h1, *rest = row
+            own, indexing = found.get(key, ()), dict(zip(_INDEXING, rest[1:], strict=True))
+            indexable = not hops and Facts(url, url, status, notes=read_extras(rest[0])[0], **indexing).indexable
+            labels = page_labels(status_group(status, failure, bool(hops), seen), status, own, indexable=indexable)
+            weight = sum(_WEIGHTS[issue.severity] for issue in own) if seen else None
+            lengths = len(title or ""), len(description or "")
+            values = weight, url, status, *lengths, h1 and h1[:40].lower(), keywords.get(key, 0), clicks
+            yield IndexRow(PageRef(key, crawl_id, position), searched_text(url, title, description, h1), labels, values)
 
 
-def pages_at(database: Database, site_id: int, spots: Sequence[Spot], rule_order: Sequence[str]) -> list[Page]:
-    """In the same order. A page that has been deleted since is left out."""
-    figures = select(pages.c.key, *(figure.scalar_subquery() for figure in _KEYWORD_FIGURES))
-    figures = figures.where(pages.c.site_id == site_id, pages.c.key.in_([spot.key for spot in spots]))
-    read = {}
+def links_to(database: Database, site_id: int, page: PageRef, limit: int) -> tuple[list[LinkIn], int]:
+    """Gives the first pages of its crawl that link to it, and how many there are."""
+    packed = literal(pack_keys([page.key]), LargeBinary)
     with database.read() as connection:
-        by_key = {key: values for key, *values in connection.execute(figures)}
-        ids = page_ids(connection, site_id, by_key.keys())
-        for crawl_id in {spot.crawl_id for spot in spots}:
-            own = {spot.position: spot for spot in spots if spot.crawl_id == crawl_id and spot.key in by_key}
-            evidence, ignored = _evidence(connection, crawl_id, list(own))
-            query = select(facts.c.position, *FACT_COLUMNS).where(facts.c.crawl_id == crawl_id)
-            for at, *values in connection.execute(query.where(facts.c.position.in_(own))):
-                spot, found = own[at], {rule: evidence[at][rule] for rule in rule_order if rule in evidence[at]}
-                read[spot] = _page(
-                    ids[spot.key], (spot.key, at, spot.seen, *values, *by_key[spot.key]), found, ignored[at]
-                )
-    return [read[spot] for spot in spots if spot in read]
+        find = func.instr if connection.dialect.name == "sqlite" else func.pg_catalog.position
+        linking = select(links.c.position).where(links.c.crawl_id == page.crawl_id, find(links.c.targets, packed) > 0)
+        positions = sorted(set(connection.scalars(linking)) - {page.position})
+        first = and_(facts.c.crawl_id == page.crawl_id, facts.c.position.in_(positions[:limit]))
+        rows = connection.execute(select(facts.c.url, facts.c.title).where(first).order_by(facts.c.position))
+        found = {url_key(url): (url, title) for url, title in rows}
+        ids = page_ids(connection, site_id, found.keys())
+    return [LinkIn(ids[key], *each) for key, each in found.items()], len(positions)
 
 
 def known_page(database: Database, site_id: int, url: str) -> Facts | None:
@@ -88,18 +119,35 @@ def count_not_seen(database: Database, site_id: int) -> int:
         return connection.execute(select(func.count()).where(pages.c.site_id == site_id, ~pages.c.seen)).scalar_one()
 
 
-def _conditions(wanted: PageFilter) -> Iterator[ColumnElement[bool]]:
-    if wanted.issue is not None or wanted.status is not None:
-        yield pages.c.seen.is_(True)  # what an earlier crawl saw may no longer hold
-    if wanted.issue is not None:
-        yield select(issues.c.rule).where(OF_PAGE, HEEDED, issues.c.rule == wanted.issue).exists()
-    if wanted.status is not None:
-        yield facts.c.status == wanted.status
-    if wanted.search:
-        text = wanted.search.lower()
-        columns = facts.c.url, facts.c.title, facts.c.meta_description, facts.c.h1
-        matches = [func.lower(column).contains(text, autoescape=True) for column in columns]
-        yield or_(*matches, func.lower(facts.c.url).contains(quote(text).lower(), autoescape=True))
+def _read(
+    connection: Connection, site_id: int, conditions: Sequence[ColumnElement[bool]], search: str = ""
+) -> Iterator[tuple[int, Page]]:
+    """Gives each page with its key."""
+    of_site = pages.c.site_id == site_id
+    in_use = select(pages.c.key).where(of_site, pages.c.crawl_id == crawls.c.id).exists()
+    newest_first = select(crawls.c.id, crawls.c.extractors).where(crawls.c.site_id == site_id, in_use)
+    for crawl_id, extractors in connection.execute(newest_first.order_by(crawls.c.id.desc())).all():
+        stored = StoredValues(extractors)
+        query = (
+            select(pages.c.key, pages.c.position, pages.c.seen, *FACT_COLUMNS)
+            .add_columns(*(figure.scalar_subquery() for figure in _KEYWORD_FIGURES))
+            .select_from(WITH_FACTS)
+            .where(of_site, pages.c.crawl_id == crawl_id, *conditions)
+        )
+        for rows in connection.execute(
+            query.order_by(pages.c.position).execution_options(yield_per=CHUNK)
+        ).partitions():
+            if search and not (rows := [row for row in rows if search in searched_text(*_searched(row))]):
+                continue
+            evidence, ignored = _evidence(connection, crawl_id, [row.position for row in rows])
+            ids = page_ids(connection, site_id, [row.key for row in rows])
+            for row in rows:
+                yield row.key, _page(ids[row.key], row, stored, evidence[row.position], ignored[row.position])
+
+
+def _labels(page: Page) -> list[tuple[str, str]]:
+    group = status_group(page.status, page.failure, bool(page.redirects), page.seen)
+    return page_labels(group, page.status, [ISSUES[id] for id in page.issues], indexable=page.indexable)
 
 
 def _evidence(
@@ -120,9 +168,11 @@ def _evidence(
     return evidence, ignored
 
 
-def _page(id: str, row: Sequence[Any], evidence: dict[str, str], ignored: dict[str, IgnoredIssue]) -> Page:
+def _page(
+    id: str, row: Sequence[Any], stored: StoredValues, evidence: dict[str, str], ignored: dict[str, IgnoredIssue]
+) -> Page:
     _, _, seen, *values, keyword_count, clicks = row
-    page = from_row(values)
+    page, evidence = from_row(values), {rule: evidence[rule] for rule in ISSUES if rule in evidence}
     return Page(
         id=id,
         url=page.url,
@@ -151,5 +201,7 @@ def _page(id: str, row: Sequence[Any], evidence: dict[str, str], ignored: dict[s
         clicks=clicks,
         ignored=ignored,
         render_differences=page.render_differences,
-        content_from=page.extras.read_at or None,
+        content_from=page.notes.read_at or None,
+        facts=stored.shown(page),
+        not_checked=dict.fromkeys(needing(stored.lacking(page)), FACTS_LACKING),
     )

@@ -10,9 +10,10 @@ from html.entities import html5
 from w3lib.encoding import html_to_unicode
 
 from arpent.core import limits
+from arpent.core.messages import Message
 from arpent.core.spill_store import IN_MEMORY, SpillStore
 from arpent.core.urls import belongs_to_cdn, normalise, respell
-from arpent.crawler.sitemaps.extras import SitemapExtras
+from arpent.crawler.sitemaps.listings import FileListings
 from arpent.crawler.sitemaps.scanner import ROOTS, Addresses
 
 USUAL_PATHS = (
@@ -40,7 +41,7 @@ _INFLATED_PART = 256 * 1024
 class SitemapReader:
     """Feed it the body, then close it. It keeps the first `room` pages that `keeps` accepts.
 
-    With `extras` it notes what else is said of them, and goes on counting entries once it is full.
+    With `listings` it notes what else is said of them, and goes on counting entries once it is full.
     """
 
     def __init__(
@@ -48,10 +49,10 @@ class SitemapReader:
         url: str,
         keeps: Callable[[str], bool],
         room: int,
-        extras: SitemapExtras | None = None,
+        listings: FileListings | None = None,
         spill: SpillStore = IN_MEMORY,
     ) -> None:
-        self.extras = extras
+        self.listings = listings
         self.pages: MutableMapping[str, None] = spill.mapping()
         self.children: dict[str, None] = {}
         self.is_sitemap = False
@@ -73,7 +74,7 @@ class SitemapReader:
 
     @property
     def _wants_more(self) -> bool:
-        return not self._stopped and (not self.is_full or (self.extras is not None and not self.extras.oversized))
+        return not self._stopped and (not self.is_full or (self.listings is not None and not self.listings.oversized))
 
     def feed(self, part: bytes) -> bool:
         """Whether more is wanted."""
@@ -99,7 +100,7 @@ class SitemapReader:
             return
         whole = xml.whole if xml else self._inflater is None or self._inflater.eof
         if not whole:
-            self.fault = "it breaks off before its end"
+            self.fault = Message("it breaks off before its end")
         elif xml is None:
             self._read_lines("\n")
 
@@ -108,7 +109,7 @@ class SitemapReader:
             try:
                 inflated = inflater.decompress(part, _INFLATED_PART)
             except zlib.error:
-                self._stop("its compression is damaged")
+                self._stop(Message("its compression is damaged"))
                 return
             self._take(inflated)
             part = inflater.unconsumed_tail
@@ -121,7 +122,7 @@ class SitemapReader:
     def _take(self, part: bytes) -> None:
         self._size += len(part)
         if self._size > limits.MANIFEST_BYTES:
-            self._stop(f"it is over {limits.MANIFEST_BYTES // limits.MIB} MiB")
+            self._stop(Message("it is over {size} MiB", size=limits.MANIFEST_BYTES // limits.MIB))
         elif self._start is None:
             self._read(self._decode(part))
         else:
@@ -140,16 +141,16 @@ class SitemapReader:
             self._stopped = True
         elif root:
             self.is_sitemap = True
-            self._xml = Addresses(self._found, self._described if self.extras else None)
+            self._xml = Addresses(self._found, self._described if self.listings else None)
             self._read(text[root.start() :])
         else:
             self._read(text)
 
     def _read(self, text: str) -> None:
-        if self.extras and self.is_full and self._xml:
+        if self.listings and self.is_full and self._xml:
             # Far quicker than reading on. `_line` keeps what may be the start of a tag that two parts share.
             text = (self._line or self._xml.rest) + text
-            self.extras.entries += text.count(_END_OF_ADDRESS)
+            self.listings.entries += text.count(_END_OF_ADDRESS)
             self._line = text[1 - len(_END_OF_ADDRESS) :]
         elif self._xml is None:
             self._read_lines(text)
@@ -172,8 +173,8 @@ class SitemapReader:
         url = self._address(text)
         if url is None or belongs_to_cdn(url):
             return
-        if self.extras and not child:
-            self.extras.entries += 1
+        if self.listings and not child:
+            self.listings.entries += 1
         if child:
             self.children[url] = None
         elif self._keeps(url) and not self.is_full:
@@ -182,9 +183,9 @@ class SitemapReader:
             self._entry = url
 
     def _described(self, lastmod: str, alternates: list[tuple[str, str]]) -> None:
-        if self.extras and self._entry and (lastmod or alternates):
+        if self.listings and self._entry and (lastmod or alternates):
             named = [(code, respell(url, self._entry)) for code, text in alternates if (url := self._address(text))]
-            self.extras.note(self._entry, lastmod, named)
+            self.listings.note(self._entry, lastmod, named)
         self._entry = None
 
     def _stop(self, fault: str) -> None:

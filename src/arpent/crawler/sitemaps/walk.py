@@ -5,16 +5,15 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 
 from arpent.core import limits
+from arpent.core.messages import Message, Plural
 from arpent.core.responses import Response
 from arpent.core.tasks import sharing_the_loop, together
-from arpent.core.text import counted
 from arpent.core.urls import url_key
 from arpent.crawler.frontier import Frontier
-from arpent.crawler.sitemaps.extras import SitemapExtras, add_extras
+from arpent.crawler.sitemaps.listings import FileListings, SitemapEntry, add_listing
 from arpent.crawler.sitemaps.reader import SitemapReader
 from arpent.http.fetcher import Fetcher
 from arpent.http.transport import Request, Sink
-from arpent.sites.extras import Extras
 
 _AT_ONCE = 6
 _WARNINGS = 10
@@ -31,22 +30,23 @@ class SitemapWalk:
         frontier: Frontier,
         keeps: Callable[[str], bool],
         choose_children: Callable[[list[str]], list[str]] = list,
-        extras: dict[int, str] | None = None,
+        listings: dict[int, str] | None = None,
     ) -> None:
-        """`extras` is filled with what else the sitemaps say of the pages, as JSON by key."""
+        """`listings` is filled with what else the sitemaps say of the pages, as JSON by key."""
         self.files: list[str] = []  # those that were sitemaps
         self.whole = True  # no file that may exist was left unread
         self.broke_off = False  # a file was read only in part
         self.gave_up: Response | None = None
         self._fetcher, self._frontier, self._keeps, self._choose_children = fetcher, frontier, keeps, choose_children
-        self._extras = extras
+        self._listings = listings
         self._asked: set[str] = set()
         self._faults: list[str] = []
 
     @property
     def warnings(self) -> list[str]:
         further = len(self._faults) - _WARNINGS
-        return self._faults[:_WARNINGS] + [f"{counted(further, 'more sitemap')} could not be read."] * (further > 0)
+        more = Plural("{count} more sitemap could not be read.|{count} more sitemaps could not be read.", count=further)
+        return self._faults[:_WARNINGS] + [more] * (further > 0)
 
     async def read(self, urls: Sequence[str], depth: int = 0) -> None:
         """Files that the site itself names, so that each one that cannot be read gives a warning."""
@@ -54,7 +54,7 @@ class SitemapWalk:
         while waiting and not self._frontier.truncated and not self.gave_up:
             batch = self._new(waiting.pop() for _ in range(min(_AT_ONCE, len(waiting))))
             if len(self._asked) > limits.SITEMAP_FILES:
-                self._fault(f"Only the first {limits.SITEMAP_FILES:,} sitemap files were read.", unseen=True)
+                self._fault(Message("Only the first {count} sitemap files were read.", count=limits.SITEMAP_FILES))
                 return
             for response, reader in await together(map(self._fetch, batch)):
                 if reader is not None:
@@ -62,7 +62,8 @@ class SitemapWalk:
                 elif not response.gave_up:
                     cause = _not_a_sitemap(response) if response.ok else response.outcome
                     unseen = not response.ok and response.status not in (404, 410)
-                    self._fault(f"The sitemap {response.url} cannot be read: {cause}.", unseen=unseen)
+                    fault = Message("The sitemap {url} cannot be read: {detail}.", url=response.url, detail=cause)
+                    self._fault(fault, unseen=unseen)
 
     async def guess(self, urls: Sequence[str]) -> list[Response]:
         """Read the first of these that is a sitemap. Gives the responses of those that were not."""
@@ -85,8 +86,10 @@ class SitemapWalk:
 
         def open_sink(final_url: str) -> Sink:
             # The cap, not the room left: the file may repeat pages. One more shows that the cap cuts.
-            extras = None if self._extras is None else SitemapExtras(datetime.now(UTC).date())
-            readers.append(SitemapReader(final_url, self._keeps, self._frontier.cap + 1, extras, self._frontier.spill))
+            listings = None if self._listings is None else FileListings(datetime.now(UTC).date())
+            readers.append(
+                SitemapReader(final_url, self._keeps, self._frontier.cap + 1, listings, self._frontier.spill)
+            )
             return feed
 
         def feed(part: bytes) -> bool:
@@ -112,32 +115,38 @@ class SitemapWalk:
         self._asked.add(response.final_url)
         if fault := (reader.fault if response.ok else response.outcome):
             self.broke_off = True
-            self._fault(f"Only part of the sitemap {response.url} was read: {fault}.", unseen=True)
-        if reader.extras and self._extras is not None:
-            self._keep_extras(self._extras, reader.extras, response.url, reader.pages)
+            self._fault(Message("Only part of the sitemap {url} was read: {fault}.", url=response.url, fault=fault))
+        if reader.listings and self._listings is not None:
+            self._keep_listings(self._listings, reader.listings, response.url, reader.pages)
         async for url in sharing_the_loop(reader.pages):
             self._frontier.add(url, listed=True)
         reader.pages.clear()
         children = self._choose_children([url for url in reader.children if url not in self._asked])
         if children and depth >= limits.SITEMAP_INDEX_DEPTH:
-            deep = f"The sitemap index {response.url} lies under {depth} others, and its files were not read."
-            self._fault(deep, unseen=True)
+            self._fault(
+                Message(
+                    "The sitemap index {url} lies under {count} others, and its files were not read.",
+                    url=response.url,
+                    count=depth,
+                )
+            )
         else:
             await self.read(children, depth + 1)
 
-    def _keep_extras(self, kept: dict[int, str], extras: SitemapExtras, sitemap: str, pages: Iterable[str]) -> None:
+    def _keep_listings(self, kept: dict[int, str], listings: FileListings, sitemap: str, pages: Iterable[str]) -> None:
         if not self._frontier.room:
-            extras.by_key = {key: text for key, text in extras.by_key.items() if key in self._frontier.keys}
-        for key, text in extras.by_key.items():
-            add_extras(kept, key, text)
-        if extras.oversized and (first := next(iter(pages), None)):
-            add_extras(kept, url_key(first), Extras(oversized_sitemap=sitemap).to_json() or "")
+            listings.by_key = {key: text for key, text in listings.by_key.items() if key in self._frontier.keys}
+        for key, text in listings.by_key.items():
+            add_listing(kept, key, text)
+        if listings.oversized and (first := next(iter(pages), None)):
+            add_listing(kept, url_key(first), SitemapEntry(oversized_sitemap=sitemap).to_json())
 
-    def _fault(self, sentence: str, *, unseen: bool) -> None:
+    def _fault(self, sentence: str, *, unseen: bool = True) -> None:
         self.whole &= not unseen
         if sentence not in self._faults:
             self._faults.append(sentence)
 
 
 def _not_a_sitemap(response: Response) -> str:
-    return "it is an HTML page, not a sitemap" if response.media_type == "text/html" else "it is not a sitemap"
+    is_html = response.media_type == "text/html"
+    return Message("it is an HTML page, not a sitemap") if is_html else Message("it is not a sitemap")

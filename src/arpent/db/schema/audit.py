@@ -13,7 +13,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-from arpent.db.schema.base import belongs_to, metadata
+from arpent.db.schema.base import MessageJSON, MessageText, belongs_to, metadata
 
 sites = Table(
     "sites",
@@ -35,25 +35,21 @@ crawls = Table(
     Column("state", Text, nullable=False),
     Column("started_at", Text, nullable=False),
     Column("finished_at", Text),
-    Column("sitemap_only", Boolean, nullable=False),
-    Column("max_pages", Integer, nullable=False),
-    Column("ignore_robots", Boolean, nullable=False),
+    Column("options", JSON, nullable=False),
+    Column("extractors", JSON, nullable=False),
     Column("home", Text),
     Column("sitemap", Text, nullable=False),
-    Column("truncated", Boolean, nullable=False),
-    Column("pages", Integer, nullable=False),
-    Column("warnings", JSON, nullable=False),
+    Column("truncated", Boolean, nullable=False, default=False),
+    Column("pages", Integer, nullable=False, default=0),
+    Column("warnings", MessageJSON, nullable=False, default=[]),
     Column("judged_with", Text),
-    Column("include", JSON, nullable=False),
-    Column("exclude", JSON, nullable=False),
-    Column("render", Boolean, nullable=False),
-    Column("check_external", Boolean, nullable=False),
-    Column("robots_read", Boolean, nullable=False),
-    Column("merged", Integer, nullable=False),
-    Column("carried", Integer, nullable=False),
+    Column("not_checked", MessageJSON),  # by rule: why it could not be judged
+    Column("robots_read", Boolean, nullable=False, default=False),
+    Column("merged", Integer, nullable=False, default=0),
+    Column("carried", Integer, nullable=False, default=0),
     Column("carried_at", Integer),
-    Column("inherited_links", Integer, nullable=False),
-    Column("inherited_sitemap", Boolean, nullable=False),
+    Column("inherited_links", Integer, nullable=False, default=0),
+    Column("inherited_sitemap", Boolean, nullable=False, default=False),
     sqlite_autoincrement=True,
 )
 
@@ -77,7 +73,7 @@ facts = Table(
     Column("final_url", Text),  # null when it is `url`
     Column("status", Integer, nullable=False),
     Column("failure", Text),
-    Column("detail", Text, nullable=False),
+    Column("detail", MessageText, nullable=False),
     Column("redirects", Text),  # JSON: [[url, status], …]
     Column("content_type", Text, nullable=False),
     Column("html", Boolean, nullable=False),
@@ -97,7 +93,8 @@ facts = Table(
     Column("render_differences", JSON(none_as_null=True)),
     Column("own_words", Integer),
     Column("fingerprint", LargeBinary),
-    Column("extras", Text),  # JSON; null for an ordinary page
+    Column("extractor_set", Integer, nullable=False),  # a key of its crawl's `extractors`
+    Column("extras", Text),  # JSON: the crawl's notes and the extractors' results; null for an ordinary page
 )
 
 # What the sitemaps say of a page, until the crawl ends.
@@ -132,7 +129,7 @@ issues = Table(
     belongs_to("crawl", primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("rule", Text, primary_key=True),
-    Column("evidence", Text, nullable=False),
+    Column("evidence", MessageText, nullable=False),
     Column("ignored_by", Integer),  # in `ignores`
     Column("objects", LargeBinary),  # the keys of what is at fault, packed as links are
     sqlite_with_rowid=False,
