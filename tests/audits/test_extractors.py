@@ -13,7 +13,7 @@ from support.web import text, urlset
 import arpent as library
 from arpent.audits import extractors, rules
 from arpent.audits.coverage import FACTS_LACKING
-from arpent.audits.extractors.extractor import EXTRACTORS, Document, extractor
+from arpent.audits.extractors.extractor import EXTRACTORS, FetchedPage, extractor
 from arpent.audits.extractors.registry import all_extractors, current_set
 from arpent.audits.options import AuditOptions
 from arpent.audits.rules.registry import ISSUES, RULES, checks_for, find_rules
@@ -42,9 +42,9 @@ def is_download(page):
 RULE = """
 from arpent.audits.extractors.trial import forms
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Scope, rule
+from arpent.audits.rules.rule import PageScope, rule
 
-@rule("many-forms", Severity.NOTICE, Scope.PAGE, "Many forms", "Keep one.", needs=[forms], version={version})
+@rule("many-forms", Severity.NOTICE, PageScope.PAGE, "Many forms", "Keep one.", needs=[forms], version={version})
 def many_forms(page, site):
     return f"{{forms.of(page)}} forms" if forms.of(page) > {most} else None
 """
@@ -164,7 +164,7 @@ def test_usual_results_take_no_room(arpent, site):
 
 
 def test_the_tree_is_whole_for_an_extractor_that_comes_after_the_text():
-    page = Document(Response("https://a.test/", "https://a.test/", 200, body=b"<nav>Menu</nav><p>Some text</p>"))
+    page = FetchedPage(Response("https://a.test/", "https://a.test/", 200, body=b"<nav>Menu</nav><p>Some text</p>"))
     assert (page.text.own, [node.text for node in page.elements.named("nav")]) == ("Some text", ["Menu"])
 
 

@@ -4,11 +4,12 @@ import pytest
 
 from arpent.audits.options import AuditOptions
 from arpent.audits.store.crawls import save_batch, start_crawl
+from arpent.audits.store.history import links_at
 from arpent.core.responses import Failure, Hop
 from arpent.db.leases import take_lease
 from arpent.sites.facts import Facts, Notes, pack_keys
 from arpent.sites.store import ensure_site
-from arpent.sites.stored_facts import read_facts, read_links
+from arpent.sites.stored_facts import read_facts
 
 
 def page(number):
@@ -33,4 +34,4 @@ def test_a_batch_of_any_size_reads_back_as_it_was_saved(workspace, count):
     claim.release()
 
     assert list(read_facts(database, crawl.id, count)) == pages
-    assert list(read_links(database, crawl.id, count)) == [(number, (-number,)) for number in range(count)]
+    assert list(links_at(database, crawl.id, range(count))) == [(number, (-number,)) for number in range(count)]

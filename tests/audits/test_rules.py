@@ -33,10 +33,10 @@ def judge(pages, links=None, **crawl):
     paths = [each.url.removeprefix(SITE) for each in pages]
     links = {"/": paths[1:]} if links is None else links
     keys = [(paths.index(path), [url_key(SITE + to) for to in targets]) for path, targets in links.items()]
-    survey = SiteContext(
+    site = SiteContext(
         replace(CRAWL, **crawl), Thresholds(), pages, lambda wanted: [each for each in keys if each[0] in wanted]
     )
-    return {path: found for path, each in zip(paths, pages, strict=True) if (found := judge_page(each, survey))}
+    return {path: found for path, each in zip(paths, pages, strict=True) if (found := judge_page(each, site))}
 
 
 ON_ONE_PAGE = [

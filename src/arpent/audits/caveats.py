@@ -12,7 +12,7 @@ from arpent.core.urls import origin_of, site_key
 from arpent.sites.facts import Facts, Wall
 
 
-class Tally:
+class CrawlCounts:
     """Counts over the pages that a crawl asked for, which come first. `indexable` includes those that it carries."""
 
     def __init__(self, asked: int) -> None:
@@ -53,39 +53,39 @@ def count_pages(count: int) -> str:
     return Plural("{count} page|{count} pages", count=count)
 
 
-def caveats(crawl: Crawl, tally: Tally, *, found_links: bool) -> Iterator[str]:
+def caveats(crawl: Crawl, counts: CrawlCounts, *, found_links: bool) -> Iterator[str]:
     if crawl.truncated:
         pages, option = count_pages(crawl.pages), Flag("max_pages")
         yield Message(
             "The crawl was cut at {pages}. The site has more: raise {option} to see them.", pages=pages, option=option
         )
-    was_limited = crawl.sitemap_only or crawl.truncated or (crawl.filtered and tally.html)
-    if crawl.pages == 1 and tally.first and not was_limited:
-        yield Message("Only {url} was found: {cause}", url=tally.first.url, cause=_why_alone(tally.first))
+    was_limited = crawl.sitemap_only or crawl.truncated or (crawl.filtered and counts.html)
+    if crawl.pages == 1 and counts.first and not was_limited:
+        yield Message("Only {url} was found: {cause}", url=counts.first.url, cause=_why_alone(counts.first))
     elif crawl.pages:
-        yield from _widespread_faults(crawl, tally, found_links)
+        yield from _widespread_faults(crawl, counts, found_links)
     if count := crawl.carried:
         yield Message("Not reached by this crawl, and counted as last known: {pages}.", pages=count_pages(count))
-    if count := tally.kept_out:
+    if count := counts.kept_out:
         yield Message("Could not be read this time, so the last reading stays: {pages}.", pages=count_pages(count))
-    if count := tally.challenged:
+    if count := counts.challenged:
         yield Message("A challenge or a maintenance notice was read in place of {pages}.", pages=count_pages(count))
-    if tally.cut:
-        size, pages = limits.PAGE_BYTES // 1_000_000, count_pages(tally.cut)
+    if counts.cut:
+        size, pages = limits.PAGE_BYTES // 1_000_000, count_pages(counts.cut)
         yield Message("Over {size} MB: {pages}. Facts and links past that size were not read.", size=size, pages=pages)
-    if count := tally.partly_read:
+    if count := counts.partly_read:
         yield Message("Read only in part, for too many links: {pages}.", pages=count_pages(count))
-    if count := tally.unrendered:
+    if count := counts.unrendered:
         yield Message("Read without their scripts, which failed: {pages}. Each row says why.", pages=count_pages(count))
-    if tally.unread:
-        pages = count_pages(tally.unread)
+    if counts.unread:
+        pages = count_pages(counts.unread)
         yield Message("arpent could not parse {pages}, whose facts are empty. Each row says why.", pages=pages)
 
 
-def _widespread_faults(crawl: Crawl, tally: Tally, found_links: bool) -> Iterator[str]:
-    refused = sum(tally.statuses[status] for status in (401, 403, 429))
-    blocked = tally.failures[Failure.ROBOTS]
-    silent = tally.statuses[0] - blocked
+def _widespread_faults(crawl: Crawl, counts: CrawlCounts, found_links: bool) -> Iterator[str]:
+    refused = sum(counts.statuses[status] for status in (401, 403, 429))
+    blocked = counts.failures[Failure.ROBOTS]
+    silent = counts.statuses[0] - blocked
     pages = count_pages(crawl.pages)
     if refused * 2 > crawl.pages:
         yield Message(
@@ -111,13 +111,13 @@ def _widespread_faults(crawl: Crawl, tally: Tally, found_links: bool) -> Iterato
             pages=pages,
             option=Flag("concurrency"),
         )
-    if tally.shells and not crawl.render:
+    if counts.shells and not crawl.render:
         yield Message(
             "Scripts, but next to no text in the HTML: {pages}. {option} judges them as a browser shows them.",
-            pages=count_pages(tally.shells),
+            pages=count_pages(counts.shells),
             option=Flag("render"),
         )
-    if tally.html > 1 and not found_links and not crawl.sitemap_only:
+    if counts.html > 1 and not found_links and not crawl.sitemap_only:
         yield Message(
             "No page has a link to another in its HTML. If a script builds the menus, orphans may be false alarms."
         )

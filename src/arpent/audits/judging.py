@@ -5,44 +5,44 @@ from dataclasses import astuple
 from functools import partial
 from hashlib import sha256
 
-from arpent.audits.caveats import Tally
+from arpent.audits.caveats import CrawlCounts
 from arpent.audits.context.site import SiteContext
 from arpent.audits.coverage import Seen, not_checked
 from arpent.audits.extractors.registry import current_set
 from arpent.audits.merge.run import settle
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.rules.registry import RULES, judge_page
-from arpent.audits.store.aims import pool_revision, read_aims, site_with_keywords
-from arpent.audits.store.crawls import current_crawls
+from arpent.audits.store.crawls import count_lookups, current_crawls, read_lookups
 from arpent.audits.store.history import links_at
 from arpent.audits.store.issues import replace_issues
-from arpent.audits.store.lookups import count_lookups, read_lookups
+from arpent.audits.store.keywords import pool_revision, read_targets
 from arpent.audits.store.pages import known_page
 from arpent.core.settings import Thresholds
 from arpent.db.database import Database
 from arpent.keywords.mapping.run import keep_mapped
 from arpent.keywords.store.targets import count_targets
+from arpent.sites.store import stored_site
 from arpent.sites.stored_facts import has_partly_read, read_state
 
 _HELD = 5000  # pages; a larger crawl is read twice, so that memory stays flat
 
 
-def judge_crawl(database: Database, crawl: Crawl, thresholds: Thresholds) -> Tally:
-    revision, tally = _map_revision(database, crawl.site_id), Tally(crawl.merged)
+def judge_crawl(database: Database, crawl: Crawl, thresholds: Thresholds) -> CrawlCounts:
+    revision, counts = _map_revision(database, crawl.site_id), CrawlCounts(crawl.merged)
     read = partial(read_state, database, crawl)
     held = list(read()) if crawl.merged + crawl.carried <= _HELD else None
     site = SiteContext(
         crawl,
         thresholds,
-        tally.counting(held or read()),
+        counts.counting(held or read()),
         partial(_links_by_rank, database, crawl),
         read_lookups(database, crawl.id),
-        read_aims(database, crawl.site_id),
+        read_targets(database, crawl.site_id),
     )
     findings = (judge_page(page, site) for page in held or read())
-    reasons = not_checked(crawl, _seen(database, site, tally))
+    reasons = not_checked(crawl, _seen(database, site, counts))
     replace_issues(database, crawl, findings, _judged_with(crawl, thresholds, revision), reasons)
-    return tally
+    return counts
 
 
 def keep_judged(database: Database, site_id: int, thresholds: Thresholds) -> None:
@@ -57,7 +57,7 @@ def keep_crawl_judged(database: Database, crawl: Crawl, thresholds: Thresholds) 
         judge_crawl(database, crawl, thresholds)
 
 
-def _seen(database: Database, site: SiteContext, tally: Tally) -> Seen:
+def _seen(database: Database, site: SiteContext, counts: CrawlCounts) -> Seen:
     crawl = site.crawl
     with database.read() as connection:
         links_cut, lookups = has_partly_read(connection, crawl), count_lookups(connection, crawl.id)
@@ -66,7 +66,7 @@ def _seen(database: Database, site: SiteContext, tally: Tally) -> Seen:
         has_keywords=any(count_targets(database, crawl.site_id)),
         links_cut=links_cut,
         lookups=lookups,
-        is_closed=not tally.indexable or site.indexability.closed_pages(site.index) is not None,
+        is_closed=not counts.indexable or site.indexability.closed_pages(site.index) is not None,
         lacking=site.lacking,
     )
 
@@ -79,10 +79,10 @@ def _links_by_rank(database: Database, crawl: Crawl, ranks: Sequence[int]) -> It
 
 
 def _map_revision(database: Database, site_id: int) -> int:
-    """Some rules read the keyword map, so it is brought up to date first."""
-    if site := site_with_keywords(database, site_id):
+    """Brings the keyword map up to date, since some rules read it, and gives its revision."""
+    if pool_revision(database, site_id) is not None and (site := stored_site(database, site_id)):
         keep_mapped(database, site)
-    return pool_revision(database, site_id)
+    return pool_revision(database, site_id) or 0
 
 
 def _judged_with(crawl: Crawl, thresholds: Thresholds, revision: int) -> str:

@@ -6,7 +6,7 @@ from arpent.audits.judging import judge_crawl
 from arpent.audits.merge.walls import Outage
 from arpent.audits.models.crawls import AuditSummary, Crawl
 from arpent.audits.rules.registry import ISSUES
-from arpent.audits.store.history import prune_crawls
+from arpent.audits.store.history import links_at, prune_crawls
 from arpent.audits.store.issues import clicks_by_issue, count_issues, read_not_checked
 from arpent.audits.store.pages import count_not_seen
 from arpent.core.messages import Flag, Message
@@ -18,7 +18,7 @@ from arpent.core.urls import origin_of
 from arpent.db.database import Database
 from arpent.keywords.mapping.run import keep_mapped
 from arpent.keywords.store.targets import count_targets
-from arpent.sites.stored_facts import read_facts, read_links
+from arpent.sites.stored_facts import read_facts
 
 _NO_MATCH = Message(
     "No page within {include} and {exclude} was found in the sitemaps or among the home page's links. A pattern "
@@ -29,28 +29,28 @@ _NO_MATCH = Message(
 
 
 def summarise(database: Database, settings: Settings, site: Site, crawl: Crawl, stop: str | None) -> AuditSummary:
-    """`stop` says why the crawl ended early, if it did."""
-    tally = judge_crawl(database, crawl, settings.thresholds)
+    """Judges a crawl and sums it up. `stop` says why it ended early, if it did."""
+    counts = judge_crawl(database, crawl, settings.thresholds)
     prune_crawls(database, site.id, settings.keep_crawls)
-    counts = count_issues(database, crawl)
-    found_links = next(read_links(database, crawl.id, crawl.pages), None) is not None
-    warnings = [stop] if stop else list(caveats(crawl, tally, found_links=found_links))
+    found = count_issues(database, crawl)
+    found_links = next(links_at(database, crawl.id, range(crawl.pages)), None) is not None
+    warnings = [stop] if stop else list(caveats(crawl, counts, found_links=found_links))
     in_vain = stop is None and _matches_nothing(database, crawl)
     if in_vain:
-        warnings = [_NO_MATCH] if tally.html or not crawl.pages else warnings
+        warnings = [_NO_MATCH] if counts.html or not crawl.pages else warnings
     keep_mapped(database, site)
     mapped, unmapped = count_targets(database, site.id)
     return AuditSummary(
         site=origin_of(crawl.home or site.url),
         pages=crawl.pages,
-        errors=counts.get("error", 0),
+        errors=found.get("error", 0),
         truncated=crawl.truncated or stop is not None,
-        issues={id: counts[id] for id in ISSUES if id in counts},
+        issues={id: found[id] for id in ISSUES if id in found},
         keywords_mapped=mapped,
         keywords_unmapped=unmapped,
         warnings=tuple(map(one_line, (*warnings, *crawl.warnings))),
-        ok=stop is None and tally.answered > 0 and not in_vain,
-        indexable=tally.indexable,
+        ok=stop is None and counts.answered > 0 and not in_vain,
+        indexable=counts.indexable,
         not_seen=count_not_seen(database, site.id),
         clicks_at_stake=clicks_by_issue(database, site.id, crawl.id),
         ignored=sum(count_issues(database, crawl, ignored=True).values()),

@@ -1,4 +1,4 @@
-"""The one crawl loop. A job gives it seeds in a frontier, a way to visit a place, and a way to keep the results."""
+"""The one crawl loop. Its caller gives it a frontier, a way to visit a place, and a way to keep the results."""
 
 import asyncio
 from contextlib import suppress
@@ -14,7 +14,7 @@ _BATCH = 500
 _AHEAD = 1000  # results that may wait for a slow page before them
 
 
-class Job(Protocol[T]):
+class Visitor(Protocol[T]):
     async def visit(self, place: Place) -> T:
         """Fetch and extract. Many run at once."""
 
@@ -25,18 +25,18 @@ class Job(Protocol[T]):
         """Store what was taken since the last commit."""
 
 
-async def crawl(frontier: Frontier, job: Job[T], width: int, done: int = 0) -> bool:
-    """Visit `width` places at once, from position `done` on. False if the job ended it early.
+async def crawl(frontier: Frontier, visitor: Visitor[T], width: int, done: int = 0) -> bool:
+    """Visit `width` places at once, from position `done` on. False if the visitor ended it early.
 
     Results are taken in the frontier's order whichever answers first, so a site always gives the same pages
     under the same cap, and what is committed is an unbroken run of positions from which to resume.
     """
-    return await _Crawl(frontier, job, width, done).run()
+    return await _Crawl(frontier, visitor, width, done).run()
 
 
 class _Crawl(Generic[T]):
-    def __init__(self, frontier: Frontier, job: Job[T], width: int, done: int) -> None:
-        self._frontier, self._job, self._width = frontier, job, width
+    def __init__(self, frontier: Frontier, visitor: Visitor[T], width: int, done: int) -> None:
+        self._frontier, self._visitor, self._width = frontier, visitor, width
         self._started = self._taken = self._committed = done
         self._results: dict[int, tuple[Place, T]] = {}
         self._moved = asyncio.Event()
@@ -51,9 +51,9 @@ class _Crawl(Generic[T]):
             pass
         except asyncio.CancelledError:
             if not self._lost_a_batch:  # or a resume would count its pages as stored
-                await self._job.commit()
+                await self._visitor.commit()
             raise
-        await self._job.commit()
+        await self._visitor.commit()
         return bool(self._finished)
 
     async def _visit_places(self) -> None:
@@ -63,7 +63,7 @@ class _Crawl(Generic[T]):
             if place is not None:
                 number = self._started
                 self._started += 1
-                self._results[number] = place, await self._job.visit(place)
+                self._results[number] = place, await self._visitor.visit(place)
                 self._take_in_order()
             elif has_room and self._started == self._taken:
                 if not self._frontier.release():
@@ -75,7 +75,7 @@ class _Crawl(Generic[T]):
 
     def _take_in_order(self) -> None:
         while self._finished is None and self._taken in self._results:
-            if not self._job.take(*self._results.pop(self._taken)):
+            if not self._visitor.take(*self._results.pop(self._taken)):
                 self._finish(whole=False)
                 return
             self._taken += 1
@@ -95,7 +95,7 @@ class _Crawl(Generic[T]):
             self._due.clear()
             if (taken := self._taken) > self._committed:
                 try:
-                    await self._job.commit()
+                    await self._visitor.commit()
                 except Exception:
                     self._lost_a_batch = True
                     raise

@@ -9,11 +9,11 @@ from arpent.core.sites import Site, read_site
 from arpent.db.leases import take_lease
 from arpent.db.workspace import Workspace
 from arpent.sites import store as stored
-from arpent.sites.views import site_names
+from arpent.sites.store import site_names
 
 
 def add_site(workspace: Workspace, typed_url: str) -> Site:
-    """For a caller on the network, so a private address needs a setting. A site that is known is given as it is."""
+    """Adds a site, or gives the known one. The caller is on the network, so a private address needs a setting."""
     if not typed_url.strip():
         raise InputError(Message("A site needs a URL, such as https://example.com."))
     typed = read_site(typed_url)
@@ -28,7 +28,7 @@ def add_site(workspace: Workspace, typed_url: str) -> Site:
 
 
 def refuse_private(workspace: Workspace, site: str) -> None:
-    """Unless `allowed_hosts` has it."""
+    """Refuses a site at a private address, unless `allowed_hosts` has it."""
     from arpent.core import background
     from arpent.http import addresses
 
@@ -36,7 +36,7 @@ def refuse_private(workspace: Workspace, site: str) -> None:
 
 
 def list_sites(workspace: Workspace, *, silent_too: bool = False) -> list[Site]:
-    """`silent_too` adds those that were asked and never answered."""
+    """Lists the sites. `silent_too` adds those that were asked and never answered."""
     with_demo = workspace.settings.example_proxy is not None
     return stored.list_sites(workspace.database, workspace.organisation, silent_too=silent_too, with_demo=with_demo)
 
@@ -61,15 +61,15 @@ def known_site(workspace: Workspace, site: str) -> Site:
 def remove_site(workspace: Workspace, site: str) -> Site:
     """Delete all that is stored of it. It is refused while the site is being crawled."""
     found = known_site(workspace, site)
-    claim = take_lease(workspace.database, found.claim, found.key)
+    lease = take_lease(workspace.database, found.claim, found.key)
     try:
-        stored.delete_site(claim, found)
+        stored.delete_site(lease, found)
     finally:
-        claim.release()
+        lease.release()
     return found
 
 
 def site_choices(workspace: Workspace) -> list[Site]:
-    """Every site, by name, without the counts that `list_sites` works out."""
+    """Lists every site by name, without the counts that `list_sites` works out."""
     with_demo = workspace.settings.example_proxy is not None
     return site_names(workspace.database, workspace.organisation, with_demo=with_demo)

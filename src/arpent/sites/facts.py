@@ -96,12 +96,12 @@ class Facts(NamedTuple):
 
     @property
     def has_content(self) -> bool:
-        """Rules about content apply only to HTML that answered 200 without a redirect."""
+        """Whether it is HTML that answered 200 without a redirect, to which rules about content apply."""
         return self.status == 200 and self.html and not self.redirects
 
     @property
     def is_partly_read(self) -> bool:
-        """It was too long, had too many links, or its scripts failed."""
+        """Whether it was too long, had too many links, or its scripts failed."""
         return self.has_content and bool(self.detail)
 
     @property
@@ -163,7 +163,7 @@ def _says(directives: str, word: str) -> bool:
 
 
 def pack_keys(keys: Iterable[int]) -> bytes:
-    """A page's links as they are stored: a row for each link would be a hundred times as many rows."""
+    """Packs a page's links as they are stored: a row for each link would be a hundred times as many rows."""
     listed = list(keys)
     return struct.pack(f"<{len(listed)}q", *listed)
 

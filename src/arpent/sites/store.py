@@ -13,11 +13,16 @@ from arpent.db.schema.jobs import schedules
 
 
 def find_site(database: Database, organisation: int, key: str) -> Site | None:
-    return _find(database, organisation, sites.c.key == key)
+    return _find(database, sites.c.organisation_id == organisation, sites.c.key == key)
 
 
 def find_site_by_id(database: Database, organisation: int, id: int) -> Site | None:
-    return _find(database, organisation, sites.c.id == id)
+    return _find(database, sites.c.organisation_id == organisation, sites.c.id == id)
+
+
+def stored_site(database: Database, id: int) -> Site | None:
+    """Finds a site of any organisation, for a caller whose access to it is already checked."""
+    return _find(database, sites.c.id == id)
 
 
 def ensure_site(database: Database, organisation: int, key: str, url: str) -> Site:
@@ -50,7 +55,7 @@ def note_answer(lease: Lease, site: Site, url: str | None) -> None:
 def list_sites(
     database: Database, organisation: int, *, silent_too: bool = False, with_demo: bool = False
 ) -> list[Site]:
-    """A site that was asked and never answered is most likely a typing slip, and is left out."""
+    """Lists the sites, but for those that were asked and never answered, which are most likely typing slips."""
     seen = select(func.count()).where(pages.c.site_id == sites.c.id, pages.c.seen).scalar_subquery()
     last = select(func.max(crawls.c.started_at)).where(crawls.c.site_id == sites.c.id).scalar_subquery()
     own = sites.c.organisation_id == organisation if with_demo else counted_sites(organisation)
@@ -69,13 +74,20 @@ def delete_site(lease: Lease, site: Site) -> None:
         connection.execute(delete(sites).where(sites.c.id == site.id))
 
 
-def _find(database: Database, organisation: int, condition: ColumnElement[bool]) -> Site | None:
+def _find(database: Database, *conditions: ColumnElement[bool]) -> Site | None:
     with database.read() as connection:
-        row = connection.execute(select(sites).where(sites.c.organisation_id == organisation, condition)).first()
+        row = connection.execute(select(sites).where(*conditions)).first()
     return Site(row.id, row.key, row.url) if row else None
 
 
 def inventory_state(connection: Connection, site_id: int) -> str:
-    """A text that changes whenever the site's pages do."""
+    """Gives a text that changes whenever the site's pages do."""
     last = select(crawls.c.id, crawls.c.merged, crawls.c.carried_at).order_by(crawls.c.id.desc()).limit(1)
     return repr(tuple(connection.execute(last.where(crawls.c.site_id == site_id, crawls.c.merged > 0)).first() or ()))
+
+
+def site_names(database: Database, organisation: int, *, with_demo: bool) -> list[Site]:
+    own = sites.c.organisation_id == organisation if with_demo else counted_sites(organisation)
+    query = select(sites.c.id, sites.c.key, sites.c.url).where(own)
+    with database.read() as connection:
+        return [Site(*row) for row in connection.execute(query.order_by(sites.c.key))]

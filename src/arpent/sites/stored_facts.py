@@ -1,18 +1,18 @@
-"""A crawl's facts and links, as rows and back."""
+"""A crawl's facts, as rows and back."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Connection, Table, or_, select
+from sqlalchemy import ColumnElement, Connection, or_, select
 
 from arpent.audits.models.crawls import Crawl
 from arpent.core.messages import from_stored, to_stored
 from arpent.core.paging import CHUNK
 from arpent.core.responses import Failure, Hop
 from arpent.db.database import Database
-from arpent.db.schema.audit import facts, links
-from arpent.sites.facts import NO_NOTES, Facts, Notes, unpack_keys
+from arpent.db.schema.audit import facts
+from arpent.sites.facts import NO_NOTES, Facts, Notes
 
 FACT_COLUMNS = [facts.c[name] for name in (*Facts._fields[:-2], "extras")]
 
@@ -58,13 +58,13 @@ def _thawed(value: Any) -> Any:
 
 def read_facts(database: Database, crawl_id: int, count: int) -> Iterator[Facts]:
     """The facts of the first `count` positions, in order."""
-    return map(from_row, _by_position(database, facts, FACT_COLUMNS, crawl_id, range(count)))
+    return _at(database, crawl_id, range(count))
 
 
 def read_state(database: Database, crawl: Crawl) -> Iterator[Facts]:
     """The pages that a merged crawl read, and then those that it carries."""
     for span in crawl.spans:
-        yield from map(from_row, _by_position(database, facts, FACT_COLUMNS, crawl.id, span))
+        yield from _at(database, crawl.id, span)
 
 
 def has_partly_read(connection: Connection, crawl: Crawl) -> bool:
@@ -74,30 +74,17 @@ def has_partly_read(connection: Connection, crawl: Crawl) -> bool:
         return any(from_row(row).known.is_partly_read for row in rows)
 
 
-def read_links(database: Database, crawl_id: int, count: int) -> Iterator[tuple[int, tuple[int, ...]]]:
-    """Each linking page's position, and the keys of the pages that it links to."""
-    for position, targets in _by_position(database, links, [links.c.position, links.c.targets], crawl_id, range(count)):
-        yield position, unpack_keys(targets)
-
-
 def read_naming_facts(database: Database, crawl_id: int, count: int) -> Iterator[Facts]:
-    """Those that may name another address, other than by a link within the site."""
+    """Reads the pages that may name another address, other than by a link within the site."""
     naming = or_(facts.c.extras.is_not(None), facts.c.canonical != facts.c.url)
-    return map(from_row, _by_position(database, facts, FACT_COLUMNS, crawl_id, range(count), naming))
+    return _at(database, crawl_id, range(count), naming)
 
 
-def _by_position(
-    database: Database,
-    table: Table,
-    columns: Sequence[Column[Any]],
-    crawl_id: int,
-    span: range,
-    *only: ColumnElement[bool],
-) -> Iterator[Sequence[Any]]:
-    """A chunk at a time, so that memory stays flat and no transaction stays open."""
+def _at(database: Database, crawl_id: int, span: range, *only: ColumnElement[bool]) -> Iterator[Facts]:
+    """Reads a chunk at a time, so that memory stays flat and no transaction stays open."""
+    query = select(*FACT_COLUMNS).where(facts.c.crawl_id == crawl_id, *only).order_by(facts.c.position)
     for start in span[::CHUNK]:
-        within = table.c.position.between(start, min(start + CHUNK, span.stop) - 1)
-        query = select(*columns).where(table.c.crawl_id == crawl_id, within, *only).order_by(table.c.position)
+        within = facts.c.position.between(start, min(start + CHUNK, span.stop) - 1)
         with database.read() as connection:
-            rows = connection.execute(query).all()
-        yield from rows
+            rows = connection.execute(query.where(within)).all()
+        yield from map(from_row, rows)

@@ -20,7 +20,10 @@ def audit(
     on_progress: OnProgress = lambda progress: None,
     keywords: Path | None = None,
 ) -> AuditSummary:
-    """`keywords` is imported first, so a bad file costs no request, and its ranking pages join this crawl."""
+    """Audits a site.
+
+    `keywords` is imported first, so a bad file costs no request, and its ranking pages join this crawl.
+    """
     stored, typed = prepare_audit(workspace, site, options, on_progress, keywords)
     return background.run(audit_site(workspace.database, workspace.settings, stored, typed, options, on_progress))
 
@@ -32,7 +35,7 @@ def prepare_audit(
     on_progress: OnProgress = lambda progress: None,
     keywords: Path | None = None,
 ) -> tuple[Site, TypedSite]:
-    """All that comes before the first request, whether a command or a job will make it."""
+    """Does all that comes before the first request, whether a command or a job will make it."""
     typed = read_site(site)
     own_headers(typed, options)
     checked_options(workspace.settings, typed.key, options)

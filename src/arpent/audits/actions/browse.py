@@ -9,7 +9,7 @@ from arpent.audits.actions.rules import fact_labels, known_rule
 from arpent.audits.judging import keep_judged
 from arpent.audits.models.issues import IssueAtStake
 from arpent.audits.models.pages import Page
-from arpent.audits.models.views import Finding, PageDetail, PageList, PageQuery, PageSort, StatusGroup
+from arpent.audits.models.views import PageDetail, PageIssue, PageList, PageQuery, PageSort, StatusGroup
 from arpent.audits.rules.registry import ISSUES
 from arpent.audits.store.issues import read_issues_at_stake
 from arpent.audits.store.pages import PageRef, index_rows, links_to, pages_by_key, read_pages
@@ -69,7 +69,7 @@ def page_detail(workspace: Workspace, site: str, page_id: str) -> PageDetail:
     key = page_key(database, found.id, page_id)
     refs = [ref for ref in page_index(workspace, found).ids if ref.key == key]
     for page in pages_by_key(database, found.id, [ref.key for ref in refs]):
-        findings = [Finding(ISSUES[id], evidence) for id, evidence in page.evidence.items()]
+        findings = [PageIssue(ISSUES[id], evidence) for id, evidence in page.evidence.items()]
         keywords = keywords_of_page(database, found.id, refs[0].key, _LISTED)
         return PageDetail(page, findings, *links_to(database, found.id, refs[0], _LISTED), keywords, fact_labels())
     raise NotFoundError(Message("{site} has no such page.", site=found.key))

@@ -13,14 +13,14 @@ from arpent.sites.actions import known_site
 
 
 def list_crawls(workspace: Workspace, site: str) -> list[Crawl]:
-    """Newest first."""
+    """Lists the crawls that are kept, newest first."""
     found = known_site(workspace, site)
     settle(workspace.database, found.id)
     return kept_crawls(workspace.database, found.id)
 
 
 def compare_crawls(workspace: Workspace, site: str, before: int | None = None, after: int | None = None) -> Comparison:
-    """By default, the last crawl and the one before it. The changes are read as they are consumed."""
+    """Compares two crawls, by default the last two. The changes are read as they are consumed."""
     found, crawls = known_site(workspace, site), list_crawls(workspace, site)
     if len(crawls) < 2:
         count = Message("only one crawl") if crawls else Message("no crawl")

@@ -15,7 +15,7 @@ from arpent.sites.actions import known_site, list_sites
 
 
 def ignore_issue(workspace: Workspace, site: str, issue: str, pattern: str | None = None, why: str = "") -> Ignore:
-    """With no pattern, on every page. Ignoring the same again changes only the reason."""
+    """Ignores an issue, on every page if there is no pattern. Doing it again changes only the reason."""
     rule, found, reason = known_rule(issue), known_site(workspace, site), one_line(why)
     stored = EVERY_PAGE if pattern is None else read_pattern(pattern, found.key)
     if len(reason) > FACT_LENGTH:
@@ -25,13 +25,13 @@ def ignore_issue(workspace: Workspace, site: str, issue: str, pattern: str | Non
 
 
 def list_ignores(workspace: Workspace, site: str | None = None) -> list[Ignore]:
-    """Of one site, or of all."""
+    """Lists the ignores of one site, or of all."""
     sites = list_sites(workspace) if site is None else [known_site(workspace, site)]
     return [ignore for each in sites for ignore in _ignores(workspace, each)]
 
 
 def remove_ignores(workspace: Workspace, site: str, issue: str, pattern: str | None = None) -> list[Ignore]:
-    """With no pattern, all those of the issue. An issue whose rule no longer exists can be named too."""
+    """Removes an issue's ignores, all of them if there is no pattern. Its rule need no longer exist."""
     found = known_site(workspace, site)
     ignores = _ignores(workspace, found)
     rule = issue if any(each.issue == issue for each in ignores) else known_rule(issue).id

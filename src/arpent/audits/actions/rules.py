@@ -10,7 +10,7 @@ from arpent.core.messages import CommandHint, Message, sentences
 
 
 def list_rules() -> list[Issue]:
-    """Worst first."""
+    """Lists the issues, worst first."""
     return list(ISSUES.values())
 
 

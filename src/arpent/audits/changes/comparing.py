@@ -8,7 +8,7 @@ from arpent.audits.changes.pairing import Pair, pair_pages, read_pairs
 from arpent.audits.judging import keep_crawl_judged
 from arpent.audits.models.changes import Change, Comparison, PageChange
 from arpent.audits.models.crawls import Crawl
-from arpent.audits.store.history import read_stakes
+from arpent.audits.store.keywords import read_stakes
 from arpent.core.settings import Thresholds
 from arpent.core.sites import Site
 from arpent.db.database import Database
@@ -21,12 +21,12 @@ from arpent.sites.stored_facts import read_state
 
 
 def previous_crawl(crawls: Sequence[Crawl], crawl_id: int) -> Crawl | None:
-    """Among `crawls`, newest first. It holds each page as the last crawl that read it left it."""
+    """Finds the crawl before this one among `crawls`, which come newest first."""
     return next((crawl for crawl in crawls if crawl.id < crawl_id), None)
 
 
 def compare(database: Database, site: Site, before: Crawl, after: Crawl, thresholds: Thresholds) -> Comparison:
-    """Only the order of the changes is kept, and each is worked out again as it is read."""
+    """Compares two crawls. Only the order of the changes is kept, and each is worked out again as it is read."""
     for crawl in (before, after):
         keep_crawl_judged(database, crawl, thresholds)
     keep_mapped(database, site)
@@ -39,7 +39,7 @@ def compare(database: Database, site: Site, before: Crawl, after: Crawl, thresho
     def changes(pairs: Sequence[Pair]) -> Iterator[PageChange | None]:
         for was, now in read_pairs(database, before, after, pairs):
             url = page.facts.url if (page := now or was) else ""
-            yield compare_page(was, now, pairing.footing, tuple(keywords.get(url, ())), clicks.get(url))
+            yield compare_page(was, now, pairing.basis, tuple(keywords.get(url, ())), clicks.get(url))
 
     counts = dict.fromkeys(Change, 0)
     new: Counter[str] = Counter()
@@ -65,7 +65,7 @@ def compare(database: Database, site: Site, before: Crawl, after: Crawl, thresho
 
 
 def _earlier_targets(database: Database, site: Site, crawl: Crawl) -> list[tuple[str, str]]:
-    """A page that breaks or loses a keyword's words is no longer its target, so today's map would hide the harm."""
+    """Maps keywords on an earlier crawl, since today's map leaves out a page that has broken or lost their words."""
     with database.read() as connection:
         pool = Pool(connection, site.id)
         if next(pool.keywords(), None) is None:

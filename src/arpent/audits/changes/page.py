@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from arpent.audits.extractors.registry import StoredValues
-from arpent.audits.models.changes import Change, Difference, Harm, PageChange, Sighting
+from arpent.audits.models.changes import Change, Difference, Harm, PageChange, Snapshot
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.registry import ISSUES, needing
 from arpent.core.urls import fold_escapes
@@ -21,7 +21,7 @@ _language = lru_cache(maxsize=64)(Language)
 
 
 @dataclass(frozen=True, slots=True)
-class Footing:
+class ComparisonBasis:
     """What two crawls can be compared on."""
 
     overlooked_before: frozenset[str]  # issues
@@ -31,22 +31,22 @@ class Footing:
     sitemaps: bool  # both read them whole
 
 
-def state_of(page: Sighting) -> int:
-    """Pages with the same one have not changed."""
+def state_of(page: Snapshot) -> int:
+    """Hashes what is compared of a page."""
     return hash((frozenset(page.issues.items()), *(getattr(page.facts, name) for name in (*_ANSWER, *_CONTENT))))
 
 
 def compare_page(
-    before: Sighting | None, after: Sighting | None, footing: Footing, keywords: Sequence[str], clicks: int | None
+    before: Snapshot | None, after: Snapshot | None, basis: ComparisonBasis, keywords: Sequence[str], clicks: int | None
 ) -> PageChange | None:
-    """One of the two may be absent."""
+    """Gives a page's change, if it has one. One of the two may be absent."""
     had, has = (page.issues if page else {} for page in (before, after))
     new, fixed = _beyond(has, had), _beyond(had, has)
     fields = {}
     if before and after:
-        fields = _differences(before.facts, after.facts, footing)
-        new -= footing.overlooked_before.union(needing(footing.values_before.lacking(before.facts)))
-        fixed -= footing.overlooked_after.union(needing(footing.values_after.lacking(after.facts)))
+        fields = _differences(before.facts, after.facts, basis)
+        new -= basis.overlooked_before.union(needing(basis.values_before.lacking(before.facts)))
+        fixed -= basis.overlooked_after.union(needing(basis.values_after.lacking(after.facts)))
     if before and _hides_its_faults(before.facts, after.facts if after else None):
         fixed = frozenset()  # they can no longer be seen, which is no repair
     page = after or before
@@ -69,7 +69,7 @@ def compare_page(
 
 
 def urgency(change: PageChange) -> tuple[int, int, int]:
-    """Least is first: what a page with keywords or clicks has lost, by clicks; then by harm, and by clicks."""
+    """Gives a sort key: what a page with keywords or clicks has lost comes first, and then the rest by harm."""
     if change.harm in _LOSSES and (change.keywords or change.clicks):
         return -1, -(change.clicks or 0), _RANKS[change.harm]
     return _RANKS[change.harm], -(change.clicks or 0), -len(change.keywords)
@@ -87,7 +87,7 @@ def _beyond(these: Mapping[str, bytes | None], those: Mapping[str, bytes | None]
 
 
 def _hides_its_faults(before: Facts, after: Facts | None) -> bool:
-    """A page that fails or vanishes is not mended. One that now redirects to a page that works is."""
+    """Tells whether a page failed or vanished, which mends nothing. A redirect to a page that works does."""
     if after and after.wall and not (after.has_content and before.wall and not after.notes.read_at):
         return True
     if after and after.notes.googlebot_blocked and not before.notes.googlebot_blocked:
@@ -95,8 +95,8 @@ def _hides_its_faults(before: Facts, after: Facts | None) -> bool:
     return before.known.has_content and not (after and (after.has_content or (after.redirects and not after.is_error)))
 
 
-def _differences(before: Facts, after: Facts, footing: Footing) -> dict[str, Difference]:
-    names = [name for name in _ANSWER if footing.sitemaps or name != "in_sitemap"]
+def _differences(before: Facts, after: Facts, basis: ComparisonBasis) -> dict[str, Difference]:
+    names = [name for name in _ANSWER if basis.sitemaps or name != "in_sitemap"]
     names += _CONTENT if before.known.has_content and after.known.has_content else ()
     pairs = ((name, getattr(before, name), getattr(after, name)) for name in names)
     return {name: Difference(was, now) for name, was, now in pairs if _folded(name, was) != _folded(name, now)}

@@ -4,13 +4,13 @@ from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from arpent.audits.changes.page import Footing, state_of
-from arpent.audits.changes.reach import blindness, carries_from, limit_of, overlooked
+from arpent.audits.changes.coverage import blindness, carries_from, limit_of, overlooked
+from arpent.audits.changes.page import ComparisonBasis, state_of
 from arpent.audits.extractors.registry import StoredValues
 from arpent.audits.merge.decisions import may_hide_links
-from arpent.audits.models.changes import Blindness, Missed, Sighting
+from arpent.audits.models.changes import Blindness, Missed, Snapshot
 from arpent.audits.models.crawls import Crawl, SitemapState
-from arpent.audits.store.history import links_at, read_sightings, sightings_at
+from arpent.audits.store.history import links_at, read_snapshots, snapshots_at
 from arpent.core.paging import CHUNK, chunks
 from arpent.core.urls import url_key
 from arpent.db.database import Database
@@ -29,7 +29,7 @@ class _Side:
 @dataclass(frozen=True, slots=True)
 class Pairing:
     pairs: list[Pair]  # the pages that may have changed
-    footing: Footing
+    basis: ComparisonBasis
     missed_before: Missed | None
     missed_after: Missed | None
 
@@ -42,12 +42,12 @@ def pair_pages(database: Database, before: Crawl, after: Crawl) -> Pairing:
     def rank(position: int) -> int:
         return position if position in read else position - carried.start + len(read)
 
-    for page in read_sightings(database, before):
+    for page in read_snapshots(database, before):
         earlier.alone[url_key(page.facts.url)] = page.position
         prints.append(state_of(page))
         listed.append(page.facts.in_sitemap)
     pairs = []
-    for page in read_sightings(database, after):
+    for page in read_snapshots(database, after):
         key = url_key(page.facts.url)
         at = earlier.alone.pop(key, ABSENT)
         if at == ABSENT:
@@ -64,7 +64,7 @@ def pair_pages(database: Database, before: Crawl, after: Crawl) -> Pairing:
     lacks_sitemap = before.sitemap == SitemapState.PARTIAL and not before.knows_sitemap
     missed_before = _drop_missed(database, later, before, swapped, lacks_sitemap)
     pairs += [(at, ABSENT) for at in earlier.alone.values()] + [(ABSENT, at) for at in later.alone.values()]
-    footing = Footing(
+    basis = ComparisonBasis(
         overlooked_before=overlooked(before, after, missed_before),
         overlooked_after=overlooked(after, before, missed_after),
         values_before=StoredValues(before.extractors),
@@ -73,15 +73,15 @@ def pair_pages(database: Database, before: Crawl, after: Crawl) -> Pairing:
     )
     if after.carried and not missed_after:
         missed_after = Missed(_why_carried(after, before), after.carried)
-    return Pairing(pairs, footing, missed_before, missed_after)
+    return Pairing(pairs, basis, missed_before, missed_after)
 
 
 def read_pairs(
     database: Database, first: Crawl, second: Crawl, pairs: Sequence[Pair]
-) -> Iterator[tuple[Sighting | None, Sighting | None]]:
+) -> Iterator[tuple[Snapshot | None, Snapshot | None]]:
     for chunk in chunks(pairs, CHUNK):
-        ones = sightings_at(database, first.id, [at for at, _ in chunk])
-        others = sightings_at(database, second.id, [at for _, at in chunk])
+        ones = snapshots_at(database, first.id, [at for at, _ in chunk])
+        others = snapshots_at(database, second.id, [at for _, at in chunk])
         yield from ((ones.get(one), others.get(other)) for one, other in chunk)
 
 
@@ -119,5 +119,5 @@ def _obstructed(database: Database, crawl: Crawl, other: Crawl, changed: Sequenc
 
 def _targets(database: Database, crawl: Crawl, positions: Sequence[int]) -> Iterator[int]:
     for chunk in chunks(positions, CHUNK):
-        yield from (url_key(page.facts.final_url) for page in sightings_at(database, crawl.id, chunk).values())
+        yield from (url_key(page.facts.final_url) for page in snapshots_at(database, crawl.id, chunk).values())
         yield from (key for _, keys in links_at(database, crawl.id, chunk) for key in keys)

@@ -2,22 +2,22 @@
 
 from collections import Counter
 
-from arpent.audits.context.page_index import PageIndex, Standing
+from arpent.audits.context.page_index import IndexStatus, PageIndex
+from arpent.audits.context.side_pages import is_side_page
 from arpent.audits.extractors.text import awaits_scripts
 from arpent.audits.models.crawls import Crawl
-from arpent.audits.rules.side_pages import is_side_page
 from arpent.core.messages import Message
 from arpent.core.urls import site_key
 from arpent.sites.facts import Facts, Wall
 
 _FEWEST_PAGES = 3
 _NEARLY_ALL = 0.9
-_CLOSED = (Standing.BLOCKED, Standing.NOINDEX, Standing.COPY)
-_DEAD_ENDS = (Standing.BLOCKED, Standing.NOINDEX, Standing.ERROR)
+_CLOSED = (IndexStatus.BLOCKED, IndexStatus.NOINDEX, IndexStatus.COPY)
+_DEAD_ENDS = (IndexStatus.BLOCKED, IndexStatus.NOINDEX, IndexStatus.ERROR)
 
 
 class Indexability:
-    """Note every page, and then ask."""
+    """Finds whether a site is closed to search engines. Note every page, and then ask."""
 
     def __init__(self, crawl: Crawl) -> None:
         self.home: Facts | None = None
@@ -25,14 +25,14 @@ class Indexability:
         self._pages = self._closed = 0
         self._copies: Counter[str] = Counter()  # by canonical, on the same site
 
-    def note(self, page: Facts, standing: Standing) -> None:
+    def note(self, page: Facts, status: IndexStatus) -> None:
         if page.url == self._crawl.home:
             self.home = page
-        elif standing is Standing.INDEXABLE:
+        elif status is IndexStatus.INDEXABLE:
             self._pages += 1
-        elif standing not in _CLOSED or _is_no_sign(page, standing):
+        elif status not in _CLOSED or _is_no_sign(page, status):
             return
-        elif standing is Standing.COPY and page.canonical and site_key(page.canonical) == site_key(page.url):
+        elif status is IndexStatus.COPY and page.canonical and site_key(page.canonical) == site_key(page.url):
             self._copies[page.canonical] += 1
         else:
             self._pages, self._closed = self._pages + 1, self._closed + 1
@@ -47,7 +47,7 @@ class Indexability:
         pages, closed = self._pages, self._closed
         homes = (self.home.url, self.home.final_url, self.home.canonical) if self.home else (self._crawl.home,)
         for canonical, copies in self._copies.items():
-            if canonical in homes or index.standing(canonical) in _DEAD_ENDS:
+            if canonical in homes or index.status_of(canonical) in _DEAD_ENDS:
                 pages, closed = pages + copies, closed + copies
             else:
                 pages += 1  # they are indexed under that address
@@ -57,15 +57,15 @@ class Indexability:
         return Message("{closed} of the {pages} other pages cannot be indexed", closed=closed, pages=pages)
 
 
-def _is_no_sign(page: Facts, standing: Standing) -> bool:
-    """A well-kept site may close far more filters, carts and members' pages than it has public ones."""
-    if standing is Standing.COPY and awaits_scripts(page):
+def _is_no_sign(page: Facts, status: IndexStatus) -> bool:
+    """Tells whether it is a filter, a cart or a member's page, of which a well-kept site may close any number."""
+    if status is IndexStatus.COPY and awaits_scripts(page):
         return True  # a script may give it its own canonical
     return not page.in_sitemap and ("?" in page.url or page.wall is Wall.LOGIN or is_side_page(page))
 
 
 def _home_fault(home: Facts, index: PageIndex) -> str | None:
-    """A home page may redirect to a language, or name it as its canonical. That page then decides."""
+    """Says why the home page cannot be indexed. If it redirects to a language, or names one, that page decides."""
     if home.notes.googlebot_blocked:
         return Message("is forbidden by robots.txt")
     if home.wall:
@@ -79,6 +79,6 @@ def _home_fault(home: Facts, index: PageIndex) -> str | None:
     if home.canonical and site_key(home.canonical) != site_key(home.url):
         return Message("names another site as its canonical")
     for url in (home.final_url, home.canonical):
-        if url and url != home.url and index.standing(url) in _DEAD_ENDS:
+        if url and url != home.url and index.status_of(url) in _DEAD_ENDS:
             return Message("leads to {url}, which {fault}", url=url, fault=index.fault(url))
     return None

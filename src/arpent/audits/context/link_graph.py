@@ -16,7 +16,7 @@ _READ_AHEAD = 200  # pages
 
 
 class LinkGraph:
-    """Note every page, and then connect them."""
+    """Counts the links between pages. Note every page, and then connect them."""
 
     def __init__(self, index: PageIndex) -> None:
         self._index = index
@@ -69,7 +69,7 @@ class LinkGraph:
                 counts[target] += 1
 
     def measure_depths(self, read_links: ReadLinks, homes: Iterable[str]) -> None:
-        """Breadth first, so each page's links are read once. A redirect costs no click."""
+        """Counts clicks from the home page, breadth first so that links are read once. A redirect costs no click."""
         positions = self._index.positions
         self._depths = array("i", [0]) * len(self._index.urls)
         unreached = set(positions)
@@ -107,7 +107,7 @@ class LinkGraph:
         return self._named(page, self._to_moved, self._moved)
 
     def _sample(self, keys: set[int]) -> tuple[int, ...]:
-        """A count and the first positions. A fault in a menu gives every page the same one."""
+        """Gives a count and the first positions. A fault in a menu gives every page the same one."""
         sample = (len(keys), *sorted(map(self._index.positions.__getitem__, keys))[:NAMED])
         return self._shared.setdefault(sample, sample)
 

@@ -8,7 +8,7 @@ from arpent.core.urls import url_key
 from arpent.sites.facts import Facts
 
 
-class Standing(IntEnum):
+class IndexStatus(IntEnum):
     UNKNOWN = 0  # not crawled, or not read
     INDEXABLE = 1
     FILE = 2  # it answers, and is not HTML
@@ -20,12 +20,12 @@ class Standing(IntEnum):
 
 
 _FAULTS = {
-    Standing.BLOCKED: Message("is forbidden by robots.txt"),
-    Standing.REDIRECT: Message("redirects"),
-    Standing.NOINDEX: Message("is noindex"),
-    Standing.COPY: Message("names another page as its canonical"),
+    IndexStatus.BLOCKED: Message("is forbidden by robots.txt"),
+    IndexStatus.REDIRECT: Message("redirects"),
+    IndexStatus.NOINDEX: Message("is noindex"),
+    IndexStatus.COPY: Message("names another page as its canonical"),
 }
-_STANDINGS = list(Standing)
+_STATUSES = list(IndexStatus)
 
 
 def some_pages(count: int, example: str) -> str:
@@ -42,20 +42,20 @@ class PageIndex:
         self.urls: list[str] = []
         self.positions: dict[int, int] = {}  # by key
         self.errors: dict[int, str] = {}  # by key
-        self._standings = bytearray()
+        self._statuses = bytearray()
         self._last = "", 0
 
-    def add(self, page: Facts) -> Standing:
-        key, standing = url_key(page.url), _standing(page, self._robots_read)
+    def add(self, page: Facts) -> IndexStatus:
+        key, status = url_key(page.url), _index_status(page, self._robots_read)
         self.positions[key] = len(self.urls)
         self.urls.append(page.url)
-        self._standings.append(standing)
-        if standing is Standing.ERROR:
+        self._statuses.append(status)
+        if status is IndexStatus.ERROR:
             self.errors[key] = str(page.failure or page.status)
-        return standing
+        return status
 
     def key(self, page: Facts) -> int:
-        """Many rules in a row ask for the same."""
+        """Gives a page's key, and remembers the last: many rules in a row ask for the same."""
         if self._last[0] is not page.url:
             self._last = page.url, url_key(page.url)
         return self._last[1]
@@ -63,29 +63,29 @@ class PageIndex:
     def position(self, page: Facts) -> int:
         return self.positions[self.key(page)]
 
-    def standing(self, url: str) -> Standing:
+    def status_of(self, url: str) -> IndexStatus:
         position = self.positions.get(url_key(url))
-        return Standing.UNKNOWN if position is None else _STANDINGS[self._standings[position]]
+        return IndexStatus.UNKNOWN if position is None else _STATUSES[self._statuses[position]]
 
     def fault(self, url: str) -> str | None:
-        """Why it cannot be indexed, as the end of a sentence about it."""
-        standing = self.standing(url)
-        if standing is Standing.ERROR:
+        """Says why it cannot be indexed, as the end of a sentence about it."""
+        status = self.status_of(url)
+        if status is IndexStatus.ERROR:
             return Message("fails ({status})", status=self.errors[url_key(url)])
-        return _FAULTS.get(standing)
+        return _FAULTS.get(status)
 
 
-def _standing(page: Facts, robots_read: bool) -> Standing:
+def _index_status(page: Facts, robots_read: bool) -> IndexStatus:
     if page.indexable:
-        return Standing.INDEXABLE
+        return IndexStatus.INDEXABLE
     if page.is_error:
-        return Standing.ERROR
+        return IndexStatus.ERROR
     if page.final_url != page.url:
-        return Standing.REDIRECT
+        return IndexStatus.REDIRECT
     if page.notes.googlebot_blocked or (page.failure == Failure.ROBOTS and not robots_read):
-        return Standing.BLOCKED
+        return IndexStatus.BLOCKED
     if page.noindex():
-        return Standing.NOINDEX
+        return IndexStatus.NOINDEX
     if page.has_content:
-        return Standing.COPY
-    return Standing.FILE if page.status == 200 and not (page.html or page.detail) else Standing.UNKNOWN
+        return IndexStatus.COPY
+    return IndexStatus.FILE if page.status == 200 and not (page.html or page.detail) else IndexStatus.UNKNOWN

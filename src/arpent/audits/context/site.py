@@ -3,21 +3,21 @@
 from array import array
 from collections.abc import Iterable
 
-from arpent.audits.context.aims import Aims
-from arpent.audits.context.copies import Copies
+from arpent.audits.context.duplicates import Duplicates
 from arpent.audits.context.indexability import Indexability
+from arpent.audits.context.keywords import KeywordTargets
 from arpent.audits.context.link_graph import LinkGraph, ReadLinks
-from arpent.audits.context.page_index import PageIndex, Standing
+from arpent.audits.context.page_index import IndexStatus, PageIndex
 from arpent.audits.extractors.registry import StoredValues
 from arpent.audits.models.crawls import Crawl, LinkCoverage
-from arpent.audits.models.issues import Aim
+from arpent.audits.models.issues import KeywordTarget
 from arpent.core.settings import Thresholds
 from arpent.core.urls import fold_escapes, path_of, url_key
 from arpent.sites.facts import Facts
 
 
 class SiteContext:
-    """It holds each URL once, and otherwise only numbers, so that a large site fits in memory."""
+    """What rules know of the whole site. It holds each URL once, and otherwise numbers, to fit in memory."""
 
     def __init__(
         self,
@@ -26,7 +26,7 @@ class SiteContext:
         pages: Iterable[Facts],
         read_links: ReadLinks,
         looked_up: Iterable[Facts] = (),
-        aims: Iterable[Aim] = (),
+        targets: Iterable[KeywordTarget] = (),
     ) -> None:
         self.crawl = crawl
         self.thresholds = thresholds
@@ -35,7 +35,7 @@ class SiteContext:
         self.index = PageIndex(robots_read=crawl.robots_read)
         self.indexability = Indexability(crawl)
         self.links = LinkGraph(self.index)
-        self.copies = Copies(self.index)
+        self.duplicates = Duplicates(self.index)
         self.stored = StoredValues(crawl.extractors)
         self.lacking: set[str] = set()  # the facts that some page lacks
         self._homes = {crawl.home} if crawl.home else set()
@@ -44,20 +44,22 @@ class SiteContext:
         for page in pages:
             known = page.known
             self.lacking |= self.stored.lacking(page)
-            standing = self._add(page if page.is_error else known, clusters)
-            self.copies.note(known, indexable=standing is Standing.INDEXABLE or (known is not page and known.indexable))
+            status = self._add(page if page.is_error else known, clusters)
+            self.duplicates.note(
+                known, indexable=status is IndexStatus.INDEXABLE or (known is not page and known.indexable)
+            )
             self.links.note(known)
-            self.indexability.note(known, standing)
+            self.indexability.note(known, status)
             if page.final_url != page.url and self.is_home(page):
                 self._homes.add(page.final_url)
-        self.copies.compare(thresholds.near_duplicate_percent)
+        self.duplicates.compare(thresholds.near_duplicate_percent)
         self.links.connect(read_links)
         if self.saw_every_page:  # or a shorter path may lie in what was not seen
             self.links.measure_depths(read_links, self._homes)
         for page in looked_up:  # last, since they are no part of the site's links
             if url_key(page.url) not in self.index.positions:
                 self._add(page, clusters)
-        self.aims = Aims(self.index, aims)
+        self.targets = KeywordTargets(self.index, targets)
 
     def knows_links_to(self, page: Facts) -> bool:
         return self.saw_every_page and not page.notes.links_unknown
@@ -70,7 +72,7 @@ class SiteContext:
         listed = self._alternates[self.index.positions[url_key(url)]]
         return hash(fold_escapes(page.url)) in memoryview(listed).cast("q")
 
-    def _add(self, page: Facts, clusters: dict[bytes, bytes]) -> Standing:
+    def _add(self, page: Facts, clusters: dict[bytes, bytes]) -> IndexStatus:
         listed = array("q", sorted(hash(fold_escapes(url)) for _, url in page.alternates)).tobytes()
         self._alternates.append(clusters.setdefault(listed, listed))  # a page's versions all have the same list
         return self.index.add(page)

@@ -9,7 +9,7 @@ from itertools import islice
 from arpent.audits.crawl.seeds import PAGE
 from arpent.audits.extractors.page import read_page, response_facts
 from arpent.audits.models.crawls import Crawl
-from arpent.audits.store.lookups import read_lookups, save_lookups
+from arpent.audits.store.crawls import read_lookups, save_lookups
 from arpent.core import limits
 from arpent.core.messages import Message, Plural
 from arpent.core.progress import OnProgress, Progress
@@ -138,7 +138,7 @@ async def _check(urls: list[str], fetcher: Fetcher) -> list[Facts]:
 
 
 async def _ask(url: str, fetcher: Fetcher) -> Response:
-    """Another site's pauses are not worth the wait that the audited one is given."""
+    """Asks for a status, without waiting out another site's pauses as it would the audited one's."""
     try:
         async with asyncio.timeout(2 * fetcher.config.page_seconds):
             return await fetcher.get(url, _STATUS_ONLY)

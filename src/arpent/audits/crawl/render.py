@@ -38,7 +38,7 @@ async def renderer_for(fetcher: Fetcher, browser: str | None) -> AsyncIterator[R
 async def read_rendered(
     renderer: Renderer, response: Response, raw: ParsedPage, read: Callable[[Response], Awaitable[ParsedPage]]
 ) -> ParsedPage:
-    """A page that cannot be rendered keeps the facts of its HTML, and says so."""
+    """Reads a page after its scripts. One that cannot be rendered keeps the facts of its HTML, and says so."""
     shown = await renderer.render(response.url, response)
     if shown.ok and shown.final_url.partition("?")[0] == response.url.partition("?")[0]:
         shown = replace(shown, final_url=response.url, redirects=())  # a script that keeps its state in the query

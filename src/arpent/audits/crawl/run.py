@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from arpent.audits.caveats import count_pages
 from arpent.audits.crawl.lookups import known_failures, look_up
 from arpent.audits.crawl.render import renderer_for
-from arpent.audits.crawl.seeds import add_ranking_pages, add_witnesses, find_seeds, new_frontier
-from arpent.audits.crawl.visits import AuditJob
+from arpent.audits.crawl.seeds import add_control_pages, add_ranking_pages, find_seeds, new_frontier
+from arpent.audits.crawl.visits import AuditVisitor
 from arpent.audits.extractors.page import read_page
 from arpent.audits.extractors.registry import current_sets
 from arpent.audits.merge.run import finish_crawl, merge_unfinished
@@ -22,10 +22,10 @@ from arpent.audits.store.crawls import (
     has_frontier,
     latest_crawl,
     read_frontier,
+    save_listings,
     shown_crawl,
     start_crawl,
 )
-from arpent.audits.store.listings import save_listings
 from arpent.audits.summary import summarise, summarise_nothing
 from arpent.core import limits
 from arpent.core.errors import ArpentError, InputError
@@ -139,20 +139,20 @@ async def _crawl_site(
     # Links that an earlier crawl knew are kept up to date, even by one that follows none.
     reads_links = not options.sitemap_only or (known is not None and known.link_coverage is not LinkCoverage.NONE)
     broken = await run_shielded(known_failures, lease.database, known)
-    job = AuditJob(
+    visitor = AuditVisitor(
         crawl, lease, frontier, fetcher, parsers, fetched, on_progress, renderer, reads_links=reads_links, broken=broken
     )
-    await job.commit()
+    await visitor.commit()
     width = options.concurrency + parsers.capacity
-    has_ended = await crawl_frontier(frontier, job, width, crawl.pages)
-    if has_ended and await asyncio.to_thread(add_witnesses, lease.database, job.crawl, frontier):
-        has_ended = await crawl_frontier(frontier, job, width, job.crawl.pages)
+    has_ended = await crawl_frontier(frontier, visitor, width, crawl.pages)
+    if has_ended and await asyncio.to_thread(add_control_pages, lease.database, visitor.crawl, frontier):
+        has_ended = await crawl_frontier(frontier, visitor, width, visitor.crawl.pages)
     if has_ended:
-        crawl = await look_up(lease, job.crawl, frontier, fetcher, parsers, on_progress)
+        crawl = await look_up(lease, visitor.crawl, frontier, fetcher, parsers, on_progress)
         finished = await run_shielded(finish_crawl, lease, crawl)
         return finished if isinstance(finished, Outage) else (finished, None)
     merged = await run_shielded(merge_unfinished, lease, site)
-    return merged if isinstance(merged, Outage) else (merged or job.crawl, job.gave_up)
+    return merged if isinstance(merged, Outage) else (merged or visitor.crawl, visitor.gave_up)
 
 
 def _can_resume(crawl: Crawl, options: AuditOptions) -> bool:

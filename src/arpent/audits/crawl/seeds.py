@@ -25,7 +25,7 @@ from arpent.keywords.store.targets import read_ranking_pages
 from arpent.sites.stored_facts import read_facts, read_state
 
 PAGE = Request(html_only=True)
-_WITNESSES = 3
+_CONTROL_PAGES = 3
 _LINKS_OF_A_NOTICE = 20
 _FOLLOW_LINKS = Message("Run without {option} to follow links.", option=Flag("sitemap_only"))
 
@@ -47,13 +47,13 @@ class _Listed:
     site: str
     frontier: Frontier
     unwanted: int = 0
-    strangers: int = 0
-    first_stranger: str | None = None
+    off_site: int = 0
+    first_off_site: str | None = None
 
     def keeps(self, url: str) -> bool:
         if site_key(url) != self.site:
-            self.strangers += 1
-            self.first_stranger = self.first_stranger or url
+            self.off_site += 1
+            self.first_off_site = self.first_off_site or url
             return False
         wanted = self.frontier.wants(url)
         self.unwanted += not wanted
@@ -81,14 +81,14 @@ async def find_seeds(
     misses = [] if walk.files else await walk.guess([origin + path for path in USUAL_PATHS])
     seeds.gave_up = walk.gave_up
     seeds.warnings += walk.warnings
-    if listed.strangers:
-        strangers = Plural("{count} sitemap URL|{count} sitemap URLs", count=listed.strangers)
+    if listed.off_site:
+        off_site = Plural("{count} sitemap URL|{count} sitemap URLs", count=listed.off_site)
         seeds.warnings.append(
             Message(
                 "Left out as not on {site}: {urls}, such as {url}",
                 site=site.key,
-                urls=strangers,
-                url=listed.first_stranger,
+                urls=off_site,
+                url=listed.first_off_site,
             )
         )
     if frontier.admitted or listed.unwanted:
@@ -110,7 +110,7 @@ async def find_seeds(
 
 
 def add_ranking_pages(database: Database, site: Site, frontier: Frontier, home: str) -> None:
-    """Those already in the inventory too: one that nothing links to would else be seen in every other crawl only."""
+    """Adds the pages that rank, even known ones: one that nothing links to would else be missed by turns."""
     keep_mapped(database, site)
     for url, _ in read_ranking_pages(database, site.id):
         if site_key(url) == site.key:
@@ -120,7 +120,7 @@ def add_ranking_pages(database: Database, site: Site, frontier: Frontier, home: 
                 frontier.add(at_home)
 
 
-def add_witnesses(database: Database, crawl: Crawl, frontier: Frontier) -> bool:
+def add_control_pages(database: Database, crawl: Crawl, frontier: Frontier) -> bool:
     """When a crawl found the same new page at each of a few addresses, add some known pages. Says whether it did.
 
     Their answers tell a site that has shrunk from a notice that stands at every address.
@@ -137,7 +137,7 @@ def add_witnesses(database: Database, crawl: Crawl, frontier: Frontier) -> bool:
     if len(set(map(appearance, found))) > 1:
         return False
     urls = (page.url for page in read_state(database, known) if page.known.has_content and frontier.wants(page.url))
-    for url in islice((url for url in urls if url_key(url) not in frontier.keys), min(_WITNESSES, frontier.room)):
+    for url in islice((url for url in urls if url_key(url) not in frontier.keys), min(_CONTROL_PAGES, frontier.room)):
         frontier.add(url)
     return frontier.admitted > crawl.pages
 
@@ -157,7 +157,7 @@ async def _settle_home(fetcher: Fetcher, site: TypedSite, seeds: Seeds) -> str |
 
 
 async def _add_typed_page(fetcher: Fetcher, frontier: Frontier, site: TypedSite, seeds: Seeds) -> None:
-    """A site may live under a path that its home page does not link to."""
+    """Adds the page that was typed, since a site may live under a path that its home page does not link to."""
     url = without_tracking(origin_of(seeds.home) + site.url.removeprefix(origin_of(site.url)))
     if url != seeds.home and frontier.wants(url):
         response = await fetcher.get(url, PAGE)

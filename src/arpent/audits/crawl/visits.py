@@ -24,7 +24,7 @@ from arpent.http.fetcher import Fetcher
 from arpent.sites.facts import Facts, unpack_keys
 
 
-class AuditJob:
+class AuditVisitor:
     def __init__(
         self,
         crawl: Crawl,
@@ -59,7 +59,7 @@ class AuditJob:
         return _noting(reading, googlebot_blocked=True) if await self._blocks_googlebot(response) else reading
 
     async def _blocks_googlebot(self, response: Response) -> bool:
-        """A redirect to a forbidden address stands for it, since that address gets no row."""
+        """Tells whether robots.txt forbids Googlebot the page, or the forbidden address that it redirects to."""
         stopped_on_site = response.failure == Failure.ROBOTS and site_key(response.final_url) == site_key(response.url)
         for url in (response.url, response.final_url) if stopped_on_site else (response.url,):
             if (await self._fetcher.robots(origin_of(url))).blocks_googlebot(url):

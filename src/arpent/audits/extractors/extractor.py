@@ -27,7 +27,7 @@ T = TypeVar("T", bound=bool | int | float | str | tuple[Any, ...] | None)  # wha
 _CLOSED_AT_ONCE = re.compile(r"<(script|style|title|textarea|iframe|noscript)(\s[^<>]*)?/>")
 
 
-class Document:
+class FetchedPage:
     """A response as extractors read it. Each part is worked out once, when it is first asked for."""
 
     def __init__(self, response: Response, *, is_parsed: bool = True) -> None:
@@ -40,7 +40,7 @@ class Document:
         self.is_own_page = response.ok and response.final_url == response.url
         self._results: dict[object, Any] = {}
 
-    def once(self, work: Callable[["Document"], R]) -> R:
+    def once(self, work: Callable[["FetchedPage"], R]) -> R:
         """Gives the result of work that several extractors share, and does it only for the first."""
         if work not in self._results:
             self._results[work] = work(self)
@@ -95,7 +95,7 @@ class Extractor(Generic[T]):
     usual: T
     html_only: bool
     reads_text: bool
-    read: Callable[[Document], T]
+    read: Callable[[FetchedPage], T]
 
     def of(self, page: Facts) -> T:
         """Gives a stored page's value. A rule that calls this must name the extractor among its `needs`."""
@@ -108,15 +108,15 @@ EXTRACTORS: dict[str, Extractor[Any]] = {}
 
 def extractor(
     label: str | None, *, version: int = 1, usual: Any = None, html_only: bool = True, reads_text: bool = False
-) -> Callable[[Callable[[Document], T]], Extractor[T]]:
+) -> Callable[[Callable[[FetchedPage], T]], Extractor[T]]:
     """Registers a function as the extractor of the fact that has its name.
 
     `label` is a `Message` for the page's sheet, or None for a fact that only rules see. `usual` is the result of most
     pages, which then takes no room in the database. Raise `version` whenever the result or `usual` changes.
-    Without `html_only`, it also reads files, redirects and errors. `reads_text` says that it uses `Document.text`.
+    Without `html_only`, it also reads files, redirects and errors. `reads_text` says that it uses `FetchedPage.text`.
     """
 
-    def register(read: Callable[[Document], T]) -> Extractor[T]:
+    def register(read: Callable[[FetchedPage], T]) -> Extractor[T]:
         name = read.__name__
         if name in EXTRACTORS or name in Facts._fields or name in Notes._fields:
             raise ValueError(f"There is already a fact named {name}.")

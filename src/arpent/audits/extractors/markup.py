@@ -5,7 +5,7 @@ import re
 
 from turbohtml import Element
 
-from arpent.audits.extractors.extractor import Document, extractor
+from arpent.audits.extractors.extractor import FetchedPage, extractor
 from arpent.core import limits
 from arpent.core.messages import Message
 from arpent.core.responses import Response
@@ -20,23 +20,23 @@ _ADDRESS_LENGTH = 200
 
 
 @extractor(Message("Viewport for phones"), usual=True)
-def has_viewport(page: Document) -> bool:
+def has_viewport(page: FetchedPage) -> bool:
     return "viewport" in page.metas
 
 
 @extractor(Message("Links with no text"), usual=())
-def unnamed_links(page: Document) -> tuple[str, ...]:
+def unnamed_links(page: FetchedPage) -> tuple[str, ...]:
     return page.links.unnamed
 
 
 @extractor(Message("Images with no alt"), usual=())
-def images_without_alt(page: Document) -> tuple[str, ...]:
+def images_without_alt(page: FetchedPage) -> tuple[str, ...]:
     bare = filter(_needs_alt, page.elements.select("img:not([alt])"))
     return _examples([attribute(node, "data-src") or attribute(node, "src") or "<img>" for node in bare])
 
 
 @extractor(Message("Loaded over HTTP"), usual=())
-def insecure_resources(page: Document) -> tuple[str, ...]:
+def insecure_resources(page: FetchedPage) -> tuple[str, ...]:
     elements, response = page.elements, page.response
     if not response.final_url.startswith("https:"):
         return ()
@@ -50,7 +50,7 @@ def insecure_resources(page: Document) -> tuple[str, ...]:
 
 
 @extractor(Message("Fault in JSON-LD"), usual="")
-def json_ld_fault(page: Document) -> str:
+def json_ld_fault(page: FetchedPage) -> str:
     blocks = page.elements.select('script[type*="ld+json" i]')
     for number, node in enumerate(blocks, 1):
         text = node.text.strip().removeprefix("\ufeff")

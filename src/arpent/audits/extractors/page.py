@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from arpent.audits.extractors.extractor import Document, stored_text
+from arpent.audits.extractors.extractor import FetchedPage, stored_text
 from arpent.audits.extractors.registry import current_set, extract
 from arpent.audits.extractors.relations import canonical
 from arpent.core import limits
@@ -23,12 +23,12 @@ class ParsedPage(NamedTuple):
 
 def response_facts(response: Response) -> Facts:
     """Gives what is known without reading the body."""
-    page = Document(_without_respelling(response), is_parsed=False)
+    page = FetchedPage(_without_respelling(response), is_parsed=False)
     return _answer(page)._replace(values=extract(page) | extract(page, reads_text=True))
 
 
 def read_page(response: Response, with_links: bool = True, with_external: bool = False) -> ParsedPage:
-    page = Document(_without_respelling(response))
+    page = FetchedPage(_without_respelling(response))
     facts, metas, links, root = _answer(page), page.metas, page.links, page.elements.root
     internal, detail = links.internal if with_links else {}, facts.detail
     if len(internal) == limits.LINKS_PER_PAGE and not detail:
@@ -58,10 +58,10 @@ def read_page(response: Response, with_links: bool = True, with_external: bool =
     )
 
 
-def _answer(page: Document) -> Facts:
+def _answer(page: FetchedPage) -> Facts:
     response = page.response
     header = response.headers.get("x-robots-tag")
-    cut = Message("only {size} MB were read", size=limits.PAGE_BYTES // 1_000_000) if response.cut else ""
+    cut = Message("only its first {size} MB were read", size=limits.PAGE_BYTES // 1_000_000) if response.cut else ""
     return Facts(
         url=response.url,
         final_url=response.final_url,

@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import Any
 
 from arpent.audits import extractors
-from arpent.audits.extractors.extractor import EXTRACTORS, Document, Extractor
+from arpent.audits.extractors.extractor import EXTRACTORS, Extractor, FetchedPage
 from arpent.sites.facts import Facts
 
 ExtractorSets = Mapping[str, Mapping[str, int]]  # by the number of a set: the version of each of its extractors
@@ -35,7 +35,7 @@ def current_sets() -> ExtractorSets:
     return {str(current_set()): {each.name: each.version for each in all_extractors()}}
 
 
-def extract(document: Document, *, reads_text: bool = False) -> dict[str, Any]:
+def extract(document: FetchedPage, *, reads_text: bool = False) -> dict[str, Any]:
     """Runs the extractors that read the text, or else the others, and gives the results that are not the usual ones."""
     values, is_content = {}, document.is_own_page and document.is_parsed
     for each in all_extractors():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from turbohtml import Element
 
-from arpent.audits.extractors.extractor import Document, extractor
+from arpent.audits.extractors.extractor import FetchedPage, extractor
 from arpent.core import limits
 from arpent.core.messages import Message
 from arpent.core.responses import Response
@@ -30,41 +30,41 @@ class _Relations(NamedTuple):
     strays: tuple[_Link, ...] = ()
 
 
-def canonical(page: Document) -> str | None:
+def canonical(page: FetchedPage) -> str | None:
     return next(iter(_relations(page).canonicals), None)
 
 
 @extractor(Message("Canonicals that disagree"), usual=())
-def conflicting_canonicals(page: Document) -> tuple[str, ...]:
+def conflicting_canonicals(page: FetchedPage) -> tuple[str, ...]:
     canonicals = _relations(page).canonicals
     return canonicals[: limits.EXAMPLES] if len(canonicals) > 1 else ()
 
 
 @extractor(Message("Canonical outside the head"), usual="")
-def stray_canonical(page: Document) -> str:
+def stray_canonical(page: FetchedPage) -> str:
     """Gives one that is not repeated where it counts."""
     canonicals, _, strays = _relations(page)
     return next((url for url, code, _ in strays if code is None and url not in canonicals), "")
 
 
 @extractor(Message("hreflang versions"), usual=(), html_only=False)
-def alternates(page: Document) -> tuple[tuple[str, str], ...]:
+def alternates(page: FetchedPage) -> tuple[tuple[str, str], ...]:
     """Gives each code with its URL."""
     return _relations(page).alternates[: limits.ALTERNATES]
 
 
 @extractor(Message("hreflang tags outside the head"), usual=0)
-def stray_alternates(page: Document) -> int:
+def stray_alternates(page: FetchedPage) -> int:
     relations = _relations(page)
     heeded = set(relations.alternates) if relations.strays else ()
     return sum(code is not None and (code, url) not in heeded for url, code, _ in relations.strays)
 
 
-def _relations(page: Document) -> _Relations:
+def _relations(page: FetchedPage) -> _Relations:
     return page.once(_read_relations)
 
 
-def _read_relations(page: Document) -> _Relations:
+def _read_relations(page: FetchedPage) -> _Relations:
     links = [*(_tags(page.elements, page.base) if page.is_parsed else ()), *_headers(page.response)]
     if not links:
         return _Relations()

@@ -69,7 +69,7 @@ def _may_be_listed(crawl: Crawl, page: Facts, wanted: UrlFilter) -> bool:
 
 
 def _with_unknowns(crawl: Crawl, page: Facts, earlier: Facts | None, links_cut: bool) -> Facts:
-    """What earlier crawls knew of the links and the sitemap says nothing of a page that came after them."""
+    """Notes whether a page came after the last crawls that read all the links, and the whole sitemap."""
     links = links_cut or (not crawl.is_whole and crawl.inherited_links is LinkCoverage.ALL)
     listing = crawl.sitemap == SitemapState.PARTIAL and crawl.inherited_sitemap and not page.in_sitemap
     if earlier:

@@ -12,8 +12,8 @@ from sqlalchemy import Connection
 from arpent.audits.merge.decisions import is_beyond_sight, is_kept_out, may_hide_links, merged_page
 from arpent.audits.merge.walls import Outage, find_outage
 from arpent.audits.models.crawls import Crawl, CrawlState, SitemapState
-from arpent.audits.store.crawls import current_crawls, latest_crawl, save_progress, site_of
-from arpent.audits.store.merging import LinkedPage, Merge, lock_last_crawl
+from arpent.audits.store.crawls import current_crawls, last_crawl, latest_crawl, save_progress
+from arpent.audits.store.merging import LinkedPage, MergeStore
 from arpent.core import limits
 from arpent.core.clock import now
 from arpent.core.paging import CHUNK, chunks
@@ -23,13 +23,14 @@ from arpent.core.urls import url_key
 from arpent.db.database import Database
 from arpent.db.leases import Lease, why_taken
 from arpent.sites.facts import Facts, pack_keys, unpack_keys
+from arpent.sites.store import stored_site
 from arpent.sites.stored_facts import has_partly_read
 
 
 def finish_crawl(lease: Lease, crawl: Crawl) -> Crawl | Outage:
     crawl = replace(crawl, state=CrawlState.DONE, finished_at=now())
     with lease.write() as connection:
-        lock_last_crawl(connection, crawl.site_id)
+        last_crawl(connection, crawl.site_id, lock=True)
         outcome = _merge(connection, crawl)
         if isinstance(outcome, Crawl):
             save_progress(connection, outcome)
@@ -40,30 +41,30 @@ def merge_unfinished(lease: Lease, site: Site) -> Crawl | Outage | None:
     """Merge what the site's last crawl has read, if it stopped early. It can still be resumed."""
     is_scattered = len(current_crawls(lease.database, site.id)) > 1
     with lease.write() as connection:
-        crawl = lock_last_crawl(connection, site.id)
+        crawl = last_crawl(connection, site.id, lock=True)
         if crawl and crawl.pages and (crawl.pages > crawl.merged or is_scattered):
             return _merge(connection, crawl)
         return crawl
 
 
 def settle(database: Database, site_id: int) -> None:
-    """The same, for a reader, when the crawl's process has died. A crawl that is running is left alone."""
+    """Merges what a crawl had read when its process died. A crawl that is running is left alone."""
     last = latest_crawl(database, site_id)
-    if last is None or last.pages == last.merged or (site := site_of(database, last)) is None:
+    if last is None or last.pages == last.merged or (site := stored_site(database, site_id)) is None:
         return
     with database.read() as connection:
         if why_taken(connection, {site.claim: site.key}):
             return
     with database.write() as connection:
         is_free = not why_taken(connection, {site.claim: site.key})
-        if is_free and (crawl := lock_last_crawl(connection, site_id)) and crawl.pages > crawl.merged:
+        if is_free and (crawl := last_crawl(connection, site_id, lock=True)) and crawl.pages > crawl.merged:
             _merge(connection, crawl)
 
 
 def _merge(connection: Connection, crawl: Crawl) -> Crawl | Outage:
     if not crawl.pages:
         return crawl
-    store = Merge(connection, crawl)
+    store = MergeStore(connection, crawl)
     base, known = store.base(), store.count_known()
     if outage := find_outage(crawl, _with_earlier(store, known), known):
         store.discard()
@@ -86,7 +87,7 @@ def _merge(connection: Connection, crawl: Crawl) -> Crawl | Outage:
     return crawl
 
 
-def _with_earlier(store: Merge, known: int) -> Iterator[tuple[Facts, Facts | None]]:
+def _with_earlier(store: MergeStore, known: int) -> Iterator[tuple[Facts, Facts | None]]:
     for chunk in store.read(range(store.crawl.merged, store.crawl.pages)):
         earlier = store.known([url_key(page.facts.url) for _, page in chunk] if known else ())
         for _, (page, _) in chunk:
@@ -94,7 +95,7 @@ def _with_earlier(store: Merge, known: int) -> Iterator[tuple[Facts, Facts | Non
             yield page, was.facts if was else None
 
 
-def _take_pages(store: Merge, crawl: Crawl, known: int) -> tuple[set[int], bool]:
+def _take_pages(store: MergeStore, crawl: Crawl, known: int) -> tuple[set[int], bool]:
     """Put the crawl's pages in the inventory. Gives the keys of those that a page it could not read had led to,
     and whether it read any content."""
     wanted, hidden, saw_content = UrlFilter(crawl.include, crawl.exclude), set[int](), False
@@ -146,8 +147,8 @@ def _leads(page: LinkedPage) -> tuple[int, ...]:
     return (url_key(known.final_url),) if moved else unpack_keys(page.links)
 
 
-def _out_of_sight(store: Merge, unread: Iterable[int], hidden: set[int]) -> set[int]:
-    """Of the pages that a whole crawl did not find, those that lie behind something that it could not read."""
+def _out_of_sight(store: MergeStore, unread: Iterable[int], hidden: set[int]) -> set[int]:
+    """Picks, of the pages that a whole crawl did not find, those behind something that it could not read."""
     left = set(unread)
     found = left & hidden
     for chunk in chunks(left, CHUNK):
@@ -161,7 +162,7 @@ def _out_of_sight(store: Merge, unread: Iterable[int], hidden: set[int]) -> set[
     return kept
 
 
-def _named(store: Merge, crawl: Crawl) -> Iterator[int]:
+def _named(store: MergeStore, crawl: Crawl) -> Iterator[int]:
     """The keys of the canonicals, alternates and external links of the known state."""
     for page, _ in (page for span in crawl.spans for chunk in store.read(span) for _, page in chunk):
         urls = page.canonical or "", *(url for _, url in page.alternates), *page.notes.external_links

@@ -37,7 +37,7 @@ class Outage:
 
 
 def wall_in(response: Response, page: Facts, links: int) -> Wall | None:
-    """A login, a challenge or a notice that is served with no error status."""
+    """Finds a login, a challenge or a notice that is served with no error status."""
     if page.is_error or not (page.redirects or (page.word_count <= _MOST_WORDS and links <= LINKS_ON_A_LOGIN_PAGE)):
         return None
     if asks_login(response):
@@ -56,7 +56,7 @@ def _says_maintenance(page: Facts, links: int) -> bool:
 
 
 def appearance(page: Facts) -> _Appearance:
-    """Enough to tell one page from another, behind a redirect too."""
+    """Gives enough to tell one page from another, behind a redirect too."""
     return page.title, page.h1, page.word_count
 
 
@@ -65,7 +65,10 @@ def is_headed_alike(page: Facts, other: Facts) -> bool:
 
 
 def find_outage(crawl: Crawl, pages: Iterable[tuple[Facts, Facts | None]], known: int) -> Outage | None:
-    """`pages` are those read since the last merge, each with what was known of it. `known` counts all known pages."""
+    """Tells whether the crawl saw only what stands in front of the site.
+
+    `pages` are those read since the last merge, each with what was known of it. `known` counts all known pages.
+    """
     size = max(crawl.pages, known if crawl.is_whole else 0)
     example: Facts | None = None
     last_read: Facts | None = None
@@ -138,6 +141,6 @@ def _not_seen(page: Facts) -> str:
 
 
 def _has_moved(page: Facts) -> bool:
-    """For good, to another site."""
+    """Tells whether it has moved for good to another site."""
     lasting = bool(page.redirects) and page.redirects[0].status not in TEMPORARY
     return lasting and site_key(page.final_url) != site_key(page.url)

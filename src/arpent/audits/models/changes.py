@@ -9,7 +9,7 @@ from arpent.sites.facts import Facts
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class Snapshot:
     """A page in one crawl, with the issues that are not ignored."""
 
     position: int
@@ -24,7 +24,7 @@ class Change(StrEnum):
 
 
 class Harm(StrEnum):
-    """Worst first."""
+    """What a change costs a page, worst first."""
 
     BROKE = "broke"
     UNINDEXABLE = "unindexable"

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 
 class Severity(StrEnum):
-    """Worst first."""
+    """How much an issue matters, worst first."""
 
     ERROR = "error"
     WARNING = "warning"
@@ -22,7 +22,7 @@ class Issue:
     advice: str
 
     def seems_meant(self, pages: int, indexable: int) -> bool:
-        """Well-kept sites keep carts, filters and copies out of the index, but not nearly all of their pages."""
+        """Tells whether the owner likely means it: sites keep carts and copies out of the index, not most pages."""
         may_be_meant = self.id in ("noindex", "canonical-mismatch", "robots-blocked", "googlebot-blocked")
         return may_be_meant and pages <= 4 * indexable
 
@@ -44,7 +44,7 @@ class Evidence(str):
         return evidence
 
 
-class Aim(NamedTuple):
+class KeywordTarget(NamedTuple):
     """As much of a mapped keyword as the rules need."""
 
     keyword: str

@@ -28,7 +28,7 @@ class Example:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class IssueTotal:
     issue: Issue
     pages: int
     clicks: int
@@ -36,13 +36,13 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
-class Overview:
+class PageTotals:
     pages: int
     outcomes: Mapping[Outcome, int]
     by_worst_issue: Mapping[Severity | None, int]
     clicks: int
     clicks_at_stake: int  # of the pages that have an error or a warning
-    findings: Sequence[Finding]  # what to fix first comes first
+    findings: Sequence[IssueTotal]  # what to fix first comes first
     refused: int  # pages that answered 401, 403 or 429
     forbidden: int  # to arpent, by robots.txt
     unanswered: int
@@ -56,7 +56,7 @@ class Report:
     site: str
     crawl: Crawl
     rules: Mapping[str, Issue]
-    overview: Overview
+    overview: PageTotals
     comparison: Comparison | None
     changes: Sequence[PageChange]  # the worst
     keywords_mapped: int

@@ -89,7 +89,7 @@ class PageList:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class PageIssue:
     issue: Issue
     evidence: str
 
@@ -104,7 +104,7 @@ class LinkIn:
 @dataclass(frozen=True, slots=True)
 class PageDetail:
     page: Page
-    findings: list[Finding]
+    findings: list[PageIssue]
     links_in: list[LinkIn]  # the first of them
     links_in_total: int
     keywords: list[MappedKeyword]  # those with most clicks; `page.keyword_count` counts all

@@ -2,7 +2,7 @@
 
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Scope, rule
+from arpent.audits.rules.rule import PageScope, rule
 from arpent.core.messages import Message
 from arpent.core.responses import Failure
 from arpent.sites.facts import Facts
@@ -11,7 +11,7 @@ from arpent.sites.facts import Facts
 @rule(
     "error",
     Severity.ERROR,
-    Scope.PAGE,
+    PageScope.PAGE,
     "The page fails or is missing",
     "Restore the page, or redirect it to its closest replacement. If it is gone for good, remove it from the sitemap "
     "and from the links that lead to it.",
@@ -28,7 +28,7 @@ def error(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "robots-blocked",
     Severity.WARNING,
-    Scope.PAGE,
+    PageScope.PAGE,
     "robots.txt forbids the page",
     "If the page should be found, allow it in robots.txt. If not, keep it out of the sitemap. A blocked address can "
     "still be indexed, without its content; to prevent that, allow it and give it noindex.",
@@ -42,7 +42,7 @@ def robots_blocked(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "redirect",
     Severity.NOTICE,
-    Scope.PAGE,
+    PageScope.PAGE,
     "The address redirects",
     "Point links and the sitemap at the final address. Use 301 or 308 for a lasting move, in a single hop.",
 )

@@ -1,10 +1,10 @@
 """Rules about a page's own text."""
 
+from arpent.audits.context.side_pages import is_side_page
 from arpent.audits.context.site import SiteContext
 from arpent.audits.extractors.text import awaits_scripts, has_exhibit, is_shell, opening
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Need, Scope, rule, shared_with
-from arpent.audits.rules.side_pages import is_side_page
+from arpent.audits.rules.rule import Need, PageScope, rule, shared_with
 from arpent.core.messages import Message, Plural
 from arpent.html.soft_404 import says_not_found
 from arpent.sites.facts import Facts
@@ -13,7 +13,7 @@ from arpent.sites.facts import Facts
 @rule(
     "soft-404",
     Severity.ERROR,
-    Scope.CONTENT,
+    PageScope.CONTENT,
     "It says not found, but answers 200",
     "Answer 404 or 410 for a page that does not exist, or redirect to its replacement. Search engines leave such a "
     "page out, yet keep spending requests on it.",
@@ -28,29 +28,29 @@ def soft_404(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "content-duplicate",
     Severity.WARNING,
-    Scope.INDEXABLE,
+    PageScope.INDEXABLE,
     "Same text as another page",
     "Choose one address, and redirect the others to it or name it as their canonical. Copies bring no penalty, but "
     "search engines show only one, and may not choose yours.",
     needs=[Need.OTHER_PAGES, opening],
 )
 def content_duplicate(page: Facts, site: SiteContext) -> str | None:
-    others = site.copies.sharing(page, "text")
+    others = site.duplicates.sharing(page, "text")
     return shared_with(others) if others and not _says_not_found(page) else None
 
 
 @rule(
     "content-near-duplicate",
     Severity.NOTICE,
-    Scope.INDEXABLE,
+    PageScope.INDEXABLE,
     "Nearly the same text as another page",
     "Merge the pages, name one as the canonical, or write what sets each apart. Search engines may group them and "
     "show only one.",
     needs=[Need.OTHER_PAGES, opening],
 )
 def content_near_duplicate(page: Facts, site: SiteContext) -> str | None:
-    near = site.copies.near(page)
-    if near is None or site.copies.sharing(page, "text") or _says_not_found(page):
+    near = site.duplicates.near(page)
+    if near is None or site.duplicates.sharing(page, "text") or _says_not_found(page):
         return None
     return Message("About {count}% the same as {url}", count=min(near[0], 99), url=near[1])
 
@@ -58,7 +58,7 @@ def content_near_duplicate(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "content-thin",
     Severity.NOTICE,
-    Scope.INDEXABLE,
+    PageScope.INDEXABLE,
     "Almost no text",
     "No length is needed to rank, but a page this empty may be taken for an error. Complete it, merge it into another, "
     "or give it noindex. If a script writes its text, audit again with scripts run.",

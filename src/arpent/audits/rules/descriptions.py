@@ -2,7 +2,7 @@
 
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Need, Scope, rule, shared_with, too_long, too_short
+from arpent.audits.rules.rule import Need, PageScope, rule, shared_with, too_long, too_short
 from arpent.core.messages import Message
 from arpent.sites.facts import Facts
 
@@ -10,7 +10,7 @@ from arpent.sites.facts import Facts
 @rule(
     "description-missing",
     Severity.WARNING,
-    Scope.CONTENT,
+    PageScope.CONTENT,
     "No meta description",
     "Write a sentence or two that sum up the page, starting with the pages that matter most. Without one, the text "
     "under its search result is always taken from the page.",
@@ -22,19 +22,19 @@ def description_missing(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "description-duplicate",
     Severity.WARNING,
-    Scope.CONTENT,
+    PageScope.CONTENT,
     "Same description as another page",
     "Describe each page for itself: one text for many pages does not help a searcher to choose.",
     needs=[Need.OTHER_PAGES, Need.INDEXABLE_PAGES],
 )
 def description_duplicate(page: Facts, site: SiteContext) -> str | None:
-    return shared_with(site.copies.sharing(page, "meta_description"))
+    return shared_with(site.duplicates.sharing(page, "meta_description"))
 
 
 @rule(
     "description-long",
     Severity.NOTICE,
-    Scope.CONTENT,
+    PageScope.CONTENT,
     "Description too long",
     "Shorten the description, or put what matters first: search results cut the rest.",
 )
@@ -45,7 +45,7 @@ def description_long(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "description-short",
     Severity.NOTICE,
-    Scope.CONTENT,
+    PageScope.CONTENT,
     "Description too short",
     "Add what a searcher would want to know before clicking. Search engines show a description only when it sums up "
     "the page better than an extract would.",

@@ -2,7 +2,7 @@
 
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Scope, rule
+from arpent.audits.rules.rule import PageScope, rule
 from arpent.core.messages import Message
 from arpent.sites.facts import Facts
 
@@ -10,7 +10,7 @@ from arpent.sites.facts import Facts
 @rule(
     "h1-missing",
     Severity.WARNING,
-    Scope.CONTENT,
+    PageScope.CONTENT,
     "No H1",
     "Mark the page's main heading as <h1>. Screen readers go by it, and search engines may take the title from it.",
 )
@@ -21,7 +21,7 @@ def h1_missing(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "h1-multiple",
     Severity.NOTICE,
-    Scope.CONTENT,
+    PageScope.CONTENT,
     "More than one H1",
     "Keep <h1> for the main heading and use <h2> below it, so that it is clear which one names the page.",
 )

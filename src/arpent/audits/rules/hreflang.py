@@ -1,12 +1,12 @@
 """Rules about a page's versions for other languages and countries."""
 
-from arpent.audits.context.page_index import Standing
+from arpent.audits.context.page_index import IndexStatus
 from arpent.audits.context.site import SiteContext
 from arpent.audits.extractors.relations import alternates, stray_alternates
 from arpent.audits.models.crawls import SitemapState
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.language_tags import DEFAULT, code_fault
-from arpent.audits.rules.rule import Need, Scope, about, listed, rule
+from arpent.audits.rules.rule import Need, PageScope, about, listed, rule
 from arpent.core.messages import Message, Plural, sentences
 from arpent.sites.facts import Facts
 
@@ -14,7 +14,7 @@ from arpent.sites.facts import Facts
 @rule(
     "hreflang-no-return",
     Severity.WARNING,
-    Scope.ALTERNATES,
+    PageScope.ALTERNATES,
     "An hreflang version does not link back",
     "Give every version the same list of versions. Google ignores a pair unless each of the two names the other.",
     needs=[Need.LOOKUPS, Need.WHOLE_SITEMAP, alternates],
@@ -25,7 +25,8 @@ def hreflang_no_return(page: Facts, site: SiteContext) -> str | None:
     silent = [
         url
         for url in dict.fromkeys(url for _, url in alternates.of(page))
-        if site.index.standing(url) in (Standing.INDEXABLE, Standing.FILE) and not site.names_as_alternate(url, page)
+        if site.index.status_of(url) in (IndexStatus.INDEXABLE, IndexStatus.FILE)
+        and not site.names_as_alternate(url, page)
     ]
     return about(silent, Message("Not named by {urls}", urls=listed(silent))) if silent else None
 
@@ -33,7 +34,7 @@ def hreflang_no_return(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "hreflang-invalid-code",
     Severity.WARNING,
-    Scope.ALTERNATES,
+    PageScope.ALTERNATES,
     "An hreflang code is invalid",
     "Write an ISO 639-1 language and, if needed, an ISO 3166-1 country: en, en-GB, zh-Hant, or x-default. Google reads "
     "neither a country alone nor a region such as EU or 419.",
@@ -47,7 +48,7 @@ def hreflang_invalid_code(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "hreflang-not-indexable",
     Severity.WARNING,
-    Scope.ALTERNATES,
+    PageScope.ALTERNATES,
     "An hreflang version cannot be indexed",
     "Name each version by its canonical address, which answers 200 and may be indexed. Drop those that are gone.",
     needs=[Need.LOOKUPS, alternates],
@@ -58,7 +59,7 @@ def hreflang_not_indexable(page: Facts, site: SiteContext) -> str | None:
         for code, url in alternates.of(page)
         if (fault := site.index.fault(url))
         # x-default is meant for an address that sends each visitor to their language.
-        and not (code.lower() == DEFAULT and site.index.standing(url) is Standing.REDIRECT)
+        and not (code.lower() == DEFAULT and site.index.status_of(url) is IndexStatus.REDIRECT)
     ]
     return about((url for url, _ in faults), listed([text for _, text in faults]))
 
@@ -66,7 +67,7 @@ def hreflang_not_indexable(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "hreflang-conflict",
     Severity.WARNING,
-    Scope.ALTERNATES,
+    PageScope.ALTERNATES,
     "One hreflang code names two pages",
     "Name one page for each code. If tags, headers and the sitemap all give hreflang, keep only one of the three.",
     needs=[alternates],
@@ -82,7 +83,7 @@ def hreflang_conflict(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "hreflang-outside-head",
     Severity.WARNING,
-    Scope.INDEXABLE,
+    PageScope.INDEXABLE,
     "hreflang is outside the head",
     "Move the tags to the top of <head>: Google ignores them anywhere else. If they seem to be there already, an "
     "element before them, such as <img> or <div>, ends the head early.",
@@ -96,7 +97,7 @@ def hreflang_outside_head(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "hreflang-no-self",
     Severity.NOTICE,
-    Scope.ALTERNATES,
+    PageScope.ALTERNATES,
     "Its hreflang leaves the page itself out",
     "Add the page's own address and language to its list: Google asks each version to name itself too.",
     needs=[alternates],

@@ -2,7 +2,7 @@
 
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Need, Scope, rule
+from arpent.audits.rules.rule import Need, PageScope, rule
 from arpent.core.messages import Message
 from arpent.sites.facts import Facts
 
@@ -10,7 +10,7 @@ from arpent.sites.facts import Facts
 @rule(
     "site-not-indexable",
     Severity.ERROR,
-    Scope.PAGE,
+    PageScope.PAGE,
     "The site cannot be indexed",
     "Unless the site is meant to stay out of search results, fix this before anything else. Look for a noindex, a "
     "canonical or a robots.txt rule that was left over from a staging site.",
@@ -23,7 +23,7 @@ def site_not_indexable(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "googlebot-blocked",
     Severity.WARNING,
-    Scope.PAGE,
+    PageScope.PAGE,
     "robots.txt keeps Google out",
     "If the page should rank, allow it in robots.txt, in the group for Googlebot or else in the one for all agents. "
     "Google cannot read the page, so it shows it with no description, or not at all.",
@@ -36,7 +36,7 @@ def googlebot_blocked(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "noindex",
     Severity.WARNING,
-    Scope.CONTENT,
+    PageScope.CONTENT,
     "The page asks not to be indexed",
     "If the page should rank, remove noindex from its robots meta tag or its X-Robots-Tag header. If not, keep it "
     "out of the sitemap.",
@@ -48,7 +48,7 @@ def noindex(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "canonical-mismatch",
     Severity.WARNING,
-    Scope.CONTENT,
+    PageScope.CONTENT,
     "Its canonical names another page",
     "Search engines will usually show the other address in its place. That is right for a copy; any other page, "
     "page 2 of a list included, should name its own address, with the same scheme, host and final slash.",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Need, Scope, rule
+from arpent.audits.rules.rule import Need, PageScope, rule
 from arpent.core.messages import Message, sentences
 from arpent.sites.facts import Facts
 
@@ -12,12 +12,12 @@ from arpent.sites.facts import Facts
 @rule(
     "keyword-target-not-indexable",
     Severity.ERROR,
-    Scope.KEYWORDS,
+    PageScope.KEYWORDS,
     "A keyword's target cannot be indexed",
     "Make the page indexable, or assign the keyword to a page that is. As it is, the page cannot rank for it.",
 )
 def keyword_target_not_indexable(page: Facts, site: SiteContext) -> str | None:
-    keywords = site.aims.chosen.get(site.index.key(page))
+    keywords = site.targets.chosen.get(site.index.key(page))
     fault = keywords and site.index.fault(page.url)
     return sentences(_target_of(keywords), fault) if keywords and fault else None
 
@@ -25,13 +25,13 @@ def keyword_target_not_indexable(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "ranking-page-not-indexable",
     Severity.ERROR,
-    Scope.KEYWORDS,
+    PageScope.KEYWORDS,
     "A page that ranks cannot be indexed",
     "Restore the page or let it be indexed, or redirect it to its closest replacement. Otherwise it will lose its "
     "place in the results, and its clicks.",
 )
 def ranking_page_not_indexable(page: Facts, site: SiteContext) -> str | None:
-    keyword = site.aims.lost.get(site.index.key(page))
+    keyword = site.targets.lost.get(site.index.key(page))
     return keyword and Message(
         "It ranks for “{keyword}”, but {fault}", keyword=keyword, fault=site.index.fault(page.url)
     )
@@ -40,7 +40,7 @@ def ranking_page_not_indexable(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "keyword-not-in-title-or-h1",
     Severity.NOTICE,
-    Scope.KEYWORDS,
+    PageScope.KEYWORDS,
     "Its keyword is in neither title nor H1",
     "Use the searcher's words in the title or the main heading, once and where they read well. If they do not fit the "
     "page, the keyword may need a page of its own.",
@@ -49,8 +49,8 @@ def ranking_page_not_indexable(page: Facts, site: SiteContext) -> str | None:
 def keyword_not_in_title_or_h1(page: Facts, site: SiteContext) -> str | None:
     key = site.index.key(page)
     # A page ranks for far more queries than a title can hold, so only the best of those counts.
-    keywords = site.aims.chosen.get(key) or ([site.aims.best[key]] if key in site.aims.best else [])
-    absent = [keyword for keyword in keywords if page.indexable and not site.aims.is_named(keyword, page)]
+    keywords = site.targets.chosen.get(key) or ([site.targets.best[key]] if key in site.targets.best else [])
+    absent = [keyword for keyword in keywords if page.indexable and not site.targets.is_named(keyword, page)]
     return _target_of(absent) if absent else None
 
 

@@ -1,12 +1,12 @@
 """Rules about the links between a site's pages."""
 
+from arpent.audits.context.side_pages import is_side_page
 from arpent.audits.context.site import SiteContext
 from arpent.audits.extractors.markup import (
     unnamed_links,
 )
 from arpent.audits.models.issues import Evidence, Severity
-from arpent.audits.rules.rule import Need, Scope, about, about_examples, listed, rule
-from arpent.audits.rules.side_pages import is_side_page
+from arpent.audits.rules.rule import Need, PageScope, about, about_examples, listed, rule
 from arpent.core.messages import Message
 from arpent.core.urls import url_key
 from arpent.sites.facts import Facts
@@ -15,7 +15,7 @@ from arpent.sites.facts import Facts
 @rule(
     "broken-link",
     Severity.ERROR,
-    Scope.LINKS,
+    PageScope.LINKS,
     "Links to a page that fails",
     "Correct the link or remove it. When many pages have the same one, look in a menu or a template.",
 )
@@ -27,7 +27,7 @@ def broken_link(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "broken-external-link",
     Severity.WARNING,
-    Scope.CONTENT,
+    PageScope.CONTENT,
     "Links to a page that is gone from another site",
     "Link to the page's new address or to another source, or remove the link.",
     needs=[Need.EXTERNAL_LINKS],
@@ -40,7 +40,7 @@ def broken_external_link(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "orphan",
     Severity.WARNING,
-    Scope.LINKS,
+    PageScope.LINKS,
     "In the sitemap, but no page links to it",
     "Link to it from a related page, so that visitors reach it and search engines see that it matters. If it is "
     "obsolete, take it out of the sitemap.",
@@ -55,7 +55,7 @@ def orphan(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "not-in-sitemap",
     Severity.NOTICE,
-    Scope.LINKS,
+    PageScope.LINKS,
     "Indexable, but not in the sitemap",
     "Add it to the sitemap if it should rank. Give a copy a canonical, and a page that should not be found noindex. "
     "The later pages of a list can stay as they are.",
@@ -71,7 +71,7 @@ def not_in_sitemap(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "nofollow-only",
     Severity.WARNING,
-    Scope.LINKS,
+    PageScope.LINKS,
     "Only nofollow links lead to it",
     "If it should rank, give it at least one plain link: search engines seldom follow the others. If it should not, "
     "give it noindex, since nofollow does not keep it out.",
@@ -88,7 +88,7 @@ def nofollow_only(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "page-deep",
     Severity.NOTICE,
-    Scope.LINKS,
+    PageScope.LINKS,
     "Too many clicks from the home page",
     "If it matters, link to it from a category or another page nearer the home page. Google may judge a page's "
     "importance partly by the links that it takes to reach it.",
@@ -103,7 +103,7 @@ def page_deep(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "anchor-text-missing",
     Severity.NOTICE,
-    Scope.INDEXABLE,
+    PageScope.INDEXABLE,
     "A link has no text",
     "Give the link words that say where it leads, or give its image an alt. Search engines and screen readers learn "
     "from them what the other page is about.",

@@ -8,7 +8,7 @@ from arpent.audits.extractors.markup import (
     json_ld_fault,
 )
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Scope, about_examples, listed, rule
+from arpent.audits.rules.rule import PageScope, about_examples, listed, rule
 from arpent.core.messages import Message
 from arpent.sites.facts import Facts
 
@@ -16,7 +16,7 @@ from arpent.sites.facts import Facts
 @rule(
     "mixed-content",
     Severity.WARNING,
-    Scope.CONTENT,
+    PageScope.CONTENT,
     "A secure page loads over HTTP",
     "Load these with https://. Browsers block such scripts, styles and frames, and drop an image or a video that has "
     "no secure address.",
@@ -30,7 +30,7 @@ def mixed_content(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "json-ld-invalid",
     Severity.WARNING,
-    Scope.CONTENT,
+    PageScope.CONTENT,
     "Its JSON-LD does not parse",
     "Correct the syntax, often a stray comma or an unescaped quote, and try the page in Google's Rich Results Test. A "
     "block that does not parse earns no rich result.",
@@ -43,7 +43,7 @@ def json_ld_invalid(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "viewport-missing",
     Severity.WARNING,
-    Scope.INDEXABLE,
+    PageScope.INDEXABLE,
     "No viewport for phones",
     'Add <meta name="viewport" content="width=device-width, initial-scale=1">. Without it a phone shrinks the desktop '
     "layout, and Google indexes what a phone sees.",
@@ -56,7 +56,7 @@ def viewport_missing(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "image-alt-missing",
     Severity.NOTICE,
-    Scope.INDEXABLE,
+    PageScope.INDEXABLE,
     "An image has no alt attribute",
     'Say in alt what the image shows, for image search and for screen readers. Give alt="" to mere decoration.',
     needs=[images_without_alt],
@@ -69,7 +69,7 @@ def image_alt_missing(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "lang-missing",
     Severity.NOTICE,
-    Scope.INDEXABLE,
+    PageScope.INDEXABLE,
     "No language declared",
     'Declare it, as in <html lang="en">. Screen readers and translation tools go by it; Google goes by the text alone.',
 )

@@ -1,9 +1,9 @@
 """Rules about the way in which an address redirects."""
 
+from arpent.audits.context.side_pages import is_login, is_side_page
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Evidence, Severity
-from arpent.audits.rules.rule import Scope, listed, rule
-from arpent.audits.rules.side_pages import is_login, is_side_page
+from arpent.audits.rules.rule import PageScope, listed, rule
 from arpent.core.messages import Message
 from arpent.core.responses import Failure
 from arpent.core.urls import site_key
@@ -13,7 +13,7 @@ from arpent.sites.facts import TEMPORARY, Facts
 @rule(
     "redirect-loop",
     Severity.ERROR,
-    Scope.PAGE,
+    PageScope.PAGE,
     "The redirects never end",
     "Find the two rules that undo each other, often on the final slash, www or HTTPS, and remove one. Browsers give "
     "up on such an address, and Google does after 10 hops.",
@@ -27,7 +27,7 @@ def redirect_loop(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "redirect-chain",
     Severity.WARNING,
-    Scope.PAGE,
+    PageScope.PAGE,
     "It takes several redirects to arrive",
     "Redirect straight to the final address. Each hop delays visitors and crawlers, and Google follows 10 at most.",
 )
@@ -41,7 +41,7 @@ def redirect_chain(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "redirect-temporary",
     Severity.NOTICE,
-    Scope.PAGE,
+    PageScope.PAGE,
     "The redirect is temporary",
     "If the move is for good, use 301 or 308. After a 302, 303 or 307, search engines tend to keep showing the old "
     "address.",
@@ -61,7 +61,7 @@ def redirect_temporary(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "link-to-redirect",
     Severity.NOTICE,
-    Scope.LINKS,
+    PageScope.LINKS,
     "Links to an address that has moved",
     "Link to the final address. It saves each visitor a request, and confirms to search engines which one to show.",
 )
@@ -71,11 +71,11 @@ def link_to_redirect(page: Facts, site: SiteContext) -> str | None:
 
 
 def _is_action(page: Facts) -> bool:
-    """Its query sets a currency or a language, and the visitor is sent back."""
+    """Tells whether its query sets a currency or a language, and the visitor is sent back."""
     return "?" in page.url and page.url.partition("?")[0] == page.final_url.partition("?")[0]
 
 
 def _is_detour(page: Facts) -> bool:
-    """To set a cookie, to log in, or out of the site: no page has moved."""
+    """Tells whether it redirects to set a cookie, to log in or out of the site, so that no page has moved."""
     leaves = site_key(page.final_url) != site_key(page.url)
     return leaves or page.final_url == page.url or is_login(page.final_url)

@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 
 from arpent.audits import rules
-from arpent.audits.context.page_index import Standing
+from arpent.audits.context.page_index import IndexStatus
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.rule import Need, Rule, RuleCheck
@@ -50,8 +50,8 @@ def _judge(page: Facts, site: SiteContext) -> dict[str, str]:
         links=site.has_links,
         indexable=indexable,
         listed=page.in_sitemap,
-        alternates=bool(page.alternates) and (indexable or site.index.standing(page.url) is Standing.FILE),
-        keywords=bool(site.aims),
+        alternates=bool(page.alternates) and (indexable or site.index.status_of(page.url) is IndexStatus.FILE),
+        keywords=bool(site.targets),
     )
     return {id: evidence for id, check in checks if (evidence := check(page, site))}
 

@@ -16,7 +16,7 @@ from arpent.sites.facts import Facts
 RuleCheck = Callable[[Facts, SiteContext], str | None]
 
 
-class Scope(Enum):
+class PageScope(Enum):
     """The pages that a rule is asked about."""
 
     PAGE = auto()  # every page
@@ -47,18 +47,18 @@ class Need(Enum):
 
 
 _NEEDS_OF_SCOPE = {
-    Scope.LINKS: [Need.LINKS],
-    Scope.INDEXABLE: [Need.INDEXABLE_PAGES],
-    Scope.LISTED: [Need.SITEMAP],
-    Scope.ALTERNATES: [Need.INDEXABLE_PAGES],
-    Scope.KEYWORDS: [Need.KEYWORDS],
+    PageScope.LINKS: [Need.LINKS],
+    PageScope.INDEXABLE: [Need.INDEXABLE_PAGES],
+    PageScope.LISTED: [Need.SITEMAP],
+    PageScope.ALTERNATES: [Need.INDEXABLE_PAGES],
+    PageScope.KEYWORDS: [Need.KEYWORDS],
 }
 
 
 @dataclass(frozen=True, slots=True)
 class Rule:
     issue: Issue
-    scope: Scope
+    scope: PageScope
     check: RuleCheck
     version: int
     needs: frozenset[Need | str]  # a fact by its name
@@ -68,7 +68,7 @@ class Rule:
 def rule(
     id: str,
     severity: Severity,
-    scope: Scope,
+    scope: PageScope,
     summary: str,
     advice: str,
     *,

@@ -2,7 +2,7 @@
 
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Need, Scope, rule
+from arpent.audits.rules.rule import Need, PageScope, rule
 from arpent.core.messages import Message
 from arpent.sites.facts import Facts
 
@@ -10,14 +10,14 @@ from arpent.sites.facts import Facts
 @rule(
     "render-differs",
     Severity.WARNING,
-    Scope.CONTENT,
+    PageScope.CONTENT,
     "A script lifts noindex or changes the canonical",
     "Put the intended noindex and canonical in the HTML that the server sends. Google may not run the scripts of a "
     "page that arrives with noindex, and two canonicals that disagree leave the choice to it.",
     needs=[Need.SCRIPTS],
 )
 def render_differs(page: Facts, site: SiteContext) -> str | None:
-    """Text, links and tags that a script only adds are read by Google like any others."""
+    """Leaves out what a script only adds, which Google reads like any other text, link or tag."""
     differences = page.render_differences or {}
     if (noindex := differences.get("noindex")) and not noindex["rendered"]:
         return Message("A script removes {quote}", quote=noindex["raw"])

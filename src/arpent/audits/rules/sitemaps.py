@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Scope, rule
+from arpent.audits.rules.rule import PageScope, rule
 from arpent.core.messages import Message
 from arpent.crawler.sitemaps.listings import MOST_URLS, lastmod_day
 from arpent.sites.facts import TEMPORARY, Facts
@@ -15,7 +15,7 @@ _TIME_ZONES = timedelta(days=1)
 @rule(
     "sitemap-too-large",
     Severity.ERROR,
-    Scope.LISTED,
+    PageScope.LISTED,
     "A sitemap has over 50,000 URLs",
     "Split it into files of 50,000 URLs at most, and list them in a sitemap index. The protocol allows no more, and "
     "search engines may refuse the file.",
@@ -28,7 +28,7 @@ def sitemap_too_large(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "sitemap-noindex",
     Severity.WARNING,
-    Scope.LISTED,
+    PageScope.LISTED,
     "In the sitemap, but noindex",
     "A sitemap lists the pages that should appear in search. Take this one out of it, or remove its noindex.",
 )
@@ -39,7 +39,7 @@ def sitemap_noindex(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "sitemap-non-canonical",
     Severity.WARNING,
-    Scope.LISTED,
+    PageScope.LISTED,
     "In the sitemap, but not canonical",
     "List the canonical address in its place. Search engines take a sitemap's entry as a vote for that address.",
 )
@@ -51,7 +51,7 @@ def sitemap_non_canonical(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "sitemap-redirect",
     Severity.WARNING,
-    Scope.LISTED,
+    PageScope.LISTED,
     "In the sitemap, but it redirects",
     "List the final address in its place. Google has a use for the old one early in a site's move, but Bing asks "
     "that it be removed promptly.",
@@ -67,7 +67,7 @@ def sitemap_redirect(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "sitemap-lastmod-invalid",
     Severity.NOTICE,
-    Scope.LISTED,
+    PageScope.LISTED,
     "Its lastmod is not a valid date",
     "Write it as 2025-03-09 or, with a time and its zone, as 2025-03-09T14:30:00+01:00. Otherwise leave it out.",
 )
@@ -79,7 +79,7 @@ def sitemap_lastmod_invalid(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "sitemap-lastmod-future",
     Severity.NOTICE,
-    Scope.LISTED,
+    PageScope.LISTED,
     "Its lastmod is in the future",
     "Give the date of the page's last real change. Google uses a site's dates only as long as they prove accurate.",
 )

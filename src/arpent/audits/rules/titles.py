@@ -2,7 +2,7 @@
 
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Need, Scope, rule, shared_with, too_long, too_short
+from arpent.audits.rules.rule import Need, PageScope, rule, shared_with, too_long, too_short
 from arpent.core.messages import Message
 from arpent.sites.facts import Facts
 
@@ -10,7 +10,7 @@ from arpent.sites.facts import Facts
 @rule(
     "title-missing",
     Severity.ERROR,
-    Scope.CONTENT,
+    PageScope.CONTENT,
     "No title",
     "Give the page a <title> that says what it is about. It is the main source of the link in search results.",
 )
@@ -21,20 +21,20 @@ def title_missing(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "title-duplicate",
     Severity.WARNING,
-    Scope.CONTENT,
+    PageScope.CONTENT,
     "Same title as another page",
     "Give each page a title of its own. Google lets the pages of one list share theirs; Bing states no exception. If "
     "the pages are copies, choose one and make it the canonical of the others.",
     needs=[Need.OTHER_PAGES, Need.INDEXABLE_PAGES],
 )
 def title_duplicate(page: Facts, site: SiteContext) -> str | None:
-    return shared_with(site.copies.sharing(page, "title"))
+    return shared_with(site.duplicates.sharing(page, "title"))
 
 
 @rule(
     "title-long",
     Severity.NOTICE,
-    Scope.CONTENT,
+    PageScope.CONTENT,
     "Title too long",
     "Shorten the title, or put its main words first: search results cut it to the width of the screen.",
 )
@@ -45,7 +45,7 @@ def title_long(page: Facts, site: SiteContext) -> str | None:
 @rule(
     "title-short",
     Severity.NOTICE,
-    Scope.CONTENT,
+    PageScope.CONTENT,
     "Title too short",
     "Say more precisely what the page offers. Search engines tend to rewrite a vague title.",
 )

@@ -1,24 +1,29 @@
-"""A crawl's progress, committed in batches so that it can go on after any interruption."""
+"""A crawl's progress, committed in batches so that it can go on after any interruption.
 
-from collections.abc import Iterator, Sequence
+Beside its pages, it holds what the sitemaps say of them (listings), and how other addresses answered (lookups).
+"""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
 
 from arpent.audits.extractors.registry import current_sets
 from arpent.audits.models.crawls import Crawl, CrawlState, LinkCoverage, SitemapState
 from arpent.audits.options import AuditOptions
-from arpent.audits.store.listings import with_listings
 from arpent.core.clock import now
-from arpent.core.paging import CHUNK
-from arpent.core.sites import Site
+from arpent.core.messages import from_stored, to_stored
+from arpent.core.paging import CHUNK, chunks
+from arpent.core.urls import url_key
 from arpent.crawler.frontier import Place
+from arpent.crawler.sitemaps.listings import SitemapEntry
 from arpent.db.database import Database, upsert
 from arpent.db.leases import Lease
-from arpent.db.schema.audit import crawls, facts, frontier, links, listings, pages, sites
+from arpent.db.schema.audit import crawls, facts, frontier, links, listings, lookups, pages
 from arpent.sites.facts import Facts
-from arpent.sites.stored_facts import to_row
+from arpent.sites.stored_facts import FACT_COLUMNS, from_row, to_row
 
 _FIELDS = frozenset(each.name for each in fields(Crawl))
 
@@ -42,35 +47,31 @@ def start_crawl(lease: Lease, site_id: int, options: AuditOptions) -> Crawl:
         )
 
 
-def latest_crawl(database: Database, site_id: int) -> Crawl | None:
-    query = select(crawls).where(crawls.c.site_id == site_id).order_by(crawls.c.id.desc()).limit(1)
-    with database.read() as connection:
-        row = connection.execute(query).first()
+def last_crawl(connection: Connection, site_id: int, *only: ColumnElement[bool], lock: bool = False) -> Crawl | None:
+    query = select(crawls).where(crawls.c.site_id == site_id, *only).order_by(crawls.c.id.desc()).limit(1)
+    row = connection.execute(query.with_for_update(key_share=True) if lock else query).first()
     return crawl_from(row) if row else None
 
 
-def site_of(database: Database, crawl: Crawl) -> Site | None:
+def latest_crawl(database: Database, site_id: int) -> Crawl | None:
     with database.read() as connection:
-        row = connection.execute(
-            select(sites.c.id, sites.c.key, sites.c.url).where(sites.c.id == crawl.site_id)
-        ).first()
-    return Site(*row) if row else None
+        return last_crawl(connection, site_id)
 
 
 def shown_crawl(database: Database, site_id: int) -> Crawl | None:
-    """The one that holds the site's known state."""
+    """Finds the crawl that holds the site's known state."""
     return next(iter(kept_crawls(database, site_id)), None)
 
 
 def kept_crawls(database: Database, site_id: int) -> list[Crawl]:
-    """Those that can be compared, newest first."""
+    """Lists the crawls that can be compared, newest first."""
     query = select(crawls).where(crawls.c.site_id == site_id, crawls.c.merged > 0, crawls.c.state != CrawlState.PRUNED)
     with database.read() as connection:
         return [crawl_from(row) for row in connection.execute(query.order_by(crawls.c.id.desc()))]
 
 
 def current_crawls(database: Database, site_id: int) -> list[Crawl]:
-    """Those that the pages still seen come from. There are several only until a crawl has carried them all."""
+    """Lists the crawls that the pages still seen come from: several, until one has carried them all."""
     in_use = select(pages.c.key).where(pages.c.site_id == site_id, pages.c.crawl_id == crawls.c.id, pages.c.seen)
     query = select(crawls).where(crawls.c.site_id == site_id, in_use.exists()).order_by(crawls.c.id)
     with database.read() as connection:
@@ -78,7 +79,7 @@ def current_crawls(database: Database, site_id: int) -> list[Crawl]:
 
 
 def save_batch(lease: Lease, crawl: Crawl, places: Sequence[Place], visited: Sequence[tuple[Facts, bytes]]) -> None:
-    """`visited` holds the facts and packed links of the positions that end at `crawl.pages`."""
+    """Stores progress. `visited` holds the facts and packed links of the positions that end at `crawl.pages`."""
     numbered = list(enumerate(visited, crawl.pages - len(visited)))
     link_rows = [{"crawl_id": crawl.id, "position": at, "targets": keys} for at, (_, keys) in numbered if keys]
     with lease.write() as connection:
@@ -97,7 +98,7 @@ def save_batch(lease: Lease, crawl: Crawl, places: Sequence[Place], visited: Seq
 
 
 def forget_frontier(lease: Lease, crawl_id: int) -> None:
-    """An audit's last step. Until then, the same command goes on with this crawl."""
+    """Ends an audit. Until then, the same command goes on with this crawl."""
     with lease.write() as connection:
         connection.execute(delete(frontier).where(frontier.c.crawl_id == crawl_id))
 
@@ -127,3 +128,50 @@ def crawl_from(row: Row[Any]) -> Crawl:
     values.update(state=CrawlState(row.state), sitemap=SitemapState(row.sitemap))
     values.update(inherited_links=LinkCoverage(row.inherited_links))
     return Crawl(**values)
+
+
+def save_listings(lease: Lease, crawl_id: int, entries: Mapping[int, str]) -> None:
+    """Stores the JSON of each `SitemapEntry`, by its page's key."""
+    rows = ({"crawl_id": crawl_id, "key": key, "extras": text} for key, text in entries.items())
+    for chunk in chunks(rows, CHUNK):
+        with lease.write() as connection:
+            upsert(connection, listings, chunk, ())
+
+
+def with_listings(connection: Connection, crawl_id: int, pages: Sequence[Facts]) -> Sequence[Facts]:
+    of_crawl = select(listings.c.key, listings.c.extras).where(listings.c.crawl_id == crawl_id)
+    if connection.execute(of_crawl.limit(1)).first() is None:
+        return pages
+    keys = [url_key(page.url) for page in pages]
+    found: dict[int, str] = dict(connection.execute(of_crawl.where(listings.c.key.in_(keys))).all())
+    return [_listed(page, found[key]) if key in found else page for key, page in zip(keys, pages, strict=True)]
+
+
+def _listed(page: Facts, text: str) -> Facts:
+    entry = SitemapEntry.from_json(text)
+    page = page.with_alternates(tuple(dict.fromkeys(page.alternates + entry.alternates)))
+    return page.noting(lastmod=entry.lastmod, oversized_sitemap=entry.oversized_sitemap)
+
+
+def save_lookups(lease: Lease, crawl_id: int, answers: Sequence[Facts]) -> None:
+    rows = [
+        {
+            "crawl_id": crawl_id,
+            "key": url_key(page.url),
+            "facts": json.dumps(to_stored(to_row(crawl_id, 0, page) | {"fingerprint": None})),
+        }
+        for page in answers
+    ]
+    with lease.write() as connection:
+        upsert(connection, lookups, rows, ["facts"])
+
+
+def count_lookups(connection: Connection, crawl_id: int) -> int:
+    return connection.execute(select(func.count()).where(lookups.c.crawl_id == crawl_id)).scalar_one()
+
+
+def read_lookups(database: Database, crawl_id: int) -> Iterator[Facts]:
+    query = select(lookups.c.facts).where(lookups.c.crawl_id == crawl_id).order_by(lookups.c.key)
+    with database.read() as connection:
+        for row in map(json.loads, connection.scalars(query.execution_options(yield_per=CHUNK))):
+            yield from_row([from_stored(row.get(column.name)) for column in FACT_COLUMNS])

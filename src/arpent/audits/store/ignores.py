@@ -12,7 +12,7 @@ from arpent.db.schema.joins import HEEDED, OF_PAGE
 
 
 def save_ignore(database: Database, site_id: int, rule: str, pattern: str, why: str) -> int:
-    """One that exists keeps its id, and takes the new reason if there is one."""
+    """Stores an ignore. One that exists keeps its id, and takes the new reason if there is one."""
     same = ignores.c.site_id == site_id, ignores.c.rule == rule, ignores.c.pattern == pattern
     with database.write() as connection:
         _lock_crawls(connection, site_id)
@@ -81,13 +81,13 @@ def _mark_rule(connection: Connection, crawl_id: int, rule: str, patterns: list[
 
 
 def _lock_crawls(connection: Connection, site_id: int) -> None:
-    """Against a judge that is about to mark them by the ignores as they were."""
+    """Locks the site's crawls against a judge that is about to mark them by the ignores as they were."""
     locking = select(crawls.c.id).where(crawls.c.site_id == site_id).order_by(crawls.c.id)
     connection.execute(locking.with_for_update(key_share=True)).all()
 
 
 def _apply(connection: Connection, site_id: int, rule: str) -> None:
-    """At once to the crawls that the inventory shows. The others are judged again if they are ever compared."""
+    """Marks the crawls that the inventory shows. The others are judged again if they are ever compared."""
     shown = connection.scalars(select(pages.c.crawl_id).where(pages.c.site_id == site_id).distinct()).all()
     for crawl_id in shown:
         mark_ignored(connection, crawl_id, rule)

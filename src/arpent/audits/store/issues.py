@@ -22,7 +22,7 @@ def replace_issues(
     judged_with: str,
     not_checked: Mapping[str, str],
 ) -> None:
-    """`findings` holds each page's evidence by rule. Until the last is written, the crawl counts as not judged."""
+    """Stores each page's evidence by rule. Until the last is written, the crawl counts as not judged."""
     crawl_id = crawl.id
     this_crawl = update(crawls).where(crawls.c.id == crawl_id)
     for chunk in (each for span in crawl.spans for each in chunks(zip(span, findings, strict=False), CHUNK)):
@@ -68,7 +68,7 @@ _OF_PAGE = and_(OF_PAGE, HEEDED)
 
 
 def read_issues_at_stake(database: Database, site_id: int, rules: Mapping[str, Issue]) -> Iterator[IssueAtStake]:
-    """By the page's clicks, then in the order of `rules`."""
+    """Streams the issues by their page's clicks, then in the order of `rules`."""
     query = (
         select(facts.c.url, ranking_pages.c.clicks, issues.c.rule, issues.c.evidence)
         .select_from(WITH_FACTS.join(issues, _OF_PAGE).outerjoin(ranking_pages, RANKS))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, and_, delete, func, select, update
 
 from arpent.audits.models.crawls import Crawl
-from arpent.audits.store.crawls import crawl_from
+from arpent.audits.store.crawls import last_crawl
 from arpent.core.paging import CHUNK, chunks
 from arpent.db.database import upsert
 from arpent.db.schema.audit import crawls, facts, frontier, issues, links, listings, lookups, pages
@@ -23,24 +23,16 @@ class LinkedPage(NamedTuple):
     links: bytes  # packed
 
 
-def lock_last_crawl(connection: Connection, site_id: int) -> Crawl | None:
-    query = select(crawls).where(crawls.c.site_id == site_id).order_by(crawls.c.id.desc()).limit(1)
-    row = connection.execute(query.with_for_update(key_share=True)).first()
-    return crawl_from(row) if row else None
-
-
 @dataclass(frozen=True, slots=True)
-class Merge:
-    """Pages are named by their keys. Those of the inventory are "known" while they are seen."""
+class MergeStore:
+    """One merge's queries. Pages go by their keys, and those of the inventory are "known" while they are seen."""
 
     connection: Connection
     crawl: Crawl
 
     def base(self) -> Crawl | None:
         """The crawl that holds the known state: this one itself, if it was merged before it was resumed."""
-        query = select(crawls).where(crawls.c.site_id == self.crawl.site_id, crawls.c.merged > 0)
-        row = self.connection.execute(query.order_by(crawls.c.id.desc()).limit(1)).first()
-        return crawl_from(row) if row else None
+        return last_crawl(self.connection, self.crawl.site_id, crawls.c.merged > 0)
 
     def count_known(self) -> int:
         counting = select(func.count()).where(pages.c.site_id == self.crawl.site_id, pages.c.seen)
@@ -57,7 +49,7 @@ class Merge:
             yield [(at, LinkedPage(from_row(values), targets or b"")) for at, targets, *values in rows]
 
     def known(self, keys: Collection[int]) -> dict[int, LinkedPage]:
-        """Give `CHUNK` keys at most."""
+        """Reads the known pages among these keys. Give `CHUNK` keys at most."""
         query = (
             select(pages.c.key, links.c.targets, *FACT_COLUMNS)
             .select_from(WITH_FACTS.outerjoin(links, _WITH_LINKS))
@@ -103,7 +95,7 @@ class Merge:
             upsert(self.connection, lookups, [{"crawl_id": self.crawl.id, **row._asdict()} for row in rows], ())
 
     def save(self, merged: Crawl) -> None:
-        """Also drops the copies that an earlier merge of this crawl made, unless a page that is not seen needs one."""
+        """Stores the crawl, and drops the copies of its earlier merge, unless a page that is not seen needs one."""
         names = "merged", "carried", "carried_at", "inherited_sitemap"
         values = {name: getattr(merged, name) for name in names} | {"inherited_links": int(merged.inherited_links)}
         self.connection.execute(update(crawls).where(crawls.c.id == merged.id).values(values))

@@ -14,7 +14,7 @@ from arpent.core.messages import Message
 from arpent.core.spill_store import IN_MEMORY, SpillStore
 from arpent.core.urls import belongs_to_cdn, normalise, respell
 from arpent.crawler.sitemaps.listings import FileListings
-from arpent.crawler.sitemaps.scanner import ROOTS, Addresses
+from arpent.crawler.sitemaps.scanner import ROOTS, XmlScanner
 
 USUAL_PATHS = (
     "/sitemap.xml",
@@ -63,7 +63,7 @@ class SitemapReader:
         self._inflater: zlib._Decompress | None = None
         self._size = 0
         self._decode: Callable[[bytes], str] = bytes.decode
-        self._xml: Addresses | None = None
+        self._xml: XmlScanner | None = None
         self._line = ""
         self._stopped = False
         self._entry: str | None = None  # the page of the open `<url>`, if it is kept
@@ -141,7 +141,7 @@ class SitemapReader:
             self._stopped = True
         elif root:
             self.is_sitemap = True
-            self._xml = Addresses(self._found, self._described if self.listings else None)
+            self._xml = XmlScanner(self._found, self._described if self.listings else None)
             self._read(text[root.start() :])
         else:
             self._read(text)

@@ -17,12 +17,10 @@ _TOKEN = re.compile(rf"<(?:(!--|!\[CDATA\[)|(/?)((?:[\w.-]++:)?)([\w.-]++)([^<>]
 _CLOSERS = {"!--": "-->", "![CDATA[": "]]>"}
 _ATTRIBUTE = re.compile(r"""\s(rel|hreflang|href)\s*=\s*(?:"([^"]*)|'([^']*)|(\S+))""")
 
-Described = Callable[
-    [str, list[tuple[str, str]]], None
-]  # given an entry's lastmod, and its hreflang codes and addresses
+Described = Callable[[str, list[tuple[str, str]]], None]  # given an entry's lastmod, and its hreflang codes and URLs
 
 
-class Addresses:
+class XmlScanner:
     """Feed it the text from the root element on. `found` is given each address, and whether it is a sitemap's.
 
     `described` is called at the end of each `<url>`.

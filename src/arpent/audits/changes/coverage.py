@@ -9,7 +9,7 @@ _ON_REQUEST = {Need.EXTERNAL_LINKS: "check_external", Need.SCRIPTS: "render", Ne
 
 
 def blindness(crawl: Crawl, other: Crawl) -> Blindness | None:
-    """Why its known state may lack any page that the other has."""
+    """Says why its known state may lack any page that the other has."""
     if carries_from(crawl, other):
         return None
     if crawl.inherited_links is LinkCoverage.ALL:
@@ -18,7 +18,7 @@ def blindness(crawl: Crawl, other: Crawl) -> Blindness | None:
 
 
 def limit_of(crawl: Crawl, other: Crawl) -> Blindness | None:
-    """What in its options, or in the way that it ended, may have kept it from any page that the other found."""
+    """Says what, in its options or in how it ended, may have kept it from a page that the other found."""
     if crawl.state != CrawlState.DONE:
         return Blindness.INTERRUPTED
     if crawl.filtered and (crawl.include, crawl.exclude) != (other.include, other.exclude):
@@ -47,6 +47,6 @@ def carries_from(crawl: Crawl, other: Crawl) -> bool:
 
 
 def _sees_as_much(crawl: Crawl, other: Crawl) -> bool:
-    """Two crawls that were cut at the same place are on an equal footing, though neither saw every page."""
+    """Tells whether it saw all that the other did, as two crawls that were cut at the same place do."""
     why = blindness(crawl, other)
     return why is None or (why is Blindness.CUT and other.truncated and crawl.pages >= other.pages)

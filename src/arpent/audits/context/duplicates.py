@@ -13,8 +13,8 @@ _NEIGHBOURS = 2  # compared with each page of a band, so that a large band costs
 _NO_SKETCH = bytes(FINGERPRINT_BYTES)
 
 
-class Copies:
-    """Note every page, and then compare them."""
+class Duplicates:
+    """Finds the pages that are alike. Note every page, and then compare them."""
 
     def __init__(self, index: PageIndex) -> None:
         self._index = index
@@ -63,7 +63,7 @@ class Copies:
         return some_pages(counts[position], self._index.urls[others[position]]) if counts[position] else None
 
     def near(self, page: Facts) -> tuple[int, str] | None:
-        """A page with nearly the same text, and the share that they have in common."""
+        """Gives the share of text that the page has in common with its nearest copy, and that copy."""
         position = self._index.position(page)
         percent = self._percents[position]
         return (percent, self._index.urls[self._nearest[position]]) if percent else None

@@ -4,29 +4,29 @@ from collections.abc import Iterable
 from functools import cache
 
 from arpent.audits.context.link_graph import NAMED
-from arpent.audits.context.page_index import PageIndex, Standing
-from arpent.audits.models.issues import Aim
+from arpent.audits.context.page_index import IndexStatus, PageIndex
+from arpent.audits.models.issues import KeywordTarget
 from arpent.core.urls import url_key
 from arpent.keywords.models.keywords import Source
 from arpent.search.words import Language, language_code, split_words
 from arpent.sites.facts import Facts
 
-_LOST = (Standing.ERROR, Standing.BLOCKED, Standing.NOINDEX)  # a redirect or a canonical hands the ranking on
+_LOST = (IndexStatus.ERROR, IndexStatus.BLOCKED, IndexStatus.NOINDEX)  # a redirect or a canonical hands the ranking on
 
 
-class Aims:
-    def __init__(self, index: PageIndex, aims: Iterable[Aim]) -> None:
-        """`aims` come by clicks, most first."""
+class KeywordTargets:
+    def __init__(self, index: PageIndex, targets: Iterable[KeywordTarget]) -> None:
+        """`targets` come by clicks, most first."""
         self.chosen: dict[int, tuple[str, ...]] = {}  # by a person, or by the list of content
         self.best: dict[int, str] = {}  # of those that a page is the target of for ranking
         self.lost: dict[int, str] = {}
         self._language = cache(Language)
-        for keyword, source, target, ranking in aims:
+        for keyword, source, target, ranking in targets:
             if target and source == Source.GSC:
                 self.best.setdefault(url_key(target), keyword)
             elif target and source != Source.TEXT and len(chosen := self.chosen.get(url_key(target), ())) < NAMED:
                 self.chosen[url_key(target)] = (*chosen, keyword)
-            if ranking and (ranking != target or source == Source.GSC) and index.standing(ranking) in _LOST:
+            if ranking and (ranking != target or source == Source.GSC) and index.status_of(ranking) in _LOST:
                 self.lost.setdefault(url_key(ranking), keyword)
 
     def __bool__(self) -> bool:

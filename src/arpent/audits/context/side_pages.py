@@ -17,7 +17,7 @@ _SIDE = re.compile(
 
 
 def is_side_page(page: Facts) -> bool:
-    """A login, a cart, a search, or a later page of a list; unless the sitemap lists it."""
+    """Tells whether it is a login, a cart, a search or a later page of a list, that no sitemap lists."""
     return not page.in_sitemap and _after_host(_SIDE, page.url)
 
 
