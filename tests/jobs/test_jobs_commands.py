@@ -152,7 +152,13 @@ def test_a_worker_runs_what_it_may_and_reports_the_rest(arpent, web, workspace, 
 
 def test_commands_do_not_import_dbos(arpent, site):
     assert arpent("audit", "127.0.0.1:9", "--queue").code == arpent("schedule", site.url, "@daily").code == 0
-    commands = [["audit", site.page("/")], ["jobs"], ["schedule", "list"], ["sites", "remove", site.url]]
+    commands = [
+        ["audit", site.page("/")],
+        ["audit", "127.0.0.1:8", "--queue"],
+        ["jobs"],
+        ["schedule", "list"],
+        ["sites", "remove", site.url],
+    ]
     script = f"import sys; from arpent.ui.cli.main import app; [app(c, standalone_mode=False) for c in {commands}]"
     ran = subprocess.run([sys.executable, "-c", f"{script}; sys.exit('dbos' in sys.modules)"], capture_output=True)
     assert ran.returncode == 0 and b"queued" in ran.stdout and b"@daily" in ran.stdout, ran.stderr

@@ -8,7 +8,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import Column, ColumnElement, Connection, MetaData, Table, Text, case, cast, delete, select
+from sqlalchemy import Column, ColumnElement, Connection, Integer, MetaData, Table, Text, case, cast, delete, select
 from sqlalchemy.exc import DBAPIError
 
 from arpent.core.errors import StorageError
@@ -27,14 +27,13 @@ def _table(name: str, *columns: str) -> Table:
     return Table(name, MetaData(QUEUE_SCHEMA), *(Column(each, Text) for each in columns))
 
 
-workflows = _table("workflow_status", "workflow_uuid", "status", "queue_name", "deduplication_id")
+workflows = _table("workflow_status", "workflow_uuid", "name", "status", "queue_name", "deduplication_id")
+workflows.append_column(Column("priority", Integer))
+inputs = _table("workflow_input", "workflow_uuid", "inputs")
 events = _table("workflow_events", "workflow_uuid", "value")
 crons = _table("workflow_schedules", "schedule_name", "schedule", "cron_timezone")
-WORKFLOW_TABLES = (
-    *(_table(name, "workflow_uuid") for name in ("workflow_input", "workflow_output", "operation_outputs")),
-    events,
-    workflows,
-)
+_OUTPUTS = [_table(name, "workflow_uuid") for name in ("workflow_output", "operation_outputs")]
+WORKFLOW_TABLES = (inputs, *_OUTPUTS, events, workflows)
 
 WORKFLOWS_WITH_PROGRESS = workflows.outerjoin(events, events.c.workflow_uuid == workflows.c.workflow_uuid)
 # A workflow is pending from the time it leaves the queue, also while no attempt is under way.
@@ -73,6 +72,12 @@ def create_queue_tables(database: Database) -> None:
 
     with queue_errors(database):
         DBOS.migrate(database.engine.url.render_as_string(hide_password=False), schema=QUEUE_SCHEMA)
+
+
+def ensure_queue_tables(database: Database) -> None:
+    """Creates DBOS's tables unless a job or a schedule shows that they exist."""
+    if not is_queue_used(database):
+        create_queue_tables(database)
 
 
 @contextmanager

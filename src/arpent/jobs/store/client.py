@@ -1,4 +1,4 @@
-"""DBOS's client, through which jobs are queued and cancelled and schedules are saved. Importing this imports DBOS."""
+"""DBOS's client, through which jobs are cancelled and schedules are saved. Importing this imports DBOS."""
 
 import json
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from dbos import DBOSClient, Serializer
 
 from arpent.core.messages import to_stored
 from arpent.db.database import QUEUE_SCHEMA, Database
-from arpent.db.queue import create_queue_tables, is_queue_used, queue_errors
+from arpent.db.queue import ensure_queue_tables, queue_errors
 
 
 class JsonSerializer(Serializer):
@@ -28,8 +28,7 @@ class JsonSerializer(Serializer):
 @contextmanager
 def queue_client(database: Database) -> Iterator[DBOSClient]:
     """Gives a client on the database's own connections. Open it outside any transaction."""
-    if not is_queue_used(database):
-        create_queue_tables(database)
+    ensure_queue_tables(database)
     with queue_errors(database):
         yield DBOSClient(
             system_database_engine=database.engine,

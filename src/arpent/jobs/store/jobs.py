@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Text, case, cast, func, insert, select, update
 
@@ -17,15 +17,14 @@ from arpent.db.queue import (
     JOB_WORKFLOW,
     WORKFLOW_STATE,
     WORKFLOWS_WITH_PROGRESS,
+    ensure_queue_tables,
     events,
     has_jobs,
+    inputs,
     workflows,
 )
 from arpent.db.schema.jobs import jobs
 from arpent.jobs.models import Job, JobKind, JobProgress, JobState, Order, Queued, Task
-
-if TYPE_CHECKING:
-    from dbos import DBOSClient
 
 JOBS_WITH_WORKFLOWS = jobs.join(workflows, workflows.c.workflow_uuid == cast(jobs.c.id, Text)).outerjoin(
     events, WORKFLOWS_WITH_PROGRESS.onclause
@@ -36,45 +35,41 @@ _RECORD = [each for each in jobs.c if each is not jobs.c.request]
 
 def add_jobs(database: Database, organisation: int, orders: Sequence[Order]) -> Queued:
     """Queues the orders in one transaction, but those whose site or product is already queued or running."""
-    from arpent.jobs.store.client import queue_client
-
+    ensure_queue_tables(database)
     queued = Queued([], [])
-    with queue_client(database) as client, database.write() as connection:
+    with database.write() as connection:
         for chunk in chunks(orders, CHUNK):
             taken = why_taken(connection, {order.claim: order.subject for order in chunk})
             queued.refusals.extend(taken.values())
             free = [order for order in chunk if order.claim not in taken]
-            queued.jobs.extend(enqueue(client, connection, organisation, free))
+            queued.jobs.extend(enqueue(connection, organisation, free))
     return queued
 
 
 def enqueue(
-    client: "DBOSClient",
-    connection: Connection,
-    organisation: int,
-    orders: Sequence[Order],
-    schedule_id: int | None = None,
+    connection: Connection, organisation: int, orders: Sequence[Order], schedule_id: int | None = None
 ) -> list[Job]:
-    """Writes a record and a workflow for each order. DBOS is given the job's id alone, so it holds no secret."""
-    added = []
+    """Writes a record and a workflow for each order. DBOS is given the job's id alone, so it holds no secret.
+
+    The rows are those that DBOS's client writes. It takes a millisecond for each job, so a large batch would hold
+    SQLite's lock for longer than other writers wait.
+    """
+    by_lease = {order.claim: order for order in orders}
+    if not by_lease:
+        return []
     shared = {"organisation_id": organisation, "schedule_id": schedule_id, "created_at": now()}
-    adding = insert(jobs).returning(*_RECORD)
-    for order in {order.claim: order for order in orders}.values():
-        record = shared | {"kind": order.kind, "subject": order.subject, "request": order.request}
-        row = connection.execute(adding, record).one()
-        client.enqueue_in_transaction(
-            connection,
-            {
-                "workflow_name": JOB_WORKFLOW,
-                "queue_name": JOB_QUEUE,
-                "workflow_id": str(row.id),
-                "deduplication_id": order.claim,
-                "priority": row.id,  # the oldest first: DBOS's own times are too coarse to order a batch
-            },
-            row.id,
-        )
-        added.append(_job(row, JobState.QUEUED, None))
-    return added
+    records = [shared | {"kind": o.kind, "subject": o.subject, "request": o.request} for o in by_lease.values()]
+    added = connection.execute(insert(jobs).returning(*_RECORD, sort_by_parameter_order=True), records).all()
+    queued = {"name": JOB_WORKFLOW, "queue_name": JOB_QUEUE, "status": "ENQUEUED"}
+    # The id is the priority, so that the oldest go first: DBOS's own times are too coarse to order a batch.
+    rows = [
+        queued | {"workflow_uuid": str(job.id), "priority": job.id, "deduplication_id": lease}
+        for job, lease in zip(added, by_lease, strict=True)
+    ]
+    connection.execute(insert(workflows), rows)
+    rows = [{"workflow_uuid": str(job.id), "inputs": json.dumps({"args": [job.id], "kwargs": {}})} for job in added]
+    connection.execute(insert(inputs), rows)
+    return [_job(job, JobState.QUEUED, None) for job in added]
 
 
 def job_state(connection: Connection) -> ColumnElement[str]:

@@ -69,9 +69,7 @@ def fire(database: Database, name: str, at: float, batch_tokens: int | None) -> 
     None if the tick is not due. DBOS fires every tick that a sleeping machine missed, and fires twice in the hour
     that a change of clocks repeats, so `next_at` says which tick counts.
     """
-    from arpent.jobs.store.client import queue_client
-
-    with queue_client(database) as client, database.write_briefly() as connection:
+    with database.write_briefly() as connection:
         lock_queue(connection)
         moment = max(at, clock(connection))
         row = connection.execute(_SCHEDULES.where(schedules.c.name == name, schedules.c.next_at <= moment)).first()
@@ -83,7 +81,7 @@ def fire(database: Database, name: str, at: float, batch_tokens: int | None) -> 
         for chunk in chunks(_orders(connection, row, batch_tokens), CHUNK):
             taken = active_jobs(connection, [order.claim for order in chunk])
             free = [order for order in chunk if order.claim not in taken]
-            made += enqueue(client, connection, row.organisation_id, free, row.id)
+            made += enqueue(connection, row.organisation_id, free, row.id)
         return schedule, made
 
 
