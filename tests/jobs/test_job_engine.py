@@ -15,7 +15,7 @@ from arpent.db.database import Database
 from arpent.db.holding import holding
 from arpent.db.migrate import migrate
 from arpent.db.workspace import open_workspace
-from arpent.harvests.models.products import ResolveOptions
+from arpent.harvests.options import ResolveOptions
 from arpent.jobs import engine
 from arpent.jobs.actions.jobs import cancel_job, queue_resolve, run_worker
 from arpent.jobs.kinds import JobRunner, Outcome

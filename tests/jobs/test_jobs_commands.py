@@ -21,13 +21,13 @@ from support.jobs import (
     until,
 )
 
-from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.options import AuditOptions
 from arpent.core.clock import now
 from arpent.db.schema.base import organisations
 from arpent.db.schema.docs import products
 from arpent.db.schema.jobs import jobs, workers
 from arpent.db.workspace import open_workspace
-from arpent.harvests.models.products import ResolveOptions
+from arpent.harvests.options import ResolveOptions
 from arpent.jobs import kinds
 from arpent.jobs.actions.jobs import queue_audit, queue_resolve, run_worker
 from arpent.jobs.cron import next_tick

@@ -12,7 +12,7 @@ from arpent.core.errors import BusyError
 from arpent.core.messages import CommandHint, Message, sentences
 from arpent.db.database import Database, upsert
 from arpent.db.liveness import clock, has_died_here, sign_of_life
-from arpent.db.queue import JOB_QUEUE, QUEUED, WORKFLOW_STATE, WORKFLOWS_WITH_PROGRESS, has_jobs, workflows
+from arpent.db.queue import JOB_QUEUE, QUEUED, WORKFLOW_STATE, WORKFLOWS_WITH_PROGRESS, query_queue, workflows
 from arpent.db.schema.base import claims
 
 BEAT_SECONDS = 5.0
@@ -89,7 +89,7 @@ def active_jobs(connection: Connection, names: Collection[str]) -> dict[str, tup
     """Gives the id and the state of the job that is queued or running for each of these leases that has one."""
     query = select(workflows.c.deduplication_id, workflows.c.workflow_uuid, WORKFLOW_STATE)
     query = query.where(workflows.c.queue_name == JOB_QUEUE, workflows.c.deduplication_id.in_(names))
-    rows = connection.execute(query.select_from(WORKFLOWS_WITH_PROGRESS)) if has_jobs(connection) else ()
+    rows = query_queue(connection, query.select_from(WORKFLOWS_WITH_PROGRESS))
     return {name: (int(job_id), state) for name, job_id, state in rows}
 
 

@@ -1,18 +1,20 @@
 """DBOS's tables, which hold the jobs' state and the schedules' timing, in arpent's own database.
 
 They are read with SQL, so that a command need not import DBOS to learn that a job has its site, and so that a
-listing is one query. A job's workflow has the job's id, and the name of its claim as its deduplication id.
+listing is one query. A job's workflow has the job's id, and the name of its lease as its deduplication id.
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Connection, Integer, MetaData, Table, Text, case, cast, delete, select
+import sqlalchemy as sa
+from sqlalchemy import Column, ColumnElement, Connection, Table, Text, case, delete, select
 from sqlalchemy.exc import DBAPIError
 
 from arpent.core.errors import StorageError
-from arpent.core.messages import Message
+from arpent.core.messages import Message, sentences
 from arpent.core.text import one_line
 from arpent.db.database import QUEUE_SCHEMA, Database
 from arpent.db.schema.jobs import jobs, schedules
@@ -24,11 +26,11 @@ PROGRESS_EVENT = "progress"  # the only event of a job: its `JobProgress`
 
 
 def _table(name: str, *columns: str) -> Table:
-    return Table(name, MetaData(QUEUE_SCHEMA), *(Column(each, Text) for each in columns))
+    return Table(name, sa.MetaData(QUEUE_SCHEMA), *(Column(each, Text) for each in columns))
 
 
 workflows = _table("workflow_status", "workflow_uuid", "name", "status", "queue_name", "deduplication_id")
-workflows.append_column(Column("priority", Integer))
+workflows.append_column(Column("priority", sa.Integer))
 inputs = _table("workflow_input", "workflow_uuid", "inputs")
 events = _table("workflow_events", "workflow_uuid", "value")
 crons = _table("workflow_schedules", "schedule_name", "schedule", "cron_timezone")
@@ -51,19 +53,19 @@ WORKFLOW_STATE = case(
 )
 
 
-def has_jobs(connection: Connection) -> bool:
-    """Whether there is any job. DBOS's tables are made with the first job, schedule or worker, so ask this first."""
-    return connection.scalar(select(jobs.c.id).limit(1)) is not None
+def has_queue(connection: Connection) -> bool:
+    """Whether there is any job or schedule. If there is none, DBOS's tables may not have been made yet."""
+    return bool(connection.scalar(select(select(jobs.c.id).exists() | select(schedules.c.id).exists())))
 
 
-def has_schedules(connection: Connection) -> bool:
-    """Whether there is any schedule. As with `has_jobs`, DBOS's tables may be missing if there is none."""
-    return connection.scalar(select(schedules.c.id).limit(1)) is not None
+def query_queue(connection: Connection, query: sa.Executable) -> Iterable[Any]:
+    """Runs a query that names DBOS's tables. It has no rows while those may be missing."""
+    return connection.execute(query) if has_queue(connection) else ()
 
 
 def is_queue_used(database: Database) -> bool:
     with database.read() as connection:
-        return has_jobs(connection) or has_schedules(connection)
+        return has_queue(connection)
 
 
 def create_queue_tables(database: Database) -> None:
@@ -92,20 +94,15 @@ def queue_errors(database: Database) -> Iterator[None]:
     except DBAPIError as fault:
         raise database.explained(fault) from fault
     except error.DBOSException as fault:
-        cause = one_line(str(fault)).rstrip(".")
-        raise StorageError(
-            Message(
-                "The queue cannot be used: {cause}. Check {setting} and what it names.",
-                cause=cause,
-                setting=database.setting,
-            )
-        ) from fault
+        cause = Message("The queue cannot be used: {cause}.", cause=one_line(str(fault)).rstrip("."))
+        way_out = Message("Check {setting} and what it names.", setting=database.setting)
+        raise StorageError(sentences(cause, way_out)) from fault
 
 
 def delete_jobs(connection: Connection, *conditions: ColumnElement[bool]) -> None:
     """Deletes jobs with their workflows. DBOS's own call cannot join the transaction that deletes their owner."""
-    if has_jobs(connection):
-        chosen = select(cast(jobs.c.id, Text)).where(*conditions)
+    if has_queue(connection):
+        chosen = select(sa.cast(jobs.c.id, Text)).where(*conditions)
         for table in WORKFLOW_TABLES:
             connection.execute(delete(table).where(table.c.workflow_uuid.in_(chosen)))
         connection.execute(delete(jobs).where(*conditions))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
-from typing import Protocol
 
 from dbos import DBOS, error
 
@@ -28,34 +27,31 @@ class JobFailed(Exception):
     """Ends a job's workflow in error. The job's progress says why."""
 
 
-class JobHandler(Protocol):
-    def attempt(self, job_id: int) -> bool:
-        """Runs a job once, and says whether it succeeded. After an exception DBOS calls it again."""
-
-    def close(self, job_id: int) -> None:
-        """Erases the secrets of a job that has ended."""
-
-
 def start(
-    database: Database, worker: Worker, handler: JobHandler, on_tick: Callable[[str, float], None]
+    database: Database,
+    worker: Worker,
+    attempt: Callable[[int], bool],
+    close: Callable[[int], None],
+    on_tick: Callable[[str, float], None],
 ) -> Callable[[], None]:
     """Launches DBOS, which then takes jobs and fires schedules on its own threads. A process has one.
 
-    Gives a function that makes it take no more.
+    `attempt` runs a job once and says whether it succeeded; after an exception DBOS calls it again. `close` is called
+    when a job has ended. Gives a function that makes DBOS take no more.
     """
     retried = DBOS.step(name="attempt", retries_allowed=True, max_attempts=MAX_CRASHES, interval_seconds=_POLL_SECONDS)
-    attempt = retried(lambda job_id: handler.attempt(job_id))
+    run = retried(lambda job_id: attempt(job_id))  # DBOS sets attributes, which a bound method refuses
 
     # DBOS's own limit would count a hand-back as a crash.
     @DBOS.workflow(name=JOB_WORKFLOW, max_recovery_attempts=None)
     def job(job_id: int) -> None:
         try:
-            if not attempt(job_id):
+            if not run(job_id):
                 raise JobFailed
         except Exception:
-            handler.close(job_id)
+            close(job_id)
             raise
-        handler.close(job_id)
+        close(job_id)
 
     @DBOS.step(name="fire")
     def fire(name: str, at: float) -> None:

@@ -5,10 +5,8 @@ from contextlib import AsyncExitStack
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from arpent.audits.crawl.run import audit_site
-from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.options import AuditOptions
 from arpent.audits.store.crawls import latest_crawl
 from arpent.core.errors import BusyError, NotFoundError
 from arpent.core.messages import Message
@@ -18,14 +16,13 @@ from arpent.core.sites import read_site
 from arpent.db.database import Database
 from arpent.db.threads import run_shielded
 from arpent.harvests.agent.budget import BatchTokens
-from arpent.harvests.models.products import Resolution, ResolveOptions, Target
+from arpent.harvests.models.products import Resolution, Target
+from arpent.harvests.options import ResolveOptions
 from arpent.harvests.run.batch import already_running, on_its_product, shared_by_products
 from arpent.harvests.run.product import Batch, resolve_product
 from arpent.harvests.store.products import product_claim, results_of_run
 from arpent.jobs.models import JobKind, Task
 from arpent.sites.store import find_site
-
-_AUDIT_OPTIONS, _RESOLVE_OPTIONS = TypeAdapter(AuditOptions), TypeAdapter(ResolveOptions)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,15 +41,14 @@ class JobRunner:
         self._opening = asyncio.Lock()
 
     async def perform(self, task: Task, on_progress: OnProgress) -> Outcome:
-        kinds = {JobKind.AUDIT: self._audit, JobKind.RESOLVE: self._resolve, JobKind.REFRESH: self._resolve}
-        return await kinds[task.order.kind](task, on_progress)
+        return await (self._audit if task.order.kind == JobKind.AUDIT else self._resolve)(task, on_progress)
 
     async def close(self) -> None:
         await self._shared.aclose()
 
     async def _audit(self, task: Task, on_progress: OnProgress) -> Outcome:
         request = task.order.request
-        typed, options = read_site(request["site"]), _AUDIT_OPTIONS.validate_python(request["options"])
+        typed, options = read_site(request["site"]), AuditOptions.from_dict(request["options"])
         site = await run_shielded(find_site, self._database, task.organisation, typed.key)
         if site is None or site.claim != task.order.claim:
             raise _foreign(task)
@@ -65,7 +61,7 @@ class JobRunner:
 
     async def _resolve(self, task: Task, on_progress: OnProgress) -> Outcome:
         request, run = task.order.request, f"job:{task.job_id}"
-        target, options = Target(**request["target"]), _RESOLVE_OPTIONS.validate_python(request["options"])
+        target, options = Target(**request["target"]), ResolveOptions.from_dict(request["options"])
         if product_claim(task.organisation, target.key) != task.order.claim:
             raise _foreign(task)
 

@@ -55,7 +55,8 @@ class _WorkerThreads:
         beat(self._database, self._worker)
         # A thread for each duty: DBOS blocks while its database is away, and the heart must not wait for it.
         self._every(_BEAT_SECONDS, self._beat)
-        self._stop_taking = engine.start(self._database, self._worker, self._attempts, self._fire)
+        attempts = self._attempts
+        self._stop_taking = engine.start(self._database, self._worker, attempts.attempt, attempts.close, self._fire)
         self._every(_BEAT_SECONDS, self._take_over)
         self._every(_CATCH_UP_SECONDS, lambda: engine.catch_up(self._database))
         self._every(_TIDY_SECONDS, lambda: engine.delete_old_ticks(self._database))

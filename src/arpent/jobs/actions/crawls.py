@@ -1,6 +1,6 @@
 """Queue or schedule a stored site's crawl, for a caller on the network."""
 
-from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.options import AuditOptions
 from arpent.audits.store.crawls import latest_crawl
 from arpent.core.sites import Site
 from arpent.db.workspace import Workspace
@@ -14,7 +14,7 @@ from arpent.sites.store import was_typed_http
 
 def queue_crawl(workspace: Workspace, site: Site, options: AuditOptions) -> Job:
     address = _address(workspace, site)
-    if options.headers and not was_typed_http(workspace.database, site):
+    if options.has_secret and not was_typed_http(workspace.database, site):
         address = address.removeprefix("http://")  # it only answered there, which is no leave to send secrets
     return queue_audit(workspace, address, options, allow_private=workspace.settings.allow_private)
 

@@ -6,21 +6,33 @@ machine's command line, and must be false for a request that came over the netwo
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
-from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.options import AuditOptions
 from arpent.core import limits
 from arpent.core.errors import BusyError, InputError, NotFoundError, check_between
 from arpent.core.files import expanded
 from arpent.core.messages import CommandHint, Flag, Message, sentences
 from arpent.core.progress import OnProgress
+from arpent.core.sites import Site
 from arpent.db.workspace import Workspace
-from arpent.harvests.models.products import ResolveOptions, Target
-from arpent.jobs.models import Job, JobState, Queued, Worker
-from arpent.jobs.orders import audit_order, resolve_order
+from arpent.harvests.models.products import Target
+from arpent.harvests.options import ResolveOptions
+from arpent.harvests.store.products import product_claim
+from arpent.jobs.models import Job, JobKind, JobState, Order, Queued, Worker
 from arpent.jobs.store import jobs as stored
 from arpent.jobs.store.workers import read_workers
+
+
+def audit_order(site: Site, typed: str, options: AuditOptions) -> Order:
+    return Order(JobKind.AUDIT, site.key, site.claim, {"site": typed, "options": options.to_dict()})
+
+
+def resolve_order(organisation: int, target: Target, options: ResolveOptions) -> Order:
+    request = {"target": asdict(target), "options": options.to_dict()}
+    kind = JobKind.REFRESH if options.refresh else JobKind.RESOLVE
+    return Order(kind, target.product, product_claim(organisation, target.key), request)
 
 
 def queue_audit(

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from arpent.db.workspace import Workspace
 from arpent.harvests.actions.refresh import AS_BEFORE, products_to_refresh
-from arpent.harvests.models.products import ResolveOptions
-from arpent.jobs.actions.jobs import queue_products
+from arpent.harvests.options import ResolveOptions
+from arpent.jobs.actions.jobs import queue_products, resolve_order
 from arpent.jobs.actions.schedules import checked_cron
-from arpent.jobs.models import JobKind, Queued, Schedule
-from arpent.jobs.orders import resolve_order, sweep_order
+from arpent.jobs.models import JobKind, Order, Queued, Schedule
 from arpent.jobs.store.schedules import save_schedule
 
 NIGHTLY = "0 3 * * *"
@@ -34,7 +33,7 @@ def schedule_refresh(
             for target in products_to_refresh(workspace, products)
         ]
     else:
-        orders = [sweep_order(workspace.organisation, JobKind.REFRESH, options)]
+        orders = [_sweep_order(workspace.organisation, JobKind.REFRESH, options)]
     return [save_schedule(workspace.database, workspace.organisation, order, cron, timezone) for order in orders]
 
 
@@ -42,5 +41,11 @@ def schedule_retry(
     workspace: Workspace, cron: str = NIGHTLY, *, allow_private: bool, timezone: str = "UTC"
 ) -> Schedule:
     """Each tick queues a refresh of every product whose status is `needs_recrawl`."""
-    order = sweep_order(workspace.organisation, JobKind.RETRY, replace(AS_BEFORE, allow_private=allow_private))
+    order = _sweep_order(workspace.organisation, JobKind.RETRY, replace(AS_BEFORE, allow_private=allow_private))
     return save_schedule(workspace.database, workspace.organisation, order, checked_cron(cron, timezone), timezone)
+
+
+def _sweep_order(organisation: int, kind: JobKind, options: ResolveOptions) -> Order:
+    """Gives the order of a schedule that chooses its products at each tick."""
+    subject = "needs_recrawl" if kind == JobKind.RETRY else "all products"
+    return Order(kind, subject, f"{kind}:{organisation}", {"options": options.to_dict()})

@@ -3,15 +3,15 @@
 import time
 from dataclasses import replace
 
-from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.options import AuditOptions
 from arpent.core.errors import InputError, NotFoundError
 from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.sites import read_site
 from arpent.db.workspace import Workspace
 from arpent.harvests.store.identities import known_products
+from arpent.jobs.actions.jobs import audit_order
 from arpent.jobs.cron import next_tick
 from arpent.jobs.models import Schedule
-from arpent.jobs.orders import audit_order
 from arpent.jobs.store.schedules import delete_schedule, read_schedules, save_schedule
 
 
@@ -23,7 +23,7 @@ def schedule_audit(
 
     cron = checked_cron(cron, timezone)
     typed = read_site(site)
-    if typed.login or typed.tokens or options.headers:
+    if typed.login or typed.tokens or options.has_secret:
         raise InputError(Message("A schedule cannot hold a password or a header, since it would stay in the database."))
     known, _ = prepare_audit(workspace, site, options)
     order = audit_order(known, site, replace(options, allow_private=allow_private))

@@ -4,38 +4,28 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Text, case, cast, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Select, Text, case, cast, func, insert, select, update
 
 from arpent.core.clock import now
 from arpent.core.limits import MAX_ID
 from arpent.core.messages import from_stored
 from arpent.core.paging import chunks
+from arpent.db import queue
 from arpent.db.database import Database
 from arpent.db.leases import jobs_holding_leases, why_taken
-from arpent.db.queue import (
-    JOB_QUEUE,
-    JOB_WORKFLOW,
-    WORKFLOW_STATE,
-    WORKFLOWS_WITH_PROGRESS,
-    ensure_queue_tables,
-    events,
-    has_jobs,
-    inputs,
-    workflows,
-)
+from arpent.db.queue import events, query_queue, workflows
 from arpent.db.schema.jobs import jobs
 from arpent.jobs.models import Job, JobKind, JobProgress, JobState, Order, Queued, Task
 
-JOBS_WITH_WORKFLOWS = jobs.join(workflows, workflows.c.workflow_uuid == cast(jobs.c.id, Text)).outerjoin(
-    events, WORKFLOWS_WITH_PROGRESS.onclause
-)
+_WITH_WORKFLOWS = jobs.join(workflows, workflows.c.workflow_uuid == cast(jobs.c.id, Text))
+JOBS_WITH_WORKFLOWS = _WITH_WORKFLOWS.outerjoin(events, queue.WORKFLOWS_WITH_PROGRESS.onclause)
 CHUNK = 500
 _RECORD = [each for each in jobs.c if each is not jobs.c.request]
 
 
 def add_jobs(database: Database, organisation: int, orders: Sequence[Order]) -> Queued:
     """Queues the orders in one transaction, but those whose site or product is already queued or running."""
-    ensure_queue_tables(database)
+    queue.ensure_queue_tables(database)
     queued = Queued([], [])
     with database.write() as connection:
         for chunk in chunks(orders, CHUNK):
@@ -60,7 +50,7 @@ def enqueue(
     shared = {"organisation_id": organisation, "schedule_id": schedule_id, "created_at": now()}
     records = [shared | {"kind": o.kind, "subject": o.subject, "request": o.request} for o in by_lease.values()]
     added = connection.execute(insert(jobs).returning(*_RECORD, sort_by_parameter_order=True), records).all()
-    queued = {"name": JOB_WORKFLOW, "queue_name": JOB_QUEUE, "status": "ENQUEUED"}
+    queued = {"name": queue.JOB_WORKFLOW, "queue_name": queue.JOB_QUEUE, "status": "ENQUEUED"}
     # The id is the priority, so that the oldest go first: DBOS's own times are too coarse to order a batch.
     rows = [
         queued | {"workflow_uuid": str(job.id), "priority": job.id, "deduplication_id": lease}
@@ -68,14 +58,14 @@ def enqueue(
     ]
     connection.execute(insert(workflows), rows)
     rows = [{"workflow_uuid": str(job.id), "inputs": json.dumps({"args": [job.id], "kwargs": {}})} for job in added]
-    connection.execute(insert(inputs), rows)
+    connection.execute(insert(queue.inputs), rows)
     return [_job(job, JobState.QUEUED, None) for job in added]
 
 
 def job_state(connection: Connection) -> ColumnElement[str]:
     """Gives a job's state in SQL. DBOS cancels at once, but the job is `cancelling` until its run frees the site."""
     is_stopping = (workflows.c.status == "CANCELLED") & jobs.c.id.in_(jobs_holding_leases(connection))
-    return case((is_stopping, JobState.CANCELLING.value), else_=WORKFLOW_STATE)
+    return case((is_stopping, JobState.CANCELLING.value), else_=queue.WORKFLOW_STATE)
 
 
 def read_jobs(
@@ -87,20 +77,28 @@ def read_jobs(
     offset: int,
 ) -> list[Job]:
     """Lists an organisation's jobs, newest first."""
-    conditions = [] if subject is None else [jobs.c.subject == subject]
-    return _read(database, organisation, conditions, states, limit, offset)
+    with database.read() as connection:
+        query = _listing(connection, organisation).order_by(jobs.c.id.desc()).limit(limit).offset(offset)
+        if states:
+            query = query.where(query.selected_columns.state.in_(states))
+        if subject is not None:
+            query = query.where(jobs.c.subject == subject)
+        return [_job(row, row.state, row.value) for row in query_queue(connection, query)]
 
 
 def find_job(database: Database, organisation: int, job_id: int) -> Job | None:
-    return next(iter(_read(database, organisation, [jobs.c.id == job_id])), None) if 0 < job_id <= MAX_ID else None
+    if not 0 < job_id <= MAX_ID:
+        return None
+    with database.read() as connection:
+        rows = query_queue(connection, _listing(connection, organisation).where(jobs.c.id == job_id))
+        return next((_job(row, row.state, row.value) for row in rows), None)
 
 
 def count_by_state(database: Database, organisation: int) -> dict[JobState, int]:
     with database.read() as connection:
-        query = select(job_state(connection).label("state"), func.count()).select_from(JOBS_WITH_WORKFLOWS)
-        query = query.where(jobs.c.organisation_id == organisation).group_by("state")
-        counts = connection.execute(query).all() if has_jobs(connection) else []
-    return dict.fromkeys(JobState, 0) | {JobState(state): count for state, count in counts}
+        query = _listing(connection, organisation)
+        counts = query.with_only_columns(query.selected_columns.state, func.count()).group_by("state")
+        return dict.fromkeys(JobState, 0) | {JobState(state): count for state, count in query_queue(connection, counts)}
 
 
 def read_task(database: Database, job_id: int) -> Task | None:
@@ -131,30 +129,17 @@ def close_job(database: Database, job_id: int) -> None:
     database.wipe_log()
 
 
-def _read(
-    database: Database,
-    organisation: int,
-    conditions: Sequence[ColumnElement[bool]],
-    states: Sequence[JobState] = (),
-    limit: int | None = None,
-    offset: int = 0,
-) -> list[Job]:
-    with database.read() as connection:
-        if not has_jobs(connection):
-            return []
-        state = job_state(connection)
-        query = select(*_RECORD, state.label("state"), events.c.value).select_from(JOBS_WITH_WORKFLOWS)
-        query = query.where(jobs.c.organisation_id == organisation, *conditions, *[state.in_(states)] * bool(states))
-        rows = connection.execute(query.order_by(jobs.c.id.desc()).limit(limit).offset(offset))
-        return [_job(row, JobState(row.state), row.value) for row in rows]
+def _listing(connection: Connection, organisation: int) -> Select[Any]:
+    query = select(*_RECORD, job_state(connection).label("state"), events.c.value).select_from(JOBS_WITH_WORKFLOWS)
+    return query.where(jobs.c.organisation_id == organisation)
 
 
 def _progress(event: str | None) -> JobProgress:
     return JobProgress(**from_stored(json.loads(event))) if event else JobProgress()
 
 
-def _job(record: Any, state: JobState, event: str | None) -> Job:
-    progress = _progress(event)
+def _job(record: Any, state: str, event: str | None) -> Job:
+    state, progress = JobState(state), _progress(event)
     if state == JobState.QUEUED and progress.worker:  # it was taken back, and its next attempt will count the crash
         progress = progress.without_worker()
     return Job(

@@ -11,7 +11,7 @@ from sqlalchemy import JSON, ColumnElement, Connection, Select, case, false, fun
 from arpent.core.messages import from_stored
 from arpent.core.paging import Paged, Window
 from arpent.db.database import Database
-from arpent.db.queue import events, has_jobs, workflows
+from arpent.db.queue import events, has_queue, workflows
 from arpent.db.schema.docs import harvests, log_lines, products
 from arpent.db.schema.jobs import jobs
 from arpent.harvests.models.views import LogEntry, LogQuery, LogSource
@@ -25,7 +25,7 @@ _JOB_ERROR = case((workflows.c.status != "CANCELLED", _PROGRESS["error"].as_stri
 def read_entries(database: Database, organisation: int, wanted: LogQuery, window: Window) -> Paged[LogEntry]:
     with database.read() as connection:
         sources = [(_lines(organisation, wanted), _line_entries)]
-        if has_jobs(connection):
+        if has_queue(connection):
             sources.append((_events(connection, organisation, wanted), _event_entries))
         total = sum(connection.execute(query).scalar_one() for query, _ in sources)
         entries = (read(connection, query, window.end) for query, read in sources)
@@ -37,7 +37,7 @@ def count_reasons(database: Database, organisation: int) -> dict[str, int]:
     reasons: Counter[str] = Counter()
     with database.read() as connection:
         queries = [_lines(organisation, LogQuery()).add_columns(log_lines.c.verdict_reason.label("why"))]
-        if has_jobs(connection):
+        if has_queue(connection):
             queries.append(_events(connection, organisation, LogQuery()).add_columns(_reason(connection).label("why")))
         for query in queries:
             reasons.update({reason: count for count, reason in connection.execute(query.group_by("why")) if reason})

@@ -10,7 +10,7 @@ from arpent.core.paging import chunks
 from arpent.db.database import Database, upsert
 from arpent.db.leases import active_jobs, lock_queue
 from arpent.db.liveness import clock
-from arpent.db.queue import TICK_QUEUE, TICK_WORKFLOW, crons, delete_schedules, has_schedules
+from arpent.db.queue import TICK_QUEUE, TICK_WORKFLOW, crons, delete_schedules, query_queue
 from arpent.db.schema.jobs import schedules
 from arpent.harvests.store.products import product_claim
 from arpent.harvests.store.refreshes import harvested_targets, targets_to_retry
@@ -49,7 +49,7 @@ def save_schedule(database: Database, organisation: int, order: Order, cron: str
 def read_schedules(database: Database, organisation: int) -> list[Schedule]:
     query = _SCHEDULES.where(schedules.c.organisation_id == organisation)
     with database.read() as connection:
-        return [_schedule(row) for row in connection.execute(query)] if has_schedules(connection) else []
+        return [_schedule(row) for row in query_queue(connection, query)]
 
 
 def delete_schedule(database: Database, schedule_id: int) -> None:
