@@ -10,21 +10,20 @@ from arpent.core.limits import FACT_LENGTH
 from arpent.core.responses import Response
 from arpent.core.urls import normalise
 from arpent.harvests.convert.blocks import rewrite_blocks, rewrite_links, set_aside_formulas
-from arpent.harvests.convert.clutter import drop_clutter
+from arpent.harvests.convert.clutter import drop_clutter, drop_controls
 from arpent.harvests.convert.code import set_aside_code
-from arpent.harvests.convert.content import marked_content, outer_heading, rewrite_title
-from arpent.harvests.convert.controls import drop_controls
+from arpent.harvests.convert.content import PageMetadata, marked_content, outer_heading, read_metadata, rewrite_title
 from arpent.harvests.convert.frames import read_frameset, set_aside_frames, with_frames
 from arpent.harvests.convert.layout import strip_layout, trim_edges
 from arpent.harvests.convert.markdown import to_markdown
 from arpent.harvests.convert.nodes import HEADINGS
-from arpent.harvests.convert.pages import PageMetadata, read_metadata
 from arpent.harvests.convert.placeholders import RESERVED, Placeholders
 from arpent.harvests.convert.syntax import count_words, escaped
 from arpent.harvests.convert.tables import set_aside_tables
 from arpent.harvests.convert.tabs import label_tabs
 from arpent.harvests.convert.twins import read_twin
 from arpent.harvests.models.documents import Document
+from arpent.harvests.platforms.values import encodable
 from arpent.html.elements import find, find_all, parse, text_of
 from arpent.html.shells import is_shell
 
@@ -53,7 +52,7 @@ def read_document(response: Response, url: str) -> Document | None:
 
 def document_from_html(url: str, title: str, html: str) -> Document:
     """Converts an article's body, all of which is content."""
-    tree = parse(_encodable(html))
+    tree = parse(encodable(html))
     page = read_metadata(tree, normalise(url) or _NO_BASE)
     body = _visible_body(tree)
     if body is None:
@@ -69,7 +68,7 @@ def document_from_markdown(url: str, title: str, text: str) -> Document:
 
 
 def _from_markdown(url: str, title: str, text: str, base: str) -> Document:
-    twin = read_twin(_encodable(text), url, base)
+    twin = read_twin(encodable(text), url, base)
     title = _one_line(title) or twin.title
     document = Document(
         url=url,
@@ -83,7 +82,7 @@ def _from_markdown(url: str, title: str, text: str, base: str) -> Document:
 
 
 def _from_page(url: str, html: str, address: str) -> Document:
-    tree = parse(_encodable(html))
+    tree = parse(encodable(html))
     page = read_metadata(tree, normalise(address) or _NO_BASE)
     body = _visible_body(tree)
     if body is None:
@@ -104,11 +103,6 @@ def _from_page(url: str, html: str, address: str) -> Document:
         text, words, text.count("]("), has_scripts=page.has_scripts, has_empty_mount=page.has_empty_mount
     )
     return _with_heading(replace(document, title=heading or document.title, needs_scripts=shell), heading)
-
-
-def _encodable(text: str) -> str:
-    """Replaces each half of a surrogate pair, which JSON can hold and no file can."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _visible_body(tree: Element) -> Element | None:
@@ -153,7 +147,7 @@ def _with_heading(document: Document, heading: str) -> Document:
 
 
 def _one_line(title: str) -> str:
-    return " ".join(RESERVED.sub("", _encodable(title)).split())[:FACT_LENGTH]
+    return " ".join(RESERVED.sub("", encodable(title)).split())[:FACT_LENGTH]
 
 
 def _name_in(url: str) -> str:

@@ -60,7 +60,7 @@ def following(node: Element) -> Element | None:
 
 
 def element(tag: str, *content: Node | str) -> Element:
-    """Makes an element. A node of the page that is given as content is copied, so `rename` what is large."""
+    """Makes an element. A node of the page that is given as content moves by a copy, so `rename` what is large."""
     return Element(tag, None, [Text(part) if isinstance(part, str) else part for part in content])
 
 

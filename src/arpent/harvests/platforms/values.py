@@ -11,6 +11,11 @@ def json_in(text: str | bytes) -> object:
         return None
 
 
+def encodable(text: str) -> str:
+    """Replaces each half of a surrogate pair, which JSON can hold and no file can."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
 def dig(value: object, *keys: str) -> object:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
@@ -20,7 +25,7 @@ def dig(value: object, *keys: str) -> object:
 def text_in(value: object, *keys: str) -> str:
     """Gives the text at the keys, without NUL or half a surrogate pair, which a database or a file would refuse."""
     found = dig(value, *keys)
-    return found.encode(errors="replace").decode().replace("\0", "") if isinstance(found, str) else ""
+    return encodable(found).replace("\0", "") if isinstance(found, str) else ""
 
 
 def list_in(value: object, *keys: str) -> list[object]:

@@ -10,9 +10,10 @@ from arpent.core.limits import FACT_LENGTH
 from arpent.harvests.convert.documents import document_from_markdown
 from arpent.harvests.convert.openapi.operations import Operation, OperationWriter, operations_in, servers_of
 from arpent.harvests.convert.openapi.schemas import SizeBudget
-from arpent.harvests.convert.openapi.source import Fields, fields, items, load, resolve, words
+from arpent.harvests.convert.openapi.source import Fields, as_text, load, resolve, security_schemes
 from arpent.harvests.convert.syntax import code_span, count_words, escaped
 from arpent.harvests.models.documents import Document
+from arpent.harvests.platforms.values import dict_in, dig, list_in
 
 _OPERATIONS = 50_000  # the largest public descriptions have under 20,000
 _PAGE_CHARACTERS = 500_000
@@ -74,24 +75,24 @@ def _slugs(operations: list[Operation]) -> Iterator[str]:
 
 
 def _api_title(root: Fields) -> str:
-    return " ".join(words(fields(root.get("info")).get("title")).split()) or "API overview"
+    return " ".join(as_text(dig(root, "info", "title")).split()) or "API overview"
 
 
 def _overview(root: Fields, url: str) -> Iterator[str]:
-    info = fields(root.get("info"))
-    schemes = fields(fields(root.get("components")).get("securitySchemes") or root.get("securityDefinitions"))
+    info = dict_in(root, "info")
     topics = [
-        (words(tag.get("name")), words(tag.get("description"))) for tag in map(fields, items(root.get("tags"))[:2000])
+        (as_text(tag.get("name")), as_text(tag.get("description")))
+        for tag in map(dict_in, list_in(root, "tags")[:2000])
     ]
     topics += [
-        (f"Authentication: {name}", words(resolve(root, scheme).get("description")))
-        for name, scheme in islice(schemes.items(), 100)
+        (f"Authentication: {name}", as_text(resolve(root, scheme).get("description")))
+        for name, scheme in islice(security_schemes(root).items(), 100)
     ]
-    introduction = words(info.get("description")) or words(info.get("summary"))
+    introduction = as_text(info.get("description")) or as_text(info.get("summary"))
     if sum(count_words(text[:1000]) for text in (introduction, *(text for _, text in topics))) < _INTRODUCTION_WORDS:
         return
     yield introduction
-    if version := words(info.get("version")):
+    if version := as_text(info.get("version")):
         yield f"Version: {code_span(version)}"
     yield "\n".join(f"- Server: {code_span(server)}" for server in servers_of(root, root.get("servers"), url))
     for name, text in topics:

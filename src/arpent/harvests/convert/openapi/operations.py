@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from arpent.harvests.convert.blocks import followable_url
 from arpent.harvests.convert.openapi.schemas import Schemas, SizeBudget
-from arpent.harvests.convert.openapi.source import Fields, fields, items, resolve, words
+from arpent.harvests.convert.openapi.source import Fields, as_text, resolve, security_schemes
 from arpent.harvests.convert.syntax import code_span, escaped, fenced, table
+from arpent.harvests.platforms.values import dict_in, dig, list_in
 
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 _MOST = 1000  # parameters, responses, media types or examples of one operation
@@ -23,24 +24,24 @@ class Operation:
 
     @property
     def title(self) -> str:
-        return " ".join(words(self.own.get("summary")).split()) or f"{self.method.upper()} {self.path}"
+        return " ".join(as_text(self.own.get("summary")).split()) or f"{self.method.upper()} {self.path}"
 
 
 def operations_in(root: Fields, paths: object, are_webhooks: bool = False) -> Iterator[Operation]:
-    for path, value in fields(paths).items():
+    for path, value in dict_in(paths).items():
         shared = resolve(root, value)
         for method in _METHODS:
             if isinstance(own := shared.get(method), dict) and not path.startswith("x-"):
-                yield Operation(method, " ".join(words(path).split()), own, shared, are_webhooks)
+                yield Operation(method, " ".join(as_text(path).split()), own, shared, are_webhooks)
 
 
 def servers_of(root: Fields, declared: object, url: str) -> list[str]:
     if "swagger" in root:
-        scheme = next(map(words, items(root.get("schemes"))), "https")
-        host, path = words(root.get("host")), words(root.get("basePath"))
+        scheme = next(map(as_text, list_in(root, "schemes")), "https")
+        host, path = as_text(root.get("host")), as_text(root.get("basePath"))
         addresses = [f"{scheme}://{host}{path}" if host else path]
     else:
-        addresses = [words(fields(server).get("url")) for server in items(declared)[:20]]
+        addresses = [as_text(dig(server, "url")) for server in list_in(declared)[:20]]
     return [(followable_url(each, url) or each) if each.startswith("/") else each for each in addresses if each]
 
 
@@ -56,28 +57,26 @@ class OperationWriter:
         yield fenced(f"{operation.method.upper()} {operation.path}", "http")
         yield "This is a webhook: the service sends this request." * operation.is_webhook
         yield "**Deprecated.**" * (own.get("deprecated") is True)
-        yield words(own.get("description")) or words(shared.get("description"))
-        yield words(fields(own.get("externalDocs")).get("url"))
+        yield as_text(own.get("description")) or as_text(shared.get("description"))
+        yield as_text(dig(own, "externalDocs", "url"))
         declared = own.get("servers") or shared.get("servers") or self._root.get("servers")
         yield _listed("Server", [] if operation.is_webhook else servers_of(self._root, declared, self._url))
-        yield _listed("Operation ID", [words(own.get("operationId"))])
-        yield _listed("Tags", list(map(words, items(own.get("tags"))[:20])))
+        yield _listed("Operation ID", [as_text(own.get("operationId"))])
+        yield _listed("Tags", list(map(as_text, list_in(own, "tags")[:20])))
         yield from self._security(own.get("security", self._root.get("security")))
         yield from self._request(operation)
         yield from self._responses(own)
         yield from self._callbacks(own)
-        samples = items(own.get("x-codeSamples") or own.get("x-code-samples"))[:_MOST]
+        samples = list_in(own.get("x-codeSamples") or own.get("x-code-samples"))[:_MOST]
         yield "## Code samples" * bool(samples)
-        for sample in map(fields, samples):
-            language = words(sample.get("lang"))
-            yield f"### {escaped(words(sample.get('label')) or language or 'Sample')}"
-            yield fenced(words(sample.get("source")), re.sub(r"[^\w+#.-]", "", language.lower()))
+        for sample in map(dict_in, samples):
+            language = as_text(sample.get("lang"))
+            yield f"### {escaped(as_text(sample.get('label')) or language or 'Sample')}"
+            yield fenced(as_text(sample.get("source")), re.sub(r"[^\w+#.-]", "", language.lower()))
 
     def _security(self, choices: object) -> Iterator[str]:
-        schemes = fields(
-            fields(self._root.get("components")).get("securitySchemes") or self._root.get("securityDefinitions")
-        )
-        needs = [fields(choice) for choice in items(choices)[:20]]
+        schemes = security_schemes(self._root)
+        needs = [dict_in(choice) for choice in list_in(choices)[:20]]
         if not any(needs):
             return
         yield "## Authentication"
@@ -88,14 +87,16 @@ class OperationWriter:
 
     def _scheme(self, name: str, value: object, scopes: object) -> str:
         scheme = resolve(self._root, value)
-        how = " ".join(filter(None, (words(scheme.get(key)) for key in ("type", "scheme", "in", "name"))))
-        details = [escaped(how), _listed("scopes", list(map(words, items(scopes)[:100])))]
+        how = " ".join(filter(None, (as_text(scheme.get(key)) for key in ("type", "scheme", "in", "name"))))
+        details = [escaped(how), _listed("scopes", list(map(as_text, list_in(scopes)[:100])))]
         return code_span(name) + (f" ({'; '.join(filter(None, details))})" if any(details) else "")
 
     def _request(self, operation: Operation) -> Iterator[str]:
-        declared = [*items(operation.shared.get("parameters"))[:_MOST], *items(operation.own.get("parameters"))[:_MOST]]
+        declared = [*list_in(operation.shared, "parameters")[:_MOST], *list_in(operation.own, "parameters")[:_MOST]]
         resolved = (resolve(self._root, value) for value in declared)
-        parameters = {(words(each.get("name") or each.get("$ref")), words(each.get("in"))): each for each in resolved}
+        parameters = {
+            (as_text(each.get("name") or each.get("$ref")), as_text(each.get("in"))): each for each in resolved
+        }
         listed = {key: each for key, each in parameters.items() if key[0] and key[1] != "body"}
         if listed:
             yield "## Parameters"
@@ -110,7 +111,7 @@ class OperationWriter:
         rows = [["Name", "In", "Type", "Required", "Description"]]
         below = []
         for (name, place), parameter in parameters.items():
-            media = fields(next(iter(fields(parameter.get("content")).values()), None))
+            media = dict_in(next(iter(dict_in(parameter, "content").values()), None))
             schema = parameter.get("schema") or media.get("schema") or parameter
             own = {key: parameter[key] for key in ("description", "example", "deprecated") if key in parameter}
             notes = self._schemas.notes(resolve(self._root, schema) | own)
@@ -130,52 +131,51 @@ class OperationWriter:
         yield from below
 
     def _responses(self, own: Fields) -> Iterator[str]:
-        responses = [pair for pair in fields(own.get("responses")).items() if not pair[0].startswith("x-")][:_MOST]
+        responses = [pair for pair in dict_in(own, "responses").items() if not pair[0].startswith("x-")][:_MOST]
         yield "## Responses" * bool(responses)
         for status, value in responses:
             response = resolve(self._root, value)
             yield f"### {escaped(status)}"
             yield from self._payload(response, own.get("produces") or self._root.get("produces"))
-            if headers := list(fields(response.get("headers")).items())[:_MOST]:
+            if headers := list(dict_in(response, "headers").items())[:_MOST]:
                 yield "Headers:"
                 yield from self._parameters({(name, "header"): resolve(self._root, header) for name, header in headers})
 
     def _callbacks(self, own: Fields) -> Iterator[str]:
-        for name, callback in fields(own.get("callbacks")).items():
+        for name, callback in dict_in(own, "callbacks").items():
             yield f"## Callback: {escaped(name)}"
             for call in operations_in(self._root, resolve(self._root, callback)):
                 yield fenced(f"{call.method.upper()} {call.path}", "http")
-                yield words(call.own.get("description") or call.own.get("summary"))
+                yield as_text(call.own.get("description") or call.own.get("summary"))
                 yield from self._payload(resolve(self._root, call.own.get("requestBody")), None)
 
     def _payload(self, holder: Fields, media_types: object) -> Iterator[str]:
         """Writes a request's body or a response. Swagger 2 names the media types apart, with one schema for all."""
-        yield words(holder.get("description")) or _listed("See", [words(holder.get("$ref"))])
-        content = list(fields(holder.get("content")).items())[:_MOST]
+        yield as_text(holder.get("description")) or _listed("See", [as_text(holder.get("$ref"))])
+        content = list(dict_in(holder, "content").items())[:_MOST]
         if "schema" in holder:
-            content.append((", ".join(map(words, items(media_types)[:20])), {"schema": holder["schema"]}))
+            content.append((", ".join(map(as_text, list_in(media_types)[:20])), {"schema": holder["schema"]}))
         written: set[object] = set()
         for media_type, value in content:
-            media = fields(value)
+            media = dict_in(value)
             schema = media.get("schema")
             yield _listed("Content type", [media_type])
-            identity = words(fields(schema).get("$ref")) or id(schema)
-            yield (
-                "The schema is the same as above." if schema and identity in written else self._schemas.outline(schema)
-            )
+            identity = as_text(dig(schema, "$ref")) or id(schema)
+            is_repeated = schema and identity in written
+            yield "The schema is the same as above." if is_repeated else self._schemas.outline(schema)
             written.add(identity)
             if "example" in media:
                 yield from ("Example:", self._schemas.example(media["example"], media_type))
-            for name, example in fields(media.get("examples")).items():
+            for name, example in dict_in(media, "examples").items():
                 given = resolve(self._root, example)
-                yield f"Example: {escaped(words(given.get('summary')) or name)}"
-                yield words(given.get("description"))
+                yield f"Example: {escaped(as_text(given.get('summary')) or name)}"
+                yield as_text(given.get("description"))
                 yield (
                     self._schemas.example(given["value"], media_type)
                     if "value" in given
-                    else words(given.get("externalValue"))
+                    else as_text(given.get("externalValue"))
                 )
-        for media_type, example in fields(holder.get("examples")).items():
+        for media_type, example in dict_in(holder, "examples").items():
             yield from (f"Example: {escaped(media_type)}", self._schemas.example(example, media_type))
 
 

@@ -6,10 +6,11 @@ from collections.abc import Sized
 from dataclasses import dataclass, field
 from itertools import islice
 
-from arpent.harvests.convert.openapi.source import Fields, fields, items, name_of, resolve, words
+from arpent.harvests.convert.openapi.source import Fields, as_text, name_of, resolve
 from arpent.harvests.convert.syntax import code_span, escaped, fenced
+from arpent.harvests.platforms.values import dict_in, dig, list_in
 
-_FIELDS_A_SCHEMA = 400
+_FIELDS_PER_SCHEMA = 400
 _DEPTH = 8
 _EXAMPLE_VALUES = 5000
 _EXAMPLE_DEPTH = 30
@@ -55,7 +56,7 @@ class Schemas:
             entry, value, depth = waiting.popleft()
             inner, identity = self._innermost(value)
             members = self._members(inner)
-            if members and (identity in shown or depth >= _DEPTH or (depth and count > _FIELDS_A_SCHEMA)):
+            if members and (identity in shown or depth >= _DEPTH or (depth and count > _FIELDS_PER_SCHEMA)):
                 entry.text += " (fields shown elsewhere on this page)" if identity in shown else " (fields left out)"
                 continue
             shown.add(identity)
@@ -74,17 +75,17 @@ class Schemas:
     def type_of(self, value: object, depth: int = 0) -> str:
         schema = self._merged(value)
         declared = schema.get("type")
-        kind = " or ".join(map(words, items(declared)[:10])) or words(declared)
+        kind = " or ".join(map(as_text, list_in(declared)[:10])) or as_text(declared)
         if "items" in schema and depth < _DEPTH:
             return f"array of {self.type_of(schema['items'], depth + 1) or 'any'}"
         kind = kind or ("object" if "properties" in schema else "")
-        name = name_of(value) or next(filter(None, map(name_of, items(fields(value).get("allOf"))[:1])), "")
-        return escaped(" ".join(filter(None, (name, kind, words(schema.get("format"))))))
+        name = name_of(value) or next(filter(None, map(name_of, list_in(value, "allOf")[:1])), "")
+        return escaped(" ".join(filter(None, (name, kind, as_text(schema.get("format"))))))
 
     def notes(self, value: object) -> str:
         schema = self._merged(value)
-        notes = [words(schema.get("description"))]
-        if choices := items(schema.get("enum")) or items(self._merged(schema.get("items")).get("enum")):
+        notes = [as_text(schema.get("description"))]
+        if choices := list_in(schema, "enum") or list_in(self._merged(schema.get("items")).get("enum")):
             listed = [self._literal(choice) for choice in choices[:_CHOICES]] + [_LEFT_OUT] * (len(choices) > _CHOICES)
             notes.append(f"One of: {', '.join(listed)}.")
         notes += [
@@ -140,13 +141,13 @@ class Schemas:
             part = todo.pop()
             if id(part) not in seen:
                 seen.add(id(part))
-                self._budget.spend(fields(part.get("properties")))
+                self._budget.spend(dict_in(part, "properties"))
                 merged = part | merged
                 properties |= {
-                    key: member for key, member in fields(part.get("properties")).items() if key not in properties
+                    key: member for key, member in dict_in(part, "properties").items() if key not in properties
                 }
-                required += items(part.get("required"))
-                todo += [resolve(self._root, inner) for inner in reversed(items(part.get("allOf"))[:_PARTS])]
+                required += list_in(part, "required")
+                todo += [resolve(self._root, inner) for inner in reversed(list_in(part, "allOf")[:_PARTS])]
         return merged | ({"properties": properties, "required": required} if properties else {})
 
     def _innermost(self, value: object) -> tuple[Fields, int]:
@@ -156,19 +157,19 @@ class Schemas:
             if "items" not in schema:
                 break
             value = schema["items"]
-        reference = words(fields(value).get("$ref"))
+        reference = as_text(dig(value, "$ref"))
         return schema, hash(reference) if reference else id(value)
 
     def _members(self, schema: Fields) -> list[tuple[str, object, bool]]:
         if not self._budget.spend():
             return []
-        properties = islice(fields(schema.get("properties")).items(), self._budget.left // 10 + 1)
-        required = set(map(words, items(schema.get("required"))))
+        properties = islice(dict_in(schema, "properties").items(), self._budget.left // 10 + 1)
+        required = set(map(as_text, list_in(schema, "required")))
         members = [(code_span(name), member, name in required) for name, member in properties]
-        if fields(schema.get("additionalProperties")):
+        if dict_in(schema, "additionalProperties"):
             members.append(("Any other key", schema["additionalProperties"], False))
         for key, label in (("oneOf", "One of"), ("anyOf", "Any of"), ("prefixItems", "Item")):
-            members += [(label, choice, False) for choice in items(schema.get(key))[:_CHOICES]]
+            members += [(label, choice, False) for choice in list_in(schema, key)[:_CHOICES]]
         return members
 
 

@@ -7,21 +7,15 @@ from urllib.parse import unquote
 
 import yaml
 
+from arpent.harvests.platforms.values import dict_in, dig, encodable
+
 Fields = dict[str, Any]
 
 _VERSION_KEY = re.compile(r"""(?:openapi|swagger)["']?\s*:""")
 _YAML_DEPTH = 200
 _REFERENCE_HOPS = 20
 _MERGED_FIELDS = 1_000_000
-_SCALARS: dict[str, object] = {
-    "true": True,
-    "false": False,
-    "True": True,
-    "False": False,
-    "null": None,
-    "~": None,
-    "": None,
-}
+_SCALARS = {"true": True, "false": False, "True": True, "False": False, "null": None, "~": None, "": None}
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9]{1,17})?")
 
 
@@ -37,8 +31,8 @@ def load(text: str) -> Fields | None:
             data = _from_yaml(text)
         except (yaml.YAMLError, ValueError):
             return None
-    top = fields(data)
-    return top if words(top.get("openapi") or top.get("swagger"))[:1] in ("2", "3") else None
+    top = dict_in(data)
+    return top if as_text(top.get("openapi") or top.get("swagger"))[:1] in ("2", "3") else None
 
 
 def _from_yaml(text: str) -> object:
@@ -55,12 +49,12 @@ def _from_yaml(text: str) -> object:
                 return None
             stack.append((event.anchor, []))
         elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, items = stack.pop()
-            value: object = items
+            anchor, members = stack.pop()
+            value: object = members
             if isinstance(event, yaml.MappingEndEvent):
-                own = dict(zip(map(words, items[::2]), items[1::2], strict=False))
+                own = dict(zip(map(as_text, members[::2]), members[1::2], strict=False))
                 bases = own.pop("<<", [])
-                for base in map(fields, bases if isinstance(bases, list) else [bases]):
+                for base in map(dict_in, bases if isinstance(bases, list) else [bases]):
                     merged += len(base) + len(own)
                     if merged > _MERGED_FIELDS:
                         return None
@@ -85,31 +79,27 @@ def _plain(text: str) -> object:
     return _SCALARS.get(text, text)
 
 
-def fields(value: object) -> Fields:
-    return value if isinstance(value, dict) else {}
-
-
-def items(value: object) -> list[Any]:
-    return value if isinstance(value, list) else []
-
-
-def words(value: object) -> str:
+def as_text(value: object) -> str:
     """Gives a scalar as text, and nothing for anything else."""
     if isinstance(value, str):
-        return value.strip() if value.isascii() else value.strip().encode(errors="replace").decode()
+        return encodable(value.strip())
     return json.dumps(value) if isinstance(value, int | float) else ""
+
+
+def security_schemes(root: Fields) -> Fields:
+    return dict_in(root, "components", "securitySchemes") or dict_in(root, "securityDefinitions")
 
 
 def name_of(value: object) -> str:
     """Gives the last part of a reference, which names its target."""
-    return unquote(words(fields(value).get("$ref")).rpartition("/")[2])
+    return unquote(as_text(dig(value, "$ref")).rpartition("/")[2])
 
 
 def resolve(root: Fields, value: object) -> Fields:
     """Follows a value's references. Fields beside one win; one that cannot be followed is left in place."""
-    found = fields(value)
+    found = dict_in(value)
     for _ in range(_REFERENCE_HOPS):
-        reference = words(found.get("$ref"))
+        reference = as_text(found.get("$ref"))
         target = _at(root, reference) if reference.startswith("#/") else None
         if not isinstance(target, dict):
             break
@@ -123,5 +113,5 @@ def _at(root: Fields, reference: str) -> object:
         if isinstance(place, list) and step.isdecimal() and len(step) < 9:
             place = place[int(step)] if int(step) < len(place) else None
         else:
-            place = fields(place).get(step.replace("~1", "/").replace("~0", "~"))
+            place = dict_in(place).get(step.replace("~1", "/").replace("~0", "~"))
     return place
