@@ -18,8 +18,7 @@ _USERS = select(users.c.id, users.c.name, users.c.organisation_id, organisations
 
 
 def has_users(database: Database) -> bool:
-    with database.read() as connection:
-        return connection.scalar(select(users.c.id).limit(1)) is not None
+    return bool(database.rows(select(users.c.id).limit(1)))
 
 
 def read_users(database: Database) -> list[User]:
@@ -28,9 +27,8 @@ def read_users(database: Database) -> list[User]:
 
 def find_user(database: Database, name: str) -> tuple[User, str] | None:
     """Gives the user of that name, with the hash of the password."""
-    with database.read() as connection:
-        row = connection.execute(_USERS.add_columns(users.c.password_hash).where(users.c.name == name)).first()
-    return (User(*row[:-1]), row.password_hash) if row else None
+    rows = database.rows(_USERS.add_columns(users.c.password_hash).where(users.c.name == name))
+    return (User(*rows[0][:-1]), rows[0].password_hash) if rows else None
 
 
 def user_of_session(database: Database, digest: str) -> User | None:
@@ -58,8 +56,7 @@ def replace_password(database: Database, user: User, password_hash: str) -> None
 
 
 def delete_user(database: Database, user: User) -> None:
-    with database.write() as connection:
-        connection.execute(delete(users).where(users.c.id == user.id))
+    database.execute(delete(users).where(users.c.id == user.id))
 
 
 def insert_session(database: Database, user: User, password_hash: str, digest: str, seconds: float) -> bool:
@@ -74,8 +71,7 @@ def insert_session(database: Database, user: User, password_hash: str, digest: s
 
 
 def delete_session(database: Database, digest: str) -> None:
-    with database.write() as connection:
-        connection.execute(delete(sessions).where(sessions.c.digest == digest))
+    database.execute(delete(sessions).where(sessions.c.digest == digest))
 
 
 def insert_token(database: Database, user: User, digest: str, label: str) -> Token:
@@ -87,18 +83,15 @@ def insert_token(database: Database, user: User, digest: str, label: str) -> Tok
 
 def read_tokens(database: Database) -> list[Token]:
     query = select(tokens.c.id, users.c.name, tokens.c.label, tokens.c.created_at).join_from(tokens, users)
-    with database.read() as connection:
-        return [Token(*row) for row in connection.execute(query.order_by(tokens.c.id))]
+    return [Token(*row) for row in database.rows(query.order_by(tokens.c.id))]
 
 
 def delete_token(database: Database, token: Token) -> None:
-    with database.write() as connection:
-        connection.execute(delete(tokens).where(tokens.c.id == token.id))
+    database.execute(delete(tokens).where(tokens.c.id == token.id))
 
 
 def _users(database: Database, query: Select[int, str, int, str, str]) -> list[User]:
-    with database.read() as connection:
-        return [User(*row) for row in connection.execute(query)]
+    return [User(*row) for row in database.rows(query)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,16 +113,13 @@ def note_attempt(database: Database, name: str, address: str, seconds: float) ->
     on_name, from_address = attempts.c.name == name, attempts.c.address == address
     count = func.count().filter
     counts = select(count(on_name), count(from_address), count(on_name & from_address))
-    with database.read() as connection:
-        return Attempts(id, *connection.execute(counts).one())
+    return Attempts(id, *database.rows(counts)[0])
 
 
 def withdraw_attempt(database: Database, id: int) -> None:
-    with database.write() as connection:
-        connection.execute(delete(attempts).where(attempts.c.id == id))
+    database.execute(delete(attempts).where(attempts.c.id == id))
 
 
 def forget_attempts(database: Database, name: str, address: str | None = None) -> None:
     where = [attempts.c.name == name] + ([] if address is None else [attempts.c.address == address])
-    with database.write() as connection:
-        connection.execute(delete(attempts).where(*where))
+    database.execute(delete(attempts).where(*where))

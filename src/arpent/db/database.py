@@ -9,7 +9,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, Executable, Table, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, OperationalError
 
 from arpent.core.errors import InputError, StorageError
@@ -80,10 +80,18 @@ class Database:
             connection.execute("VACUUM")
         self.wipe_log()
 
-    @contextmanager
-    def read(self) -> Iterator[Connection]:
-        with self._transaction("BEGIN") as connection:
-            yield connection
+    def rows(self, query: Executable) -> Sequence[Any]:
+        """Gives all the rows of one query."""
+        with self.read() as connection:
+            return connection.execute(query).all()
+
+    def execute(self, statement: Executable) -> None:
+        """Commits one statement."""
+        with self.write() as connection:
+            connection.execute(statement)
+
+    def read(self) -> AbstractContextManager[Connection]:
+        return self._transaction("BEGIN")
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
@@ -113,16 +121,13 @@ class Database:
         except DBAPIError as error:
             raise self.explained(error) from error
 
-    def explained(self, error: DBAPIError) -> StorageError:
-        """Turns a driver's error into one that names the cause and the way out."""
-        return (DatabaseAway if self._is_passing(error) else StorageError)(self._explain(error))
-
     def _is_passing(self, error: DBAPIError) -> bool:
         if state := getattr(error.orig, "sqlstate", None):
             return bool(state.startswith(_PASSING_STATES))
         return self.engine.dialect.name == "postgresql" and isinstance(error, OperationalError)  # no connection
 
-    def _explain(self, error: DBAPIError) -> str:
+    def explained(self, error: DBAPIError) -> StorageError:
+        """Turns a driver's error into one that names the cause and the way out."""
         cause = one_line(str(error.orig).strip().partition("\n")[0]).rstrip(".")
         code = getattr(error.orig, "sqlite_errorname", "")
         if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or getattr(error.orig, "sqlstate", "") == "53100":
@@ -131,13 +136,14 @@ class Database:
             way_out = Message("Make it and its folder writable, or set ARPENT_HOME to another folder.")
         elif code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
             fault = Message("{database} is damaged ({cause}).", database=self.name, cause=cause)
-            return sentences(fault, Message("Restore it from a backup, or move it away to start afresh."))
+            return StorageError(sentences(fault, Message("Restore it from a backup, or move it away to start afresh.")))
         elif code.startswith("SQLITE_BUSY"):
             way_out = Message("Another program holds it: close that one, then run the same command again.")
         else:
             way_out = Message("Check {name} and what it names, then run the same command again.", name=self.setting)
         fault = Message("{database} cannot be used: {cause}.", database=self.name, cause=cause)
-        return sentences(fault, way_out, Message("What was stored is kept."))
+        kind = DatabaseAway if self._is_passing(error) else StorageError
+        return kind(sentences(fault, way_out, Message("What was stored is kept.")))
 
 
 def sqlite_file(home: Path) -> Path:

@@ -13,9 +13,8 @@ from arpent.db.schema.jobs import jobs, schedules
 
 
 def organisation_id(database: Database, name: str) -> int | None:
-    with database.read() as connection:
-        row = connection.execute(select(organisations).where(organisations.c.name == name)).first()
-    return row.id if row else None
+    rows = database.rows(select(organisations).where(organisations.c.name == name))
+    return rows[0].id if rows else None
 
 
 def read_organisations(database: Database) -> list[Organisation]:
@@ -23,8 +22,7 @@ def read_organisations(database: Database) -> list[Organisation]:
         select(func.count()).where(table.c.organisation_id == organisations.c.id).scalar_subquery()
         for table in (users, sites, products)
     )
-    with database.read() as connection:
-        return [Organisation(*row) for row in connection.execute(select(organisations, *counts).order_by("name"))]
+    return [Organisation(*row) for row in database.rows(select(organisations, *counts).order_by("name"))]
 
 
 def insert_organisation(database: Database, name: str) -> bool:

@@ -26,6 +26,4 @@ def page_key(database: Database, site_id: int, id: str) -> int | None:
         return None
     number = int.from_bytes(bytes.fromhex(id), signed=True)
     query = select(page_aliases.c.key).where(page_aliases.c.site_id == site_id, page_aliases.c.alias == number)
-    with database.read() as connection:
-        key: int | None = connection.scalar(query)
-    return number if key is None else key
+    return next((row.key for row in database.rows(query)), number)

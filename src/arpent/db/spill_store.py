@@ -36,17 +36,13 @@ class DiskSpillStore(SpillStore):
             self._connection.close()
 
     def keys(self, keys: Iterable[K] = ()) -> Keys[K]:
-        made = _Keys[K](self)
-        made.update(keys)
-        return made
+        return _Keys(self, keys)
 
     def mapping(self) -> MutableMapping[Any, Any]:
         return _Mapping(self)
 
     def queue(self, items: Iterable[T] = ()) -> Queue[T]:
-        made = _Queue[T](self)
-        made.extend(items)
-        return made
+        return _Queue(self, items)
 
     def in_order(self, pairs: Iterable[tuple[str, T]]) -> Iterator[tuple[str, T]]:
         rest = iter(pairs)
@@ -154,9 +150,10 @@ class _Mapping(MutableMapping[Any, Any]):
 
 
 class _Keys(Generic[K]):
-    def __init__(self, spill: DiskSpillStore) -> None:
+    def __init__(self, spill: DiskSpillStore, keys: Iterable[K]) -> None:
         self._members = _Mapping(spill)
         self._asked: set[object] = set()  # members; each page asks again for the links of its menus
+        self.update(keys)
 
     def __len__(self) -> int:
         return len(self._members)
@@ -195,12 +192,13 @@ class _Keys(Generic[K]):
 class _Queue(Generic[T]):
     """Its two ends are in memory, and its middle is in rows of many items each."""
 
-    def __init__(self, spill: DiskSpillStore) -> None:
+    def __init__(self, spill: DiskSpillStore, items: Iterable[T]) -> None:
         self._spill, self._table, self._length = spill, "", 0
         self._head: deque[bytes] = deque()
         self._middle = range(0)
         self._tail: list[bytes] = []
         self._tail_bytes = 0
+        self.extend(items)
 
     def __len__(self) -> int:
         return self._length
@@ -235,11 +233,8 @@ class _Queue(Generic[T]):
         self._length -= 1
         return item
 
-    def _row(self, rank: int) -> list[bytes]:
-        items: list[bytes] = pickle.loads(
-            self._spill.read(f"SELECT items FROM {self._table} WHERE rank = ?", rank)[0][0]
-        )
-        return items
+    def _row(self, rank: int) -> Any:
+        return pickle.loads(self._spill.read(f"SELECT items FROM {self._table} WHERE rank = ?", rank)[0][0])
 
 
 def _stored(key: int | str) -> int | bytes:

@@ -20,11 +20,11 @@ from arpent.core import limits
 from arpent.core.errors import InputError
 from arpent.core.messages import Message
 from arpent.core.responses import HTML_TYPES, Failure, Response
+from arpent.core.text import one_line
 from arpent.core.urls import authority_of, host_of, origin_of
 from arpent.http.compression import DamagedBody, decompressed
 from arpent.http.credentials import SecureCookieJar
-from arpent.http.failures import REQUEST_ERRORS, explain, is_malformed, unknown_to_proxy
-from arpent.http.guard import Guard, GuardedResolver
+from arpent.http.guard import Guard, GuardedResolver, RefusedAddress
 from arpent.http.lenient import make_lenient
 
 Sink = Callable[[bytes], bool]  # takes the next part of a body, and says whether it wants more
@@ -33,6 +33,9 @@ _DRAINED_BYTES = 64 * 1024  # reading this much of an unwanted body is cheaper t
 _MALFORMED_ANSWERS = 3  # after which all of an origin's are repaired, at the cost of a connection each
 _UNDECODED = re.compile(r"x-gzip|[,\n]", re.IGNORECASE)  # such a header is read once it is repaired
 _RAW_BYTE = re.compile("[\udc80-\udcff]")
+# A name that the resolver cannot encode, such as one with an empty label, raises UnicodeError, a ValueError.
+_REQUEST_ERRORS = (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, TimeoutError, ValueError)
+_OVERSIZED = ("Got more than", "Too many headers")  # aiohttp keeps its parser's message, and drops its class
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,18 +142,18 @@ class Transport:
             ):
                 if proxy and raw.status == 502 and url.startswith("http:") and url.endswith("/robots.txt"):
                     # Over plain HTTP, this first request to a host is how a proxy says that there is none.
-                    return Response(url, url, failure=Failure.DNS, detail=unknown_to_proxy(host_of(url)))
+                    return Response(url, url, failure=Failure.DNS, detail=_unknown_to_proxy(host_of(url)))
                 head = Response(url, url, raw.status, _headers(raw))
                 if _UNDECODED.search(head.headers.get("content-encoding", "")):
                     raise DamagedBody(head.headers["content-encoding"])
                 body, cut = await _read_body(raw, head, request)
                 return Response(url, url, head.status, head.headers, body, cut=cut)
-        except REQUEST_ERRORS as error:
-            if is_malformed(error):
+        except _REQUEST_ERRORS as error:
+            if _is_malformed(error):
                 self._note_malformed(url)
             if isinstance(error, aiohttp.ClientConnectorCertificateError):
                 self.untrusted.add(origin_of(url))
-            failure, detail = explain(error, host_of(url), seconds)
+            failure, detail = _explain(error, host_of(url), seconds)
             return Response(url, url, failure=failure, detail=detail)
 
 
@@ -205,3 +208,58 @@ async def _read_body(raw: aiohttp.ClientResponse, head: Response, request: Reque
             if room < 0:
                 return b"".join(parts), True
     return b"".join(parts), False
+
+
+def _is_malformed(error: Exception) -> bool:
+    """Whether an answer came, with a fault in its head or its compression."""
+    return isinstance(error, DamagedBody | aiohttp.ClientResponseError | aiohttp.http.HttpProcessingError)
+
+
+def _unknown_to_proxy(host: str) -> str:
+    return Message("the proxy finds no host named {host} (502)", host=host)
+
+
+def _explain(error: Exception, host: str, seconds: float) -> tuple[Failure, str]:
+    """Turns one of the HTTP client's exceptions into a failure and its cause."""
+    match error.os_error if isinstance(error, aiohttp.ClientConnectorDNSError) else error:
+        case RefusedAddress() as refusal:
+            return Failure.REFUSED_ADDRESS, refusal.message
+        case TimeoutError():
+            waited = f"{seconds:g}"
+            return Failure.TIMEOUT, Message("{host} gave no whole answer in {seconds} s", host=host, seconds=waited)
+        case aiohttp.ClientConnectorCertificateError(certificate_error=fault):
+            reason = one_line(getattr(fault, "verify_message", "") or str(fault)).rstrip(".")
+            return Failure.TLS, Message("the certificate of {host} is not trusted: {reason}", host=host, reason=reason)
+        case aiohttp.ClientSSLError():
+            return Failure.TLS, Message("{host} does not speak HTTPS, or not a safe version of it", host=host)
+        case aiohttp.ClientHttpProxyError(status=502):
+            return Failure.DNS, _unknown_to_proxy(host)
+    if isinstance(error, aiohttp.ClientConnectorDNSError):
+        return Failure.DNS, Message("the name {host} does not resolve", host=error.host)
+    if isinstance(error, UnicodeError | aiohttp.InvalidURL):
+        return Failure.DNS, Message("{host} is not a valid host name", host=host)
+    return Failure.CONNECTION, _connection_fault(error, host)
+
+
+def _connection_fault(error: Exception, host: str) -> str:
+    match error:
+        case aiohttp.ClientHttpProxyError():
+            return Message("the proxy answered {status} for {host}", status=str(error.status), host=host)
+        case aiohttp.ClientProxyConnectionError():
+            proxy = f"{error.host}:{error.port}"
+            return Message("the proxy {proxy} does not answer (HTTP_PROXY, HTTPS_PROXY)", proxy=proxy)
+        case aiohttp.ClientConnectorError():
+            reason = os.strerror(error.errno).lower() if error.errno and error.errno > 0 else Message("no connection")
+            port = str(error.port)
+            return Message("{host} takes no connection on port {port}: {reason}", host=host, port=port, reason=reason)
+        case aiohttp.ClientPayloadError():
+            return Message("the answer of {host} was cut short, or its compression is damaged", host=host)
+        case aiohttp.ClientResponseError() | aiohttp.http.HttpProcessingError():
+            if error.message.startswith(_OVERSIZED):
+                bounds = {"count": limits.HEADERS, "size": limits.HEADER_BYTES // 1024}
+                return Message(
+                    "the headers of {host} are past the limit of {count} headers of {size} KiB", host=host, **bounds
+                )
+            reason = one_line(error.message)[:100]
+            return Message("the answer of {host} is not valid HTTP: {reason}", host=host, reason=reason)
+    return Message("{host} closed the connection without an answer", host=host)

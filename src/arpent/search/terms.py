@@ -6,11 +6,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from Stemmer import Stemmer
-
 from arpent.core import limits
 from arpent.search.models import Phrase
-from arpent.search.words import STOP_WORDS, folded
+from arpent.search.words import STOP_WORDS, folded, stemmer_of
 
 # Thai, Lao, Burmese, Khmer, kana, Han and Hangul: no space tells where a word ends, so each character is a term.
 _UNSPACED = (
@@ -41,10 +39,7 @@ class Terms:
 
     def __init__(self, language: str) -> None:
         self.stop_words = STOP_WORDS.get(language, frozenset()) | set(_ASKING.get(language, "").split())
-        try:
-            self._stem = Stemmer(language, 0).stemWord
-        except KeyError:
-            self._stem = str
+        self._stem = stemmer_of(language)
         self.of_word = lru_cache(100_000)(self._of_word)
 
     def of_text(self, text: str) -> list[str]:

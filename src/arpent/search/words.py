@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from typing import Any
 
 from Stemmer import Stemmer
 
@@ -49,18 +50,22 @@ def words_with_apostrophes(text: str) -> list[str]:
     return _JOINED.findall(_lowered(text))
 
 
+def stemmer_of(language: str) -> Callable[[str], Any]:
+    """Gives the language's stemmer, or one that leaves words whole if it has none."""
+    try:
+        return Stemmer(language, 0).stemWord
+    except KeyError:
+        return str
+
+
 class Language:
-    """Reduces words to their stems, each as its hash. A language that has no stemmer compares whole folded words."""
+    """Reduces words to their stems, each as its hash."""
 
     def __init__(self, code: str) -> None:
         self._stop_words = STOP_WORDS.get(code, frozenset())
-        try:
-            stemmer = Stemmer(code, 0)
-        except KeyError:
-            self._stem = lru_cache(_REMEMBERED)(lambda word: hash(folded(word)))
-        else:
-            # Folding comes first because paths and searchers leave accents out.
-            self._stem = lru_cache(_REMEMBERED)(lambda word: hash(stemmer.stemWord(folded(word))))
+        stem = stemmer_of(code)
+        # Folding comes first because paths and searchers leave accents out.
+        self._stem = lru_cache(_REMEMBERED)(lambda word: hash(stem(folded(word))))
 
     def page_stems(self, words: Iterable[str]) -> set[int]:
         """Gives the stems of a page's words. A lone letter is kept, since a keyword may need it: `vitamin a`."""

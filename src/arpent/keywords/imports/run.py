@@ -22,13 +22,7 @@ Read = Callable[[str], KeywordImport]  # given the site's URL
 
 
 def run_import(
-    database: Database,
-    organisation: int,
-    typed: TypedSite,
-    read: Read,
-    on_progress: OnProgress,
-    *,
-    dry_run: bool = False,
+    database: Database, organisation: int, typed: TypedSite, read: Read, on_progress: OnProgress, *, dry_run: bool
 ) -> ImportReport:
     """Imports what `read` gives. A dry run reports it and writes nothing."""
     # Apart, so that the file's rows are freed before mapping starts.

@@ -18,20 +18,11 @@ def competing_pages(keyword: MappedKeyword) -> list[CompetingPage]:
     total = sum(share for _, share in shares)
     if any(100 * share > _DOMINANT_PERCENT * total for _, share in shares):
         return []
-    found = [
-        CompetingPage(
-            keyword.keyword,
-            page.url,
-            page.url == keyword.target_url,
-            round(100 * share / total, 1),
-            page.clicks,
-            share,
-            page.position,
-            page.as_of,
-        )
-        for page, share in shares
-        if share >= _MIN_IMPRESSIONS and 100 * share >= _MIN_PERCENT * total
-    ]
+    found = []
+    for page, count in shares:
+        if count >= _MIN_IMPRESSIONS and 100 * count >= _MIN_PERCENT * total:
+            figures = round(100 * count / total, 1), page.clicks, count, page.position, page.as_of
+            found.append(CompetingPage(keyword.keyword, page.url, page.url == keyword.target_url, *figures))
     return found if len(found) > 1 else []
 
 

@@ -1,4 +1,4 @@
-"""Gives each keyword its target page: manual, gsc, content, then text. A pure function of stored facts."""
+"""merge.Gives each keyword its target page: manual, gsc, content, then text. A pure function of stored facts."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
@@ -7,18 +7,9 @@ from typing import NamedTuple
 from arpent.core.messages import Message, joined, sentences
 from arpent.core.paging import chunks
 from arpent.core.urls import loose_key
+from arpent.keywords import merge
 from arpent.keywords.mapping.inventory import Inventory, redirects
 from arpent.keywords.mapping.text_matches import NEEDED_SCORE, TextMatch, TextMatcher
-from arpent.keywords.merge import (
-    Gives,
-    current_pairs,
-    from_one_import,
-    gives_clicks,
-    gives_impressions,
-    gives_position,
-    mean_position,
-    newest_giving,
-)
 from arpent.keywords.models.keywords import Keyword, MappablePage, MappedKeyword, Ranking, RankingPage, Source
 
 _BATCH = 100_000  # keywords held at once
@@ -37,7 +28,7 @@ def map_keywords(keywords: Iterable[Keyword], inventory: Inventory) -> Iterator[
     matcher = TextMatcher(inventory)
     for batch in chunks(keywords, _BATCH):
         for keyword, match in zip(batch, matcher.match([keyword.text for keyword in batch]), strict=True):
-            ranked = _ranking_pages(current_pairs(keyword.rankings), inventory)
+            ranked = _ranking_pages(merge.current_pairs(keyword.rankings), inventory)
             choice = (
                 _manual(keyword, inventory)
                 or _ranking(keyword, ranked, inventory)
@@ -82,7 +73,9 @@ def _ranking_claim(best: RankingPage) -> str:
 
 def _has_newer_totals(rankings: Sequence[Ranking]) -> bool:
     """Whether the keyword's own figures were imported after all its pages."""
-    return not from_one_import(rankings) and not any(r.url and r.import_id == rankings[-1].import_id for r in rankings)
+    return not merge.from_one_import(rankings) and not any(
+        r.url and r.import_id == rankings[-1].import_id for r in rankings
+    )
 
 
 def _content(keyword: Keyword, inventory: Inventory) -> _Choice | None:
@@ -159,7 +152,7 @@ def _sort_key(page: RankingPage) -> tuple[int, int, float, int, str]:
 
 def _summed(rankings: Sequence[Ranking]) -> tuple[int | None, int | None, float | None]:
     # Only a measured row has impressions, so a rank tracker's position counts only where there is no other.
-    position = mean_position([(ranking.position, ranking.impressions) for ranking in rankings])
+    position = merge.mean_position([(ranking.position, ranking.impressions) for ranking in rankings])
     return (
         _total([ranking.clicks for ranking in rankings]),
         _total([ranking.impressions for ranking in rankings]),
@@ -169,7 +162,7 @@ def _summed(rankings: Sequence[Ranking]) -> tuple[int | None, int | None, float 
 
 def _date(rankings: Sequence[Ranking]) -> str | None:
     """The date of a page's figures. As in `_summed`, measured rows come before a rank tracker's."""
-    if from_one_import(rankings):
+    if merge.from_one_import(rankings):
         return rankings[-1].as_of
     return next((ranking for ranking in reversed(rankings) if ranking.measured), rankings[-1]).as_of
 
@@ -179,9 +172,9 @@ def _total(figures: Sequence[int | None]) -> int | None:
     return sum(given) if given else None
 
 
-def _counted(rankings: Sequence[Ranking], gives: Gives) -> list[Ranking]:
+def _counted(rankings: Sequence[Ranking], gives: merge.Gives) -> list[Ranking]:
     """The newest rankings that give a figure. Where one import has pairs and totals, the pairs are taken."""
-    newest = newest_giving(rankings, gives)
+    newest = merge.newest_giving(rankings, gives)
     with_pairs = {ranking.import_id for ranking in newest if ranking.url}
     return [ranking for ranking in newest if ranking.url or ranking.import_id not in with_pairs]
 
@@ -190,12 +183,12 @@ def _figures(
     rankings: Sequence[Ranking], ranked: Sequence[RankingPage], inventory: Inventory
 ) -> tuple[int | None, int | None, float | None]:
     """Clicks, impressions and position, each from the newest import that has it: by its pages, or the query's own."""
-    if from_one_import(rankings):
+    if merge.from_one_import(rankings):
         clicks, impressions = _total([page.clicks for page in ranked]), _total([page.impressions for page in ranked])
     else:
-        clicks = _total([ranking.clicks for ranking in _counted(rankings, gives_clicks)])
-        impressions = _total([ranking.impressions for ranking in _counted(rankings, gives_impressions)])
-        rankings = newest_giving(rankings, gives_position)
+        clicks = _total([ranking.clicks for ranking in _counted(rankings, merge.gives_clicks)])
+        impressions = _total([ranking.impressions for ranking in _counted(rankings, merge.gives_impressions)])
+        rankings = merge.newest_giving(rankings, merge.gives_position)
         ranked = _ranking_pages(rankings, inventory)
     own_clicks, own_impressions, own_position = _summed([own for own in rankings if own.url is None])
     return (

@@ -158,31 +158,17 @@ def _unmapped_state(connection: Connection, site_id: int) -> str | None:
 
 
 def keyword_row(keyword: Keyword) -> dict[str, Any]:
-    return {
-        "text": keyword.text,
-        "volume": keyword.volume,
-        "rankings": keyword.rankings,
-        "content_urls": keyword.content_urls,
-    }
+    return {name: getattr(keyword, name) for name in FACT_NAMES}
 
 
 def stored_keyword(*values: Any) -> Keyword:
     """A keyword from the columns of `FACT_NAMES`, and perhaps its chosen page."""
     text, volume, stored, content_urls, *choice = values
-    return Keyword(text, volume, tuple(_ranking(*fields) for fields in stored), tuple(content_urls), *choice)
+    return Keyword(text, volume, tuple(map(_ranking, stored)), tuple(content_urls), *choice)
 
 
-def _ranking(
-    url: str | None,
-    country: str,
-    clicks: int | None,
-    impressions: int | None,
-    position: float | None,
-    unranked: bool = False,
-    import_id: int = 0,
-    as_of: str | None = None,
-) -> Ranking:
-    """A stored ranking. One from before imports were recorded ends at its position."""
+def _ranking(fields: list[Any]) -> Ranking:
+    """Gives a stored ranking. One from before imports were recorded ends at its position."""
     # Mapping holds many keywords at once, and they name the same pages, countries and dates.
-    url, as_of = url and sys.intern(url), as_of and sys.intern(as_of)
-    return Ranking(url, sys.intern(country), clicks, impressions, position, unranked, import_id, as_of)
+    shared: list[Any] = [sys.intern(field) if type(field) is str else field for field in fields]
+    return Ranking(*shared)

@@ -55,8 +55,7 @@ def read_map(database: Database, site_id: int, wanted: KeywordFilter) -> Iterato
 def count_targets(database: Database, site_id: int) -> tuple[int, int]:
     """The keywords that have a page, and those that have none."""
     query = select(func.count(targets.c.page_key), func.count()).where(targets.c.site_id == site_id)
-    with database.read() as connection:
-        mapped, total = connection.execute(query).one()
+    mapped, total = database.rows(query)[0]
     return mapped, total - mapped
 
 
