@@ -4,9 +4,9 @@ import pytest
 from sqlalchemy import func, insert, select
 
 from arpent.audits.actions.audit import audit
-from arpent.audits.actions.pages import list_pages
+from arpent.audits.actions.browse import list_pages
 from arpent.audits.models.crawls import AuditOptions
-from arpent.audits.models.pages import PageFilter
+from arpent.audits.models.views import PageQuery
 from arpent.core.errors import NotFoundError
 from arpent.db.schema.audit import crawls, facts, issues, links, pages
 from arpent.db.schema.base import organisations
@@ -14,7 +14,7 @@ from arpent.sites.actions import list_sites, remove_site
 
 
 def titles(workspace, site, **wanted):
-    return [page.title for page in list_pages(workspace, site.url, PageFilter(**wanted))]
+    return [page.title for page in list_pages(workspace, site.url, PageQuery(**wanted))]
 
 
 def test_organisations_are_apart_and_a_removed_site_leaves_nothing(workspace, site):
@@ -44,4 +44,4 @@ def test_filters_take_text_as_text(workspace, site):
     audit(workspace, site.url, AuditOptions())
     searches = {"thé": ["THÉ 100%"], "0%": ["THÉ 100%"], "_": [], "'": ["l'eau"], "crème": ["l'eau"], "zz\0\ud800": []}
     assert {search: titles(workspace, site, search=search) for search in searches} == searches
-    assert titles(workspace, site, status=404) == titles(workspace, site, issue="error") == ["Not found"]
+    assert titles(workspace, site, status="404") == titles(workspace, site, issue="error") == ["Not found"]
