@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import Any
 
 from Stemmer import Stemmer
 
@@ -50,12 +49,13 @@ def words_with_apostrophes(text: str) -> list[str]:
     return _JOINED.findall(_lowered(text))
 
 
-def stemmer_of(language: str) -> Callable[[str], Any]:
+def stemmer_of(language: str) -> Callable[[str], str]:
     """Gives the language's stemmer, or one that leaves words whole if it has none."""
     try:
-        return Stemmer(language, 0).stemWord
+        stem: Callable[[str], str] = Stemmer(language, 0).stemWord
     except KeyError:
-        return str
+        stem = str
+    return stem
 
 
 class Language:
