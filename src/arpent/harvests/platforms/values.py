@@ -29,12 +29,12 @@ def text_in(value: object, *keys: str) -> str:
 
 
 def list_in(value: object, *keys: str) -> list[object]:
-    found = dig(value, *keys)
+    found = dig(value, *keys) if keys else value
     return found if isinstance(found, list) else []
 
 
 def dict_in(value: object, *keys: str) -> dict[str, object]:
-    found = dig(value, *keys)
+    found = dig(value, *keys) if keys else value
     return found if isinstance(found, dict) else {}
 
 
