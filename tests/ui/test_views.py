@@ -10,9 +10,8 @@ from arpent.audits.actions.browse import browse_pages, matching_pages, page_deta
 from arpent.audits.actions.ignores import ignore_issue
 from arpent.audits.actions.overview import site_overview
 from arpent.audits.actions.pages import list_pages
-from arpent.audits.models.crawls import AuditOptions
-from arpent.audits.models.pages import PageFilter
 from arpent.audits.models.views import PageQuery, PageSort
+from arpent.audits.options import AuditOptions
 from arpent.core.errors import InputError, NotFoundError
 from arpent.core.paging import Window
 from arpent.demo.actions import audit_demo, resolve_demo
@@ -39,14 +38,14 @@ def test_a_sites_views_agree_with_the_command_line_and_follow_changes(workspace)
 
     listed = browse_pages(workspace, site, PageQuery(), ALL)
     assert sorted(listed.items, key=lambda p: p.url) == sorted(
-        list_pages(workspace, site, PageFilter()), key=lambda p: p.url
+        list_pages(workspace, site, PageQuery()), key=lambda p: p.url
     )
     assert listed.items[0].issues
     assert browse_pages(workspace, site, PageQuery(), Window(3, 2)).items == listed.items[3:5]
     for query, same in (
-        (PageQuery(search=" TEAPOT"), PageFilter(search="teapot")),
-        (PageQuery(status="404"), PageFilter(status=404)),
-        (PageQuery(issue="error"), PageFilter(issue="error")),
+        (PageQuery(search=" TEAPOT"), PageQuery(search="teapot")),
+        (PageQuery(status="404"), PageQuery(status="404")),
+        (PageQuery(issue="error"), PageQuery(issue="error")),
     ):
         found = matching_pages(workspace, site, replace(query, sort=PageSort.PATH, descending=False))
         assert [page.url for page in found] == sorted(page.url for page in list_pages(workspace, site, same)) != []

@@ -10,7 +10,8 @@ from typing import ParamSpec, TypeVar, get_type_hints
 from arpent.audits.actions import audit as auditing
 from arpent.audits.actions.pages import list_pages
 from arpent.audits.models.crawls import AuditSummary
-from arpent.audits.models.pages import Page, PageFilter
+from arpent.audits.models.pages import Page
+from arpent.audits.models.views import PageQuery
 from arpent.audits.options import AuditOptions
 from arpent.core.errors import ArpentError
 from arpent.db.workspace import open_workspace
@@ -89,8 +90,9 @@ def pages(
     home: str | Path | None = None,
 ) -> list[Page]:
     """List the stored pages of an audited site, as `arpent pages` does. It makes no request."""
+    query = PageQuery(search or "", issue, status=None if status is None else str(status))
     with open_workspace(home=home) as workspace:
-        return list(list_pages(workspace, site, PageFilter(issue, status, search)))
+        return list(list_pages(workspace, site, query))
 
 
 @_taking(_ResolveCall, ResolveOptions)

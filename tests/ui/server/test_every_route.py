@@ -11,15 +11,15 @@ from support.server import Server
 from arpent.audits.actions.audit import audit
 from arpent.audits.actions.browse import browse_pages
 from arpent.audits.actions.ignores import ignore_issue
-from arpent.audits.models.crawls import AuditOptions
 from arpent.audits.models.views import PageQuery
+from arpent.audits.options import AuditOptions
 from arpent.core.paging import Window
 from arpent.harvests.actions.browse import browse_products
 from arpent.harvests.actions.lessons import list_lessons
 from arpent.harvests.actions.refresh import refresh
 from arpent.harvests.actions.resolve import resolve
-from arpent.harvests.models.products import ResolveOptions
 from arpent.harvests.models.views import ProductQuery
+from arpent.harvests.options import ResolveOptions
 from arpent.jobs.actions.crawls import queue_crawl, schedule_crawl
 from arpent.keywords.actions.imports import list_imports
 from arpent.keywords.actions.uploads import upload_keywords

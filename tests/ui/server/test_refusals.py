@@ -6,7 +6,7 @@ import pytest
 from support.server import Server
 
 from arpent.audits.actions.audit import prepare_audit
-from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.options import AuditOptions
 
 JSON = {"Content-Type": "application/json"}
 SHOP = {"url": "http://shop.example"}

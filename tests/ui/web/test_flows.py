@@ -15,9 +15,9 @@ from support.shop import HOSTILE, KEYWORDS, open_manual, open_shop
 from support.web import Web
 
 from arpent.audits.actions.audit import audit
-from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.options import AuditOptions
 from arpent.harvests.actions.resolve import resolve
-from arpent.harvests.models.products import ResolveOptions
+from arpent.harvests.options import ResolveOptions
 from arpent.http.browser.chromium import Chromium
 from arpent.keywords.actions.uploads import upload_keywords
 from arpent.sites.actions import known_site

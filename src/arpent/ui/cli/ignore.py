@@ -1,17 +1,18 @@
 """`arpent ignore`."""
 
 from dataclasses import astuple, fields
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arpent.audits.models.ignores import Ignore
 from arpent.core.text import counted
-from arpent.core.url_patterns import EVERY_PAGE
 from arpent.tabular.export.json import to_json
 from arpent.tabular.export.tables import Table
 from arpent.ui.cli.groups import DefaultAddGroup
 from arpent.ui.cli.output import Format, FormatOption, JsonOption, Listing, OutputOption, SiteArgument, emit, remark
+
+if TYPE_CHECKING:
+    from arpent.audits.models.ignores import Ignore
 
 IssueArgument = Annotated[str, typer.Argument(metavar="ISSUE", help="An id from `arpent rules`.")]
 PatternArgument = Annotated[
@@ -54,6 +55,7 @@ def list_(
 ) -> None:
     """List what is ignored, and why."""
     from arpent.audits.actions.ignores import list_ignores
+    from arpent.audits.models.ignores import Ignore
     from arpent.db.workspace import open_workspace
 
     with open_workspace() as workspace:
@@ -79,6 +81,8 @@ def remove(site: SiteArgument, issue: IssueArgument, pattern: PatternArgument = 
             typer.echo(f"No longer ignoring {_described(ignore)}")
 
 
-def _described(ignore: Ignore) -> str:
+def _described(ignore: "Ignore") -> str:
+    from arpent.core.url_patterns import EVERY_PAGE
+
     where = "every page" if ignore.pattern == EVERY_PAGE else ignore.pattern
     return f"{ignore.issue} on {where} of {ignore.site} ({counted(ignore.pages, 'page')})"

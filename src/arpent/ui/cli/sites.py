@@ -59,11 +59,12 @@ def pages(
     """List or export the pages of an audited site."""
     from arpent.audits.actions.pages import list_pages
     from arpent.audits.actions.rules import known_rule, list_rules
-    from arpent.audits.models.pages import PageFilter
+    from arpent.audits.models.views import PageQuery
     from arpent.db.workspace import open_workspace
     from arpent.ui.page_tables import full_table, screen_table, workbook_tables
 
-    wanted = PageFilter(None if issue is None else known_rule(issue).id, status, search)
+    rule = None if issue is None else known_rule(issue).id
+    wanted = PageQuery(search or "", rule, status=None if status is None else str(status))
     with open_workspace() as workspace:
         read = partial(list_pages, workspace, site, wanted)
         listing = Listing(
@@ -71,7 +72,7 @@ def pages(
             table=lambda: full_table(read()),
             screen=lambda: screen_table(read(), wanted.issue),
             sheets=lambda: workbook_tables(read, list_rules()),
-            when_empty="No page is stored for this site." if wanted == PageFilter() else "No page matches.",
+            when_empty="No page is stored for this site." if wanted == PageQuery() else "No page matches.",
         )
         emit(listing, Format.JSON if as_json else format, output)
 

@@ -72,6 +72,5 @@ def _comparison(view: View, workspace: Workspace, site: Site, last: int | None) 
 
 
 def _last_options(workspace: Workspace, site: Site) -> AuditOptions:
-    for last in list_crawls(workspace, site.key)[:1]:
-        return AuditOptions.from_dict({name: getattr(last, name) for name in AuditOptions().deciding()})
-    return AuditOptions()
+    crawls = list_crawls(workspace, site.key)
+    return AuditOptions.from_dict(crawls[0].options if crawls else {})
