@@ -47,7 +47,7 @@ class Option:
     decides_pages: bool = False  # an interrupted run goes on only with the same value
     secret: bool = False  # never kept once its job has ended
     lacking: Mapping[FrontEnd, str] = field(default_factory=dict)  # the front ends without it, each with the reason
-    flag: str | None = None  # where it is not the field's name
+    flag: str | None = None  # the name of its flag, where that is not the field's
     flag_help: str | None = None  # for a switch that is on by default, whose `--no-` flag says the opposite
     metavar: str | None = None
 

@@ -44,7 +44,7 @@ class FrontEnds:
 
     def flags(self, values):
         for name, value in values.items():
-            yield self.options[name].about.flag or f"--{'no-' * (value is False)}{name.replace('_', '-')}"
+            yield "--" + "no-" * (value is False) + (self.options[name].about.flag or name).replace("_", "-")
             if isinstance(value, dict):
                 yield from (f"{key}:{text}" for key, text in value.items())
             elif not isinstance(value, bool):

@@ -6,10 +6,9 @@ from dataclasses import replace
 import pytest
 
 from arpent.audits.actions.audit import audit
-from arpent.audits.actions.browse import browse_pages, matching_pages, page_detail
+from arpent.audits.actions.browse import browse_pages, list_pages, matching_pages, page_detail
 from arpent.audits.actions.ignores import ignore_issue
 from arpent.audits.actions.overview import site_overview
-from arpent.audits.actions.pages import list_pages
 from arpent.audits.models.views import PageQuery, PageSort
 from arpent.audits.options import AuditOptions
 from arpent.core.errors import InputError, NotFoundError

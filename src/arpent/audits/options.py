@@ -107,7 +107,7 @@ class AuditOptions(Options):
                 FrontEnd.APP: "A secret would stay in the browser's memory of forms.",
                 FrontEnd.MCP: "A secret would pass through the model.",
             },
-            flag="--header",
+            flag="header",
         ),
     ] = field(default_factory=dict)
     allow_private: Annotated[

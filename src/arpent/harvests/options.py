@@ -115,5 +115,3 @@ class ResolveOptions(Options):
     refresh: Annotated[
         bool, internal("A refresh is a command of its own, which asks only for what has changed.", decides_pages=True)
     ] = False
-
-    written = Options.to_dict

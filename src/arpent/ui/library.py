@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import ParamSpec, TypeVar, get_type_hints
 
 from arpent.audits.actions import audit as auditing
-from arpent.audits.actions.pages import list_pages
+from arpent.audits.actions.browse import list_pages
 from arpent.audits.models.crawls import AuditSummary
 from arpent.audits.models.pages import Page
 from arpent.audits.models.views import PageQuery

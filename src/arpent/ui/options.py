@@ -1,4 +1,4 @@
-"""Gives a command or a tool one parameter for each option of a model, and names the options for a reader."""
+"""Gives a command or a tool one parameter for each option of a model, and finds the option that a flag names."""
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
@@ -35,6 +35,7 @@ def spread_options(added: Sequence[inspect.Parameter], read: Callable[[Mapping[s
     return decorate
 
 
-def all_offered(front_end: FrontEnd) -> list[OptionField]:
-    """Lists the options of both jobs that this front end has."""
-    return [*ResolveOptions.offered(front_end), *AuditOptions.offered(front_end)]
+def by_flag(front_end: FrontEnd) -> dict[str, OptionField]:
+    """Gives the options of both jobs that this front end has, by the id of the `Flag` that names each."""
+    offered = *ResolveOptions.offered(front_end), *AuditOptions.offered(front_end)
+    return {each.about.flag or each.name: each for each in offered}

@@ -16,7 +16,7 @@ from arpent.harvests.actions.lessons import list_lessons
 from arpent.harvests.models.products import SavedPage
 from arpent.harvests.store.lessons import save_lessons
 from arpent.sites.actions import known_site
-from arpent.ui.addresses import local
+from arpent.ui.addresses import local, short
 from arpent.ui.cli.summary import show_summary
 from arpent.ui.i18n import translator
 from arpent.ui.web.markdown import preview
@@ -179,3 +179,15 @@ def test_harvested_markdown_can_run_and_load_nothing():
     assert not page.css("script, img, h1, [style], [onload]")
     assert [a.attributes["href"] for a in page.css("[href]")] == ["https://docs.test/c#d", "https://other.test/e.png"]
     assert "<script>alert(1)</script>" in unescape(html)
+
+
+def test_a_message_is_translated_with_the_site_s_urls_as_paths():
+    said = Message("“{keyword}” now targets {path}", keyword="thé", path="https://shop.test/th%C3%A9")
+    french = translator("fr")
+    assert short(french, "https://shop.test/", said) == french(said.id, keyword="thé", path="/thé") != said
+
+
+def test_a_bad_option_is_shown_by_its_field_in_the_reader_s_language(demo):
+    answer = demo.http.post("/docs", data={"names": "acme.test", "lang": "french"}, headers={"Accept-Language": "fr"})
+    fault = LexborHTMLParser(answer.text).css_first("details[open] #about-lang #fault")
+    assert answer.status_code == 422 and "n’est pas un code de langue" in fault.text()

@@ -86,7 +86,7 @@ def imports(
 
 def _show(views: Sequence[str], site: str, search: str | None, format: Format | None, output: Path | None) -> None:
     """Prints or writes the first of `views`. A workbook has a sheet for each."""
-    from arpent.audits.actions.pages import list_issues_at_stake
+    from arpent.audits.actions.browse import list_issues_at_stake
     from arpent.db.workspace import open_workspace
     from arpent.keywords.actions.keywords import list_keywords, list_rivals
     from arpent.keywords.models.results import KeywordFilter, View

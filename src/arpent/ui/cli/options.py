@@ -26,7 +26,7 @@ def with_flags(model: type[Options], offered: Sequence[OptionField]) -> Decorato
 
 def _flag(option: OptionField) -> str:
     prefix = "--no-" if option.default is True else "--"
-    return option.about.flag or prefix + option.name.replace("_", "-")
+    return prefix + (option.about.flag or option.name).replace("_", "-")
 
 
 def _parameter(option: OptionField) -> inspect.Parameter:

@@ -57,7 +57,7 @@ def pages(
     as_json: JsonOption = False,
 ) -> None:
     """List or export the pages of an audited site."""
-    from arpent.audits.actions.pages import list_pages
+    from arpent.audits.actions.browse import list_pages
     from arpent.audits.actions.rules import known_rule, list_rules
     from arpent.audits.models.views import PageQuery
     from arpent.db.workspace import open_workspace

@@ -16,7 +16,6 @@ class PlainText:
     """Translates the sentences that are not yet messages."""
 
     def __init__(self, areas: Mapping[str, Mapping[str, Any]], number: Callable[[int], str]) -> None:
-        self.evidence = EvidenceTranslator(areas.get("evidence", {}), number)
         messages = {text: found for name in areas if name.endswith("messages") for text, found in areas[name].items()}
         self._message = EvidenceTranslator(messages, number)
 

@@ -61,9 +61,6 @@ class Translator:
             return self.plural(one, many, values.pop("count"), **values)
         return self(text.id, **values)
 
-    def evidence(self, text: str) -> str:
-        return self.message(text) if isinstance(text, Message) else self._plain.evidence(text)
-
     def number(self, value: float, decimals: int = 0) -> str:
         return format_decimal(value, "#,##0." + "0" * decimals if decimals else "#,##0", self._locale)
 

@@ -14,7 +14,7 @@ from arpent.core.redaction import redact
 from arpent.core.text import one_line
 from arpent.options import FrontEnd
 from arpent.ui.i18n import translator
-from arpent.ui.options import all_offered
+from arpent.ui.options import by_flag
 from arpent.ui.server.caller import NotAuthenticatedError
 from arpent.ui.server.origins import security_headers
 from arpent.ui.web.routes import error_page
@@ -30,7 +30,7 @@ _STATUSES = (
 _ROUTER_FAULTS = {404: Message("There is nothing at this address."), 405: Message("This address takes another method.")}
 _MESSAGE_LENGTH = 2000  # a message may quote what was sent
 _FAULTS_NAMED = 5
-_FIELDS = {each.name: f"`{each.name}`" for each in all_offered(FrontEnd.API)}
+_FIELDS = {flag: f"`{each.name}`" for flag, each in by_flag(FrontEnd.API).items()}
 
 
 def error_response(request: Request, fault: Exception) -> Response:

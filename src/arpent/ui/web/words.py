@@ -19,7 +19,7 @@ from arpent.keywords.models.views import KeywordFacet
 from arpent.options import FrontEnd
 from arpent.ui import changes
 from arpent.ui.i18n import Translator, flags_in
-from arpent.ui.options import all_offered
+from arpent.ui.options import by_flag
 from arpent.ui.report import words as report_words
 from arpent.ui.web.toasts import Toast
 
@@ -38,7 +38,7 @@ class Words:
     def message(self, text: str) -> str:
         """Translates what an action or a run wrote, with the forms' labels in place of flags."""
         _ = self._
-        names = {each.name: f"“{_.message(each.about.label)}”" for each in all_offered(FrontEnd.APP)}
+        names = {flag: f"“{_.message(each.about.label)}”" for flag, each in by_flag(FrontEnd.APP).items()}
         said = _.message(text, names)
         if flags_in(text).issubset(names):
             return said
