@@ -18,8 +18,9 @@ class Notice(Enum):
 
 
 _HEADINGS = {
-    Notice.CHALLENGE: r"(?:verify(?:ing)?|confirm|prove) (?:that )?you(?: are|'re) (?:a )?(?:human|not a (?:ro)?bot)"
-    r"|are you (?:a )?(?:human|robot)|(?:human|bot|browser) (?:verification|check)|security (?:check|verification)"
+    Notice.CHALLENGE: r"(?:verify(?:ing)?|confirm|prove) (?:that )?you(?: are|'re) (?:a )?"
+    r"(?:human|not a (?:ro)?bot)|are you (?:a )?(?:human|robot)"
+    r"|(?:human|bot|browser) (?:verification|check)|security (?:check|verification)"
     r"|(?:checking|verifying) your (?:browser|connection)|client challenge|robot challenge screen|ddos-guard"
     r"|one more step|vérification de (?:sécurité|votre navigateur)|êtes-vous un (?:robot|humain)",
     Notice.RATE_LIMIT: r"too many requests|rate limit (?:exceeded|reached)|trop de requêtes",
