@@ -95,7 +95,7 @@ def _users(database: Database, query: Select[int, str, int, str, str]) -> list[U
 
 
 @dataclass(frozen=True, slots=True)
-class Attempts:
+class LoginAttempts:
     """Recent attempts, `id` included. They are stored, so that all servers count together, across restarts."""
 
     id: int
@@ -104,7 +104,7 @@ class Attempts:
     on_name_from_address: int
 
 
-def note_attempt(database: Database, name: str, address: str, seconds: float) -> Attempts:
+def note_attempt(database: Database, name: str, address: str, seconds: float) -> LoginAttempts:
     """Records an attempt and then counts it, so that guesses sent together cannot all be the first."""
     with database.write() as connection:
         connection.execute(delete(attempts).where(attempts.c.at < time.time() - seconds))
@@ -113,7 +113,7 @@ def note_attempt(database: Database, name: str, address: str, seconds: float) ->
     on_name, from_address = attempts.c.name == name, attempts.c.address == address
     count = func.count().filter
     counts = select(count(on_name), count(from_address), count(on_name & from_address))
-    return Attempts(id, *database.rows(counts)[0])
+    return LoginAttempts(id, *database.rows(counts)[0])
 
 
 def withdraw_attempt(database: Database, id: int) -> None:

@@ -10,8 +10,7 @@ from arpent.core import limits
 from arpent.core.errors import BusyError, InputError, NotFoundError
 from arpent.core.organisations import DEFAULT_ORGANISATION, Organisation, account_name
 from arpent.core.text import counted, one_line
-from arpent.db.organisations import delete_organisation, insert_organisation, read_organisations
-from arpent.db.workspace import Workspace
+from arpent.db.workspace import Workspace, delete_organisation, insert_organisation, read_organisations
 from arpent.jobs.store.jobs import count_by_state
 
 _NAME = re.compile(rf"\w[\w.@+-]{{0,{limits.NAME_LENGTH - 1}}}")

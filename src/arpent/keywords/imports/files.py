@@ -8,8 +8,7 @@ from arpent.core.messages import Message, joined, sentences
 from arpent.keywords.imports.checks import foreign_content, is_own_export
 from arpent.keywords.imports.columns import COLUMN_NAMES, CONTENT_COLUMNS, RANKING_COLUMNS, find_keyword_header
 from arpent.keywords.imports.periods import filtered_period
-from arpent.keywords.imports.reading import ImportBuilder
-from arpent.keywords.imports.rows import Figures
+from arpent.keywords.imports.reading import Figures, ImportBuilder
 from arpent.keywords.models.keywords import KeywordImport, SearchRow
 from arpent.tabular.headers import Header, find_header, headers_found, headers_wanted
 from arpent.tabular.tables import read_tables
