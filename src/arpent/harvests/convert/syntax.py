@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Sequence
+from urllib.parse import quote
 
 CODE_SPAN = r"`(?<!``)(?P<ticks>`*+)[^\n]{1,2000}?`(?<!``)(?P=ticks)(?!`)"
 LINK_TARGET = r"(?:[^\s()]++|\([^\s()]*+\))++"
@@ -14,6 +15,8 @@ _PUNCTUATION = string.punctuation.encode()
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")  # Thai, Japanese and Chinese
 _UNSPACED_LEADS = b"\xe0\xe3\xe4\xe5\xe6\xe7\xe8\xe9"  # their first bytes in UTF-8, which are quick to rule out
 _SPECIAL = re.compile(r"[\\`*\[\]<]|(?<!\w)_")
+_ANCHOR_MARK = re.compile(r' <a id="([^"\s]++)"></a>$', re.M)
+_IN_A_FRAGMENT = "!$%'()*+,/:;=?@[]"
 
 
 def fenced(code: str, language: str = "") -> str:
@@ -54,7 +57,22 @@ def link_targets(markdown: str) -> set[str]:
 
 def count_words(markdown: str) -> int:
     """Counts the words outside links. In scripts that have no spaces, two characters count as one word."""
-    text = _LINK.sub(" ", markdown)
+    text = _LINK.sub(" ", without_anchors(markdown))
     data = text.encode(errors="replace").translate(None, _PUNCTUATION)
     may_be_unspaced = any(lead in data for lead in _UNSPACED_LEADS)
     return len(data.split()) + (sum(map(len, _UNSPACED.findall(text))) // 2 if may_be_unspaced else 0)
+
+
+def anchor_mark(anchor: str) -> str:
+    """Writes what ends a heading that has an anchor. Every Markdown viewer hides it, and can link to it."""
+    return f' <a id="{quote(anchor, safe=_IN_A_FRAGMENT)}"></a>'
+
+
+def split_anchor(heading: str) -> tuple[str, str]:
+    """Gives a heading's text, and its anchor as a URL's fragment, which is empty if it has none."""
+    found = _ANCHOR_MARK.search(heading)
+    return (heading[: found.start()], found[1]) if found else (heading, "")
+
+
+def without_anchors(markdown: str) -> str:
+    return _ANCHOR_MARK.sub("", markdown)
