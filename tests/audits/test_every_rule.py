@@ -6,7 +6,7 @@ from types import CodeType, FunctionType, SimpleNamespace
 
 import pytest
 from support.audits import rows_of
-from support.rule_cases import CASES, link, page, words
+from support.rule_cases import gathered, link, page, words
 from support.web import Answer, Web, text
 
 from arpent.audits.actions.audit import audit
@@ -24,6 +24,7 @@ from arpent.ui.i18n import translator
 ENGLISH = re.compile(
     r"(?<!\S)(?:the|is|it|to|and|of|in|by|from|with|over|under|not|no|fails|redirects|needs|hops)\b", re.I
 )
+CASES = {id: both for cases in gathered("CASES") for id, both in cases.items()}
 FOLDERS = {
     f"/{id}/{'fires' if fires else 'quiet'}{number}/": (id, fires, case)
     for id, both in CASES.items()
@@ -33,8 +34,7 @@ FOLDERS = {
 
 
 def test_every_rule_has_a_case_of_each_kind_and_a_row_in_the_manual():
-    # One needs a browser, and the other a whole site. Their cases are in test_rules.py.
-    assert {id for id, both in CASES.items() if all(both)} == set(ISSUES) - {"render-differs", "site-not-indexable"}
+    assert {id for id, both in CASES.items() if all(both)} == set(ISSUES).difference(*gathered("TESTED_ELSEWHERE"))
     manual = (Path(__file__).parents[2] / "docs" / "rules.md").read_text()
     rows = re.findall(r"^\| `([\w-]+)` \| (error|warning|notice) \|", manual, re.MULTILINE)
     assert dict(rows) == {id: issue.severity for id, issue in ISSUES.items()}
