@@ -25,7 +25,7 @@ from tempfile import TemporaryDirectory
 import xlsxwriter
 
 from arpent.audits.merge.run import finish_crawl
-from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.options import AuditOptions
 from arpent.audits.store.crawls import save_batch, start_crawl
 from arpent.db.leases import take_lease
 from arpent.db.workspace import Workspace, open_workspace

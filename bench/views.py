@@ -27,7 +27,7 @@ from keyword_import import VOCABULARY
 
 from arpent.audits.judging import keep_judged
 from arpent.audits.merge.run import finish_crawl
-from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.options import AuditOptions
 from arpent.audits.store.crawls import save_batch, start_crawl
 from arpent.db.leases import take_lease
 from arpent.db.workspace import Workspace, open_workspace

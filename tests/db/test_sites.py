@@ -5,8 +5,8 @@ from sqlalchemy import func, insert, select
 
 from arpent.audits.actions.audit import audit
 from arpent.audits.actions.browse import list_pages
-from arpent.audits.models.crawls import AuditOptions
 from arpent.audits.models.views import PageQuery
+from arpent.audits.options import AuditOptions
 from arpent.core.errors import NotFoundError
 from arpent.db.schema.audit import crawls, facts, issues, links, pages
 from arpent.db.schema.base import organisations

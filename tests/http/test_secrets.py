@@ -12,7 +12,7 @@ from support.manuals import Vendor, chapters, resolve, saved
 from support.server import Server
 from support.web import Answer, redirect, urlset
 
-from arpent.audits.models.crawls import AuditOptions
+from arpent.audits.options import AuditOptions
 from arpent.db.database import Database, sqlite_file
 from arpent.db.migrate import migrate
 from arpent.db.schema.jobs import jobs

@@ -18,8 +18,8 @@ from arpent.audits.actions.audit import audit
 from arpent.audits.options import AuditOptions
 from arpent.core.errors import InputError
 from arpent.core.messages import Message
+from arpent.core.options import FrontEnd, Options
 from arpent.harvests.options import ResolveOptions
-from arpent.options import FrontEnd, Options
 from arpent.sites.actions import add_site, known_site
 from arpent.ui.mcp.server import build_server
 

@@ -29,7 +29,7 @@ _HELD = 5000  # pages; a larger crawl is read twice, so that memory stays flat
 
 def judge_crawl(database: Database, crawl: Crawl, thresholds: Thresholds) -> CrawlCounts:
     revision, counts = _map_revision(database, crawl.site_id), CrawlCounts(crawl.merged)
-    read = partial(read_state, database, crawl)
+    read = partial(read_state, database, crawl.id, crawl.spans)
     held = list(read()) if crawl.merged + crawl.carried <= _HELD else None
     site = SiteContext(
         crawl,
@@ -60,7 +60,7 @@ def keep_crawl_judged(database: Database, crawl: Crawl, thresholds: Thresholds) 
 def _seen(database: Database, site: SiteContext, counts: CrawlCounts) -> Seen:
     crawl = site.crawl
     with database.read() as connection:
-        links_cut, lookups = has_partly_read(connection, crawl), count_lookups(connection, crawl.id)
+        links_cut, lookups = has_partly_read(connection, crawl.id, crawl.pages), count_lookups(connection, crawl.id)
     return Seen(
         has_home=known_page(database, crawl.site_id, crawl.home or "") is not None,
         has_keywords=any(count_targets(database, crawl.site_id)),

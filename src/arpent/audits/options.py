@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from arpent.core import limits
 from arpent.core.errors import InputError
 from arpent.core.messages import Message
-from arpent.options import FrontEnd, Option, Options, about_option, internal
+from arpent.core.options import FrontEnd, Option, Options, about_option, internal
 
 _MAX_PATTERNS = 200
 _OWNER_ONLY = "Only the site's owner may choose it, and a model cannot show that it acts for one."

@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from arpent.audits.actions.audit import audit
-from arpent.audits.models.crawls import AuditOptions, AuditSummary
+from arpent.audits.models.crawls import AuditSummary
+from arpent.audits.options import AuditOptions
 from arpent.core.demo import DEMO_VENDORS
 from arpent.core.progress import OnProgress
 from arpent.db.workspace import Workspace

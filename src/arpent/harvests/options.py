@@ -8,7 +8,7 @@ from typing import Annotated
 from arpent.core import limits
 from arpent.core.errors import InputError
 from arpent.core.messages import Message
-from arpent.options import FrontEnd, Option, Options, internal
+from arpent.core.options import FrontEnd, Option, Options, internal
 
 _MAX_TOKENS = 10**12
 _REMOTE = FrontEnd.API, FrontEnd.APP, FrontEnd.MCP

@@ -6,7 +6,6 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, or_, select
 
-from arpent.audits.models.crawls import Crawl
 from arpent.core.messages import from_stored, to_stored
 from arpent.core.paging import CHUNK
 from arpent.core.responses import Failure, Hop
@@ -61,15 +60,15 @@ def read_facts(database: Database, crawl_id: int, count: int) -> Iterator[Facts]
     return _at(database, crawl_id, range(count))
 
 
-def read_state(database: Database, crawl: Crawl) -> Iterator[Facts]:
-    """The pages that a merged crawl read, and then those that it carries."""
-    for span in crawl.spans:
-        yield from _at(database, crawl.id, span)
+def read_state(database: Database, crawl_id: int, spans: Sequence[range]) -> Iterator[Facts]:
+    """Reads the pages that a merged crawl read, and then those that it carries."""
+    for span in spans:
+        yield from _at(database, crawl_id, span)
 
 
-def has_partly_read(connection: Connection, crawl: Crawl) -> bool:
+def has_partly_read(connection: Connection, crawl_id: int, pages: int) -> bool:
     """Whether one of the crawl's own pages `is_partly_read`, and no earlier reading stands in for it."""
-    own = facts.c.crawl_id == crawl.id, facts.c.position < crawl.pages
+    own = facts.c.crawl_id == crawl_id, facts.c.position < pages
     with connection.execute(select(*FACT_COLUMNS).where(*own, facts.c.html, facts.c.detail != "")) as rows:
         return any(from_row(row).known.is_partly_read for row in rows)
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from arpent.core import limits
-from arpent.options import FrontEnd, OptionField, Options
+from arpent.core.options import FrontEnd, OptionField, Options
 from arpent.ui.options import Decorator, parameter, spread_options
 
 Text = Annotated[str, Field(max_length=limits.URL_LENGTH, pattern=r"^[^\x00]*$")]

@@ -14,11 +14,11 @@ from arpent.audits.models.pages import Page
 from arpent.audits.models.views import PageQuery
 from arpent.audits.options import AuditOptions
 from arpent.core.errors import ArpentError
+from arpent.core.options import FrontEnd, Options
 from arpent.db.workspace import open_workspace
 from arpent.harvests.actions import resolve as docs
 from arpent.harvests.models.products import Resolution
 from arpent.harvests.options import ResolveOptions
-from arpent.options import FrontEnd, Options
 
 __all__ = ["ArpentError", "AuditSummary", "Page", "Resolution", "audit", "pages", "resolve"]
 

@@ -6,8 +6,8 @@ from functools import wraps
 from typing import Any, TypeVar
 
 from arpent.audits.options import AuditOptions
+from arpent.core.options import FrontEnd, OptionField, Options
 from arpent.harvests.options import ResolveOptions
-from arpent.options import FrontEnd, OptionField, Options
 
 R = TypeVar("R")
 Decorator = Callable[[Callable[..., R]], Callable[..., R]]

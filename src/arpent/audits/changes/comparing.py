@@ -70,5 +70,5 @@ def _earlier_targets(database: Database, site: Site, crawl: Crawl) -> list[tuple
         pool = Pool(connection, site.id)
         if next(pool.keywords(), None) is None:
             return []
-        pages = Inventory(mappable(page, seen=True) for page in read_state(database, crawl))
+        pages = Inventory(mappable(page, seen=True) for page in read_state(database, crawl.id, crawl.spans))
         return [(each.target_url, each.keyword) for each in map_keywords(pool.keywords(), pages) if each.target_url]

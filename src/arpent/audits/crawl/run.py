@@ -30,6 +30,7 @@ from arpent.audits.summary import summarise, summarise_nothing
 from arpent.core import limits
 from arpent.core.errors import ArpentError, InputError
 from arpent.core.messages import Flag, Message
+from arpent.core.options import about_option
 from arpent.core.progress import OnProgress, Progress
 from arpent.core.responses import Response
 from arpent.core.settings import Settings
@@ -46,7 +47,6 @@ from arpent.http.config import fetch_config
 from arpent.http.fetcher import FetchConfig, Fetcher
 from arpent.http.headers import checked
 from arpent.http.opening import open_site, why_closed
-from arpent.options import about_option
 from arpent.sites.store import note_answer
 
 

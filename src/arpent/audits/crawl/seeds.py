@@ -136,7 +136,8 @@ def add_control_pages(database: Database, crawl: Crawl, frontier: Frontier) -> b
         return False
     if len(set(map(appearance, found))) > 1:
         return False
-    urls = (page.url for page in read_state(database, known) if page.known.has_content and frontier.wants(page.url))
+    pages = read_state(database, known.id, known.spans)
+    urls = (page.url for page in pages if page.known.has_content and frontier.wants(page.url))
     for url in islice((url for url in urls if url_key(url) not in frontier.keys), min(_CONTROL_PAGES, frontier.room)):
         frontier.add(url)
     return frontier.admitted > crawl.pages

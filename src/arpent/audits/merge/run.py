@@ -100,7 +100,7 @@ def _take_pages(store: MergeStore, crawl: Crawl, known: int) -> tuple[set[int], 
     and whether it read any content."""
     wanted, hidden, saw_content = UrlFilter(crawl.include, crawl.exclude), set[int](), False
     saw_less = not (crawl.is_whole and crawl.robots_read) or crawl.sitemap == SitemapState.PARTIAL
-    links_cut = has_partly_read(store.connection, crawl)
+    links_cut = has_partly_read(store.connection, crawl.id, crawl.pages)
     for chunk in store.read(range(crawl.pages)):
         fresh = {at: url_key(page.facts.url) for at, page in chunk if at >= crawl.merged}
         doubtful = {

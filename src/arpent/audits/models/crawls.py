@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import Any
 
-from arpent.audits.options import AuditOptions as AuditOptions
-
 _INTERNAL = {"exclude": True}  # pydantic leaves such a field out of the API
 
 

@@ -6,9 +6,9 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, Query
 from pydantic import BaseModel, ConfigDict, create_model
 
+from arpent.core.options import FrontEnd, Options
 from arpent.core.paging import MAX_LIMIT, MAX_OFFSET, Paged, Window
 from arpent.core.sites import Site
-from arpent.options import FrontEnd, Options
 from arpent.sites.actions import site_by_id
 from arpent.ui.json_options import json_field
 from arpent.ui.server.caller import CurrentWorkspace

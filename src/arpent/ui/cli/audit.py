@@ -8,8 +8,8 @@ import typer
 from arpent.audits.models.crawls import FailOn
 from arpent.audits.options import AuditOptions
 from arpent.core.errors import InputError
+from arpent.core.options import FrontEnd
 from arpent.jobs.models import Queued
-from arpent.options import FrontEnd
 from arpent.ui.cli.jobs import QueueOption, show_queued
 from arpent.ui.cli.options import with_flags
 from arpent.ui.cli.output import JsonOption, SiteArgument

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 
 from arpent.core.errors import InputError
+from arpent.core.options import FrontEnd
 from arpent.core.text import counted, one_line
 from arpent.harvests.options import ResolveOptions
-from arpent.options import FrontEnd
 from arpent.search.models import SearchHit
 from arpent.tabular.export.json import to_json
 from arpent.tabular.export.tables import Table

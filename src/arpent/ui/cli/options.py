@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from arpent.core.errors import InputError
-from arpent.options import OptionField, Options
+from arpent.core.options import OptionField, Options
 from arpent.ui.options import Decorator, parameter, spread_options
 
 _METAVARS = {int: "N", float: "N", str: "TEXT", Sequence: "TEXT", Mapping: "'NAME: VALUE'"}

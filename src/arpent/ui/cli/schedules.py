@@ -7,8 +7,8 @@ import typer
 
 from arpent.audits.options import AuditOptions
 from arpent.core.errors import InputError
+from arpent.core.options import FrontEnd
 from arpent.jobs.models import Schedule
-from arpent.options import FrontEnd
 from arpent.tabular.export.json import to_json
 from arpent.tabular.export.tables import Table
 from arpent.ui.cli.groups import DefaultAddGroup

@@ -10,9 +10,9 @@ from starlette.exceptions import HTTPException
 
 from arpent.core import errors, limits
 from arpent.core.messages import Message, rewrite
+from arpent.core.options import FrontEnd
 from arpent.core.redaction import redact
 from arpent.core.text import one_line
-from arpent.options import FrontEnd
 from arpent.ui.i18n import translator
 from arpent.ui.options import by_flag
 from arpent.ui.server.caller import NotAuthenticatedError

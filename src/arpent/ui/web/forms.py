@@ -10,7 +10,7 @@ from starlette.datastructures import UploadFile
 from arpent.core import limits
 from arpent.core.errors import BusyError, InputError, NotFoundError
 from arpent.core.messages import Message, rewrite
-from arpent.options import FrontEnd, OptionError, OptionField, Options
+from arpent.core.options import FrontEnd, OptionError, OptionField, Options
 
 Model = TypeVar("Model", bound=Options)
 

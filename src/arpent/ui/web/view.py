@@ -15,11 +15,11 @@ from arpent.audits.actions.rules import list_rules
 from arpent.audits.options import AuditOptions
 from arpent.core.errors import InputError
 from arpent.core.messages import Message
+from arpent.core.options import FrontEnd
 from arpent.core.paging import MAX_OFFSET, Window
 from arpent.core.sites import Site
 from arpent.core.text import one_line
 from arpent.harvests.options import ResolveOptions
-from arpent.options import FrontEnd
 from arpent.sites.actions import site_choices
 from arpent.ui import addresses
 from arpent.ui.i18n import LANGUAGES, translator

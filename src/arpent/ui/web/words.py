@@ -10,13 +10,13 @@ from arpent.audits.models.crawls import Crawl
 from arpent.audits.models.issues import Issue, Severity
 from arpent.audits.models.pages import Page
 from arpent.audits.models.views import StatusGroup, status_group
+from arpent.core.options import FrontEnd
 from arpent.core.sites import Site
 from arpent.harvests.models.products import Verdict
 from arpent.harvests.models.views import LogEntry
 from arpent.jobs.models import Job, JobKind, JobState, Queued
 from arpent.keywords.models.keywords import Source
 from arpent.keywords.models.views import KeywordFacet
-from arpent.options import FrontEnd
 from arpent.ui import changes
 from arpent.ui.i18n import Translator, flags_in
 from arpent.ui.options import by_flag

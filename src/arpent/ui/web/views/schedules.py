@@ -6,12 +6,12 @@ from fastapi import APIRouter, Response
 
 from arpent.audits.options import AuditOptions
 from arpent.core.messages import Message
+from arpent.core.options import FrontEnd
 from arpent.db.workspace import Workspace
 from arpent.jobs.actions.crawls import schedule_crawl
 from arpent.jobs.actions.refreshes import NIGHTLY, schedule_refresh, schedule_retry
 from arpent.jobs.actions.schedules import checked_cron, list_schedules, remove_schedules
 from arpent.jobs.models import JobKind
-from arpent.options import FrontEnd
 from arpent.sites.actions import site_choices
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.web.forms import FormError, FormValues, form_errors, read_options
