@@ -37,10 +37,11 @@ class Evidence(str):
 
     text: str  # which may be a `Message`
     objects: tuple[int, ...]
+    names: Mapping[str, str]  # of those things, each with what is wrong with it; a page of the crawl needs none
 
-    def __new__(cls, text: str, objects: Iterable[int]) -> Self:
+    def __new__(cls, text: str, objects: Iterable[int], names: Mapping[str, str] | None = None) -> Self:
         evidence = super().__new__(cls, text)
-        evidence.text, evidence.objects = text, tuple(sorted(set(objects)))
+        evidence.text, evidence.objects, evidence.names = text, tuple(sorted(set(objects))), names or {}
         return evidence
 
 

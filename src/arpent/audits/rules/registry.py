@@ -47,6 +47,7 @@ def _judge(page: Facts, site: SiteContext) -> dict[str, str]:
         site.stored.lacking(page),
         page=True,
         content=page.has_content,
+        for_search=page.has_content,
         links=site.has_links,
         indexable=indexable,
         listed=page.in_sitemap,

@@ -1,6 +1,6 @@
 """A rule is one function of stored facts. It returns its evidence, or nothing."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
@@ -22,6 +22,7 @@ class PageScope(Enum):
     PAGE = auto()  # every page
     CONTENT = auto()  # HTML that answered 200 without a redirect
     LINKS = auto()  # every page, in a crawl that followed links
+    FOR_SEARCH = auto()  # content, unless its owner keeps it out of search on purpose
     INDEXABLE = auto()  # content with no `noindex`, and no canonical but itself
     LISTED = auto()  # a page in the sitemap
     ALTERNATES = auto()  # an indexable page or file that has hreflang
@@ -63,6 +64,7 @@ class Rule:
     version: int
     needs: frozenset[Need | str]  # a fact by its name
     html_only: bool  # one of its facts is read only from content
+    group: RuleCheck | None = None
 
 
 def rule(
@@ -74,17 +76,19 @@ def rule(
     *,
     needs: Sequence[Need | Extractor[Any]] = (),
     version: int = 1,
+    group: RuleCheck | None = None,
 ) -> Callable[[RuleCheck], Rule]:
     """Makes a function a rule. Any module of this folder may hold some.
 
     `needs` names each extractor whose fact it reads, and what else the crawl must have seen. Raise `version` whenever
-    its findings or its evidence change: stored crawls are then judged again.
+    its findings or its evidence change: stored crawls are then judged again. `group` gives the text that a page at
+    fault shares with others, such as its title: those that give the same one are one cause.
     """
     named = frozenset(
         each if isinstance(each, Need) else each.name for each in (*needs, *_NEEDS_OF_SCOPE.get(scope, ()))
     )
     html_only = any(isinstance(each, Extractor) and each.html_only for each in needs)
-    return lambda check: Rule(Issue(id, severity, summary, advice), scope, check, version, named, html_only)
+    return lambda check: Rule(Issue(id, severity, summary, advice), scope, check, version, named, html_only, group)
 
 
 def listed(examples: Sequence[str], count: int = 0) -> str:
@@ -96,13 +100,18 @@ def listed(examples: Sequence[str], count: int = 0) -> str:
 
 
 def about(objects: Iterable[str], evidence: str) -> str:
-    """Makes evidence stand for one finding for each of these objects, by which two crawls' findings are compared."""
-    return evidence and Evidence(evidence, map(url_key, objects))
+    """Makes evidence stand for one finding for each of these objects: whole URLs, or other short names.
+
+    By them, two crawls' findings are compared, and pages are grouped into causes. A mapping also says in a word what
+    is wrong with each, as `{url: "404"}` does.
+    """
+    names = objects if isinstance(objects, Mapping) else dict.fromkeys(objects, "")
+    return evidence and Evidence(evidence, map(url_key, names), names)
 
 
 def about_examples(examples: Sequence[str], evidence: str) -> str:
     """Does the same, unless the page has more of them than are stored: mending one would bring another into view."""
-    return about(examples, evidence) if len(examples) <= NAMED else Evidence(evidence, ())
+    return about(examples, evidence) if len(examples) <= NAMED else Evidence(evidence, (), dict.fromkeys(examples, ""))
 
 
 def shared_with(others: str | None) -> str | None:
