@@ -67,6 +67,11 @@ class OptionField:
     default: Any
     about: Option
 
+    @property
+    def choices(self) -> list[Any]:
+        """The values of an enumeration, and none for any other type."""
+        return list(self.kind) if issubclass(self.kind, Enum) else []
+
     def coerced(self, value: Any) -> Any:
         """Turns a value from JSON or from a front end into the field's own type."""
         if self.kind is Sequence:

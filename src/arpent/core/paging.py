@@ -1,9 +1,9 @@
-"""One stretch of a long list."""
+"""A long list, and one stretch of it."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from arpent.core.errors import check_between
 from arpent.core.messages import Message
@@ -39,3 +39,23 @@ def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
     stream = iter(items)
     while chunk := list(islice(stream, size)):
         yield chunk
+
+
+@dataclass(frozen=True, slots=True)
+class Rows(Generic[T]):
+    """What an action gives for a listing: its rows, and what it cannot know. Its texts are `Message`s."""
+
+    read: Callable[[], Iterable[T]]  # streams every row, in the same order each time
+    caveats: Sequence[str] = ()
+    why_empty: str = ""  # shown if there is no row, in place of the listing's own sentence
+    stretch: Callable[[Window], Paged[T]] | None = None  # where that is quicker than reading every row
+    summary: Mapping[str, Any] = field(default_factory=dict)  # figures about all of the rows
+
+    def page(self, window: Window) -> Paged[T]:
+        if self.stretch:
+            return self.stretch(window)
+        items, total = [], 0
+        for total, row in enumerate(self.read(), 1):
+            if window.offset < total <= window.end:
+                items.append(row)
+        return Paged(items, total)

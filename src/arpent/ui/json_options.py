@@ -1,6 +1,6 @@
 """A job's options as the fields of a request, for the API and for MCP."""
 
-from collections.abc import Awaitable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -19,7 +19,7 @@ _JSON_TYPES: dict[Any, Any] = {
 }
 
 
-def with_arguments(model: type[Options], **fixed: Any) -> Decorator[Awaitable[str]]:
+def with_arguments(model: type[Options], **fixed: Any) -> Decorator[Any]:
     """Gives an MCP tool an argument for each of a job's options, and hands it their values as `options`."""
     added = [parameter(each.name, *json_field(each)) for each in model.offered(FrontEnd.MCP)]
     return spread_options(added, lambda given: model.from_dict({**given, **fixed}))

@@ -61,6 +61,10 @@ class PageQuery:
     state: PageState | None = None
 
     @property
+    def is_filtered(self) -> bool:
+        return self != PageQuery(sort=self.sort, descending=self.descending)
+
+    @property
     def facets(self) -> dict[str, str | None]:
         return {"issue": self.issue, "severity": self.severity, "status": self.status, "state": self.state}
 

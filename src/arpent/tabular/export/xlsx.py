@@ -32,7 +32,7 @@ class _Outlet:
 def write_xlsx(file: BinaryIO, tables: Iterable[Table]) -> None:
     outlet = _Outlet(file)
     with TemporaryDirectory(prefix="arpent-", ignore_cleanup_errors=True) as drafts:
-        workbook = xlsxwriter.Workbook(outlet, {"constant_memory": True, "tmpdir": drafts})
+        workbook = xlsxwriter.Workbook(outlet, {"constant_memory": True, "tmpdir": drafts, "use_zip64": True})
         _add_sheets(workbook, tables)
         try:
             workbook.close()

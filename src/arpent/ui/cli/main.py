@@ -18,6 +18,7 @@ from arpent.core.redaction import redact
 from arpent.core.text import without_controls
 from arpent.ui.cli import admin, audit, docs, ignore, jobs, keywords, schedules, serve, sites
 from arpent.ui.cli.groups import RedactingGroup
+from arpent.ui.cli.listings import add_listings
 from arpent.ui.cli.output import remark
 
 
@@ -84,6 +85,7 @@ app.add_typer(jobs.app, name="jobs")
 app.add_typer(schedules.app, name="schedule")
 app.add_typer(admin.app, name="admin")
 app.add_typer(admin.database, name="database")
+add_listings(app)
 
 
 def _show_version(asked: bool) -> None:

@@ -13,15 +13,23 @@ from arpent.ui.options import Decorator, parameter, spread_options
 _METAVARS = {int: "N", float: "N", str: "TEXT", Sequence: "TEXT", Mapping: "'NAME: VALUE'"}
 
 
-def with_flags(model: type[Options], offered: Sequence[OptionField]) -> Decorator[None]:
-    """Gives a command a flag for each of these options, and hands it their checked values as `options`."""
+def with_flags(model: type[Options], offered: Sequence[OptionField], arguments: Sequence[str] = ()) -> Decorator[None]:
+    """Gives a command a flag for each of these options, and hands it their checked values as `options`.
+
+    Those named in `arguments` are required, and have no flag.
+    """
 
     def read(given: Mapping[str, Any]) -> Options:
         options = model.from_dict({each.name: _value(each, given[each.name]) for each in offered})
         options.check()
         return options
 
-    return spread_options([_parameter(each) for each in offered], read)
+    return spread_options([(_argument if each.name in arguments else _parameter)(each) for each in offered], read)
+
+
+def _argument(option: OptionField) -> inspect.Parameter:
+    argument = typer.Argument(metavar=option.about.metavar, help=option.about.help)
+    return parameter(option.name, Annotated[option.kind, argument], inspect.Parameter.empty)
 
 
 def _flag(option: OptionField) -> str:

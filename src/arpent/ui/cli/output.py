@@ -26,6 +26,9 @@ class Format(StrEnum):
     XLSX = "xlsx"
 
 
+_ENDINGS = {f".{each}": each for each in Format} | {"": Format.TABLE, ".txt": Format.TABLE}
+_BINARY_ENDINGS = (".xlsx", ".xls", ".ods", ".numbers", ".pdf", ".docx", ".doc", ".zip", ".gz", ".parquet")
+
 FormatOption = Annotated[
     Format | None,
     typer.Option("--format", case_sensitive=False, help="Default: by the ending of --output, else table."),
@@ -51,8 +54,7 @@ def remark(text: str) -> None:
 
 
 def emit(listing: Listing, format: Format | None, output: Path | None) -> None:
-    if format is None:
-        format = next((each for each in Format if output and output.suffix.lower() == f".{each}"), Format.TABLE)
+    format = _chosen(format, output)
     if output is None:
         if format is Format.XLSX:
             raise InputError("A workbook cannot be printed. Name a file for it, such as: --output pages.xlsx")
@@ -64,6 +66,16 @@ def emit(listing: Listing, format: Format | None, output: Path | None) -> None:
 
     export(output, lambda file: _write(file, listing, format))
     remark(f"Wrote {output}")
+
+
+def _chosen(format: Format | None, output: Path | None) -> Format:
+    """Gives the format to write. A file is never given an ending that its content belies."""
+    ending = output.suffix.lower() if output else ""
+    chosen = format or _ENDINGS.get(ending)
+    if chosen is None or (ending in _BINARY_ENDINGS and chosen is not _ENDINGS.get(ending)):
+        what = f"{format} to " if format else ""
+        raise InputError(f"arpent cannot write {what}a {ending} file. Use the ending .xlsx, .csv, .json or .txt.")
+    return chosen
 
 
 def _write(file: BinaryIO, listing: Listing, format: Format) -> None:

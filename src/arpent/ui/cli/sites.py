@@ -58,10 +58,11 @@ def pages(
 ) -> None:
     """List or export the pages of an audited site."""
     from arpent.audits.actions.browse import list_pages
-    from arpent.audits.actions.rules import known_rule, list_rules
+    from arpent.audits.actions.rules import known_rule
     from arpent.audits.models.views import PageQuery
     from arpent.db.workspace import open_workspace
-    from arpent.ui.page_tables import full_table, screen_table, workbook_tables
+    from arpent.ui.listings.workbook import site_workbook
+    from arpent.ui.page_tables import full_table, screen_table
 
     rule = None if issue is None else known_rule(issue).id
     wanted = PageQuery(search or "", rule, status=None if status is None else str(status))
@@ -71,7 +72,7 @@ def pages(
             records=read,
             table=lambda: full_table(read()),
             screen=lambda: screen_table(read(), wanted.issue),
-            sheets=lambda: workbook_tables(read, list_rules()),
+            sheets=lambda: site_workbook(workspace, site, wanted, read),
             when_empty="No page is stored for this site." if wanted == PageQuery() else "No page matches.",
         )
         emit(listing, Format.JSON if as_json else format, output)

@@ -1,6 +1,7 @@
 """Replies cut to fit a model's context. Each says where the next begins."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import fields, is_dataclass
 from typing import Annotated
 
 from pydantic import Field
@@ -12,7 +13,10 @@ from arpent.tabular.export.json import to_json
 
 Offset = Annotated[int, Field(ge=0, le=MAX_OFFSET, description="The `next_offset` of the previous reply.")]
 
+SiteName = Annotated[str, Field(description="A domain, or any URL of the site.")]
+
 ROWS = 100  # read for one reply, which holds as many as fit
+_INNER_ITEMS = 10
 
 
 def listing(items: Iterable[object], offset: int, total: int, **about: object) -> str:
@@ -42,3 +46,16 @@ def excerpt(text: str, offset: int) -> tuple[str, int | None]:
 
 def short(text: str | None) -> str | None:
     return text if text is None or len(text) <= limits.HEADING_LENGTH else f"{text[: limits.HEADING_LENGTH]}…"
+
+
+def bounded(value: object) -> object:
+    """Cuts the long texts and lists in a row, so that no single row fills a reply. A cut ends in an ellipsis."""
+    if is_dataclass(value):
+        return {each.name: bounded(getattr(value, each.name)) for each in fields(value)}
+    if isinstance(value, Mapping):
+        return {name: bounded(each) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [*map(bounded, value[:_INNER_ITEMS]), *["…"] * (len(value) > _INNER_ITEMS)]
+    if isinstance(value, str) and not value.startswith(("http://", "https://")):
+        return short(value)
+    return value

@@ -14,7 +14,9 @@ from mcp.types import ToolAnnotations
 from arpent.core.errors import ArpentError
 from arpent.core.text import one_line
 from arpent.db.workspace import Workspace
+from arpent.ui.listings.registry import LISTINGS
 from arpent.ui.mcp.docs import DocsTools
+from arpent.ui.mcp.listings import listing_tool
 from arpent.ui.mcp.sites import SiteTools
 from arpent.ui.mcp.waiting import Runs
 
@@ -43,6 +45,8 @@ def build_server(workspace: Workspace) -> MCPServer:
         sites.list_gaps,
     ):
         _add(server, read, _READS)
+    for listing in LISTINGS:
+        _add(server, listing_tool(workspace, listing), _READS)
     return server
 
 

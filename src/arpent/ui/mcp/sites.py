@@ -17,10 +17,9 @@ from arpent.db.workspace import Workspace
 from arpent.keywords.actions.browse import browse_keywords
 from arpent.keywords.models.views import KeywordFacet, KeywordQuery, KeywordSort
 from arpent.ui.json_options import with_arguments
-from arpent.ui.mcp.replies import ROWS, Offset, listing, short
+from arpent.ui.mcp.replies import ROWS, Offset, SiteName, listing, short
 from arpent.ui.mcp.waiting import WAIT_SECONDS, Runs, WaitSeconds
 
-_Site = Annotated[str, Field(description="A domain, or any URL of the site.")]
 _FIGURES = ("keyword", "clicks", "impressions", "position", "volume")
 
 
@@ -29,7 +28,9 @@ class SiteTools:
         self._workspace, self._runs = workspace, runs
 
     @with_arguments(AuditOptions, allow_private=False)
-    async def audit_site(self, site: _Site, *, options: AuditOptions, wait_seconds: WaitSeconds = WAIT_SECONDS) -> str:
+    async def audit_site(
+        self, site: SiteName, *, options: AuditOptions, wait_seconds: WaitSeconds = WAIT_SECONDS
+    ) -> str:
         """Crawl a site and judge each page for SEO. Gives the number of pages with each issue.
 
         If `ok` is false, `warnings` says why the site could not be seen.
@@ -42,7 +43,7 @@ class SiteTools:
 
     def list_issues(
         self,
-        site: _Site,
+        site: SiteName,
         issue: Annotated[str | None, Field(description="An issue's id, to list the pages that have it.")] = None,
         offset: Offset = 0,
     ) -> str:
@@ -61,7 +62,7 @@ class SiteTools:
         )
         return listing(pages, offset, found.total, issue=rule)
 
-    def list_gaps(self, site: _Site, offset: Offset = 0) -> str:
+    def list_gaps(self, site: SiteName, offset: Offset = 0) -> str:
         """List a site's keywords that no page answers. Keywords come from `arpent keywords import`."""
         query = KeywordQuery(view=KeywordFacet.GAPS, sort=KeywordSort.IMPRESSIONS)
         found = browse_keywords(self._workspace, site, query, Window(offset, ROWS))

@@ -12,11 +12,11 @@ from fastapi import Response
 from fastapi.responses import StreamingResponse
 
 from arpent.audits.actions.browse import matching_pages
-from arpent.audits.actions.rules import list_rules
 from arpent.audits.models.views import PageQuery
 from arpent.core import limits
 from arpent.core.errors import StorageError
 from arpent.core.messages import Message
+from arpent.core.options import Options
 from arpent.core.sites import Site
 from arpent.db.workspace import Workspace
 from arpent.harvests.actions.browse import write_product_zip
@@ -27,7 +27,8 @@ from arpent.tabular.export.json import json_list
 from arpent.tabular.export.tables import Table
 from arpent.tabular.export.xlsx import write_xlsx
 from arpent.ui.keyword_tables import KEYWORDS
-from arpent.ui.page_tables import workbook_tables
+from arpent.ui.listings.listing import SiteListing
+from arpent.ui.listings.workbook import site_workbook
 
 MEDIA_TYPES = {
     "csv": "text/csv",
@@ -47,7 +48,14 @@ class FileFormat(StrEnum):
 
 def pages_file(workspace: Workspace, site: Site, query: PageQuery, format: FileFormat) -> Response:
     read = partial(matching_pages, workspace, site.key, query)
-    return tables_file(f"{site.key}-pages", format, read, lambda: workbook_tables(read, list_rules()))
+    return tables_file(f"{site.key}-pages", format, read, lambda: site_workbook(workspace, site.key, query, read))
+
+
+def listing_file(
+    workspace: Workspace, site: Site, listing: SiteListing, filters: Options, format: FileFormat
+) -> Response:
+    rows = listing.rows(workspace, site.key, filters)
+    return tables_file(f"{site.key}-{listing.slug}", format, rows.read, lambda: listing.sheets(rows))
 
 
 def keywords_file(workspace: Workspace, site: Site, query: KeywordQuery, format: FileFormat) -> Response:

@@ -1,9 +1,10 @@
 """One request for a page: its language, what its URL asks for, and the ways to answer it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from enum import StrEnum
 from functools import cache
-from typing import Annotated, TypeVar
+from typing import Annotated, Protocol, TypeVar
 from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Request, Response
@@ -19,15 +20,25 @@ from arpent.core.options import FrontEnd
 from arpent.core.paging import MAX_OFFSET, Window
 from arpent.core.sites import Site
 from arpent.core.text import one_line
+from arpent.core.urls import page_id, url_key
 from arpent.harvests.options import ResolveOptions
 from arpent.sites.actions import site_choices
 from arpent.ui import addresses
 from arpent.ui.i18n import LANGUAGES, translator
 from arpent.ui.web import toasts
+from arpent.ui.web.navigation import SECTION_TITLES, site_screens
 from arpent.ui.web.toasts import Toast
 from arpent.ui.web.words import Words
 
 Choice = TypeVar("Choice", bound=StrEnum)
+
+
+class _Counted(Protocol):
+    @property
+    def total(self) -> int: ...
+
+
+Found = TypeVar("Found", bound=_Counted)
 
 LANGUAGE_COOKIE = "arpent_lang"
 COOKIE_SECONDS = 365 * 86_400
@@ -64,6 +75,15 @@ class View:
 
     def window(self, rows: int = ROWS) -> Window:
         return Window(min(((self.number("page") or 1) - 1) * rows, MAX_OFFSET), rows)
+
+    def paged(self, read: Callable[[Window], Found], rows: int = ROWS) -> tuple[Window, Found]:
+        """Reads the page of a list that the URL asks for, or the last page if that one is past the end."""
+        window = self.window(rows)
+        found = read(window)
+        if window.offset and window.offset >= found.total:
+            window = Window(max(found.total - 1, 0) // rows * rows, rows)
+            found = read(window)
+        return window, found
 
     def link(self, path: str | None = None, /, **changes: object) -> str:
         """Gives this URL with other parameters, at its first page. An empty value removes one."""
@@ -142,6 +162,9 @@ def _environment() -> Environment:
     rules = {rule.id: rule for rule in list_rules()}
     environment.globals.update(web_address=addresses.web_address, LANGUAGES=LANGUAGES, rules=rules)
     environment.globals.update(
+        SECTION_TITLES=SECTION_TITLES,
+        SCREENS=site_screens(),
+        page_id_of=lambda url: page_id(url_key(url)),
         crawl_options=AuditOptions.offered(FrontEnd.APP),
         schedule_options=AuditOptions.offered(FrontEnd.APP, FrontEnd.SCHEDULE),
         resolve_options=ResolveOptions.offered(FrontEnd.APP),
