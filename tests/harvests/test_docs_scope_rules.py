@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arpent.core.errors import InputError
-from arpent.harvests.crawl.traps import Traps
-from arpent.harvests.locate.hints import DocsLikelihood, link_promise
+from arpent.harvests.crawl.duplicates import Traps
+from arpent.harvests.locate.hints import DocsLikelihood, rate_link
 from arpent.harvests.locate.languages import Languages, split_locale
-from arpent.harvests.locate.scope import Scope, as_page, is_under
+from arpent.harvests.locate.scope import RootScope, as_page, is_under
 from arpent.harvests.locate.versions import Versions
 from arpent.harvests.vendor.targets import read_targets
 
@@ -68,7 +68,7 @@ def test_a_target_is_refused_or_gets_a_safe_folder(start, rest):
     ],
 )
 def test_what_a_link_promises(url, label, promise):
-    assert link_promise(url, label, "acme", is_own="//acme" in url) == promise
+    assert rate_link(url, label, "acme", is_own="//acme" in url) == promise
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_what_a_link_promises(url, label, promise):
 )
 def test_what_a_root_holds(path, is_held):
     root = f"{HOST}/manual/"
-    scope = Scope(root, None, (), Languages(root, "en", (), None), Versions(), shares_host=False)
+    scope = RootScope(root, None, (), Languages(root, "en", (), None), Versions(), shares_host=False)
     assert scope.holds(HOST + path) == is_held
     assert not scope.holds(f"https://docs.acme.test.other.test{path}")
 
@@ -167,11 +167,11 @@ def test_a_version_is_told_however_it_is_written(current, old):
     ["ドキュメント", "帮助中心", "Документация", "Developer resources", "Besoin d'aide ?", "Docs (v2)", "Help & FAQ"],
 )
 def test_a_label_leads_to_another_domain(text):
-    assert link_promise("https://bluejay.test/r/", text, "acme", is_own=False)
+    assert rate_link("https://bluejay.test/r/", text, "acme", is_own=False)
 
 
 def test_a_link_to_a_pages_source_promises_nothing():
-    assert not link_promise("https://code.acme.test/docs/index.md", "Edit this page", "acme", is_own=True)
+    assert not rate_link("https://code.acme.test/docs/index.md", "Edit this page", "acme", is_own=True)
 
 
 @pytest.mark.parametrize(

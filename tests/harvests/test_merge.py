@@ -53,6 +53,7 @@ def test_pages_that_are_not_read_keep_their_text_and_the_cause_is_given(manual):
         changes, result = (manual.refresh if number % 2 else manual.resolve_again)(), manual.last
         assert (name, changes, result["pages_kept"]) == (name, {}, 6)
         assert (result["verdict"], result["verdict_reason"]) == ("partial", f"pages_{name.partition(',')[0]}")
+        assert list(saved(result)) == list(pages)
         assert saved(result) == pages and "The earlier text of 6 pages is kept" in result["warnings"][0]
 
 
@@ -233,14 +234,14 @@ def test_a_lesson_hides_no_new_version(proxied, run):
 @pytest.mark.parametrize(
     ("reader", "path", "pages"),
     [
-        ("reading.read_document", "/docs/keys", 21),
-        ("examine.recognise", "/docs/", 22),
-        ("root_crawl.print_identity", "/docs/keys", 21),
-        ("context.summarise_page", "/docs/", 22),
+        ("crawl.reading.read_document", "/docs/keys", 21),
+        ("locate.examine.recognise", "/docs/", 22),
+        ("crawl.root_crawl.print_identity", "/docs/keys", 21),
+        ("fetch.page_cache.summarise_page", "/docs/", 22),
     ],
 )
 def test_an_exception_costs_at_most_its_page_and_is_logged(manual, monkeypatch, caplog, reader, path, pages):
-    module, _, name = f"arpent.harvests.run.{reader}".rpartition(".")
+    module, _, name = f"arpent.harvests.{reader}".rpartition(".")
     sound = getattr(sys.modules[module], name)
 
     def faulty(subject, *rest):

@@ -125,8 +125,8 @@ def test_equals_on_two_domains_are_a_tie():
 
 
 def test_an_error_is_not_an_empty_answer():
-    assert wikidata.read_search(response({"search": []})) == wikidata.Search()
-    assert find() == wikidata.Finding()
+    assert wikidata.read_search(response({"search": []})) == wikidata.SearchAnswer()
+    assert find() == wikidata.Lookup()
     assert "Too busy" in wikidata.read_search(response({"error": {"code": "maxlag", "info": "Too busy"}})).error
     assert "429" in wikidata.read_search(response({"search": []}, 429)).error
     assert wikidata.read_entities("Acme", response([1])).error
@@ -135,4 +135,4 @@ def test_an_error_is_not_an_empty_answer():
 @pytest.mark.parametrize("odd", [None, 7, "x", [], [[]], {"value": []}, [{"mainsnak": [], "qualifiers": 1}]])
 def test_wrongly_typed_entities_give_nothing(odd):
     wrong = {"labels": {"en": odd}, "aliases": {"en": odd}, "descriptions": odd, "claims": {"P31": odd, "P856": odd}}
-    assert find(odd, wrong) == wikidata.Finding()
+    assert find(odd, wrong) == wikidata.Lookup()

@@ -1,18 +1,19 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arpent.harvests.locate.pitch import is_pitch
-from arpent.harvests.models.findings import Cause, Findings, Obstacle, Tally
+from arpent.harvests.locate.marketing import is_marketing
+from arpent.harvests.models.findings import Cause, Findings, Obstacle, PageCounts
 from arpent.harvests.models.products import Verdict
-from arpent.harvests.run.quality import grade, status_of
-from arpent.harvests.run.verdicts import conclude
+from arpent.harvests.run.verdicts import conclude, grade, status_of
 
 obstacles = st.lists(st.builds(Obstacle, st.sampled_from(Cause), st.just("https://acme.test/")), max_size=3)
 
 
 def tally(saved, missed=(), gone=0):
-    counts = Tally(saved, saved, saved + len(missed) + gone, gone, saved)
+    counts = PageCounts(saved, saved, saved + len(missed) + gone, gone, saved)
     for obstacle in missed:
         counts.miss(obstacle)
     return counts
@@ -22,7 +23,7 @@ def tally(saved, missed=(), gone=0):
 @given(st.sampled_from([0, 0, 4, 5, 40]), obstacles, obstacles, obstacles, st.booleans(), st.sampled_from([None, 9.0]))
 def test_a_verdict_claims_no_more_than_was_seen(saved, missed, closed, doubts, capped, out_of_time):
     findings = Findings(tally(saved, missed), closed_roots=closed, doubts=doubts, out_of_time=out_of_time)
-    findings.capped = capped and saved > 0
+    findings = replace(findings, capped=capped and saved > 0)
     conclusion, (quality, faults) = conclude(findings, 5), grade(findings, 5)
     verdict = conclusion.verdict
     assert conclusion.reason
@@ -55,4 +56,4 @@ def test_ok_takes_five_pages_and_nine_tenths_of_those_that_exist(saved, failing,
     ],
 )
 def test_a_pitch_is_told_from_a_manual_about_selling(text, sells):
-    assert is_pitch(text) == sells
+    assert is_marketing(text) == sells

@@ -8,8 +8,7 @@ from arpent.core import limits
 from arpent.db.database import Database
 from arpent.harvests.models.products import SavedPage
 from arpent.harvests.store.documents import documents_after
-from arpent.harvests.store.search import best_sections
-from arpent.harvests.store.search_index import Indexing, extend_index, read_indexing
+from arpent.harvests.store.search import Indexing, best_sections, extend_index, read_indexing
 from arpent.search.models import IndexedSection, SearchHit
 from arpent.search.relevance import snippet_of, weight_of
 from arpent.search.sections import body_of, linked_share, sections_of

@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, Column, Integer, LargeBinary, Table, Text, UniqueConstraint
 
-from arpent.db.schema.base import belongs_to, metadata
+from arpent.db.schema.base import MessageJSON, belongs_to, metadata
 
 products = Table(
     "products",
@@ -28,7 +28,7 @@ harvests = Table(
     belongs_to("product", index=True),
     Column("started_at", Text, nullable=False),
     Column("verdict", Text),  # null until it ends
-    Column("result", JSON),
+    Column("result", MessageJSON),
     Column("run", Text, index=True),  # the batch or the job that may go on with it
     sqlite_autoincrement=True,
 )
@@ -62,7 +62,7 @@ log_lines = Table(
     Column("stage", Text, primary_key=True),
     Column("started_at", Text, nullable=False),
     Column("verdict_reason", Text),
-    Column("line", JSON, nullable=False),
+    Column("line", MessageJSON, nullable=False),
 )
 
 lessons = Table(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, BinaryIO
 
 from arpent.core.errors import NotFoundError
+from arpent.core.messages import Message
 from arpent.core.paging import Paged, Window
 from arpent.core.text import one_line
 from arpent.db.workspace import Workspace
@@ -61,7 +62,7 @@ def browse_products(workspace: Workspace, query: ProductQuery, window: Window) -
 def product_detail(workspace: Workspace, product_id: int) -> ProductDetail:
     if product := stored.find_product(workspace.database, workspace.organisation, product_id):
         return product
-    raise NotFoundError(f"There is no product {product_id}.")
+    raise NotFoundError(Message("There is no product {id}.", id=str(product_id)))
 
 
 def product_pages(workspace: Workspace, product_id: int, window: Window) -> Paged[DocumentRow]:
@@ -73,7 +74,7 @@ def product_page(workspace: Workspace, product_id: int, position: int) -> SavedP
     product = product_detail(workspace, product_id)
     if page := stored.find_document(workspace.database, product.id, position):
         return page
-    raise NotFoundError(f"{product.name} has no page {position}.")
+    raise NotFoundError(Message("{product} has no page {position}.", product=product.name, position=str(position)))
 
 
 def write_product_zip(workspace: Workspace, product_id: int, file: BinaryIO) -> str:
@@ -83,7 +84,8 @@ def write_product_zip(workspace: Workspace, product_id: int, file: BinaryIO) -> 
     while True:
         standing = standing_harvests(workspace.database, workspace.organisation, product.key).get(product.key)
         if standing is None or standing.harvest_id is None:
-            raise NotFoundError(f"No page of {product.name} has been saved, so there is nothing to download.")
+            message = Message("No page of {name} has been saved, so there is nothing to download.", name=product.name)
+            raise NotFoundError(message)
         if standing.harvest_id == written:
             return f"{product.key}.zip"
         written = standing.harvest_id
@@ -93,7 +95,7 @@ def write_product_zip(workspace: Workspace, product_id: int, file: BinaryIO) -> 
 
 
 def _probes_by_url(addresses: list[Mapping[str, Any]]) -> dict[str, str]:
-    """Of one run. A probe is not sent where a link already leads, and yet it would have found the same."""
+    """Maps one run's addresses to probes. None is sent where a link leads, yet it would have found the same."""
     sent = {tested["url"]: tested["probe"] for tested in addresses if "probe" in tested}
     urls = {}
     for url, probe in sent.items():

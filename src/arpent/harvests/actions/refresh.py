@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from arpent.core.errors import NotFoundError
 from arpent.core.limits import MAX_ID
+from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.progress import Progress
 from arpent.db.workspace import Workspace
 from arpent.harvests.actions.resolve import named_products, run_products
@@ -48,4 +49,5 @@ def products_to_refresh(workspace: Workspace, products: Sequence[str]) -> list[T
     where = workspace.database, workspace.organisation
     if targets := named_products(workspace, products) if products else harvested_products(*where):
         return targets
-    raise NotFoundError("No product has pages to refresh. Start with: arpent docs resolve example.com")
+    hint = CommandHint("Start with: arpent docs resolve example.com")
+    raise NotFoundError(sentences(Message("No product has pages to refresh."), hint))

@@ -9,6 +9,7 @@ from arpent.core import limits
 from arpent.core.demo import DEMO_VENDORS
 from arpent.core.errors import InputError, NotFoundError
 from arpent.core.files import expanded, read_given
+from arpent.core.messages import CommandHint, Flag, Message, sentences
 from arpent.core.progress import Progress
 from arpent.core.text import one_line
 from arpent.db.workspace import Workspace
@@ -16,8 +17,8 @@ from arpent.harvests.models.products import LogLine, Resolution, Target
 from arpent.harvests.options import ResolveOptions
 from arpent.harvests.output.folders import prepare_output
 from arpent.harvests.store.identities import Product, known_products
-from arpent.harvests.store.log import read_log
 from arpent.harvests.store.products import latest_results
+from arpent.harvests.store.runs import read_log
 from arpent.harvests.vendor.lists import read_vendors
 from arpent.tabular.tables import upload_name
 
@@ -32,7 +33,7 @@ def resolve(
     on_progress: Callable[[str, Progress], None] = lambda product, progress: None,
     on_result: Callable[[Resolution], None] = lambda result: None,
 ) -> list[Resolution]:
-    """`vendors` pairs a name, a domain or a URL with an optional domain. Bad input is refused before any request."""
+    """Harvests each vendor: a name, a domain or a URL, with an optional domain. Bad input is refused first."""
     from arpent.harvests.vendor.identity import register
 
     def check_folders(products: Sequence[Target]) -> None:
@@ -69,13 +70,16 @@ def checked_targets(vendors: Iterable[tuple[str, str | None]], options: ResolveO
     options.check()
     targets = read_targets(vendors)
     if not 1 <= len(targets) <= limits.BATCH_PRODUCTS:
-        raise InputError(f"Give 1 to {limits.BATCH_PRODUCTS:,} vendors: names, domains or URLs, or a list with --from.")
+        message = Message(
+            "Give 1 to {most} vendors: names, domains or URLs, or a list with {option}.",
+            most=limits.BATCH_PRODUCTS,
+            option=Flag("from"),
+        )
+        raise InputError(message)
     return targets
 
 
 def vendors_in(path: Path) -> list[tuple[str, str | None]]:
-    from arpent.harvests.vendor.lists import read_vendors
-
     return read_vendors(read_given(path), path.name)
 
 
@@ -84,7 +88,7 @@ def product_statuses(workspace: Workspace) -> list[Resolution]:
 
 
 def log_lines(workspace: Workspace, product: str | None, reason: str | None) -> Iterator[LogLine]:
-    """`reason` is a `verdict_reason` or a verdict."""
+    """Gives the log of one product or of all. `reason` is a `verdict_reason` or a verdict."""
     keys = None if product is None else [product_key(workspace, product)]
     return read_log(workspace.database, workspace.organisation, keys, reason and one_line(reason).lower())
 
@@ -129,10 +133,13 @@ def _fitting(stored: Sequence[Product], word: str) -> Target:
             return fitting[0]
         if fitting:
             choices = ", ".join(map(_choice, fitting[:_CHOICES]))
-            raise InputError(f"{word!r} fits several products. Give one of these: {choices}")
+            raise InputError(
+                Message("{word} fits several products. Give one of these: {choices}", word=repr(word), choices=choices)
+            )
     near = get_close_matches(word, [each.product for each in known], n=1)
-    hint = f"Did you mean {near[0]}? " if near else ""
-    raise NotFoundError(f"No product named {word!r} has been resolved. {hint}`arpent docs status` lists them.")
+    message = Message("No product named {word} has been resolved.", word=repr(word))
+    hint = Message("Did you mean {name}?", name=near[0]) if near else ""
+    raise NotFoundError(sentences(message, hint, CommandHint("`arpent docs status` lists them.")))
 
 
 def _choice(product: Target) -> str:

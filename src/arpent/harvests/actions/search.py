@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from arpent.core import limits
 from arpent.core.errors import NotFoundError, check_between
+from arpent.core.messages import Message
 from arpent.core.paging import Paged, Window
 from arpent.core.text import one_line
 from arpent.db.workspace import Workspace
@@ -24,7 +25,7 @@ def search_docs(
     """Sections, best first. Any text is a query. The first search of a harvest indexes it, which takes seconds."""
     from arpent.harvests.searching import search
 
-    check_between("The limit", limit, 1, limits.SEARCH_HITS)
+    check_between(Message("The limit"), limit, 1, limits.SEARCH_HITS)
     keys = [product_key(workspace, product)] if product else None
     return search(workspace.database, workspace.organisation, keys, query, limit, on_indexing)
 
@@ -39,4 +40,5 @@ def saved_page(workspace: Workspace, url: str) -> SavedPage:
     spellings = url, plain, plain.removesuffix("/"), f"{plain}/"
     if page := find_document_at(workspace.database, workspace.organisation, spellings):
         return page
-    raise NotFoundError(f"No harvested page has the address {url[:200]!r}. A search gives the addresses.")
+    message = Message("No harvested page has the address {url}. A search gives the addresses.", url=repr(url[:200]))
+    raise NotFoundError(message)

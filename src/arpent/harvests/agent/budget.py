@@ -5,7 +5,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
-from arpent.harvests.models.proposals import AgentStopped
+from arpent.core.messages import Flag, Message, Plural
+from arpent.harvests.agent.models import AgentStopped
 
 
 @dataclass(slots=True)
@@ -18,8 +19,8 @@ class BatchTokens:
 
 
 @dataclass(slots=True)
-class Budget:
-    """One product's."""
+class TokenBudget:
+    """The tokens that one product may spend."""
 
     limit: int
     batch: BatchTokens
@@ -29,10 +30,14 @@ class Budget:
 
     def check(self, tokens: int) -> None:
         if self.spent + tokens > self.limit:
-            message = f"The agent's budget of {self.limit:,} tokens ran out. Raise ARPENT_AGENT_TOKENS."
+            message = budget_ran_out(Plural("{count} token|{count} tokens", count=self.limit), "ARPENT_AGENT_TOKENS")
             raise AgentStopped("agent_token_budget", message)
         if self.batch_limit is not None and self.batch.spent + tokens > self.batch_limit:
-            message = f"The batch's cap of {self.batch_limit:,} tokens ran out. Raise --batch-tokens."
+            message = Message(
+                "The batch's cap of {count} tokens ran out. Raise {option}.",
+                count=self.batch_limit,
+                option=Flag("batch_tokens"),
+            )
             raise AgentStopped("agent_batch_budget", message)
 
     @asynccontextmanager
@@ -55,3 +60,7 @@ class Budget:
     def spend(self, tokens: int) -> None:
         self.spent += tokens
         self.batch.spent += tokens
+
+
+def budget_ran_out(budget: str, setting: str) -> Message:
+    return Message("The agent's budget of {budget} ran out. Raise {setting}.", budget=budget, setting=setting)

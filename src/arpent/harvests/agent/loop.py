@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 from pydantic_ai.messages import ModelResponse, ModelResponsePart, TextPart, ToolCallPart
 
+from arpent.core.messages import Message, sentences
 from arpent.core.text import one_line
 from arpent.core.urls import normalise
+from arpent.harvests.agent.models import AgentStopped, Feedback, PageView, Proposal
 from arpent.harvests.agent.provider import Provider
-from arpent.harvests.agent.tools import OPEN, PROPOSE_MANIFEST, PROPOSE_ROOT, tools
-from arpent.harvests.agent.transcript import Turn, fitted, size_of
-from arpent.harvests.models.proposals import AgentStopped, Proposal, Ruling, View
+from arpent.harvests.agent.transcript import OPEN, PROPOSE_MANIFEST, PROPOSE_ROOT, Turn, fitted, size_of, tools
 
 _TURNS = 24
 _TURNS_AFTER_ENOUGH = 3  # for a second manual
@@ -23,31 +23,31 @@ _URL_LENGTH = 300
 _PAGE_SHARE = 0.5  # of a request
 _LEAST_PAGE_BYTES = 600
 _CUT = {
-    "length": "it ran out of room, as a model that reasons may. Raise ARPENT_AGENT_CONTEXT_TOKENS.",
-    "content_filter": "the provider withheld it.",
+    "length": Message("it ran out of room, as a model that reasons may. Raise ARPENT_AGENT_CONTEXT_TOKENS."),
+    "content_filter": Message("the provider withheld it."),
 }
 
 
 @dataclass(frozen=True, slots=True)
-class Powers:
+class AgentTools:
     """All that the agent can do."""
 
-    open: Callable[[str], Awaitable[View]]
-    propose: Callable[[Proposal], Awaitable[Ruling]]
+    open: Callable[[str], Awaitable[PageView]]
+    propose: Callable[[Proposal], Awaitable[Feedback]]
 
 
-class Search:
-    def __init__(self, provider: Provider, powers: Powers) -> None:
-        self._provider, self._powers = provider, powers
+class AgentLoop:
+    def __init__(self, provider: Provider, actions: AgentTools) -> None:
+        self._provider, self._actions = provider, actions
         self._numbers: dict[str, int] = {}  # a link keeps its number from page to page
-        self._unshown: dict[str, View] = {}  # the rest of a page that has too many links for one answer
+        self._unshown: dict[str, PageView] = {}  # the rest of a page that has too many links for one answer
         self._done: set[object] = set()
         self._worth_proposing: list[str] = []
         self._start = self._here = ""
         self._mistakes = 0
         self._enough = self._is_over = False
 
-    async def run(self, task: str, start: View) -> None:
+    async def run(self, task: str, start: PageView) -> None:
         """Returns when the model has finished, and raises `AgentStopped` when it could not."""
         self._start = start.url
         turns = [Turn(None, [[task, *self._show(start)]])]
@@ -57,7 +57,8 @@ class Search:
             if response.tool_calls:
                 turns.append(Turn(response, [await self._answer(call) for call in response.tool_calls]))
             elif not self._enough and was_reminded and response.finish_reason in _CUT:
-                raise AgentStopped("agent_lost", f"The model's answer has no call: {_CUT[response.finish_reason]}")
+                message = Message("The model's answer has no call: {why}", why=_CUT[response.finish_reason])
+                raise AgentStopped("agent_lost", message)
             elif self._enough or was_reminded or (self._done and "NONE" in (response.text or "")):
                 return
             else:
@@ -68,9 +69,10 @@ class Search:
             if self._is_over or (self._enough and (self._mistakes or turns_after > _TURNS_AFTER_ENOUGH)):
                 return
             if self._mistakes >= _MISTAKES_IN_A_ROW:
-                last = turns[-1].answers[-1][0]
-                raise AgentStopped("agent_lost", f"The agent made {self._mistakes} useless calls in a row. {last}")
-        raise AgentStopped("agent_turn_budget", f"The agent had not finished after {_TURNS} requests.")
+                message = Message("The agent made {count} useless calls in a row.", count=self._mistakes)
+                raise AgentStopped("agent_lost", sentences(message, turns[-1].answers[-1][0]))
+        message = Message("The agent had not finished after {count} requests.", count=_TURNS)
+        raise AgentStopped("agent_turn_budget", message)
 
     async def _ask(self, turns: list[Turn]) -> ModelResponse:
         """A model may name any address until it goes wrong. Its next choice is then among those that it has seen."""
@@ -126,24 +128,24 @@ class Search:
             return ["That was already proposed. Choose another address."]
         self._done.add(proposal)
         self._worth_proposing = [each for each in self._worth_proposing if each != url]
-        ruling = await self._powers.propose(proposal)
-        self._enough |= ruling.enough
-        self._is_over = ruling.is_last
-        if ruling.accepted:
+        feedback = await self._actions.propose(proposal)
+        self._enough |= feedback.enough
+        self._is_over = feedback.is_last
+        if feedback.accepted:
             self._mistakes = 0
-        return [ruling.text, *(self._show(ruling.view) if ruling.view else ())]
+        return [feedback.text, *(self._show(feedback.view) if feedback.view else ())]
 
     async def _open(self, url: str) -> list[str]:
         if (OPEN, url) in self._done and url not in self._unshown:
             return [f"{url} was already opened. Propose it if it is documentation, or open another link."]
         self._done.add((OPEN, url))
-        view = self._unshown.pop(url, None) or await self._powers.open(url)
+        view = self._unshown.pop(url, None) or await self._actions.open(url)
         if view.ok and view.url != self._start:  # going back there is no progress
             self._mistakes = 0
             self._worth_proposing.append(url)
         return self._show(view)
 
-    def _show(self, view: View) -> list[str]:
+    def _show(self, view: PageView) -> list[str]:
         self._here = view.url or self._here
         room = max(int(self._provider.room * _PAGE_SHARE), _LEAST_PAGE_BYTES)
         lines = [f"{view.url[:_URL_LENGTH]} {view.summary}".strip()]

@@ -16,21 +16,23 @@ from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
 from arpent.core import limits
+from arpent.core.messages import Message
 from arpent.core.text import one_line
 from arpent.core.urls import host_of, is_loopback, normalise
-from arpent.harvests.agent.budget import Budget
-from arpent.harvests.models.proposals import AgentStopped
+from arpent.harvests.agent.budget import TokenBudget
+from arpent.harvests.agent.models import AgentStopped
 
 BYTES_A_TOKEN = 2  # prose has about 4, but an address full of ids has 2, and the estimate must not fall short
 _TEMPLATE_TOKENS = 200  # what a chat template adds around the tools
 _LOCAL_CONTEXT, _HOSTED_CONTEXT = 4096, 16_384
+_TOO_LONG = Message("finds the request too long. Lower ARPENT_AGENT_CONTEXT_TOKENS.")
 _FAULTS: tuple[tuple[type[Exception], str], ...] = (
-    (exceptions.ModelAuthenticationError, "refuses the key. Check the provider's API key."),
-    (exceptions.ModelNotFoundError, "does not know that model. Check ARPENT_MODEL."),
-    (exceptions.ModelQuotaExceededError, "says that the account's quota or credit is spent."),
-    (exceptions.ModelRateLimitError, "limits the rate. Run again later."),
-    (exceptions.ModelContextWindowExceededError, "finds the request too long. Lower ARPENT_AGENT_CONTEXT_TOKENS."),
-    (exceptions.ModelConnectionError, "cannot be reached. Run again later."),
+    (exceptions.ModelAuthenticationError, Message("refuses the key. Check the provider's API key.")),
+    (exceptions.ModelNotFoundError, Message("does not know that model. Check ARPENT_MODEL.")),
+    (exceptions.ModelQuotaExceededError, Message("says that the account's quota or credit is spent.")),
+    (exceptions.ModelRateLimitError, Message("limits the rate. Run again later.")),
+    (exceptions.ModelContextWindowExceededError, _TOO_LONG),
+    (exceptions.ModelConnectionError, Message("cannot be reached. Run again later.")),
 )
 _PASSING = (
     exceptions.ModelRateLimitError,
@@ -43,9 +45,9 @@ _LONGEST_WAIT = 20.0  # seconds
 
 
 class Provider:
-    """Making one imports the provider's client, which takes seconds: do it on a thread."""
+    """Asks the model within a budget. Making one imports the provider's client, so do it on a thread."""
 
-    def __init__(self, name: str, context_tokens: int | None, budget: Budget) -> None:
+    def __init__(self, name: str, context_tokens: int | None, budget: TokenBudget) -> None:
         kind, _, model = name.partition(":")
         base_url = os.environ.get("OPENAI_BASE_URL") if kind in ("openai", "openai-chat") else None
         self._is_local = bool(base_url) or kind == "ollama"
@@ -56,7 +58,7 @@ class Provider:
         try:
             self._model = _compatible_model(model, base_url) if base_url else infer_model(name)
         except (exceptions.UserError, ImportError, ValueError) as error:
-            message = f"The agent cannot use ARPENT_MODEL={name}: {_without_keys(error)}"
+            message = Message("The agent cannot use ARPENT_MODEL={name}: {why}", name=name, why=_without_keys(error))
             raise AgentStopped("agent_unavailable", message) from None
 
     async def __aenter__(self) -> Self:
@@ -92,8 +94,9 @@ class Provider:
                 delay = next(delays, None) if isinstance(error, _PASSING) else None
                 asked = error.retry_after if isinstance(error, exceptions.ModelAPIError) else None
                 if delay is None or (asked or 0) > _LONGEST_WAIT:
-                    said = next((text for kind, text in _FAULTS if isinstance(error, kind)), None)
-                    message = f"The provider of {self._name} {said or f'fails ({_without_keys(error)}).'}"
+                    other = Message("fails ({error}).", error=_without_keys(error))
+                    said = next((text for kind, text in _FAULTS if isinstance(error, kind)), other)
+                    message = Message("The provider of {name} {problem}", name=self._name, problem=said)
                     raise AgentStopped("agent_provider_error", message) from None
             await asyncio.sleep(asked or delay)
 

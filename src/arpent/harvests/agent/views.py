@@ -6,9 +6,9 @@ from collections.abc import Collection
 from arpent.core.responses import Response
 from arpent.core.text import counted, one_line
 from arpent.core.urls import site_key
-from arpent.harvests.locate.hints import address_promise, is_elsewhere, names_vendor
+from arpent.harvests.agent.models import PageView
+from arpent.harvests.locate.hints import is_elsewhere, names_vendor, rate_address
 from arpent.harvests.locate.page_summary import PageSummary
-from arpent.harvests.models.proposals import View
 from arpent.harvests.platforms.markup import Markup
 from arpent.harvests.platforms.places import link
 from arpent.harvests.platforms.shapes import data_in, format_of, is_page, text_paths
@@ -26,7 +26,7 @@ _LINKED_FILES = (
 
 def view_of(
     response: Response, summary: PageSummary, menu: Collection[str], label: str, run_by: str | None = None
-) -> View:
+) -> PageView:
     """`menu` holds the home page's links, which say the least about any other page. `run_by` is a script's page."""
     if not is_page(response):
         return _file_view(response, run_by)
@@ -36,7 +36,7 @@ def view_of(
     is_manual = summary.is_manual or summary.has_code
     headline = f"is a page with {counted(len(links), 'link')}.{' It looks like documentation.' * is_manual}"
     text = one_line(f"{page.text('title')[:100]} | {(page.text('main') or page.visible_text)[: 10 * _PAGE_TEXT]}")
-    return View(summary.url, headline, text[:_PAGE_TEXT], first | files | links | first)
+    return PageView(summary.url, headline, text[:_PAGE_TEXT], first | files | links | first)
 
 
 def files_named_by(response: Response, run_by: str | None = None) -> dict[str, str]:
@@ -55,22 +55,22 @@ def files_named_by(response: Response, run_by: str | None = None) -> dict[str, s
 
 def ranked(links: dict[str, str], menu: Collection[str], label: str) -> dict[str, str]:
     def rank(url: str) -> tuple[bool, int, bool, bool]:
-        return is_elsewhere(url), -address_promise(url), url in menu, not names_vendor(links[url], label)
+        return is_elsewhere(url), -rate_address(url), url in menu, not names_vendor(links[url], label)
 
     return {url: one_line(links[url]) for url in sorted(links, key=rank)}
 
 
-def _file_view(response: Response, run_by: str | None) -> View:
+def _file_view(response: Response, run_by: str | None) -> PageView:
     if b"\0" in response.body[:1000]:
-        return View(response.final_url, "is a binary file.")
+        return PageView(response.final_url, "is a binary file.")
     start, format_name = one_line(response.text()[: 4 * _FILE_TEXT]), format_of(response)
     files = files_named_by(response, run_by)
     if format_name != "lines" and (paths := text_paths(data_in(response, format_name))):
         commonest = sorted(paths.items(), key=lambda each: -len(each[1]))[:6]
         shape = "; ".join(f"{path[:80]} ({len(values)}, as {values[0][:50]!r})" for path, values in commonest)
         text = one_line(f"Keys: {shape}. Start: {start[: _FILE_TEXT // 2]}")
-        return View(response.final_url, f"is a file of data ({format_name}).", text, files)
-    return View(response.final_url, "is a text file.", start[:_FILE_TEXT], files)
+        return PageView(response.final_url, f"is a file of data ({format_name}).", text, files)
+    return PageView(response.final_url, "is a text file.", start[:_FILE_TEXT], files)
 
 
 def _first(files: dict[str, str]) -> dict[str, str]:

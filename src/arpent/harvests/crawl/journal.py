@@ -16,8 +16,8 @@ from arpent.core.errors import ArpentError
 from arpent.db.threads import run_shielded
 from arpent.harvests.crawl.visits import Visit
 from arpent.harvests.models.manifests import ListedPage
-from arpent.harvests.store.batches import find_visit, save_visits
 from arpent.harvests.store.products import Harvest
+from arpent.harvests.store.runs import find_visit, save_visits
 
 _KEEP_SECONDS = 0.5
 

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import MutableMapping
 
 from arpent.core import limits
+from arpent.core.messages import Message
 from arpent.core.spill_store import SpillStore
-from arpent.harvests.models.findings import Cause, Obstacle, Tally
+from arpent.harvests.models.findings import Cause, Obstacle, PageCounts
 from arpent.harvests.run.verdicts import describe
 
 CLOSED_IN_A_ROW = 25  # after so many, the rest would only be refused or time out one by one
@@ -14,21 +15,21 @@ STOPPING = (Cause.CHALLENGED, Cause.REFUSED, Cause.RATE_LIMITED, Cause.NO_ANSWER
 
 
 class Losses:
-    def __init__(self, tally: Tally, spill: SpillStore) -> None:
+    def __init__(self, counts: PageCounts, spill: SpillStore) -> None:
         self.unread: MutableMapping[str, Obstacle | None] = spill.mapping()  # with no obstacle, it does not exist
-        self._tally = tally
+        self._counts = counts
         self._doubted: Obstacle | None = None  # the first
         self._doubts = 0
         self._alike: MutableMapping[str, list[Obstacle]] = spill.mapping()  # the first few pages, by their answer
         self._closed_in_a_row = 0
 
     def gone(self, url: str, *, listed: bool) -> None:
-        self._tally.listed_gone += listed
+        self._counts.listed_gone += listed
         self.unread[url] = None
 
     def lose(self, url: str, obstacle: Obstacle) -> None:
-        self._tally.miss(obstacle)
-        self._tally.note(url, describe(obstacle))
+        self._counts.miss(obstacle)
+        self._counts.note(url, describe(obstacle))
         self.unread[url] = obstacle
 
     def suspect(self, answer: str, obstacle: Obstacle) -> None:
@@ -41,11 +42,9 @@ class Losses:
                 self.lose(each.url, each)
 
     def cut(self, url: str, *, is_download: bool = True) -> None:
-        self._tally.cut_pages += 1
-        if not is_download:
-            self._tally.note(url, describe(Obstacle(Cause.CUT_SHORT, url)))
-            return
-        self._tally.note(url, f"Only the first {limits.DOCUMENT_BYTES // 1_000_000} MB of {url} were read.")
+        self._counts.cut_pages += 1
+        download = Message("Only the first {size} MB of {url} were read.", size=limits.DOCUMENT_BYTES // 10**6, url=url)
+        self._counts.note(url, download if is_download else describe(Obstacle(Cause.CUT_SHORT, url)))
 
     def doubt(self, obstacle: Obstacle) -> None:
         """Notes a 403 or a 200 from a site that also answers so for a page that does not exist."""
@@ -53,33 +52,37 @@ class Losses:
         self._doubts += 1
 
     def settle_doubts(self) -> None:
-        if self._doubted and self._doubts > self._tally.saved:  # too many for dead links
-            self._tally.miss(self._doubted, self._doubts)
+        if self._doubted and self._doubts > self._counts.saved:  # too many for dead links
+            self._counts.miss(self._doubted, self._doubts)
         self._doubted, self._doubts = None, 0
 
     def cancel(self, url: str, *, listed: bool) -> None:
-        """The page was no loss after all."""
-        tally, obstacle = self._tally, self.unread.pop(url)
-        tally.faults.pop(url, None)
+        """Takes back the loss of a page that was read after all."""
+        counts, obstacle = self._counts, self.unread.pop(url)
+        counts.faults.pop(url, None)
         if obstacle is None:
-            tally.listed_gone -= listed
+            counts.listed_gone -= listed
             return
         cause = obstacle.cause
-        tally.unseen -= Counter([cause])
-        if not tally.unseen[cause]:
-            tally.examples.pop(cause, None)
-        elif tally.examples[cause] == obstacle:
+        counts.unseen -= Counter([cause])
+        if not counts.unseen[cause]:
+            counts.examples.pop(cause, None)
+        elif counts.examples[cause] == obstacle:
             others = (each for each in self.unread.values() if each and each.cause == cause)
-            tally.examples[cause] = next(others, obstacle)
+            counts.examples[cause] = next(others, obstacle)
 
     def is_shut_out(self, obstacle: Obstacle | None) -> bool:
-        """To be told of each answer in turn."""
+        """Whether the site has refused too many pages in a row. It must be told of each answer in turn."""
         self._closed_in_a_row = self._closed_in_a_row + 1 if obstacle and obstacle.cause in STOPPING else 0
         return self._closed_in_a_row >= CLOSED_IN_A_ROW
 
     def give_up(self, obstacle: Obstacle, waiting: int) -> None:
         """What is left of the list is lost too or, with no list, the links that were waiting."""
-        tally = self._tally
-        left = tally.listed - tally.listed_seen - tally.listed_gone - tally.unseen.total() if tally.listed else waiting
+        counts = self._counts
+        left = (
+            counts.listed - counts.listed_seen - counts.listed_gone - counts.unseen.total()
+            if counts.listed
+            else waiting
+        )
         if left > 0:
-            tally.miss(obstacle, left)
+            counts.miss(obstacle, left)

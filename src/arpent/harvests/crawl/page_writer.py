@@ -1,18 +1,21 @@
 """The pages that a product's run has saved: each once, however many addresses and roots lead to it."""
 
 import sys
-from collections.abc import Collection, Hashable, Iterable, MutableMapping
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable, MutableMapping
 from dataclasses import dataclass
 
-from arpent.core.spill_store import Keys, SpillStore
+from arpent.core.spill_store import Keys, Queue, SpillStore
 from arpent.core.text import one_line
+from arpent.core.urls import path_of
 from arpent.db.threads import run_shielded
 from arpent.harvests.crawl.journal import Journal
-from arpent.harvests.locate.languages import language_of
+from arpent.harvests.locate.languages import Languages, language_of, split_locale, stray_languages
 from arpent.harvests.models.documents import Document, Sources
+from arpent.harvests.models.findings import PageCounts
 from arpent.harvests.models.products import SavedPage
-from arpent.harvests.run.ledger import Ledger, summarise
-from arpent.harvests.run.quality import USEFUL_WORDS
+from arpent.harvests.run.history import PageHistory, digest_page
+from arpent.harvests.run.verdicts import USEFUL_WORDS
 from arpent.harvests.store.documents import drop_documents, save_documents
 from arpent.harvests.store.products import Harvest
 
@@ -20,7 +23,7 @@ _UNSAVED = 200  # pages
 
 
 @dataclass(frozen=True, slots=True)
-class Shelved:
+class WrittenPage:
     """What is remembered of a page once its text is in the database."""
 
     url: str
@@ -35,15 +38,15 @@ def saved_page(document: Document, url: str) -> SavedPage:
 
 
 class PageWriter:
-    def __init__(self, harvest: Harvest, ledger: Ledger, spill: SpillStore) -> None:
+    def __init__(self, harvest: Harvest, history: PageHistory, spill: SpillStore) -> None:
         self.count = 0
         self.end = 0  # the position of the next page
-        self.ledger = ledger
+        self.history = history
         self.asked: Keys[int] = spill.keys()  # the keys of the addresses that some root has taken on, as hashes
         self.journal = Journal(harvest)
-        self._harvest = harvest
+        self.harvest = harvest
         self._identities: Keys[int] = spill.keys()
-        self._by_url: MutableMapping[str, Shelved] = spill.mapping()  # only where there is a merge to come
+        self._by_url: MutableMapping[str, WrittenPage] = spill.mapping()  # only where there is a merge to come
         self._unsaved: list[tuple[int, SavedPage]] = []
         self._sources: dict[int, Sources] = {}
 
@@ -54,37 +57,81 @@ class PageWriter:
     def has(self, identities: Iterable[Hashable]) -> bool:
         return not self._identities.isdisjoint(map(hash, identities))
 
-    def find(self, url: str) -> Shelved:
+    def find(self, url: str) -> WrittenPage:
         return self._by_url[url]
 
-    def put(self, document: Document, identities: Iterable[Hashable], sources: Sources) -> Shelved | None:
-        """None if a page with one of those identities is already there."""
+    def put(self, document: Document, identities: Iterable[Hashable], sources: Sources) -> WrittenPage | None:
+        """Saves a page. Gives None if a page with one of those identities is already there."""
         hashes = tuple(map(hash, identities))
         if not self._identities.isdisjoint(hashes):
             return None
         self._identities.update(hashes)
-        page = saved_page(document, self.ledger.as_stored(document.url))
+        page = saved_page(document, self.history.as_stored(document.url))
         useful = document.code_blocks > 0 or document.words >= USEFUL_WORDS
-        shelved = Shelved(page.url, self.end, hashes, sys.intern(language_of(page.lang)), useful)
+        written = WrittenPage(page.url, self.end, hashes, sys.intern(language_of(page.lang)), useful)
         self._unsaved.append((self.end, page))
         self._sources[self.end] = sources
         self.end += 1
         self.count += 1
-        if self.ledger.size:
-            self._by_url[page.url], self.ledger.read[page.url] = shelved, summarise(page, sources)
-        return shelved
+        if self.history.size:
+            self._by_url[page.url], self.history.read[page.url] = written, digest_page(page, sources)
+        return written
 
     async def commit(self) -> None:
         await self.journal.commit()
         pages, sources, self._unsaved, self._sources = self._unsaved, self._sources, [], {}
         if pages:
-            await run_shielded(save_documents, self._harvest, pages, sources)
+            await run_shielded(save_documents, self.harvest, pages, sources)
 
-    async def take_back(self, pages: Collection[Shelved]) -> None:
+    async def take_back(self, pages: Collection[WrittenPage]) -> None:
         self.count -= len(pages)
         for page in pages:
             self._identities.difference_update(page.identities)
-            self.ledger.read.pop(page.url, None)
+            self.history.read.pop(page.url, None)
         if pages:
             await self.commit()
-            await run_shielded(drop_documents, self._harvest, [page.position for page in pages])
+            await run_shielded(drop_documents, self.harvest, [page.position for page in pages])
+
+
+_MIRROR_SHARE = 10  # a language with under a tenth of the pages is no translation of the manual
+
+
+class RootPages:
+    def __init__(self, writer: PageWriter, counts: PageCounts, most: int, spill: SpillStore) -> None:
+        self.capped = False
+        self._writer, self._counts, self._most, self._spill = writer, counts, most, spill
+        self._saved: Queue[WrittenPage] = spill.queue()
+
+    def is_full(self) -> bool:
+        self.capped |= self._writer.count >= self._most
+        return self.capped
+
+    def save(self, document: Document, identities: Iterable[Hashable], sources: Sources) -> bool:
+        if written := self._writer.put(document, identities, sources):
+            self._saved.append(written)
+            self._counts.saved += 1
+            self._counts.useful += written.useful
+        return written is not None
+
+    async def keep_language(self, languages: Languages) -> None:
+        """Drops the translations that addresses do not show. A page in the chosen edition's own folder is none."""
+        sizes = Counter(page.language for page in self._saved if page.language)
+        most = max(sizes.values(), default=0)
+        strays = [each for each in stray_languages(sizes, languages.language) if sizes[each] * _MIRROR_SHARE >= most]
+
+        def is_translation(page: WrittenPage) -> bool:
+            is_in_own_folder = languages.locale and split_locale(path_of(page.url))[0] == languages.locale
+            return page.language in strays and not is_in_own_folder
+
+        if strays:
+            await self._drop(is_translation)
+
+    async def drop_all(self) -> None:
+        await self._drop(lambda page: True)
+
+    async def _drop(self, is_dropped: Callable[[WrittenPage], bool]) -> None:
+        pages = self._spill.queue(filter(is_dropped, self._saved))
+        self._saved = self._spill.queue(page for page in self._saved if not is_dropped(page))
+        self._counts.saved -= len(pages)
+        self._counts.useful -= sum(page.useful for page in pages)
+        await self._writer.take_back(pages)

@@ -14,7 +14,7 @@ from arpent.html.soft_404 import is_missing_twin, says_not_found
 
 
 @dataclass(frozen=True, slots=True)
-class Read:
+class ParsedPage:
     document: Document | None = None
     digest: bytes = b""  # of the text, without its links' targets, which vary with the page's own address
     asks_login: bool = False
@@ -23,16 +23,16 @@ class Read:
     descriptions: tuple[Description, ...] = ()
 
 
-def read_response(response: Response, url: str) -> Read:
+def read_response(response: Response, url: str) -> ParsedPage:
     if is_missing_twin(response):
-        return Read(is_no_page=True)
+        return ParsedPage(is_no_page=True)
     if page := cloud_page(response, url):
         return read_listed(page)
     if asks_login(response):
-        return Read(asks_login=True)
+        return ParsedPage(asks_login=True)
     document = read_document(response, url)
     if document is None:
-        return Read()
+        return ParsedPage()
     read = replace(finished(document), says_missing=says_not_found(document.title, document.markdown))
     if b"SwaggerUIBundle" in response.body or b"<redoc" in response.body or b"Redoc.init" in response.body:
         from arpent.harvests.platforms.registry import recognise  # few manuals embed a viewer
@@ -42,19 +42,19 @@ def read_response(response: Response, url: str) -> Read:
     return read
 
 
-def read_listed(page: ListedPage) -> Read:
+def read_listed(page: ListedPage) -> ParsedPage:
     if page.html is not None:
         return finished(document_from_html(page.url, page.title, page.html))
     return finished(document_from_markdown(page.url, page.title, page.markdown or ""))
 
 
-def read_operations(url: str, text: str) -> list[Read]:
+def read_operations(url: str, text: str) -> list[ParsedPage]:
     from arpent.harvests.convert.openapi import read_description  # with YAML, which most products do not need
 
     return [finished(document) for document in read_description(url, text)]
 
 
-def finished(document: Document) -> Read:
+def finished(document: Document) -> ParsedPage:
     markdown = without_controls(document.markdown)
     digest = blake2b(without_link_targets(markdown).encode(), digest_size=12).digest()
-    return Read(replace(document, markdown=markdown), digest)
+    return ParsedPage(replace(document, markdown=markdown), digest)

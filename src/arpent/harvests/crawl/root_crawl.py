@@ -2,53 +2,48 @@
 
 from collections.abc import Hashable, Iterable, Iterator, MutableMapping
 
+from arpent.core.progress import Progress
 from arpent.core.spill_store import Keys, Queue
 from arpent.crawler.frontier import Frontier, Place
 from arpent.crawler.loop import crawl
 from arpent.harvests.convert.syntax import link_targets
-from arpent.harvests.crawl.doubles import MissingPage, print_identity
+from arpent.harvests.crawl.duplicates import MissingPage, Traps, print_identity
 from arpent.harvests.crawl.losses import Losses
-from arpent.harvests.crawl.page_writer import PageWriter
-from arpent.harvests.crawl.reading import Read
-from arpent.harvests.crawl.root_pages import RootPages
-from arpent.harvests.crawl.traps import Traps
+from arpent.harvests.crawl.page_writer import PageWriter, RootPages
+from arpent.harvests.crawl.reading import ParsedPage
 from arpent.harvests.crawl.visits import Visit, visit_description, visit_page
-from arpent.harvests.locate.pitch import is_pitch
-from arpent.harvests.locate.scope import Scope, as_page
+from arpent.harvests.fetch.page_cache import unreadable
+from arpent.harvests.locate.marketing import is_marketing
+from arpent.harvests.locate.scope import RootScope, as_page
 from arpent.harvests.models.documents import Document, Sources
-from arpent.harvests.models.findings import Cause, Obstacle, Tally
+from arpent.harvests.models.findings import Cause, Obstacle, PageCounts
 from arpent.harvests.models.manifests import Description, ListedPage
 from arpent.harvests.platforms.registry import twin_key
 from arpent.harvests.platforms.twins import page_behind
-from arpent.harvests.run.context import Context
-from arpent.harvests.run.faults import unreadable
-from arpent.harvests.run.ledger import SHORT_TEXT
-from arpent.harvests.run.quality import USEFUL_WORDS
+from arpent.harvests.run.history import SHORT_TEXT
+from arpent.harvests.run.services import Services
+from arpent.harvests.run.verdicts import USEFUL_WORDS
 
 _DESCRIPTIONS = 200
-_PITCHES = 20  # enough to know a folder of marketing
+_SELLING_PAGES = 20  # enough to know a folder of marketing
 _FLOOD_SHARE = 100  # links at a time, so that the pages which they lead to come before the next
 
 
 class RootCrawl:
-    def __init__(self, context: Context, writer: PageWriter, scope: Scope, entry: str, *, may_sell: bool) -> None:
-        spill = context.spill
-        self.tally = Tally()
+    def __init__(self, services: Services, writer: PageWriter, scope: RootScope, entry: str, *, may_sell: bool) -> None:
+        spill = services.spill
+        self.counts = PageCounts()
         self.missing_page: MissingPage | None = None
         self.forbids_missing = False  # it answers 403 for a page that does not exist
         self.empties_missing = False  # it answers an empty 200
-        self._saved = RootPages(writer, self.tally, context.options.max_pages, spill)
-        self._losses = Losses(self.tally, spill)
+        self._saved = RootPages(writer, self.counts, services.options.max_pages, spill)
+        self._losses = Losses(self.counts, spill)
         # A later list's text for pages that were already asked for.
         self._stand_ins: MutableMapping[str, ListedPage] = spill.mapping()
-        self._may_sell, self._pitches = may_sell, 0
-        self._context, self._writer, self.scope, self._entry = context, writer, scope, entry
+        self._may_sell, self._selling = may_sell, 0
+        self._services, self._writer, self.scope, self._entry = services, writer, scope, entry
         # Index pages, doubles and dead links are visited too, and do not count towards the cap.
-        self._frontier = Frontier(
-            2 * context.options.max_pages + 100,
-            spill=spill,
-            follow=self._take_flooded,
-        )
+        self._frontier = Frontier(2 * services.options.max_pages + 100, spill=spill, follow=self._take_flooded)
         self.flooded: Queue[str] = spill.queue()  # links that wait until every root has been crawled
         self._pages: MutableMapping[str, ListedPage] = spill.mapping()
         self._listed: Keys[str] = spill.keys()
@@ -65,11 +60,11 @@ class RootCrawl:
 
     @property
     def is_marketing(self) -> bool:
-        return self._may_sell and self._pitches > self.tally.useful
+        return self._may_sell and self._selling > self.counts.useful
 
     def add(self, page: ListedPage, *, listed: bool) -> None:
         keys = [hash(key) for key in self.scope.keys(page.url)]
-        counts = listed and not page.guessed and not self.scope.lists_only(page.url)
+        is_counted = listed and not page.guessed and not self.scope.lists_only(page.url)
         if not self._writer.asked.isdisjoint(keys):
             if page.html is not None or page.markdown is not None:
                 self._stand_ins.update({self._keys[key]: page for key in keys if key in self._keys})
@@ -78,9 +73,9 @@ class RootCrawl:
         self._keys.update(dict.fromkeys(keys, page.url))
         if page.sources or page.html is not None or page.markdown is not None or page.title:
             self._pages[page.url] = page
-        if counts:
+        if is_counted:
             self._listed.add(page.url)
-            self.tally.listed += 1
+            self.counts.listed += 1
         self._frontier.add(page.url, listed=listed)
 
     def add_descriptions(self, descriptions: Iterable[Description]) -> None:
@@ -91,21 +86,20 @@ class RootCrawl:
     async def run(self) -> None:
         """Visit all that was added since the last call, and all that it leads to."""
         if not self._stopped:
-            width = self._context.options.concurrency + self._context.parsers.capacity
-            self._stopped = not await crawl(self._frontier, self, width, self._done)
+            self._stopped = not await crawl(self._frontier, self, self._services.width, self._done)
         self._losses.settle_doubts()
         await self._use_stand_ins()
         self._excuse_entry()
         for description in [each for each, is_read in self._descriptions.items() if not is_read]:
             self._descriptions[description] = True
-            reads = await visit_description(self._context, description)
+            reads = await visit_description(self._services, description)
             if isinstance(reads, Obstacle):
-                self.tally.miss(reads)
+                self.counts.miss(reads)
                 continue
             for read in reads:
                 if read.document and not self._saved.is_full() and self._save(read, read.document, [read.document.url]):
-                    self.tally.listed += 1
-                    self.tally.listed_seen += 1
+                    self.counts.listed += 1
+                    self.counts.listed_seen += 1
                     if read.document.cut:
                         self._losses.cut(read.document.url, is_download=False)
             await self.commit()
@@ -122,7 +116,7 @@ class RootCrawl:
 
     def _take_flooded(self, url: str) -> None:
         """A root that is not yet known to be a manual cannot wait: its contents page may be the flood."""
-        if self.tally.saved < self._context.settings.min_pages:
+        if self.counts.saved < self._services.settings.min_pages:
             self.add(ListedPage(url), listed=False)
         else:
             self.flooded.append(url)
@@ -132,8 +126,8 @@ class RootCrawl:
         while (place := self._frontier.next()) and not self._saved.is_full():
             if place.url in self._listed:
                 document = Document(place.url, self._pages.get(place.url, ListedPage("")).title, "")
-                self._save(Read(document, place.url.encode()), document, [])
-                self.tally.listed_seen += 1
+                self._save(ParsedPage(document, place.url.encode()), document, [])
+                self.counts.listed_seen += 1
         await self.commit()
 
     async def drop_other_languages(self) -> None:
@@ -146,7 +140,7 @@ class RootCrawl:
 
     async def visit(self, place: Place) -> Visit:
         page = self._pages.pop(place.url, ListedPage(place.url))
-        return await self._writer.journal.visit(page, lambda page: visit_page(self._context, page))
+        return await self._writer.journal.visit(page, lambda page: visit_page(self._services, page))
 
     def take(self, place: Place, result: Visit) -> bool:
         self._done += 1
@@ -160,11 +154,11 @@ class RootCrawl:
 
     def _note(self, url: str, visit: Visit) -> None:
         """Leave the merge what it needs, so that it asks for no page twice."""
-        ledger, document = self._writer.ledger, visit.read.document
-        if ledger.size and url not in ledger.read and not self._saved.capped:
-            ledger.note_visit(url, visit)
-        if ledger.size and document and (visit.cut or visit.lost_frame):
-            ledger.note_visit(document.url, visit)
+        history, document = self._writer.history, visit.read.document
+        if history.size and url not in history.read and not self._saved.capped:
+            history.note_visit(url, visit)
+        if history.size and document and (visit.cut or visit.lost_frame):
+            history.note_visit(document.url, visit)
 
     def _take(self, place: Place, result: Visit) -> bool:
         document, obstacle, listed = result.read.document, result.obstacle, place.url in self._listed
@@ -177,11 +171,8 @@ class RootCrawl:
             if gives_up:
                 self._losses.give_up(obstacle, self._frontier.admitted - self._done)
             return not gives_up
-        if (
-            not document
-            or self.is_missing(document)
-            or not (document.url == place.url or self.scope.keeps(document.url))
-        ):
+        has_left_scope = document and document.url != place.url and not self.scope.keeps(document.url)
+        if not document or has_left_scope or self.is_missing(document):
             self._losses.gone(place.url, listed=listed)
             if result.redirect and (document or result.says_missing):
                 self._suspect(place.url, result)
@@ -194,8 +185,9 @@ class RootCrawl:
         self.add_descriptions(result.read.descriptions)
         is_bare = "\n" not in document.markdown.strip() and document.words < 10 and not (listed and document.markdown)
         is_bare = is_bare or self._chooses_version(document)
-        sells = (self._may_sell or self.scope.shares_host) and not document.code_blocks and is_pitch(document.markdown)
-        self._pitches += sells
+        may_sell = self._may_sell or self.scope.shares_host
+        sells = may_sell and is_marketing(document.markdown, has_code=document.code_blocks > 0)
+        self._selling += sells
         if not (is_bare or sells or self.scope.lists_only(document.url)) and self.scope.languages.keeps(document.url):
             if self._saved.is_full():
                 return False
@@ -215,8 +207,8 @@ class RootCrawl:
         for url in followed:
             self.add(linked[url], listed=False)
         self._judged.difference_update(map(hash, linked.keys() - followed))  # a sounder page may link to them too
-        self.tally.listed_seen += listed
-        return not (self.is_marketing and self._pitches >= _PITCHES)
+        self.counts.listed_seen += listed
+        return not (self.is_marketing and self._selling >= _SELLING_PAGES)
 
     def _suspect(self, url: str, visit: Visit) -> None:
         """For a page with no text of its own. A move for good explains that, and an outage is told by its numbers."""
@@ -230,24 +222,29 @@ class RootCrawl:
     async def commit(self) -> None:
         self._frontier.changes()
         await self._writer.commit()
-        self._context.on_pages(self._writer.count, self._writer.count + self._frontier.admitted - self._done)
+        saved = self._writer.count
+        self._services.on_progress(Progress("crawl", saved, saved + self._frontier.admitted - self._done))
 
     async def _use_stand_ins(self) -> None:
         """llms-full.txt has the text of a page that was refused, or that is empty without scripts."""
-        stand_ins, self._stand_ins = self._stand_ins, self._context.spill.mapping()
+        stand_ins, self._stand_ins = self._stand_ins, self._services.spill.mapping()
         for url in (url for url in stand_ins if url in self._losses.unread):
-            read, listed = (await visit_page(self._context, stand_ins[url])).read, url in self._listed
+            read, listed = (await visit_page(self._services, stand_ins[url])).read, url in self._listed
             document = read.document
             if document and not self._saved.is_full() and self._save(read, document, self.identities(document)):
-                self.tally.listed_seen += listed
+                self.counts.listed_seen += listed
                 self._losses.cancel(url, listed=listed)
         await self.commit()
 
     def _excuse_entry(self) -> None:
         """An empty shell that no list names is only the application, whose pages the lists gave."""
         obstacle = self._losses.unread.get(self._entry)
-        is_shell = obstacle is not None and obstacle.cause == Cause.NEEDS_SCRIPTS
-        if is_shell and self._entry not in self._listed and self.tally.listed_seen >= self._context.settings.min_pages:
+        is_shell = obstacle and obstacle.cause == Cause.NEEDS_SCRIPTS
+        if (
+            is_shell
+            and self._entry not in self._listed
+            and self.counts.listed_seen >= self._services.settings.min_pages
+        ):
             self._losses.cancel(self._entry, listed=False)
 
     def _chooses_version(self, document: Document) -> bool:
@@ -264,9 +261,9 @@ class RootCrawl:
 
     def _take_obstacle(self, place: Place, obstacle: Obstacle) -> None:
         # A link to a private page is no loss, nor is a guess that a bucket refuses.
-        is_private = obstacle.cause in (Cause.LOGIN, Cause.ROBOTS) and self.tally.saved
+        is_private = obstacle.cause in (Cause.LOGIN, Cause.ROBOTS) and self.counts.saved
         listed = place.url in self._listed
-        if not listed and obstacle.cause == Cause.EMPTY and (self.empties_missing or not self.tally.saved):
+        if not listed and obstacle.cause == Cause.EMPTY and (self.empties_missing or not self.counts.saved):
             return
         if not listed and self.forbids_missing and obstacle.is_bare_refusal:
             self._losses.doubt(obstacle)
@@ -292,5 +289,7 @@ class RootCrawl:
         if canonical not in (twin_key(self.scope.root), twin_key(self._entry)):
             yield canonical, document.title
 
-    def _save(self, read: Read, document: Document, identities: Iterable[Hashable], sources: Sources = ()) -> bool:
+    def _save(
+        self, read: ParsedPage, document: Document, identities: Iterable[Hashable], sources: Sources = ()
+    ) -> bool:
         return self._saved.save(document, [read.digest, *identities], sources)

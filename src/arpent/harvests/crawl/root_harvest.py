@@ -8,96 +8,97 @@ from arpent.core.spill_store import Queue
 from arpent.core.tasks import sharing_the_loop
 from arpent.core.urls import host_of, origin_of, path_of, site_key
 from arpent.db.threads import run_shielded
-from arpent.harvests.crawl.doubles import MissingPage
-from arpent.harvests.crawl.listing import Catalogue, Lister, Source, is_whole_text, merged
+from arpent.harvests.crawl.duplicates import MissingPage
+from arpent.harvests.crawl.listing import ManifestReader, ManifestSource, RootListing, is_whole_text, merged
 from arpent.harvests.crawl.page_writer import PageWriter
 from arpent.harvests.crawl.root_crawl import RootCrawl
 from arpent.harvests.crawl.visits import visit_page
 from arpent.harvests.locate.examine import MADE_UP
-from arpent.harvests.locate.hints import DocsLikelihood, address_promise, host_promise
+from arpent.harvests.locate.hints import DocsLikelihood, rate_address, rate_host
 from arpent.harvests.locate.languages import Languages
-from arpent.harvests.locate.roots import SITE_BUILDERS, fitted_root, widest_root
-from arpent.harvests.locate.scope import Scope, as_page, is_under
+from arpent.harvests.locate.leads import EntryPage
+from arpent.harvests.locate.roots import SITE_BUILDERS, Vendor, fitted_root, widest_root
+from arpent.harvests.locate.scope import RootScope, as_page, is_under
 from arpent.harvests.locate.versions import Versions
-from arpent.harvests.models.findings import Cause
+from arpent.harvests.models.findings import Cause, PageCounts
 from arpent.harvests.models.lessons import Pattern
 from arpent.harvests.models.manifests import ListedPage, Listing
 from arpent.harvests.platforms import registry as platforms
 from arpent.harvests.platforms.patterns import pattern_listing
 from arpent.harvests.platforms.places import as_folder
-from arpent.harvests.run.context import Context, Entry
-from arpent.harvests.run.faults import try_reading
+from arpent.harvests.run.services import Services
 
 
 class RootHarvest:
-    def __init__(self, context: Context, writer: PageWriter, entry: Entry) -> None:
-        self.entry = entry
-        self.root, self._sure = widest_root(
-            entry.url, entry.platform, context.owner, typed=entry.lead.source == "typed"
-        )
-        if entry.lead.root and is_under(entry.url, entry.lead.root):
-            self.root, self._sure = entry.lead.root, True
-        self.sources: Counter[Source] = Counter()  # pages in scope, by manifest
+    def __init__(self, services: Services, writer: PageWriter, vendor: Vendor, entry: EntryPage) -> None:
+        self.vendor, self.entry = vendor, entry
+        self.root, self._sure = widest_root(entry.url, entry.platform, vendor, typed=entry.seed.source == "typed")
+        if entry.seed.root and is_under(entry.url, entry.seed.root):
+            self.root, self._sure = entry.seed.root, True
+        self.sources: Counter[ManifestSource] = Counter()  # pages in scope, by manifest
         self.further_roots: list[str] = []
         self.warnings: list[str] = []
         self.catch_all = False
         self.crawl: RootCrawl | None = None
-        self._context, self._writer = context, writer
-        was_listed = bool(writer.ledger.size and entry.lead.lesson and entry.lead.lesson.manifest)
-        self._lister = Lister(context, self.root, entry.url, fills_root=self._sure, was_listed=was_listed)
-        self._origin = Source(entry.platform.name if entry.platform else "page", entry.url)
+        self._services, self._writer = services, writer
+        was_listed = bool(writer.history.size and entry.seed.lesson and entry.seed.lesson.manifest)
+        self.manifests = ManifestReader(services, self.root, entry.url, fills_root=self._sure, was_listed=was_listed)
+        self._origin = ManifestSource(entry.platform.name if entry.platform else "page", entry.url)
+
+    @property
+    def counts(self) -> PageCounts:
+        return self.crawl.counts if self.crawl else PageCounts()
 
     @property
     def size(self) -> int:
-        return self.crawl.tally.saved if self.crawl else 0
+        return self.counts.saved
 
     async def run(
         self, versions: Versions, neighbours: Sequence[platforms.Platform], patterns: Sequence[Pattern]
     ) -> None:
-        context, entry, lesson = self._context, self.entry, self.entry.lead.lesson
+        services, entry, lesson = self._services, self.entry, self.entry.seed.lesson
         has_no_list = lesson is not None and lesson.manifest is None
-        first = await try_reading(context.findings, entry.url, self._first_listing, patterns) or Listing()
-        catalogue = await self._lister.gather(first, self._origin, host_sitemaps=entry.response.is_html)
-        scope = await run_shielded(self._scope, catalogue, versions, neighbours)
-        crawl = self.crawl = RootCrawl(context, self._writer, scope, entry.url, may_sell=self._may_sell())
-        await self._add(catalogue, scope, crawl)
-        if context.options.list_only and crawl.tally.listed >= context.settings.min_pages:
+        first = await services.pages.read(entry.url, self._first_listing, patterns) or Listing()
+        gathered = await self.manifests.gather(first, self._origin, host_sitemaps=entry.response.is_html)
+        scope = await run_shielded(self._scope, gathered, versions, neighbours)
+        crawl = self.crawl = RootCrawl(services, self._writer, scope, entry.url, may_sell=self._may_sell())
+        await self._add(gathered, scope, crawl)
+        if services.options.list_only and crawl.counts.listed >= services.settings.min_pages:
             await crawl.list_only()
             return
         if not entry.obstacle and (entry.response.is_html or not platforms.reader_for(entry.url)):
             crawl.add(ListedPage(entry.url), listed=False)
-        del first, catalogue  # a large manual's lists would be held for the whole crawl
+        del first, gathered  # a large manual's lists would be held for the whole crawl
         await self._crawl(crawl, check_catch_all=lesson is None or lesson.catch_all)
         for choice in (self._second_choices, self._last_resort):
-            enough = crawl.tally.saved >= context.settings.min_pages
-            if (
-                crawl.capped
-                or crawl.is_marketing
-                or (enough and (has_no_list or crawl.tally.listed >= context.settings.min_pages))
-            ):
+            enough = crawl.counts.saved >= services.settings.min_pages
+            is_whole = enough and (has_no_list or crawl.counts.listed >= services.settings.min_pages)
+            if is_whole or crawl.capped or crawl.is_marketing:
                 break
-            listing = await try_reading(context.findings, entry.url, choice, enough)
-            catalogue = await self._lister.gather(listing or Listing(), self._origin)
+            listing = await services.pages.read(entry.url, choice, enough)
+            gathered = await self.manifests.gather(listing or Listing(), self._origin)
             if enough:
-                catalogue.pages = context.spill.queue(each for each in catalogue.pages if not is_whole_text(each[0]))
-            await run_shielded(versions.learn, filter(scope.holds, catalogue.urls()))
-            await self._add(catalogue, scope, crawl)
+                gathered.pages = services.spill.queue(each for each in gathered.pages if not is_whole_text(each[0]))
+            await run_shielded(versions.learn, filter(scope.holds, gathered.urls()))
+            await self._add(gathered, scope, crawl)
             await self._crawl(crawl, check_catch_all=False)
         await crawl.drop_other_languages()
 
-    async def follow_floods(self) -> None:
-        if self.crawl and self.crawl.flooded:
-            async with self._context.trail.stage("crawl") as stage:
-                before = self.size
-                await self.crawl.follow_floods()
-                stage.seeds += self.size - before
-            await self.crawl.drop_other_languages()
-            self._context.findings.capped |= self.crawl.capped
+    async def follow_floods(self) -> bool:
+        """Visits the links that waited for the other roots. True if they go past the page cap."""
+        if not (self.crawl and self.crawl.flooded):
+            return False
+        async with self._services.log.stage("crawl") as stage:
+            before = self.size
+            await self.crawl.follow_floods()
+            stage.seeds += self.size - before
+        await self.crawl.drop_other_languages()
+        return self.crawl.capped
 
     def _may_sell(self) -> bool:
         """`/developers` and `/guides` are as often marketing, when nothing else vouches for them."""
         entry = self.entry
-        return not entry.platform and max(entry.lead.promise, address_promise(entry.url)) < DocsLikelihood.STRONG
+        return not entry.platform and max(entry.seed.likelihood, rate_address(entry.url)) < DocsLikelihood.STRONG
 
     def _first_listing(self, patterns: Sequence[Pattern]) -> Listing:
         entry = self.entry
@@ -107,7 +108,7 @@ class RootHarvest:
         roots = dict.fromkeys((self.root, self.root if self._sure else as_folder(entry.url)))
         learned = (pattern_listing(pattern, root) for pattern in patterns for root in roots)
         beside = Listing(sitemaps=() if self._sure else (as_folder(entry.url) + "sitemap.xml",))
-        elsewhere = self._context.lists_elsewhere.get(site_key(self.root), Listing())
+        elsewhere = self.vendor.lists.get(site_key(self.root), Listing())
         return platforms.union(own, *learned, platforms.common_listing(self.root, entry.response), beside, elsewhere)
 
     def _second_choices(self, enough: bool) -> Listing:
@@ -119,40 +120,40 @@ class RootHarvest:
     def _last_resort(self, enough: bool) -> Listing:
         """A search index spends its owner's quota, so it is asked only when the page's menu is built by a script."""
         links = sum(is_under(url, self.root) for url in self.entry.summary.links)
-        has_menu = enough and links >= self._context.settings.min_pages
+        has_menu = enough and links >= self._services.settings.min_pages
         return Listing() if has_menu else platforms.last_resort_listing(self.entry.response)
 
-    def _scope(self, catalogue: Catalogue, versions: Versions, neighbours: Sequence[platforms.Platform]) -> Scope:
-        entry, platform, spill = self.entry, self.entry.platform, self._context.spill
-        listed = spill.queue(catalogue.urls())
+    def _scope(self, gathered: RootListing, versions: Versions, neighbours: Sequence[platforms.Platform]) -> RootScope:
+        entry, platform, spill = self.entry, self.entry.platform, self._services.spill
+        listed = spill.queue(gathered.urls())
         if not self._sure and entry.response.is_html:
-            stated = bool(platform and platform.root and entry.lead.source == "typed")
+            stated = bool(platform and platform.root and entry.seed.source == "typed")
             self.root = fitted_root(entry.url, self.root, entry.summary.links, listed, stated=stated)
         known = spill.queue(url for url in chain(listed, entry.summary.links) if is_under(url, self.root))
-        languages = Languages(entry.url, entry.summary.lang, known, self._context.options.lang, spill)
+        languages = Languages(entry.url, entry.summary.lang, known, self._services.options.lang, spill)
         versions.pin(entry.url)
         versions.heed(entry.summary.links)
         versions.learn(url for url in known if languages.keeps(url))
         builds_whole_site = not platform or platform.name in SITE_BUILDERS
-        is_shared = builds_whole_site and path_of(self.root) == "/" and not host_promise(host_of(self.root))
-        return Scope(self.root, platform, neighbours, languages, versions, shares_host=is_shared)
+        is_shared = builds_whole_site and path_of(self.root) == "/" and not rate_host(host_of(self.root))
+        return RootScope(self.root, platform, neighbours, languages, versions, shares_host=is_shared)
 
-    async def _add(self, catalogue: Catalogue, scope: Scope, crawl: RootCrawl) -> None:
-        spill = self._context.spill
+    async def _add(self, gathered: RootListing, scope: RootScope, crawl: RootCrawl) -> None:
+        spill = self._services.spill
         by_key: MutableMapping[str, list[ListedPage]] = spill.mapping()
-        owners: MutableMapping[str, str] = spill.mapping()
-        listed = await run_shielded(spill.keys, catalogue.urls())
-        async for page, source in sharing_the_loop(catalogue.pages):
+        firsts: MutableMapping[str, str] = spill.mapping()
+        listed = await run_shielded(spill.keys, gathered.urls())
+        async for page, source in sharing_the_loop(gathered.pages):
             if "?" in page.url and (plain := as_page(page.url, self.root)) != page.url and plain in listed:
                 continue  # the same page in another language, version or look
             if scope.keeps(page.url) or (is_whole_text(page) and origin_of(source.url) == origin_of(self.root)):
                 keys = scope.keys(page.url)
-                owner = next((owners[key] for key in keys if key in owners), None)
-                owners.update(dict.fromkeys(keys, owner or keys[0]))
-                by_key[owner or keys[0]] = [*by_key[owner], page] if owner else [page]
+                first = next((firsts[key] for key in keys if key in firsts), None)
+                firsts.update(dict.fromkeys(keys, first or keys[0]))
+                by_key[first or keys[0]] = [*by_key[first], page] if first else [page]
                 self.sources[source] += 1
-                if source in catalogue.cut:
-                    crawl.tally.cut_manifest = source.url
+                if source in gathered.cut:
+                    crawl.counts.cut_manifest = source.url
         # Text that is in hand goes first: it is safe even if the site then refuses its pages.
         to_fetch: Queue[ListedPage] = spill.queue()
         async for page in sharing_the_loop(map(merged, by_key.values())):
@@ -162,24 +163,24 @@ class RootHarvest:
                 crawl.add(page, listed=True)
         async for page in sharing_the_loop(to_fetch):
             crawl.add(page, listed=True)
-        crawl.add_descriptions(catalogue.descriptions)
-        self.sources.update(Source("openapi", description.url) for description in catalogue.descriptions)
-        self.further_roots += catalogue.roots
-        self.warnings += catalogue.warnings
-        crawl.tally.broken_list = crawl.tally.broken_list or catalogue.broken
+        crawl.add_descriptions(gathered.descriptions)
+        self.sources.update(ManifestSource("openapi", description.url) for description in gathered.descriptions)
+        self.further_roots += gathered.roots
+        self.warnings += gathered.warnings
+        crawl.counts.broken_list = crawl.counts.broken_list or gathered.broken
 
     async def _crawl(self, crawl: RootCrawl, *, check_catch_all: bool) -> None:
-        async with self._context.trail.stage("crawl") as stage:
+        async with self._services.log.stage("crawl") as stage:
             if check_catch_all and not self.entry.obstacle:
-                made_up = await visit_page(self._context, ListedPage(self.root + MADE_UP))
+                made_up = await visit_page(self._services, ListedPage(self.root + MADE_UP))
                 # A redirect to a real page is found out as a double of that page.
                 if made_up.read.document and not made_up.obstacle and made_up.read.document.url.endswith(MADE_UP):
                     crawl.missing_page = MissingPage(made_up.read.document)
                 crawl.forbids_missing = made_up.obstacle is not None and made_up.obstacle.is_bare_refusal
                 crawl.empties_missing = made_up.obstacle is not None and made_up.obstacle.cause == Cause.EMPTY
                 self.catch_all = crawl.forbids_missing or crawl.empties_missing or crawl.missing_page is not None
-            before = crawl.tally.saved
+            before = crawl.counts.saved
             try:
                 await crawl.run()
             finally:
-                stage.seeds += crawl.tally.saved - before
+                stage.seeds += crawl.counts.saved - before

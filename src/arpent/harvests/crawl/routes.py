@@ -7,8 +7,9 @@ from ada_url import join_url
 from arpent.core import limits
 from arpent.core.responses import Response
 from arpent.core.urls import normalise, origin_of, site_key
-from arpent.harvests.locate.hints import DocsLikelihood, address_promise
+from arpent.harvests.locate.hints import DocsLikelihood, rate_address
 from arpent.harvests.platforms.markup import Markup
+from arpent.html.elements import attribute
 
 _ROUTE = re.compile(r"#(?:!/?|/)([^#/][^#]*)")
 # As for paths. A manual may well have a chapter `#/login` or `#/store`.
@@ -21,8 +22,8 @@ def is_route(url: str) -> bool:
     return _ROUTE.search(url) is not None
 
 
-def route_promise(url: str) -> DocsLikelihood:
-    return address_promise(_as_path(url))
+def rate_route(url: str) -> DocsLikelihood:
+    return rate_address(_as_path(url))
 
 
 def routes_in(response: Response) -> tuple[str, ...]:
@@ -30,14 +31,14 @@ def routes_in(response: Response) -> tuple[str, ...]:
     if not response.is_html or not (b"#/" in response.body or b"#!" in response.body):
         return ()
     page, found = Markup(response), dict[str, None]()
-    for node in page.tree.css('a[href*="#/"], a[href*="#!"]')[: limits.LINKS_PER_PAGE]:
-        href = node.attrs.sget("href")
+    for node in page.select('a[href*="#/"], a[href*="#!"]')[: limits.LINKS_PER_PAGE]:
+        href = attribute(node, "href")
         address = normalise(href, page.base)
         if address and site_key(address) == site_key(page.url) and (route := _ROUTE.search(join_url(page.base, href))):
             found[address + route[0]] = None
     routes = [url for url in found if len(url) <= limits.URL_LENGTH and not _NO_DOCUMENTATION.search(url)]
-    sells = not address_promise(page.url) and any(route_promise(url) == DocsLikelihood.STRONG for url in routes)
-    return tuple(filter(route_promise, routes) if sells else routes)
+    sells = not rate_address(page.url) and any(rate_route(url) == DocsLikelihood.STRONG for url in routes)
+    return tuple(filter(rate_route, routes) if sells else routes)
 
 
 def _as_path(url: str) -> str:

@@ -4,15 +4,15 @@ from dataclasses import dataclass, field, replace
 
 from arpent.core.responses import Failure, Response
 from arpent.harvests.convert.documents import with_frames
-from arpent.harvests.crawl.reading import Read, finished, read_listed, read_operations, read_response
+from arpent.harvests.crawl.reading import ParsedPage, finished, read_listed, read_operations, read_response
 from arpent.harvests.crawl.routes import is_route, routes_in
 from arpent.harvests.fetch.access import MANIFEST
-from arpent.harvests.fetch.interstitials import sets_cookie_and_returns
+from arpent.harvests.fetch.browsing import sets_cookie_and_returns
+from arpent.harvests.fetch.page_cache import unreadable
 from arpent.harvests.models.documents import Document
 from arpent.harvests.models.findings import Cause, Obstacle
 from arpent.harvests.models.manifests import Description, ListedPage
-from arpent.harvests.run.context import Context
-from arpent.harvests.run.faults import unreadable
+from arpent.harvests.run.services import Services
 
 _FRAMES = 5
 _FEW_WORDS = 50
@@ -24,7 +24,7 @@ _AN_APOLOGY = 15  # words, from a page whose data did not come
 class Visit:
     """With neither a document nor an obstacle, there is no page to save. Only `is_gone` proves that none exists."""
 
-    read: Read = field(default_factory=Read)
+    read: ParsedPage = field(default_factory=ParsedPage)
     obstacle: Obstacle | None = None
     frames: tuple[str, ...] = ()
     cut: bool = False
@@ -41,63 +41,66 @@ class Visit:
     def is_gone(self) -> bool:
         return self.status in (404, 410)
 
+    @property
+    def needs_scripts(self) -> bool:
+        return self.obstacle is not None and self.obstacle.cause == Cause.NEEDS_SCRIPTS
+
 
 def is_permanent(response: Response) -> bool:
     """Whether its redirects are for good. Static sites can only make them with a refresh, whose status is 200."""
     return bool(response.redirects) and all(hop.status in (200, 301, 308) for hop in response.redirects)
 
 
-async def visit_page(context: Context, page: ListedPage) -> Visit:
+async def visit_page(services: Services, page: ListedPage) -> Visit:
     try:
         if page.html is not None or page.markdown is not None:
-            return Visit(await context.parsers.call(read_listed, page))
+            return Visit(await services.parsers.call(read_listed, page))
         best = Visit()
         for source in page.sources or (page.url,):
-            visit = await _visit_source(context, page, source)
+            visit = await _visit_source(services, page, source)
             if visit.gave_up or (visit.read.document and not visit.obstacle):
                 return visit
             best = best if best.obstacle and not (visit.obstacle and best.obstacle.cause == Cause.EMPTY) else visit
-        is_shell = best.obstacle is not None and best.obstacle.cause == Cause.NEEDS_SCRIPTS
-        return await _visit_in_browser(context, page, best) if is_shell else best
+        return await _visit_in_browser(services, page, best) if best.needs_scripts else best
     except Exception as error:  # noqa: BLE001
         return Visit(obstacle=unreadable(page.url, error))
 
 
-async def visit_description(context: Context, description: Description) -> list[Read] | Obstacle:
+async def visit_description(services: Services, description: Description) -> list[ParsedPage] | Obstacle:
     text = description.text
     try:
         if text is None:
-            response = await context.access.get(description.url, MANIFEST)
-            if obstacle := await context.access.obstacle_in(response):
+            response = await services.access.get(description.url, MANIFEST)
+            if obstacle := await services.access.obstacle_in(response):
                 return obstacle
             if response.cut:
                 return Obstacle(Cause.CUT_SHORT, description.url)
             text = response.text() if response.ok else ""
-        return await context.parsers.call(read_operations, description.url, text)
+        return await services.parsers.call(read_operations, description.url, text)
     except Exception as error:  # noqa: BLE001
         return unreadable(description.url, error)
 
 
-async def _visit_source(context: Context, page: ListedPage, source: str) -> Visit:
+async def _visit_source(services: Services, page: ListedPage, source: str) -> Visit:
     address = source.partition("#")[0]
-    response = context.opened(address) or await context.access.get(address)
+    response = services.pages.opened(address) or await services.access.get(address)
     if is_route(source) and response.ok and response.is_html:
-        return Visit(obstacle=context.access.browsing.empty_page(page.url), shell=response)
-    return await _read(context, page, source, response)
+        return Visit(obstacle=services.access.browsing.empty_page(page.url), shell=response)
+    return await _read(services, page, source, response)
 
 
-async def _visit_in_browser(context: Context, page: ListedPage, plain: Visit) -> Visit:
-    browsing, shell = context.access.browsing, plain.shell
+async def _visit_in_browser(services: Services, page: ListedPage, plain: Visit) -> Visit:
+    browsing, shell = services.access.browsing, plain.shell
     if shell is None or not browsing.covers(page.url):
         return replace(plain, shell=None)
     response = await browsing.render(page.url, None if shell.rendered else shell)
     if response.failure in (Failure.TIMEOUT, Failure.CONNECTION):
         return Visit(obstacle=browsing.empty_page(page.url, response))
-    return await _read(context, page, page.url, response)
+    return await _read(services, page, page.url, response)
 
 
-async def _read(context: Context, page: ListedPage, source: str, response: Response) -> Visit:
-    visit = await _read_text(context, page, source, response)
+async def _read(services: Services, page: ListedPage, source: str, response: Response) -> Visit:
+    visit = await _read_text(services, page, source, response)
     own = visit.read.document.url if visit.read.document else page.url
     sources = [own if each == page.url else each for each in page.sources]
     if not (sources and is_route(own)):  # a route's own address gives only the application
@@ -111,15 +114,15 @@ async def _read(context: Context, page: ListedPage, source: str, response: Respo
     )
 
 
-async def _read_text(context: Context, page: ListedPage, source: str, response: Response) -> Visit:
-    if obstacle := await context.access.obstacle_in(response):
+async def _read_text(services: Services, page: ListedPage, source: str, response: Response) -> Visit:
+    if obstacle := await services.access.obstacle_in(response):
         return Visit(obstacle=obstacle, gave_up=response.gave_up)
     if not response.ok:
         return Visit()
     if not response.body or response.body.isspace():
         return Visit(obstacle=Obstacle(Cause.EMPTY, page.url))
     is_twin = source != page.url and not (response.is_html and "#" not in page.url and ".md" not in source)
-    read = await context.parsers.call(
+    read = await services.parsers.call(
         read_response, response, page.url if is_twin or is_route(source) else response.final_url
     )
     document = read.document
@@ -135,13 +138,13 @@ async def _read_text(context: Context, page: ListedPage, source: str, response: 
     if routes and (response.rendered or len(routes) >= _A_MENU):
         document = replace(document, links=(*document.links, *routes))
         read = replace(read, document=document)
-    if _is_unfilled(response, document, is_entry=response is context.opened(source)) and not read.descriptions:
-        obstacle = context.access.browsing.empty_page(page.url, response if response.rendered else None)
+    if _is_unfilled(response, document, is_entry=response is services.pages.opened(source)) and not read.descriptions:
+        obstacle = services.access.browsing.empty_page(page.url, response if response.rendered else None)
         return Visit(read, obstacle, shell=None if response.rendered else response)
     if not document.frames:
         return Visit(read, cut=response.cut)
-    frames = {url: await _frame(context, await context.access.get(url)) for url in document.frames[:_FRAMES]}
-    reads = {url: frame for url, frame in frames.items() if isinstance(frame, Read)}
+    frames = {url: await _frame(services, await services.access.get(url)) for url in document.frames[:_FRAMES]}
+    reads = {url: frame for url, frame in frames.items() if isinstance(frame, ParsedPage)}
     shown = {url: frame.document for url, frame in reads.items() if frame.document and not frame.says_missing}
     lost = next((frame for frame in frames.values() if isinstance(frame, Obstacle)), None)
     whole = finished(with_frames(document, shown))
@@ -158,9 +161,9 @@ def _is_unfilled(response: Response, document: Document, *, is_entry: bool) -> b
     )
 
 
-async def _frame(context: Context, response: Response) -> Read | Obstacle:
-    if obstacle := await context.access.obstacle_in(response):
+async def _frame(services: Services, response: Response) -> ParsedPage | Obstacle:
+    if obstacle := await services.access.obstacle_in(response):
         return obstacle
     if not response.ok:
-        return Read()
-    return await context.parsers.call(read_response, response, response.final_url)
+        return ParsedPage()
+    return await services.parsers.call(read_response, response, response.final_url)

@@ -5,10 +5,10 @@ from collections import Counter
 from dataclasses import replace
 
 from arpent.core import limits
+from arpent.core.messages import Message, joined
 from arpent.core.responses import Failure, Response
 from arpent.core.urls import origin_of, site_key
-from arpent.harvests.fetch.browsing import BROWSER_LEVEL, Browsing, is_interstitial
-from arpent.harvests.fetch.interstitials import sets_cookie_and_returns
+from arpent.harvests.fetch.browsing import BROWSER_LEVEL, BrowserFallback, is_interstitial, sets_cookie_and_returns
 from arpent.harvests.models.findings import Cause, Obstacle
 from arpent.html.blocks import Block, BlockKind, asks_login, block_in
 from arpent.html.notices import Notice, notice_in
@@ -33,7 +33,7 @@ _CAUSES = {
 class Access:
     def __init__(self, fetcher: Fetcher, max_level: int, renderer: Renderer) -> None:
         self.fetcher = fetcher
-        self.browsing = Browsing(renderer, max_level)
+        self.browsing = BrowserFallback(renderer, max_level)
         self.levels: Counter[str] = Counter()  # by site
         self._max_level = max_level
         self._open: set[str] = set()  # sites that have answered well
@@ -97,10 +97,11 @@ class Access:
         url = response.final_url
         if block := await self._block(response):
             tried_browser = is_interstitial(response) and self.browsing.covers(url) and self.level == BROWSER_LEVEL
-            level = f"at level {BROWSER_LEVEL if tried_browser else self.levels[site_key(url)]}"
-            status = f"HTTP {response.status}" if response.status else "for robots.txt"
-            detail = response.detail if response.gave_up else ", ".join(filter(None, (block.vendor, status, level)))
-            return Obstacle(_CAUSES[block.kind], url, detail, self.browsing.remedy_for(response))
+            level = Message("at level {level}", level=BROWSER_LEVEL if tried_browser else self.levels[site_key(url)])
+            status = f"HTTP {response.status}" if response.status else Message("for robots.txt")
+            detail = response.detail if response.gave_up else joined((block.vendor or "", status, level))
+            by_firewall = bool(block.vendor) or not response.status
+            return Obstacle(_CAUSES[block.kind], url, detail, self.browsing.remedy_for(response), by_firewall)
         if response.failure == Failure.ROBOTS:
             robots = await self.fetcher.robots(origin_of(url))
             if robots.unreachable:
@@ -114,24 +115,20 @@ class Access:
         if response.status in (402, 406, 451):
             return Obstacle(Cause.REFUSED, url, response.outcome)
         if response.ok and notice_in(response) is Notice.DOWN:
-            return Obstacle(Cause.SERVER_ERROR, url, "it says that it is down")
-        return (
-            Obstacle(Cause.SERVER_ERROR, url, response.outcome)
-            if response.status >= 500 or response.status == 408
-            else None
-        )
+            return Obstacle(Cause.SERVER_ERROR, url, Message("it says that it is down"))
+        has_failed = response.status >= 500 or response.status == 408
+        return Obstacle(Cause.SERVER_ERROR, url, response.outcome) if has_failed else None
 
     async def obstacle_or_login(self, response: Response, url: str, detail: str = "") -> Obstacle | None:
-        """Also a page that only asks to sign in. A crawl leaves that test to its parsers."""
+        """Gives the obstacle, which may be a page that only asks to sign in. A crawl's parsers test that."""
         obstacle = await self.obstacle_in(response)
         if obstacle is None and await asyncio.to_thread(asks_login, response):
             return Obstacle(Cause.LOGIN, url, detail)
         return obstacle
 
     async def _block(self, response: Response) -> Block | None:
-        if response.gave_up or (
-            response.status == 503 and "retry-after" in response.headers and not block_in(response)
-        ):
+        asks_to_wait = response.status == 503 and "retry-after" in response.headers and not block_in(response)
+        if response.gave_up or asks_to_wait:
             return Block(BlockKind.RATE_LIMIT)
         if response.failure == Failure.ROBOTS:
             robots = await self.fetcher.robots(origin_of(response.final_url))

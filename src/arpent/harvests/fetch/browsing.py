@@ -1,20 +1,48 @@
 """Level 2 for one product: where the browser has been called for, and what came of it."""
 
 import asyncio
+import re
 from collections import Counter, defaultdict
 
-from arpent.core.responses import Response
+from arpent.core.messages import Flag, Message, both, joined, sentences
+from arpent.core.responses import BrowserFault, Response
 from arpent.core.text import one_line
 from arpent.core.urls import site_key
-from arpent.harvests.fetch.interstitials import acts_by_itself, sets_cookie_and_returns
 from arpent.harvests.models.findings import Cause, Obstacle
+from arpent.harvests.run.verdicts import ASK_FOR_EXPORT, ASK_TO_LET_IN, LATER
 from arpent.html.blocks import BlockKind, block_in
 from arpent.http.browser.renderer import Renderer
+
+_INTERSTITIAL_BYTES = 100_000  # bytes
+_ACTS = re.compile(rb"""<script|equiv\s*=\s*["']?refresh""", re.IGNORECASE)
+_RETURNS = re.compile(rb"location\s*\.\s*(?:reload|replace|assign)\s*\(|location(?:\.href)?\s*=[^=]")
+
+
+def acts_by_itself(response: Response) -> bool:
+    """Whether it has a script or a refresh. A page with neither is the same in a browser."""
+    return response.is_html and ("refresh" in response.headers or _ACTS.search(response.body) is not None)
+
+
+def sets_cookie_and_returns(response: Response) -> bool:
+    """Whether it sets a cookie and reloads, as an interstitial with no firewall's mark does."""
+    body = response.body
+    return (
+        len(body) < _INTERSTITIAL_BYTES
+        and b"document.cookie" in body
+        and response.is_html
+        and _RETURNS.search(body) is not None
+    )
+
 
 BROWSER_LEVEL = 2
 
 _TRIES_IN_VAIN = 2  # at the interstitials of one site
 _FAULTS = 50  # kept for the log
+_AFTER_A_FAULT = {
+    BrowserFault.STILL_LOADING: Message("If it is only slow, raise ARPENT_PAGE_SECONDS."),
+    BrowserFault.BROKEN: Message("Run again, or name another browser in ARPENT_BROWSER."),
+    None: LATER,
+}
 
 
 def is_interstitial(response: Response) -> bool:
@@ -24,7 +52,7 @@ def is_interstitial(response: Response) -> bool:
     return block.kind in (BlockKind.CHALLENGE, BlockKind.FORBIDDEN) and acts_by_itself(response)
 
 
-class Browsing:
+class BrowserFallback:
     def __init__(self, renderer: Renderer, max_level: int) -> None:
         self.renderer = renderer
         self.everywhere = False
@@ -35,7 +63,7 @@ class Browsing:
         self._failed: dict[str, Response] = {}
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._tried_in_vain: Counter[str] = Counter()
-        self._still_refused: dict[str, str] = {}  # by site, with the browser's own fault if that was why
+        self._still_refused: dict[str, Response] = {}  # by site: what the browser got
         self._browser_only: set[str] = set()
 
     @property
@@ -52,7 +80,7 @@ class Browsing:
         response = self._failed.get(url) or await self.renderer.render(url, plain)
         if response.failure and url not in self._failed:
             self._failed[url] = response
-            self._note(f"{url}: {response.detail}")
+            self._note(url, response.detail)
         return response
 
     async def pass_through(self, refused: Response, passes: int) -> Response | None:
@@ -74,49 +102,41 @@ class Browsing:
         self._browser_only.add(site_key(url))
 
     def empty_page(self, url: str, tried: Response | None = None) -> Obstacle:
-        """`tried` is what the browser made of it."""
+        """Gives the obstacle of a page that is empty without scripts. `tried` is what the browser made of it."""
         tried = tried or self._failed.get(url)
         if tried is None:
-            return Obstacle(Cause.NEEDS_SCRIPTS, url, remedy=self._way_to_a_browser("can settle it"))
+            return Obstacle(Cause.NEEDS_SCRIPTS, url, "", Message("A browser can settle it: {how}.", how=self._how()))
         if tried.failure:
-            return Obstacle(Cause.NEEDS_SCRIPTS, url, tried.detail, _after_a_fault(tried.detail))
-        detail = f"and in a browser too: {tried.detail}" if tried.detail else "and in a browser too"
-        self._note(f"{url}: it stays empty{f', and {tried.detail}' * bool(tried.detail)}")
-        return Obstacle(Cause.NEEDS_SCRIPTS, url, detail, "Ask the vendor for an export.")
+            return Obstacle(Cause.NEEDS_SCRIPTS, url, tried.detail, _AFTER_A_FAULT[tried.browser_fault])
+        self._note(url, both(Message("it stays empty"), tried.detail))
+        detail = joined((Message("and in a browser too"), tried.detail), ": ")
+        return Obstacle(Cause.NEEDS_SCRIPTS, url, detail, ASK_FOR_EXPORT)
 
     def remedy_for(self, refused: Response) -> str:
         if not is_interstitial(refused):
             return ""
-        fault = self._still_refused.get(site_key(refused.final_url))
-        if fault is None:
-            return self._way_to_a_browser("may pass it")
-        if fault:
-            return f"A browser may pass it, but {fault}. {_after_a_fault(fault)}"
-        return "A browser does not pass it by itself. Ask the vendor to let arpent in."
+        tried = self._still_refused.get(site_key(refused.final_url))
+        if tried is None:
+            return Message("A browser may pass it: {how}.", how=self._how())
+        if tried.failure and tried.detail:
+            fault = Message("A browser may pass it, but {fault}.", fault=tried.detail)
+            return sentences(fault, _AFTER_A_FAULT[tried.browser_fault])
+        return sentences(Message("A browser does not pass it by itself."), ASK_TO_LET_IN)
 
     async def _behind(self, refused: Response) -> Response:
         response = await self.render(refused.url, None)
         if response.status and not (block_in(response) or is_interstitial(response)):
             return response
-        self._still_refused[site_key(refused.final_url)] = response.detail if response.failure else ""
+        self._still_refused[site_key(refused.final_url)] = response
         if response.status:
-            self._note(f"{refused.url}: it is refused in the browser too")
+            self._note(refused.url, Message("it is refused in the browser too"))
         return refused
 
-    def _way_to_a_browser(self, hope: str) -> str:
-        steps = filter(None, ("run with --max-escalation 2" * (not self._is_allowed), self.renderer.chromium.lack))
-        return f"A browser {hope}: {', and '.join(steps) or 'give that address as the target'}."
+    def _how(self) -> str:
+        """Says what the user must do for a browser to be tried."""
+        allow = "" if self._is_allowed else Message("run with {option} 2", option=Flag("max_escalation"))
+        return both(allow, self.renderer.chromium.lack or "") or Message("give that address as the target")
 
-    def _note(self, fault: str) -> None:
+    def _note(self, url: str, fault: str) -> None:
         if len(self.faults) < _FAULTS:
-            self.faults.append(one_line(fault))
-
-
-def _after_a_fault(detail: str) -> str:
-    if "still loading" in detail:
-        return "If it is only slow, raise ARPENT_PAGE_SECONDS."
-    return "Run again, or name another browser in ARPENT_BROWSER." if _is_the_browsers(detail) else "Run again later."
-
-
-def _is_the_browsers(detail: str) -> bool:
-    return "crashed" in detail or "does not start" in detail
+            self.faults.append(one_line(joined((url, fault), ": ")))

@@ -4,44 +4,45 @@ import asyncio
 from dataclasses import replace
 
 from arpent.core.urls import origin_of, path_of, site_key
+from arpent.harvests.fetch.page_cache import PageCache
 from arpent.harvests.locate.languages import language_of, split_locale, translations_of
-from arpent.harvests.locate.roots import own_section
+from arpent.harvests.locate.leads import EntryPage
+from arpent.harvests.locate.roots import Vendor, own_section
 from arpent.harvests.locate.versions import CURRENT, version_folders
 from arpent.harvests.platforms.registry import recognise
-from arpent.harvests.run.context import Context, Entry
 
 
-async def wanted_edition(context: Context, entry: Entry) -> Entry:
-    if entry.response.is_html and entry.response.ok:
-        for move in (_own_section, _in_wanted_language, _current_edition):
-            entry = await move(context, entry)
-    return entry
+async def wanted_edition(pages: PageCache, vendor: Vendor, entry: EntryPage, lang: str | None) -> EntryPage:
+    if not (entry.response.is_html and entry.response.ok):
+        return entry
+    entry = await _in_wanted_language(pages, vendor, await _own_section(pages, vendor, entry), lang)
+    return await _current_edition(pages, vendor, entry)
 
 
-async def _own_section(context: Context, entry: Entry) -> Entry:
-    is_portal = entry.lead.source != "typed" and not entry.summary.has_code
-    url = own_section(entry.url, entry.summary.links, context.owner) if is_portal else None
-    return (url and await _moved(context, entry, url)) or entry
+async def _own_section(pages: PageCache, vendor: Vendor, entry: EntryPage) -> EntryPage:
+    is_portal = entry.seed.source != "typed" and not entry.summary.has_code
+    url = own_section(entry.url, entry.summary.links, vendor) if is_portal else None
+    return (url and await _moved(pages, vendor, entry, url)) or entry
 
 
-async def _in_wanted_language(context: Context, entry: Entry) -> Entry:
-    for wanted in dict.fromkeys(filter(None, (context.options.lang, "en"))):
+async def _in_wanted_language(pages: PageCache, vendor: Vendor, entry: EntryPage, lang: str | None) -> EntryPage:
+    for wanted in dict.fromkeys(filter(None, (lang, "en"))):
         language = language_of(wanted)
         if entry.summary.language in (language, "" if language == "en" else None):
             return entry
         for url in _translations(entry, wanted)[:4]:
-            moved = await _moved(context, entry, url)
+            moved = await _moved(pages, vendor, entry, url)
             if moved and moved.summary.language == language:
                 return moved
         if not split_locale(path_of(entry.url))[0]:
             # Only the page's own word is believed here, since a site may answer for any address.
-            moved = await _moved(context, entry, f"{origin_of(entry.url)}/{language}{path_of(entry.url)}")
+            moved = await _moved(pages, vendor, entry, f"{origin_of(entry.url)}/{language}{path_of(entry.url)}")
             if moved and language_of(moved.summary.lang) == language:
                 return moved
     return entry
 
 
-def _translations(entry: Entry, wanted: str) -> list[str]:
+def _translations(entry: EntryPage, wanted: str) -> list[str]:
     language, summary = language_of(wanted), entry.summary
     tags = sorted(
         (tag for tag in summary.translations if language_of(tag) == language), key=lambda tag: tag != wanted.lower()
@@ -58,27 +59,27 @@ def _translations(entry: Entry, wanted: str) -> list[str]:
     )
 
 
-async def _current_edition(context: Context, entry: Entry) -> Entry:
+async def _current_edition(pages: PageCache, vendor: Vendor, entry: EntryPage) -> EntryPage:
     """A vendor's own link often leads to an old version, which in turn links to the current one."""
     numbered = {above for above, name, _ in version_folders(entry.url) if name not in CURRENT and "." in name}
-    if entry.lead.source == "typed" or not numbered:
+    if entry.seed.source == "typed" or not numbered:
         return entry
     for url in entry.summary.links:
         if origin_of(url) == origin_of(entry.url) and any(
             above in numbered and name in CURRENT for above, name, _ in version_folders(url)
         ):
-            return await _moved(context, entry, url) or entry
+            return await _moved(pages, vendor, entry, url) or entry
     # The folder above the versions sends its visitors to the current one.
-    moved = await _moved(context, entry, origin_of(entry.url) + "/" + min(numbered, key=len).partition("/")[2])
+    moved = await _moved(pages, vendor, entry, origin_of(entry.url) + "/" + min(numbered, key=len).partition("/")[2])
     versions = {(above, name) for above, name, _ in version_folders(moved.url) if above in numbered} if moved else set()
     is_other = versions and versions.isdisjoint((above, name) for above, name, _ in version_folders(entry.url))
     return moved if moved and is_other and moved.summary.language == entry.summary.language else entry
 
 
-async def _moved(context: Context, entry: Entry, url: str) -> Entry | None:
-    response, summary = await context.open(url)
-    if not (response.ok and response.is_html) or await context.access.obstacle_in(response):
+async def _moved(pages: PageCache, vendor: Vendor, entry: EntryPage, url: str) -> EntryPage | None:
+    response, summary = await pages.open(url)
+    if not (response.ok and response.is_html) or await pages.access.obstacle_in(response):
         return None
-    if context.home and summary.resembles(context.home) and entry.lead.source != "home":
+    if vendor.home and summary.resembles(vendor.home) and entry.seed.source != "home":
         return None
-    return Entry(replace(entry.lead, root=None), response, summary, await asyncio.to_thread(recognise, response))
+    return EntryPage(replace(entry.seed, root=None), response, summary, await asyncio.to_thread(recognise, response))

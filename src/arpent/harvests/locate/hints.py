@@ -67,29 +67,29 @@ _FILLER = re.compile(
 )
 
 
-def host_promise(host: str) -> DocsLikelihood:
-    return max(map(name_promise, _subdomains(host)), default=DocsLikelihood.NONE)
+def rate_host(host: str) -> DocsLikelihood:
+    return max(map(rate_name, _subdomains(host)), default=DocsLikelihood.NONE)
 
 
-def name_promise(name: str) -> DocsLikelihood:
-    """For one label of a host, or one segment of a path."""
+def rate_name(name: str) -> DocsLikelihood:
+    """Rates one label of a host, or one segment of a path."""
     name = re.sub(r"\.(?:html?|php|aspx?)$", "", _folded(unquote(name)))
     if _STRONG_NAME.fullmatch(name) or name.endswith(("-docs", "_docs")):
         return DocsLikelihood.STRONG
     return DocsLikelihood.WEAK if _WEAK_NAME.fullmatch(name) else DocsLikelihood.NONE
 
 
-def address_promise(url: str) -> DocsLikelihood:
+def rate_address(url: str) -> DocsLikelihood:
     if is_elsewhere(url):
         return DocsLikelihood.NONE
-    return max(host_promise(host_of(url)), *map(name_promise, path_of(url).split("/")[1:4]))
+    return max(rate_host(host_of(url)), *map(rate_name, path_of(url).split("/")[1:4]))
 
 
 def is_elsewhere(url: str) -> bool:
-    """A blog, a forum, a status page or the product itself."""
+    """Whether the address is that of a blog, a forum, a status page or the product itself."""
     names = [*_subdomains(host_of(url))[:1], *path_of(url).lower().split("/")[1:2]]
     named = any(_ELSEWHERE_NAME.fullmatch(name) for name in names)
-    return named and not any(name_promise(name) == DocsLikelihood.STRONG for name in names)
+    return named and not any(rate_name(name) == DocsLikelihood.STRONG for name in names)
 
 
 def names_vendor(text: str, label: str) -> bool:
@@ -98,8 +98,8 @@ def names_vendor(text: str, label: str) -> bool:
     return bool(joined) and (joined in "".join(words) if len(joined) > 4 else joined in words)
 
 
-def link_promise(url: str, text: str, label: str, *, is_own: bool) -> DocsLikelihood:
-    """On another's domain, "Stripe's documentation" is no promise, and a bare "Documentation" is."""
+def rate_link(url: str, text: str, label: str, *, is_own: bool) -> DocsLikelihood:
+    """Rates a link. On another's domain, "Stripe's documentation" is no sign, and a bare "Documentation" is."""
     words = " ".join(re.findall(r"[^\W_]+", _folded(text[:200])))
     strong, weak = _STRONG_LABEL.search(words), _WEAK_LABEL.search(words)
     rest = _FILLER.sub("", _WEAK_LABEL.sub("", _STRONG_LABEL.sub("", words))).strip()
@@ -110,8 +110,8 @@ def link_promise(url: str, text: str, label: str, *, is_own: bool) -> DocsLikeli
     if is_elsewhere(url):
         return said if said == DocsLikelihood.STRONG and words.count(" ") < 3 else DocsLikelihood.NONE
     if is_own or names_vendor(url, label):
-        return max(said, address_promise(url))
-    if address_promise(url) == DocsLikelihood.STRONG and _SIGNPOST_LABEL.fullmatch(words):
+        return max(said, rate_address(url))
+    if rate_address(url) == DocsLikelihood.STRONG and _SIGNPOST_LABEL.fullmatch(words):
         return DocsLikelihood.WEAK
     return said if not rest or names_vendor(rest, label) else DocsLikelihood.NONE
 

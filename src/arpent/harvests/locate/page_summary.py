@@ -10,21 +10,13 @@ from arpent.harvests.locate.languages import language_of, split_locale
 from arpent.harvests.platforms.markup import Markup
 from arpent.harvests.platforms.patterns import fingerprints
 from arpent.harvests.platforms.places import link
+from arpent.html.elements import attribute, spaced_text
+from arpent.html.shells import may_be_shell
 
 _FORUMS = ("discourse", "vanilla", "phpbb", "flarum", "nodebb", "xenforo", "statuspage")
 _MANUAL_MAKERS = (
-    "docbook",
-    "doxygen",
-    "javadoc",
-    "rustdoc",
-    "texi2",
-    "makeinfo",
-    "asciidoc",
-    "pod",
-    "mediawiki",
-    "dokuwiki",
-    "docutils",
-    "exdoc",
+    *("docbook", "doxygen", "javadoc", "rustdoc", "texi2", "makeinfo", "asciidoc", "pod", "mediawiki", "dokuwiki"),
+    *("docutils", "exdoc"),
 )
 _MANUAL_TITLE = re.compile(
     r"\b(?:docs|do[ck]umentation|manual|manuel|handbook|(?:api|language) reference|user guide|knowledge base"
@@ -52,6 +44,7 @@ class PageSummary:
     is_forum: bool
     is_manual: bool  # by its generator or its title
     has_code: bool
+    has_sales_links: bool  # to the prices, or to a demonstration
     is_shell: bool
 
     @property
@@ -59,7 +52,7 @@ class PageSummary:
         return language_of(split_locale(path_of(self.url))[0] or self.lang)
 
     def resembles(self, other: "PageSummary") -> bool:
-        """A page that is served for any address may echo that address, or the time."""
+        """Whether the two are one page. One that is served for any address may echo that address, or the time."""
         if self.url == other.url:
             return True
         if self.is_shell and other.is_shell and self.assets != other.assets:
@@ -72,20 +65,20 @@ class PageSummary:
 def summarise_page(response: Response) -> PageSummary:
     page = Markup(response)
     links: dict[str, str] = {}
-    for node in page.tree.css("a[href], area[href], frame[src]")[: limits.LINKS_PER_PAGE]:
-        if url := link(node.attributes.get("href") or node.attributes.get("src") or None, page.base):
-            image = node.css_first("img[alt]")
-            label = node.css_first("h2, h3, h4, h5, h6") or node  # a card's heading, without its blurb
-            names = label.text(separator=" ").strip(), node.attrs.get("aria-label"), node.attrs.get("title")
-            text = next(filter(None, names), "") or (image and image.attrs.get("alt")) or ""
+    for node in page.select("a[href], area[href], frame[src]")[: limits.LINKS_PER_PAGE]:
+        if url := link(node.attr("href") or node.attr("src") or None, page.base):
+            image = node.select_one("img[alt]")
+            label = node.select_one("h2, h3, h4, h5, h6") or node  # a card's heading, without its blurb
+            names = spaced_text(label), node.attr("aria-label"), node.attr("title")
+            text = next(filter(None, names), "") or (image and image.attr("alt")) or ""
             links[url] = links.get(url) or " ".join(text.split())[:200]
-    for node in page.tree.css("[onclick], [data-href]")[:_BUTTONS]:
-        moves = _MOVES.search(node.attrs.sget("onclick")[:1000])
-        if url := link(moves[1] if moves else node.attrs.get("data-href") or None, page.base):
-            links.setdefault(url, " ".join(node.text(separator=" ").split())[:200])
-    alternates = page.tree.css("link[hreflang][href], a[hreflang][href]")
+    for node in page.select("[onclick], [data-href]")[:_BUTTONS]:
+        moves = _MOVES.search(attribute(node, "onclick")[:1000])
+        if url := link(moves[1] if moves else node.attr("data-href") or None, page.base):
+            links.setdefault(url, spaced_text(node)[:200])
+    alternates = page.select("link[hreflang][href], a[hreflang][href]")
     translations = {
-        node.attrs.sget("hreflang").lower(): link(node.attrs.sget("href"), page.base) for node in alternates
+        attribute(node, "hreflang").lower(): link(attribute(node, "href"), page.base) for node in alternates
     }
     sells = any(_SELLING.search(path_of(url)) for url in links)
     titled = _MANUAL_TITLE.search(f"{page.text('title')} | {page.text('h1')}") is not None
@@ -104,7 +97,8 @@ def summarise_page(response: Response) -> PageSummary:
         is_forum=any(map(page.made_by, _FORUMS)),
         is_manual=any(map(page.made_by, _MANUAL_MAKERS)) or is_titled_manual,
         has_code=page.has("pre") and not sells,
-        is_shell=page.is_shell and len(links) < 3 and page.has("script"),
+        has_sales_links=sells,
+        is_shell=may_be_shell(len(page.visible_text.split()), len(links), has_scripts=page.has("script")),
     )
 
 

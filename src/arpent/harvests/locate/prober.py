@@ -1,144 +1,196 @@
-"""The `prober` stage: from a vendor's home page to every place that may hold its documentation."""
+"""Where to look next when a vendor's links and probes are not enough. Each step asks the site, and gives seeds."""
 
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from arpent.core.tasks import together
 from arpent.core.urls import origin_of, path_of, site_key
-from arpent.harvests.fetch.escalation import leads_in_browser
-from arpent.harvests.locate.explorer import Explorer
-from arpent.harvests.locate.hints import DocsLikelihood, address_promise, is_elsewhere, names_vendor
-from arpent.harvests.locate.leads import linked_leads, owner_of, probes, signposts
-from arpent.harvests.locate.listed_leads import listed_leads, whole_text_leads
-from arpent.harvests.locate.roots import SITE_BUILDERS, widest_root
-from arpent.harvests.models.findings import Cause, Obstacle
-from arpent.harvests.models.manifests import Listing
+from arpent.crawler.frontier import Frontier
+from arpent.crawler.sitemaps.walk import SitemapWalk
+from arpent.harvests.crawl.routes import rate_route, routes_in
+from arpent.harvests.fetch.access import MANIFEST
+from arpent.harvests.fetch.browsing import is_interstitial
+from arpent.harvests.fetch.page_cache import PageCache
+from arpent.harvests.locate.editions import wanted_edition
+from arpent.harvests.locate.hints import DocsLikelihood, is_elsewhere, names_vendor, rate_address
+from arpent.harvests.locate.languages import split_locale
+from arpent.harvests.locate.leads import EntryPage, Seed, linked_seeds
+from arpent.harvests.locate.page_summary import PageSummary
+from arpent.harvests.locate.roots import SITE_BUILDERS, Vendor, widest_root
+from arpent.harvests.locate.scope import is_under
+from arpent.harvests.locate.versions import Versions
+from arpent.harvests.models.findings import Cause, Findings, Obstacle
+from arpent.harvests.models.manifests import Ask, Listing
+from arpent.harvests.platforms import llms, llms_full
 from arpent.harvests.platforms.openapi import blind_tries
 from arpent.harvests.platforms.places import folder_of
 from arpent.harvests.platforms.registry import recognise
-from arpent.harvests.run.context import Context, Lead
-from arpent.harvests.run.faults import try_reading
+
+_LISTED_URLS = 2000
+_SITEMAP_FILES = 12
+_LISTED_PAGES = 3  # that make a folder worth a look
+_LISTED_SEEDS = 25
+_INNER_PAGES = 6
+
+Lists = list[tuple[str, Listing]]  # a site, and another host's list of its pages
 
 
-async def probe(context: Context, explorer: Explorer, home: str, named: list[Lead]) -> None:
-    async with context.trail.stage("prober"):
-        response, summary = await context.open(home)
-        obstacle = await context.access.obstacle_or_login(response, home)
-        if obstacle is None and not response.ok:
-            obstacle = Obstacle(Cause.SERVER_ERROR, home, response.outcome)
-        settled = home if obstacle else response.final_url
-        owner = context.owner = owner_of(context.owner.label, home, settled)
-        guesses = probes(owner, settled)
-        links: list[Lead] = []
-        if obstacle:
-            context.findings.doubts.append(obstacle)
-        else:
-            context.home = summary
-            links = linked_leads(summary, owner, 0)
-            links = [*await _home_as_lead(context, home, links), *links, *signposts(summary, owner)]
-        if obstacle and not response.status:
-            guesses = [
-                lead for lead in guesses if site_key(lead.url) != site_key(home) or obstacle.cause == Cause.ROBOTS
-            ]
-        listed = await listed_leads(context, origin_of(settled)) if response.status else []
-    await explorer.explore([*named, *links, *guesses, *listed], "prober")
-    async with context.trail.stage("prober"):
-        behind = await together(_behind_bare_host(context, explorer, lead) for lead in (*links, *guesses))
-    await explorer.explore((lead for leads in (*behind, _above_dead_links(context, links)) for lead in leads), "prober")
-    if not explorer.roots and not obstacle:
-        async with context.trail.stage("prober"):
-            last = await whole_text_leads(context, origin_of(settled)) + await _from_inner_pages(context, home)
-            last += _without_tls(context, guesses)
-        await explorer.explore(last, "prober")
-        if summary.is_shell and not explorer.roots:
-            context.findings.doubts.append(
-                context.access.browsing.empty_page(home, response if response.rendered else None)
-            )
-    if not explorer.roots and (more := await leads_in_browser(context, home)) is not None:
-        explorer.forget_leads()
-        await probe(context, explorer, home, [*named, *more])
-
-
-async def explore_around(context: Context, explorer: Explorer, url: str) -> None:
-    """A typed address that is a sitemap, or a page that was removed, still tells the manual's folder."""
-    response, folder = context.opened(url), folder_of(url)
-    if response is None or explorer.roots or folder == url:
-        return
-    if response.ok and path_of(url).endswith((".xml", ".xml.gz")):
-        context.lists_elsewhere[site_key(url)] = Listing(sitemaps=(url,))
-    elif response.status in (404, 410) and path_of(folder) != "/" and address_promise(folder):
-        context.findings.warnings.append(f"{url} does not exist, so its folder was tried.")
-    else:
-        return
-    await explorer.explore([Lead(folder, "typed", root=folder)], "prober")
-
-
-async def _home_as_lead(context: Context, home: str, links: list[Lead]) -> list[Lead]:
-    response, summary = await context.open(home)
-    platform = await try_reading(context.findings, response.final_url, recognise, response)
+async def home_as_seed(pages: PageCache, home: str, links: Sequence[Seed]) -> list[Seed]:
+    """Gives the home page itself, if the whole site is documentation."""
+    response, summary = await pages.open(home)
+    platform = await pages.read(response.final_url, recognise, response)
     has_own_folder = any(
-        site_key(lead.url) == site_key(summary.url) and address_promise(lead.url) == DocsLikelihood.STRONG
-        for lead in links
+        site_key(seed.url) == site_key(summary.url) and rate_address(seed.url) == DocsLikelihood.STRONG
+        for seed in links
     )
-    if address_promise(summary.url) or (platform and platform.name not in SITE_BUILDERS):
-        return [Lead(home, "home")]
+    if rate_address(summary.url) or (platform and platform.name not in SITE_BUILDERS):
+        return [Seed(home, "home")]
     is_documentation = (platform or summary.is_manual) and not has_own_folder
-    return [Lead(home, "home", root=None if platform else folder_of(summary.url))] if is_documentation else []
+    return [Seed(home, "home", root=None if platform else folder_of(summary.url))] if is_documentation else []
 
 
-async def _behind_bare_host(context: Context, explorer: Explorer, lead: Lead) -> list[Lead]:
-    """A host that exists and has no page at its root may still have a manual, or an API's description."""
-    response, origin = context.opened(lead.url), origin_of(lead.url)
+async def listed_seeds(pages: PageCache, vendor: Vendor, origin: str) -> tuple[list[Seed], Lists]:
+    """Gives the folders and hosts that a site's sitemaps and llms.txt list, and that are named like documentation."""
+    fetcher, frontier = pages.access.fetcher, Frontier(_LISTED_URLS)
+    walk = SitemapWalk(fetcher, frontier, lambda url: _is_named(vendor, url), _likeliest_files)
+    declared, fallback = _likeliest_files((await fetcher.robots(origin)).sitemaps), f"{origin}/sitemap.xml"
+    await walk.read(declared)
+    if not walk.files:
+        await walk.guess([fallback])
+    mapped = [place.url for place in frontier.changes()]
+    listed = await _named_in(pages, vendor, ask := llms.ask(f"{origin}/llms.txt"))
+    lists = [
+        (site, listing)
+        for urls, listing in ((mapped, Listing(sitemaps=(*declared, fallback))), (listed, Listing(asks=(ask,))))
+        for site in set(map(site_key, urls)) - {site_key(f"{origin}/")}
+    ]
+    return _first_pages(vendor, mapped + listed), lists
+
+
+async def whole_text_seeds(pages: PageCache, vendor: Vendor, origin: str) -> list[Seed]:
+    """Gives the same from its llms-full.txt, which can be large."""
+    return _first_pages(vendor, await _named_in(pages, vendor, llms_full.ask(f"{origin}/llms-full.txt")))
+
+
+async def behind_bare_host(pages: PageCache, vendor: Vendor, url: str) -> tuple[list[Seed], Lists]:
+    """Looks for a manual, or an API's description, on a host that exists and has no page at its root."""
+    response, origin = pages.opened(url), origin_of(url)
     is_bare = response is not None and (response.status in (401, 403, 404) or (response.ok and not response.is_html))
-    if (
-        not is_bare
-        or lead.url != f"{origin}/"
-        or any(site_key(each.root) == site_key(lead.url) for each in explorer.roots)
-    ):
-        return []
-    if any(
-        seen.get("url") == lead.url and seen["outcome"] == "catch-all" for seen in context.trail.stages["prober"].tested
-    ):
-        return []
-    tries = (f"{origin}/docs", f"{origin}/llms-full.txt", *(ask.url for ask in blind_tries(lead.url).asks))
-    return await listed_leads(context, origin) or [Lead(url, "list", DocsLikelihood.NONE) for url in tries]
+    if not is_bare or url != f"{origin}/":
+        return [], []
+    seeds, lists = await listed_seeds(pages, vendor, origin)
+    tries = (f"{origin}/docs", f"{origin}/llms-full.txt", *(ask.url for ask in blind_tries(url).asks))
+    return seeds or [Seed(each, "list", DocsLikelihood.NONE) for each in tries], lists
 
 
-def _above_dead_links(context: Context, links: list[Lead]) -> list[Lead]:
-    """A home page's link often outlives the page that it names, while the manual is still there."""
-    dead = (lead for lead in links if (response := context.opened(lead.url)) and response.status in (404, 410))
+def above_dead_links(pages: PageCache, vendor: Vendor, links: Sequence[Seed]) -> list[Seed]:
+    """Gives the folders above the home page's dead links: a link often outlives its page, but not its manual."""
+    dead = (seed for seed in links if (response := pages.opened(seed.url)) and response.status in (404, 410))
     roots = (
-        widest_root(lead.url, None, context.owner, typed=False)
-        for lead in dead
-        if lead.promise == DocsLikelihood.STRONG
+        widest_root(seed.url, None, vendor, typed=False) for seed in dead if seed.likelihood == DocsLikelihood.STRONG
     )
     return [
-        Lead(root, "link", DocsLikelihood.WEAK)
+        Seed(root, "link", DocsLikelihood.WEAK)
         for root, sure in roots
-        if sure or (site_key(root) not in context.owner.homes and names_vendor(root, context.owner.label))
+        if sure or (site_key(root) not in vendor.homes and names_vendor(root, vendor.label))
     ]
 
 
-def _without_tls(context: Context, guesses: list[Lead]) -> list[Lead]:
-    """Gives the likeliest hosts again over plain HTTP, if they have no HTTPS. A bad certificate is noted instead."""
-    leads = []
-    for lead in guesses:
-        response = context.opened(lead.url)
-        if lead.probe not in ("docs.", "doc.", "help.", "wiki.") or response is None or response.status:
+def without_tls(pages: PageCache, guesses: Sequence[Seed]) -> tuple[list[Seed], list[Obstacle]]:
+    """Gives the likeliest hosts again over plain HTTP if they have no HTTPS, and those whose certificate is bad."""
+    seeds, doubts = [], []
+    for seed in guesses:
+        response = pages.opened(seed.url)
+        if seed.probe not in ("docs.", "doc.", "help.", "wiki.") or response is None or response.status:
             continue
-        if context.access.fetcher.has_bad_certificate(response.final_url):
-            context.findings.doubts.append(Obstacle(Cause.NO_ANSWER, lead.url, response.detail))
+        if pages.access.fetcher.has_bad_certificate(response.final_url):
+            doubts.append(Obstacle(Cause.NO_ANSWER, seed.url, response.detail))
         else:
-            leads.append(replace(lead, url=lead.url.replace("https:", "http:", 1), promise=DocsLikelihood.NONE))
-    return leads
+            seeds.append(replace(seed, url=seed.url.replace("https:", "http:", 1), likelihood=DocsLikelihood.NONE))
+    return seeds, doubts
 
 
-async def _from_inner_pages(context: Context, home: str) -> list[Lead]:
-    """They may hold the only link. Or they show code, and the site is a manual that says so nowhere."""
-    summary = (await context.open(home))[1]
-    inner = [url for url in summary.links if site_key(url) == site_key(summary.url) and url != summary.url][:6]
-    pages = [summary, *(each for response, each in await together(map(context.open, inner)) if response.ok)]
-    technical = sum(page.has_code or page.is_manual for page in pages)
-    if technical * 2 > len(pages):
-        return [Lead(summary.url, "typed", root=folder_of(summary.url))]
-    linked = (lead for page in pages[1:] if not is_elsewhere(page.url) for lead in linked_leads(page, context.owner, 1))
-    return [lead for lead in linked if lead.promise == DocsLikelihood.STRONG]
+async def from_inner_pages(pages: PageCache, vendor: Vendor, home: PageSummary) -> list[Seed]:
+    """Opens a few pages behind the home page. They may hold the only link, or show that the site is itself a manual."""
+    urls = [url for url in home.links if site_key(url) == site_key(home.url) and url != home.url][:_INNER_PAGES]
+    inner = [page for response, page in await together(map(pages.open, urls)) if response.ok]
+    if 2 * sum(page.has_code or page.is_manual for page in (home, *inner)) > 1 + len(inner):
+        return [Seed(home.url, "typed", root=folder_of(home.url))]
+    linked = (seed for page in inner if not is_elsewhere(page.url) for seed in linked_seeds(page, vendor, 1))
+    return [seed for seed in linked if seed.likelihood == DocsLikelihood.STRONG]
+
+
+async def untried_in_browser(pages: PageCache, home: str, findings: Findings) -> list[Obstacle]:
+    """Gives the obstacles that a browser may pass, and that it has not been tried on."""
+    browsing = pages.access.browsing
+    if browsing.everywhere or not browsing.is_possible:
+        return []
+    is_home_closed = is_interstitial(await pages.response(home))
+
+    def is_untried(obstacle: Obstacle) -> bool:
+        is_guessed_403 = obstacle.cause == Cause.REFUSED and obstacle in findings.doubts and not is_home_closed
+        return obstacle.is_for_a_browser and not (browsing.covers(obstacle.url) or is_guessed_403)
+
+    return list(filter(is_untried, (*findings.closed_roots, *findings.doubts)))
+
+
+async def routed_seeds(pages: PageCache, home: str) -> list[Seed]:
+    """Gives the home page, if it is an application with routes that are named like documentation."""
+    routes = await asyncio.to_thread(routes_in, await pages.response(home))
+    return [Seed(home, "home")] if any(map(rate_route, routes)) else []
+
+
+async def links_to_another_version(
+    pages: PageCache, vendor: Vendor, home: PageSummary, lesson: Sequence[Seed], lang: str | None
+) -> bool:
+    """Whether the home page has left one of the lesson's places for another version of that manual."""
+    links = linked_seeds(home, vendor, 0)
+    left = [seed.url for seed in lesson if not any(_leads_to(link.url, seed) for link in links)]
+    for link in (link for link in links if _replaces(link.url, left)):
+        entry = EntryPage(link, *await pages.open(link.url), None)
+        # The link may as well be an old one, which leads on to the lesson's own version.
+        if entry.response.ok and _replaces((await wanted_edition(pages, vendor, entry, lang)).url, left):
+            return True
+    return False
+
+
+def _leads_to(url: str, seed: Seed) -> bool:
+    return is_under(url, seed.root or seed.url) and not _replaces(url, [seed.url])
+
+
+def _replaces(url: str, others: Sequence[str]) -> bool:
+    versions = Versions()
+    versions.pin(url)
+    return not all(map(versions.keeps, others))
+
+
+def _is_named(vendor: Vendor, url: str) -> bool:
+    return vendor.owns(url) and rate_address(url) > 0
+
+
+async def _named_in(pages: PageCache, vendor: Vendor, ask: Ask) -> list[str]:
+    response = await pages.access.fetcher.get(ask.url, MANIFEST)
+    listing = await pages.read(ask.url, ask.read, response) if response.ok else None
+    return [page.url for page in listing.pages if _is_named(vendor, page.url)] if listing else []
+
+
+def _first_pages(vendor: Vendor, urls: list[str]) -> list[Seed]:
+    by_root: defaultdict[str, list[str]] = defaultdict(list)
+    for url in urls:
+        root = widest_root(url, None, vendor, typed=False)[0]
+        by_root[site_key(root) + split_locale(path_of(root))[1]].append(url.partition("#")[0])
+    firsts = (min(urls, key=len) for urls in by_root.values() if len(urls) >= _LISTED_PAGES)
+    return [Seed(url, "list", rate_address(url)) for url in firsts][:_LISTED_SEEDS]
+
+
+def _likeliest_files(urls: Iterable[str]) -> list[str]:
+    """Chooses a few sitemaps by their names. A company may have thousands, and this is only a look around."""
+
+    def rank(url: str) -> int:
+        name = path_of(url).lower()
+        named = any(word in name for word in ("doc", "help", "support", "guide", "kb", "dev", "api", "manual"))
+        return 0 if named else 2 if any(word in name for word in ("blog", "post", "product", "tag", "news")) else 1
+
+    return sorted(urls, key=rank)[:_SITEMAP_FILES]

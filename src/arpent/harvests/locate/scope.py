@@ -40,7 +40,7 @@ _SEARCH = re.compile(r"/(?:search|recherche)(?:/|\.\w+)?\?")
 
 
 def is_under(url: str, root: str) -> bool:
-    """Whatever the scheme, `www.` or locale. `/docs` is under `/docs/`."""
+    """Whether an address lies under a root, whatever the scheme, `www.` or locale. `/docs` is under `/docs/`."""
     return site_key(url) == site_key(root) and _below(url, root) is not None
 
 
@@ -62,7 +62,7 @@ def as_page(link: str, root: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
+class RootScope:
     root: str
     platform: Platform | None
     neighbours: Sequence[Platform]  # of the product's other roots, which may lie inside this one

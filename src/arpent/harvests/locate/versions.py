@@ -8,7 +8,7 @@ from operator import itemgetter
 
 from arpent.core.spill_store import IN_MEMORY, Keys, SpillStore, count_shared
 from arpent.core.urls import path_of, site_key
-from arpent.harvests.locate.hints import DocsLikelihood, name_promise
+from arpent.harvests.locate.hints import DocsLikelihood, rate_name
 from arpent.harvests.locate.languages import split_locale
 
 CURRENT = ("stable", "current", "latest")
@@ -49,7 +49,7 @@ def _folders(url: str) -> Iterator[tuple[str, str, str]]:
 
 
 class Versions:
-    """One for a whole product. The first addresses seen under a folder settle which of its versions is current."""
+    """Chooses a product's versions. The first addresses seen under a folder settle which of its own is current."""
 
     def __init__(self, spill: SpillStore = IN_MEMORY) -> None:
         self._spill = spill
@@ -157,4 +157,4 @@ def _is_most(shared: int, pages: Keys[str], others: int) -> bool:
 def _is_top(above: str) -> bool:
     """Where versions usually branch: at the host's root, or in a folder named for documentation."""
     folders = above.split("/")[1:-1]
-    return not folders or name_promise(folders[-1]) == DocsLikelihood.STRONG
+    return not folders or rate_name(folders[-1]) == DocsLikelihood.STRONG

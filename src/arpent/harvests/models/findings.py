@@ -1,8 +1,10 @@
 """What stood in the way of a product's run, what became of its pages, and what is concluded from both."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import islice
 
 from arpent.core.limits import LOGGED_ADDRESSES
 from arpent.harvests.models.products import Verdict
@@ -38,6 +40,7 @@ class Obstacle:
     url: str
     detail: str = ""
     remedy: str = ""  # what would settle it, when that turns on the browser
+    by_firewall: bool = False  # the answer bears a firewall's mark, or robots.txt itself was refused
 
     @property
     def is_for_a_browser(self) -> bool:
@@ -45,8 +48,8 @@ class Obstacle:
 
     @property
     def is_bare_refusal(self) -> bool:
-        """With no firewall's name before its status. That is also how a bucket says "no such file"."""
-        return self.cause == Cause.REFUSED and self.detail.startswith("HTTP")
+        """Whether it is a refusal with no sign of a firewall. That is also how a bucket says "no such file"."""
+        return self.cause == Cause.REFUSED and not self.by_firewall
 
     @property
     def is_block(self) -> bool:
@@ -58,10 +61,11 @@ class Conclusion:
     verdict: Verdict
     reason: str
     message: str
+    obstacle: Obstacle | None = None  # the one that its message describes
 
 
 @dataclass(slots=True)
-class Tally:
+class PageCounts:
     """What became of the pages of one root, or of all."""
 
     saved: int = 0
@@ -84,15 +88,15 @@ class Tally:
         self.unseen[obstacle.cause] += pages
         self.examples.setdefault(obstacle.cause, obstacle)
 
-    def add(self, other: "Tally") -> None:
-        for name in ("saved", "useful", "listed", "listed_gone", "listed_seen", "cut_pages"):
-            setattr(self, name, getattr(self, name) + getattr(other, name))
-        self.unseen += other.unseen
-        self.cut_manifest = self.cut_manifest or other.cut_manifest
-        self.broken_list = self.broken_list or other.broken_list
-        for url, cause in other.faults.items():
-            self.note(url, cause)
-        self.examples = other.examples | self.examples
+    def __add__(self, other: "PageCounts") -> "PageCounts":
+        summed = ("saved", "useful", "listed", "listed_gone", "listed_seen", "unseen", "cut_pages")
+        return PageCounts(
+            **{name: getattr(self, name) + getattr(other, name) for name in summed},
+            examples=other.examples | self.examples,
+            cut_manifest=self.cut_manifest or other.cut_manifest,
+            broken_list=self.broken_list or other.broken_list,
+            faults=dict(islice((self.faults | other.faults).items(), LOGGED_ADDRESSES)),
+        )
 
     @property
     def coverage(self) -> float:
@@ -101,14 +105,14 @@ class Tally:
         return min(self.listed_seen / listed if listed else 1.0, self.saved / known if known else 0.0)
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Findings:
     """All that a verdict rests on."""
 
-    tally: Tally = field(default_factory=Tally)
-    kept: Tally = field(default_factory=Tally)  # the stored pages that were not read, as its `unseen`
-    closed_roots: list[Obstacle] = field(default_factory=list)  # places that a link or the user named
-    doubts: list[Obstacle] = field(default_factory=list)  # the home page, and guesses that looked right
+    counts: PageCounts = field(default_factory=PageCounts)
+    kept: PageCounts = field(default_factory=PageCounts)  # the stored pages that were not read, as its `unseen`
+    closed_roots: Sequence[Obstacle] = ()  # places that a link or the user named
+    doubts: Sequence[Obstacle] = ()  # the home page, and guesses that looked right
     no_domain: Conclusion | None = None
     is_place: bool = False
     checked: int = 0  # addresses
@@ -116,11 +120,21 @@ class Findings:
     has_unread_list: bool = False  # a manifest fails or breaks off, so what it does not name may still exist
     out_of_time: float | None = None  # the budget in seconds, once it is spent
     recovered: bool = False  # by the agent
-    is_guess: bool = False  # Wikidata did not answer, so the domain is a guess
-    warnings: list[str] = field(default_factory=list)
+    warnings: Sequence[str] = ()
+
+    def plus(self, other: "Findings") -> "Findings":
+        """Adds the obstacles, the warnings and the limits that a later step met."""
+        return replace(
+            self,
+            closed_roots=(*self.closed_roots, *other.closed_roots),
+            doubts=(*self.doubts, *other.doubts),
+            warnings=(*self.warnings, *other.warnings),
+            capped=self.capped or other.capped,
+            has_unread_list=self.has_unread_list or other.has_unread_list,
+        )
 
     @property
     def coverage(self) -> float:
-        """The tally's own, unless more of the stored pages were left unread."""
-        saved = self.tally.saved
-        return min(self.tally.coverage, saved / (saved + self.kept.unseen.total()) if saved else 0.0)
+        """The share of the known pages that was read, which is lower if more stored pages were left unread."""
+        saved = self.counts.saved
+        return min(self.counts.coverage, saved / (saved + self.kept.unseen.total()) if saved else 0.0)

@@ -4,6 +4,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from arpent.core.errors import InputError, StorageError
+from arpent.core.messages import Message
 from arpent.core.redaction import redact_all
 from arpent.db.database import Database, DatabaseAway
 from arpent.db.holding import current_job
@@ -12,11 +13,11 @@ from arpent.harvests.options import ResolveOptions
 from arpent.harvests.output.folders import count_pages, prepare_output, write_folder, write_list, write_status
 from arpent.harvests.store.documents import read_documents
 from arpent.harvests.store.identities import place_from_lesson, product_of
-from arpent.harvests.store.products import Harvest, Standing, finish_harvest, replaces_earlier
+from arpent.harvests.store.products import CurrentHarvest, Harvest, finish_harvest, replaces_earlier
 
 
 def deliver(harvest: Harvest, key: str, options: ResolveOptions, result: Resolution) -> Resolution:
-    """A command stops at a folder that it cannot write, and goes on later. A job stores its harvest all the same."""
+    """Writes the folder and ends the run. If it cannot write, a command stops, and a job stores its harvest."""
     if result.verdict.is_success:
         place_from_lesson(harvest)
     _, product = product_of(harvest)
@@ -28,13 +29,16 @@ def deliver(harvest: Harvest, key: str, options: ResolveOptions, result: Resolut
         except (StorageError, InputError) as error:
             if current_job.get() is None or isinstance(error, DatabaseAway):
                 raise
-            warning = f"The harvest is stored, and `arpent docs export` writes it. This worker could not: {error}"
+            warning = Message(
+                "The harvest is stored, and `arpent docs export` writes it. This worker could not: {why}",
+                why=error.message,
+            )
             result = replace(result, warnings=(*result.warnings, warning))
     finish_harvest(harvest, result, options)
     return result
 
 
-def export_product(database: Database, product: Standing, folder: Path, *, llms_full: bool) -> Resolution:
+def export_product(database: Database, product: CurrentHarvest, folder: Path, *, llms_full: bool) -> Resolution:
     """The pages that stand, with the result of the run that saved them; with none, the latest result alone."""
     result = replace(product.result, folder=str(folder))
     if product.harvest_id is not None:

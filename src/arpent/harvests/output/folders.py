@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from arpent.core.errors import InputError, StorageError
 from arpent.core.files import expanded, replacing
+from arpent.core.messages import Flag, Message, sentences
 from arpent.core.spill_store import Queue
 from arpent.db.spill_store import DiskSpillStore
 from arpent.harvests.models.products import Resolution, SavedPage, Target
@@ -42,8 +43,9 @@ def prepare_output(out: Path, products: Iterable[Target]) -> Path:
         for product in products:
             _check(out / product.key, product)
     except OSError as error:
-        cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
-        raise StorageError(f"The folder {out} cannot be written: {cause}. Give another with --out.") from None
+        cause = Message("it is a file") if isinstance(error, FileExistsError) else error.strerror
+        message = Message("The folder {path} cannot be written: {cause}.", path=str(out), cause=cause)
+        raise StorageError(sentences(message, Message("Give another with {option}.", option=Flag("out")))) from None
     return out
 
 
@@ -68,7 +70,10 @@ def write_folder(folder: Path, result: Resolution, pages: Iterable[SavedPage], *
     with _reported(folder), _made(folder), drafting(folder) as draft, DiskSpillStore() as spill:
         wanted = [CONTENTS, FULL] if llms_full or (is_taken(folder / FULL) and may_write(folder / FULL)) else [CONTENTS]
         users = [name for name in wanted if not may_write(folder / name)]
-        warnings = (f"{folder / name} was not written by arpent, so it is left as it is." for name in users)
+        warnings = (
+            Message("{path} was not written by arpent, so it is left as it is.", path=str(folder / name))
+            for name in users
+        )
         result = replace(result, warnings=tuple(dict.fromkeys((*result.warnings, *warnings))))
         draft.new_file(STATUS).write_bytes(_status(result))
         if FULL in wanted and FULL not in users:
@@ -109,7 +114,7 @@ def write_list(folder: Path, result: Resolution, pages: Iterable[SavedPage]) -> 
     """The pages' addresses alone. Beside an earlier harvest they get a file of their own, and nothing else changes."""
     path = folder / (LIST if count_pages(folder) else INDEX)
     if not may_write(path):
-        raise InputError(f"{path} was not written by arpent, and would be replaced. Move it, or give another --out.")
+        raise _in_the_way(Message("{path} was not written by arpent, and would be replaced.", path=str(path)))
     if path.name == INDEX:
         write_status(folder, result)
     with replacing(path) as file:
@@ -126,9 +131,8 @@ def clear_folder(folder: Path, product: Target) -> None:
         for name in (LIST, CONTENTS, FULL, STATUS):
             _delete_own(folder, name)
     except OSError as error:
-        raise StorageError(
-            f"The files in {folder} cannot be deleted: {error.strerror}. Make it writable, or move it, then try again."
-        ) from None
+        message = Message("The files in {path} cannot be deleted: {cause}.", path=str(folder), cause=error.strerror)
+        raise StorageError(sentences(message, Message("Make it writable, or move it, then try again."))) from None
     with suppress(OSError):
         (folder / MADE).rmdir()
     try:
@@ -140,9 +144,13 @@ def clear_folder(folder: Path, product: Target) -> None:
 
 def _check(folder: Path, product: Target) -> None:
     if is_taken(folder) and not is_harvest(folder):
-        raise InputError(f"{folder} exists, and is not a harvest that arpent made. Move it, or give another --out.")
+        raise _in_the_way(Message("{path} exists, and is not a harvest that arpent made.", path=str(folder)))
     if holds_another(folder, product):
-        raise InputError(f"{folder} holds the harvest of another product. Move it, or give another --out.")
+        raise _in_the_way(Message("{path} holds the harvest of another product.", path=str(folder)))
+
+
+def _in_the_way(message: Message) -> InputError:
+    return InputError(sentences(message, Message("Move it, or give another {option}.", option=Flag("out"))))
 
 
 def _delete_own(folder: Path, name: str) -> None:
@@ -186,7 +194,8 @@ def _reported(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise StorageError(
-            f"{folder} cannot be written: {error.strerror}. An earlier harvest there is kept. Free some space, "
-            "or give another --out."
-        ) from None
+        message = Message("{path} cannot be written: {cause}.", path=str(folder), cause=error.strerror)
+        way_out = Message(
+            "An earlier harvest there is kept. Free some space, or give another {option}.", option=Flag("out")
+        )
+        raise StorageError(sentences(message, way_out)) from None

@@ -11,10 +11,10 @@ from hashlib import sha256
 
 from arpent.core import limits
 from arpent.core.errors import BusyError, NotFoundError
+from arpent.core.messages import Flag, Message, Plural
 from arpent.core.progress import Progress
 from arpent.core.settings import Settings
 from arpent.core.tasks import together
-from arpent.core.text import counted
 from arpent.crawler.parsers import Parsers
 from arpent.db.database import Database
 from arpent.db.holding import holding
@@ -23,14 +23,14 @@ from arpent.harvests.crawl.reading import read_response
 from arpent.harvests.models.products import Resolution, Target, Verdict
 from arpent.harvests.options import ResolveOptions
 from arpent.harvests.run.product import Batch, resolve_product
-from arpent.harvests.store.batches import end_batch, open_batch
 from arpent.harvests.store.products import results_of_run
+from arpent.harvests.store.runs import end_batch, open_batch
 from arpent.harvests.vendor.identity import OtherProductError, current
 from arpent.http.browser.chromium import Chromium
 
 _WIKIDATA_AT_ONCE = 3  # its own limit
 
-ProductRun = Callable[[Batch, Target], Awaitable[Resolution]]
+_Run = Callable[[Batch, Target], Awaitable[Resolution]]
 
 
 async def resolve_batch(
@@ -43,19 +43,24 @@ async def resolve_batch(
     on_progress: Callable[[str, Progress], None],
     on_result: Callable[[Resolution], None],
 ) -> list[Resolution]:
-    """`on_result` is called as each product ends; the list is in the order of the targets.
+    """Harvests the targets, and gives their results in order. `on_result` is called as each product ends.
 
     `asked` is what was typed, which stays the same when a name has since turned out to be another product.
     """
     key = _key(asked, options)
-    subject = targets[0].product if len(targets) == 1 else "the same products"
+    subject = targets[0].product if len(targets) == 1 else Message("the same products")
     since = datetime.now(UTC) - limits.RESUMABLE
     async with holding(database, f"batch:{organisation}:{key}", subject) as lease:
         run, resumed = await run_shielded(open_batch, lease, organisation, key, None if options.fresh else since)
         results = await run_shielded(results_of_run, database, run)
         if resumed:
-            ended = f"{len(results):,} of {counted(len(targets), 'product')} had ended"
-            on_progress("", Progress("", notice=f"Resuming the interrupted run: {ended}. --fresh starts over."))
+            notice = Message(
+                "Resuming the interrupted run: {ended} of {products} had ended. {option} starts over.",
+                ended=len(results),
+                products=Plural("{count} product|{count} products", count=len(targets)),
+                option=Flag("fresh"),
+            )
+            on_progress("", Progress("", notice=notice))
         for target in targets:
             if target.key in results:
                 on_result(results[target.key])
@@ -90,7 +95,7 @@ async def resolve_batch(
     return [results[key] for key in dict.fromkeys(keys.get(target) for target in targets) if key in results]
 
 
-async def on_its_product(batch: Batch, target: Target, run: ProductRun) -> Resolution:
+async def on_its_product(batch: Batch, target: Target, run: _Run) -> Resolution:
     """Runs on the target's product, and again on another if its name turns out to lead there."""
     while True:
         target = await run_shielded(current, batch.database, batch.organisation, target, batch.options)
@@ -103,7 +108,7 @@ async def on_its_product(batch: Batch, target: Target, run: ProductRun) -> Resol
 
 
 def already_running(target: Target, error: BusyError) -> Resolution:
-    result = Resolution(target.product, Verdict.INCONCLUSIVE, "already_running", str(error))
+    result = Resolution(target.product, Verdict.INCONCLUSIVE, "already_running", error.message)
     return replace(result, key=target.key, place=target.place, lang=target.lang or None)
 
 
@@ -111,7 +116,7 @@ def already_running(target: Target, error: BusyError) -> Resolution:
 async def shared_by_products(
     database: Database, organisation: int, settings: Settings, options: ResolveOptions, run: str
 ) -> AsyncIterator[Batch]:
-    """A worker keeps one for all its jobs, and replaces what is not costly to start for each."""
+    """Starts the parsers and the browser that products share. A worker keeps them for all its jobs."""
     async with Parsers(read_response) as parsers, Chromium(settings.browser) as chromium:
         wikidata_turn = asyncio.Semaphore(_WIKIDATA_AT_ONCE)
         yield Batch(database, organisation, settings, options, parsers, chromium, wikidata_turn, run)

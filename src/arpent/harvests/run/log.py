@@ -13,8 +13,8 @@ from arpent.db.threads import run_shielded
 from arpent.harvests.fetch.access import Access
 from arpent.harvests.models.findings import Conclusion
 from arpent.harvests.models.products import LogLine
-from arpent.harvests.store.log import save_log
 from arpent.harvests.store.products import Harvest
+from arpent.harvests.store.runs import save_log
 
 
 @dataclass(slots=True)

@@ -1,8 +1,9 @@
 """Merges a run with the product's stored pages. A page is removed only on proof, and one that was not read stays."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, MutableMapping, Sequence
+from collections.abc import Hashable, Iterator, MutableMapping
 from dataclasses import replace
+from itertools import chain
 
 from arpent.core.spill_store import Keys
 from arpent.core.tasks import sharing_the_loop
@@ -13,19 +14,19 @@ from arpent.harvests.crawl.page_writer import saved_page
 from arpent.harvests.crawl.root_crawl import RootCrawl
 from arpent.harvests.crawl.visits import Visit
 from arpent.harvests.locate.explorer import Explorer
+from arpent.harvests.locate.roots import Vendor
 from arpent.harvests.locate.scope import is_under
 from arpent.harvests.models.documents import Document
-from arpent.harvests.models.findings import Cause, Obstacle, Tally
+from arpent.harvests.models.findings import Cause, Findings, Obstacle, PageCounts
 from arpent.harvests.models.manifests import ListedPage
 from arpent.harvests.models.products import Resolution
 from arpent.harvests.platforms.registry import twin_key
-from arpent.harvests.run.context import Context
-from arpent.harvests.run.ledger import PageSummary, summarise
-from arpent.harvests.run.moves import moved_roots
-from arpent.harvests.run.recheck import Recheck
+from arpent.harvests.run.history import PageDigest, digest_page
+from arpent.harvests.run.recheck import Recheck, moved_roots
+from arpent.harvests.run.services import Services
 from arpent.harvests.run.verdicts import describe
-from arpent.harvests.store.documents import copy_documents
-from arpent.harvests.store.refreshes import Earlier
+from arpent.harvests.store.documents import copy_documents, move_documents
+from arpent.harvests.store.refreshes import EarlierHarvest
 
 # How many pages must turn to one answer before it is taken for the site's, and not for each page's own.
 _MANY_TEXTS = 3
@@ -33,75 +34,92 @@ _MANY_DEPARTURES = 5  # a few pages are often merged into one, or deleted togeth
 _NOT_FOUND = "not found"
 
 
-class Merge:
+class HarvestMerge:
     """`ask_again` makes the requests, and may be cut short at any point. `settle` then judges what was seen."""
 
-    def __init__(self, context: Context, explorer: Explorer, earlier: Earlier | None) -> None:
-        self.tally = Tally()  # the pages that it saved, less those that it took back
-        self._context, self._explorer, self._earlier = context, explorer, earlier
-        self._writer, self._ledger = explorer.writer, explorer.writer.ledger
-        self._earlier_roots = earlier.result.doc_roots if earlier and self._ledger.size else ()
-        self._removed: Keys[str] = context.spill.keys()
-        self._kept: Keys[str] = context.spill.keys()
+    def __init__(self, services: Services, explorer: Explorer, earlier: EarlierHarvest | None) -> None:
+        self._counts = PageCounts()  # the pages that it saved, less those that it took back
+        self._unread = PageCounts()  # the stored pages that it kept
+        self._services, self._explorer, self._earlier = services, explorer, earlier
+        self._writer, self._history = explorer.writer, explorer.writer.history
+        self._earlier_roots = earlier.result.doc_roots if earlier and self._history.size else ()
+        self._removed: Keys[str] = services.spill.keys()
+        self._kept: Keys[str] = services.spill.keys()
         self._moved: list[str] = []
-        self._is_ok = False
-        self._alike: MutableMapping[str, set[Hashable]] = context.spill.mapping()  # the pages, by their answer
+        self._is_ok = self._capped = self._has_unread_list = False
+        self._alike: MutableMapping[str, set[Hashable]] = services.spill.mapping()  # the pages, by their answer
         self._answering: Counter[str] = Counter()  # by site: listed texts whose address answers, less those that 404
 
-    async def ask_again(self, *, is_ok: bool) -> None:
-        """`is_ok` says whether the pages that the run found make a whole manual."""
-        context, ledger, self._is_ok = self._context, self._ledger, is_ok
-        is_sample = not context.options.refresh and ledger.size > context.options.max_pages
-        if not ledger.size or (is_sample and context.findings.capped):
+    async def ask_again(self, vendor: Vendor, *, is_ok: bool) -> None:
+        """Asks for the stored pages that the run did not reach. `is_ok` says that it found a whole manual."""
+        services, history, self._is_ok = self._services, self._history, is_ok
+        is_sample = not services.options.refresh and history.size > services.options.max_pages
+        if not history.size or (is_sample and self._explorer.findings.capped):
             return
-        async with context.trail.stage("crawl"):
+        async with services.log.stage("crawl"):
             if is_ok:
                 current = [root.root for root in self._explorer.roots if root.size]
-                self._moved = await moved_roots(context, ledger, self._earlier_roots, current)
-            urls = await run_shielded(context.spill.queue, filter(self._needs_asking, ledger.absent()))
-            while is_sample and len(urls) > context.options.max_pages - self._writer.count:
+                self._moved = await moved_roots(services, vendor, history, self._earlier_roots, current)
+            urls = await run_shielded(services.spill.queue, filter(self._needs_asking, history.absent()))
+            while is_sample and len(urls) > services.options.max_pages - self._writer.count:
                 urls.popleft()
-                context.findings.capped = True
-            await Recheck(context, self._writer).run(urls)
+                self._capped = True
+            await Recheck(services, self._writer).run(urls)
 
     async def settle(self) -> None:
         """Leave in the new harvest every page that must stand."""
-        ledger, spill = self._ledger, self._context.spill
-        if not ledger.size:
+        history, spill = self._history, self._services.spill
+        if not history.size:
             return
+        self._has_unread_list = self._explorer.findings.has_unread_list
         await run_shielded(self._count_answers)
         doubted = await run_shielded(spill.keys, self._doubted())
         await self._take_back(doubted)
-        added = await run_shielded(lambda: sum(1 for _ in ledger.added()))
-        other_edition = await run_shielded(spill.keys, filter(self._is_other_edition, ledger.absent()))
+        added = await run_shielded(lambda: sum(1 for _ in history.added()))
+        other_edition = await run_shielded(spill.keys, filter(self._is_other_edition, history.absent()))
         is_superseded = self._is_ok and 2 * added >= len(other_edition)
-        fetched = (page.title for page in ledger.read.values() if page.sources) if self._is_ok else ()
+        fetched = (page.title for page in history.read.values() if page.sources) if self._is_ok else ()
         titles = await run_shielded(spill.keys, fetched)
-        async for url in sharing_the_loop(await run_shielded(spill.queue, ledger.absent())):
-            if url in self._kept or url in ledger.read:
+        async for url in sharing_the_loop(await run_shielded(spill.queue, history.absent())):
+            if url in self._kept or url in history.read:
                 continue
-            is_repeated = is_whole_text(ListedPage(url)) and ledger.stored[url].title in titles
+            is_repeated = is_whole_text(ListedPage(url)) and history.stored[url].title in titles
             if obstacle := self._judge(url, is_replaced=is_repeated or (is_superseded and url in other_edition)):
                 self._keep(url, obstacle)
-            elif url not in ledger.read:
+            elif url not in history.read:
                 self._removed.add(url)
             if self._writer.is_due:
                 await self._writer.commit()
         if self._is_something_else():
-            await self._take_back(spill.keys(ledger.added()))
+            await self._take_back(spill.keys(history.added()))
         await self._writer.commit()
+        if self._kept:
+            await run_shielded(self._copy_kept)
+
+    def _copy_kept(self) -> None:
+        """Copies the kept pages, and puts all pages in their earlier order, so that an outage moves none of them."""
         assert self._earlier and self._earlier.harvest_id
-        await run_shielded(
-            copy_documents, self._context.harvest, self._earlier.harvest_id, self._kept, self._writer.end
+        history, writer, spill = self._history, self._writer, self._services.spill
+        order = spill.queue(enumerate(chain(history.stored, history.added()), writer.end))
+        kept = spill.mapping()
+        kept.update((url, at) for at, url in order if url in self._kept)
+        copy_documents(writer.harvest, self._earlier.harvest_id, kept)
+        read = ((at, url) for at, url in order if url in history.read and url not in kept)
+        move_documents(writer.harvest, ((writer.find(url).position, at) for at, url in read))
+
+    def added_to(self, found: Findings) -> Findings:
+        """The search's findings, with the pages that the merge saved and kept."""
+        return replace(
+            found, counts=found.counts + self._counts, kept=self._unread, capped=found.capped or self._capped
         )
 
     def complete(self, result: Resolution) -> Resolution:
         """The result, with the pages that were kept, added, changed and removed."""
-        ledger, is_refresh = self._ledger, self._context.options.refresh
-        if not (self._earlier and ledger.size):
+        history, is_refresh = self._history, self._services.options.refresh
+        if not (self._earlier and history.size):
             return replace(result, refreshed=is_refresh)
         before = self._earlier.result
-        changed = (url for url, page in ledger.read.items() if ledger.stored.get(url, page).digest != page.digest)
+        changed = (url for url, page in history.read.items() if history.stored.get(url, page).digest != page.digest)
         return replace(
             result,
             refreshed=is_refresh,
@@ -109,20 +127,20 @@ class Merge:
             pages_kept=len(self._kept),
             doc_roots=tuple(filter(self._has_pages, dict.fromkeys(result.doc_roots + before.doc_roots))),
             platform=result.platform if result.doc_roots else before.platform,
-            added=tuple(sorted(ledger.added())),
+            added=tuple(sorted(history.added())),
             changed=tuple(sorted(changed)),
             removed=tuple(sorted(self._removed)),
         )
 
     def _has_pages(self, root: str) -> bool:
         is_harvested = self._writer.count > 0 and any(each.root == root for each in self._explorer.roots)
-        standing = (url for url in self._ledger.stored if url not in self._removed)
+        standing = (url for url in self._history.stored if url not in self._removed)
         return is_harvested or (root not in self._moved and any(is_under(url, root) for url in standing))
 
     def _needs_asking(self, url: str) -> bool:
         if self._has_moved(url) or self._is_saved_at_another_address(url):
             return False
-        visit, sources = self._ledger.visits.get(url), self._ledger.stored[url].sources
+        visit, sources = self._history.visits.get(url), self._history.stored[url].sources
         # A link leads to the page's own address, and its text may be in a twin that no list names any more.
         return visit is None or (visit.read.document is None and not set(sources or ()) <= {url, *visit.sources})
 
@@ -144,9 +162,9 @@ class Merge:
         return not self._explorer.versions.keeps(url) or (crawl is not None and not crawl.scope.languages.keeps(url))
 
     def _count_answers(self) -> None:
-        ledger = self._ledger
-        for url, before in ledger.stored.items():
-            now, visit = ledger.read.get(url), ledger.visits.get(url)
+        history = self._history
+        for url, before in history.stored.items():
+            now, visit = history.read.get(url), history.visits.get(url)
             self._count(f"title {before.title}", before.body)
             if not before.sources and (now or visit):
                 answers = bool(now.sources) if now else bool(visit and visit.read.document)
@@ -155,7 +173,7 @@ class Merge:
                 if departure := self._departure(url, visit):
                     self._count(departure, url)
                     continue
-                now = _summary_of(visit)
+                now = _digest_of(visit)
             if now and now.body != before.body:
                 self._count(now.body.hex(), before.body)
                 self._count(now.wording.hex(), before.body)
@@ -166,9 +184,9 @@ class Merge:
 
     def _is_common(self, answer: str, many: int) -> bool:
         count = len(self._alike.get(answer, ()))
-        return count >= many or (count > 1 and 2 * count > self._ledger.size)
+        return count >= many or (count > 1 and 2 * count > self._history.size)
 
-    def _is_common_text(self, page: PageSummary) -> bool:
+    def _is_common_text(self, page: PageDigest) -> bool:
         return any(self._is_common(digest.hex(), _MANY_TEXTS) for digest in (page.body, page.wording))
 
     def _departure(self, url: str, visit: Visit) -> str | None:
@@ -182,24 +200,24 @@ class Merge:
 
     def _doubted(self) -> Iterator[str]:
         """The pages that the crawl saved, and whose text is not to be believed."""
-        ledger = self._ledger
-        notices = self._context.spill.keys(
+        history = self._history
+        notices = self._services.spill.keys(
             visit.redirect
-            for url, visit in ledger.visits.items()
+            for url, visit in history.visits.items()
             if visit.redirect and self._is_common(self._departure(url, visit) or "", _MANY_DEPARTURES)
             if not (visit.is_permanent and self._is_ok)
         )
-        for url, now in ledger.read.items():
-            if url not in ledger.stored:
+        for url, now in history.read.items():
+            if url not in history.stored:
                 if self._is_common_text(now) or url in notices:
                     yield url
-            elif obstacle := self._doubt(url, now, ledger.visits.get(url)):
+            elif obstacle := self._doubt(url, now, history.visits.get(url)):
                 self._keep(url, obstacle)
                 yield url
 
-    def _doubt(self, url: str, now: PageSummary, visit: Visit | None) -> Obstacle | None:
+    def _doubt(self, url: str, now: PageDigest, visit: Visit | None) -> Obstacle | None:
         """Why a stored page's new text must not replace the earlier one."""
-        before = self._ledger.stored[url]
+        before = self._history.stored[url]
         if now.digest == before.digest:
             return None
         if visit and visit.cut:
@@ -214,7 +232,7 @@ class Merge:
         """Why a page that the crawl did not save must be kept. With no reason, it is saved now or else removed."""
         if self._has_moved(url) or self._is_saved_at_another_address(url):
             return None
-        visit = self._ledger.visits.get(url)
+        visit = self._history.visits.get(url)
         if visit is None or visit.obstacle:
             return visit.obstacle if visit else Obstacle(Cause.NOT_ASKED, url)
         departure, document = self._departure(url, visit), visit.read.document
@@ -225,7 +243,7 @@ class Merge:
             return Obstacle(Cause.REDIRECTED, url, visit.redirect) if is_doubtful else None
         if visit.is_gone:
             return Obstacle(Cause.LIST_UNREAD, url) if self._may_never_have_answered(url) else None
-        if document is None or (now := _summary_of(visit)) is None:
+        if document is None or (now := _digest_of(visit)) is None:
             is_file = 200 <= visit.status < 300
             return Obstacle(Cause.NOT_A_PAGE, url) if is_file else Obstacle(Cause.REFUSED, url, f"HTTP {visit.status}")
         if obstacle := self._doubt(url, now, visit):
@@ -238,65 +256,62 @@ class Merge:
 
     def _follow(self, url: str, visit: Visit) -> bool:
         """Whether the redirect shows that the page has left its address. Its new address is saved, if it was not."""
-        document, now = visit.read.document, _summary_of(visit)
+        document, now = visit.read.document, _digest_of(visit)
         if document is None or now is None:
             return visit.is_permanent and visit.is_gone
         is_same_page = twin_key(document.url) == twin_key(url) or self._is_same_page(url, now)
         if not (visit.is_permanent or is_same_page) or now.is_empty or self._is_common_text(now):
             return False
-        if document.url in self._ledger.read or document.url in self._ledger.stored:
+        if document.url in self._history.read or document.url in self._history.stored:
             return True
         crawl = self._crawl_of(document.url)
-        in_manual = crawl.scope.holds(document.url) if crawl else _is_under_any(document.url, self._earlier_roots)
+        was_in_manual = any(is_under(document.url, root) for root in self._earlier_roots)
+        in_manual = crawl.scope.holds(document.url) if crawl else was_in_manual
         if in_manual:
             self._save(visit, document)
         return in_manual
 
-    def _is_same_page(self, url: str, now: PageSummary) -> bool:
-        before = self._ledger.stored[url]
+    def _is_same_page(self, url: str, now: PageDigest) -> bool:
+        before = self._history.stored[url]
         return now.body == before.body or (now.title == before.title and not self._shares_its_title(url))
 
     def _shares_its_title(self, url: str) -> bool:
         """Some sites give one title to all their pages."""
-        return len(self._alike.get(f"title {self._ledger.stored[url].title}", ())) > 1
+        return len(self._alike.get(f"title {self._history.stored[url].title}", ())) > 1
 
     def _may_never_have_answered(self, url: str) -> bool:
         """A list may hold the text of pages whose own addresses answer 404. While it is unread, a 404 is no news."""
-        sources = self._ledger.stored[url].sources
+        sources = self._history.stored[url].sources
         if sources or "#" in url or self._answering[site_key(url)] >= 0:
             return False
-        return self._context.findings.has_unread_list or (sources is not None and self._crawl_of(url) is None)
+        return self._has_unread_list or (sources is not None and self._crawl_of(url) is None)
 
     def _is_something_else(self) -> bool:
         """A few pages, none of which was known, such as those of a parked domain."""
-        read = len(self._ledger.read)
-        return not self._is_ok and read < len(self._kept) and read == sum(1 for _ in self._ledger.added())
+        read = len(self._history.read)
+        return not self._is_ok and read < len(self._kept) and read == sum(1 for _ in self._history.added())
 
     def _save(self, visit: Visit, document: Document) -> bool:
         crawl = self._crawl_of(document.url) if "#" not in document.url else None
         identities = [visit.read.digest, *(crawl.identities(document) if crawl else [document.url])]
-        if shelved := self._writer.put(document, identities, visit.sources):
-            self.tally.saved += 1
-            self.tally.useful += shelved.useful
-            self.tally.cut_pages += visit.cut
-        return shelved is not None
+        if written := self._writer.put(document, identities, visit.sources):
+            self._counts.saved += 1
+            self._counts.useful += written.useful
+            self._counts.cut_pages += visit.cut
+        return written is not None
 
     def _keep(self, url: str, obstacle: Obstacle) -> None:
         self._kept.add(url)
-        self._context.findings.kept.miss(obstacle)
-        self.tally.note(url, describe(obstacle))
+        self._unread.miss(obstacle)
+        self._counts.note(url, describe(obstacle))
 
     async def _take_back(self, urls: Keys[str]) -> None:
-        pages = self._context.spill.queue(map(self._writer.find, urls))
-        self.tally.saved -= len(pages)
-        self.tally.useful -= sum(page.useful for page in pages)
+        pages = self._services.spill.queue(map(self._writer.find, urls))
+        self._counts.saved -= len(pages)
+        self._counts.useful -= sum(page.useful for page in pages)
         await self._writer.take_back(pages)
 
 
-def _summary_of(visit: Visit) -> PageSummary | None:
+def _digest_of(visit: Visit) -> PageDigest | None:
     document = visit.read.document
-    return summarise(saved_page(document, document.url), visit.sources) if document else None
-
-
-def _is_under_any(url: str, roots: Sequence[str]) -> bool:
-    return any(is_under(url, root) for root in roots)
+    return digest_page(saved_page(document, document.url), visit.sources) if document else None

@@ -4,7 +4,9 @@ import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
+from arpent.core import limits
 from arpent.core.progress import Progress
 from arpent.core.settings import Settings
 from arpent.core.spill_store import SpillStore
@@ -15,28 +17,28 @@ from arpent.db.holding import holding
 from arpent.db.spill_store import DiskSpillStore
 from arpent.db.threads import run_shielded
 from arpent.harvests.agent.budget import BatchTokens
+from arpent.harvests.crawl.page_writer import PageWriter
 from arpent.harvests.fetch.access import Access
 from arpent.harvests.fetch.browsing import is_interstitial
+from arpent.harvests.fetch.page_cache import PageCache
 from arpent.harvests.fetch.revalidation import Revalidation
-from arpent.harvests.lessons.memory import recall, typed_domain
-from arpent.harvests.locate.roots import Owner
 from arpent.harvests.models.products import Resolution, Target
 from arpent.harvests.options import ResolveOptions
 from arpent.harvests.output.delivery import deliver
-from arpent.harvests.run.context import Context
-from arpent.harvests.run.ledger import Ledger
+from arpent.harvests.run.history import PageHistory
+from arpent.harvests.run.lessons import recall, typed_domain
 from arpent.harvests.run.log import RunLog
-from arpent.harvests.run.refreshing import repeated_options
-from arpent.harvests.run.steps import Steps
+from arpent.harvests.run.services import Services
+from arpent.harvests.run.steps import ProductRun
 from arpent.harvests.store.documents import read_sourced
 from arpent.harvests.store.products import product_claim, start_harvest
-from arpent.harvests.store.refreshes import find_earlier
+from arpent.harvests.store.refreshes import EarlierHarvest, find_earlier
 from arpent.harvests.store.responses import read_headers
-from arpent.harvests.vendor.targets import vendor_label
 from arpent.http.browser.chromium import Chromium
 from arpent.http.browser.renderer import Renderer
 from arpent.http.config import fetch_config
 from arpent.http.fetcher import Fetcher
+from arpent.search.words import language_code
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +69,10 @@ async def _resolve(
         harvest = await run_shielded(start_harvest, lease, batch.organisation, target, batch.run)
         earlier = await run_shielded(find_earlier, harvest)
         options = repeated_options(options, earlier) if options.refresh else options
-        memory = await run_shielded(recall, batch.database, batch.organisation, target)
-        memory = replace(memory, vendor=None) if options.fresh else memory
+        lessons = await run_shielded(recall, batch.database, batch.organisation, target)
+        lessons = replace(lessons, lesson=None) if options.fresh else lessons
         stored = earlier.harvest_id if earlier and not options.list_only else None
-        ledger = await run_shielded(lambda: Ledger(read_sourced(batch.database, stored) if stored else (), spill))
+        history = await run_shielded(lambda: PageHistory(read_sourced(batch.database, stored) if stored else (), spill))
         typed = typed_domain(target) if options.allow_private else None
         wikidata = normalise(settings.wikidata_url) if target.name else None
         config = fetch_config(settings, filter(None, (typed, wikidata and site_key(wikidata))), options.concurrency)
@@ -84,23 +86,41 @@ async def _resolve(
             Renderer(batch.chromium, fetcher, is_interstitial) as renderer,
         ):
             access = Access(fetcher, options.max_escalation, renderer)
-            trail = RunLog(target.product, harvest, access, lambda stage: on_progress(Progress(stage)))
-            context = Context(
-                target,
-                options,
-                settings,
-                access,
-                batch.parsers,
-                harvest,
-                trail,
-                lambda done, total: on_progress(Progress("crawl", done, total)),
-                Owner(vendor_label(target)),
-                spill,
-            )
-            steps = Steps(context, memory, earlier, ledger, batch.tokens, batch.wikidata_turn)
-            conclusion = await steps.within_budget()
-        result = replace(await run_shielded(steps.result, conclusion), seconds=round(time.monotonic() - started, 2))
+            log = RunLog(target.product, harvest, access, lambda stage: on_progress(Progress(stage)))
+            services = Services(options, settings, PageCache(access), batch.parsers, spill, log, on_progress)
+            writer = PageWriter(harvest, history, spill)
+            steps = ProductRun(services, target, writer, lessons, earlier, batch.tokens, batch.wikidata_turn)
+            findings, conclusion = await steps.within_budget()
+        result = await run_shielded(steps.result, findings, conclusion)
+        result = replace(result, seconds=round(time.monotonic() - started, 2))
         await responses.close(is_whole=result.verdict.is_success and not options.list_only)
         await run_shielded(steps.learn, result)
-        await trail.conclude(conclusion, context.findings.tally.faults)
+        await log.conclude(conclusion, findings.counts.faults)
         return await run_shielded(deliver, harvest, target.key, options, result)
+
+
+def repeated_options(given: ResolveOptions, earlier: EarlierHarvest | None) -> ResolveOptions:
+    if earlier is None:
+        return given
+    before = ResolveOptions.from_dict(earlier.options) if earlier.options else _guessed(earlier)
+    return replace(
+        before,
+        out=given.out or (Path(earlier.folder).parent if earlier.folder else None),
+        refresh=True,
+        fresh=given.fresh,
+        llms_full=given.llms_full,
+        agent=before.agent and given.agent,
+        batch_tokens=given.batch_tokens,
+        # Whoever refreshes all products has not typed this one's host, which may have come over the network.
+        allow_private=before.allow_private and given.allow_private,
+    )
+
+
+def _guessed(earlier: EarlierHarvest) -> ResolveOptions:
+    pages = earlier.result.pages
+    most = pages if earlier.result.verdict_reason == "page_cap" else max(2 * pages, ResolveOptions().max_pages)
+    return ResolveOptions(
+        lang=language_code(earlier.lang) or None,
+        max_pages=min(most, limits.MAX_PAGES),
+        allow_private=earlier.harvest_id is not None,
+    )

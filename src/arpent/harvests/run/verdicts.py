@@ -1,108 +1,171 @@
-"""From what a run found to its verdict. What could not be seen is never reported as absent."""
+"""From what a run found to its verdict, warnings and quality. What could not be seen is never reported as absent."""
+
+from collections.abc import Sequence
 
 from arpent.core import limits
-from arpent.core.text import counted
-from arpent.harvests.models.findings import Cause, Conclusion, Findings, Obstacle, Tally
+from arpent.core.messages import Flag, Message, Plural, sentences
+from arpent.harvests.models.findings import Cause, Conclusion, Findings, Obstacle
 from arpent.harvests.models.products import Verdict
 
 ENOUGH_COVERAGE = 0.9
+USEFUL_WORDS = 30  # outside links; a page with code is useful whatever its length
+
+LATER = Message("Run again later.")
+ASK_TO_LET_IN = Message("Ask the vendor to let arpent in.")
+ASK_FOR_EXPORT = Message("Ask the vendor for an export.")
+_SLOWER = Message("Run again later, or with {option} 1.", option=Flag("concurrency"))
+_ASK_FOR_LEAVE = Message("Ask the vendor for leave, or an export.")
+_NEEDS_A_BROWSER = Message("Only a browser can settle it.")
+_CHECK_ADDRESS = Message("Check the address, or run again later.")
+_CONVERT = Message("Convert it with another tool.")
 
 # For each cause: the verdict when it left no page, what happened, and what would settle it.
 _CAUSES = {
-    Cause.RATE_LIMITED: (
-        Verdict.WAF_429,
-        "limits the rate past the budget",
-        "Run again later, or with --concurrency 1.",
-    ),
-    Cause.CHALLENGED: (Verdict.WAF_403, "answers with a challenge", "Ask the vendor to let arpent in."),
-    Cause.REFUSED: (Verdict.WAF_403, "refuses the request", "Ask the vendor to let arpent in."),
-    Cause.LOGIN: (Verdict.LOGIN_REQUIRED, "asks for a login", "Ask the vendor for an export."),
-    Cause.ROBOTS: (Verdict.ROBOTS_DISALLOWED, "is forbidden by robots.txt", "Ask the vendor for leave, or an export."),
-    Cause.NEEDS_SCRIPTS: (Verdict.INCONCLUSIVE, "is empty without scripts", "Only a browser can settle it."),
-    Cause.REFUSED_ADDRESS: (Verdict.INCONCLUSIVE, "was not requested", ""),
-    Cause.ROBOTS_UNREADABLE: (Verdict.UNREACHABLE, "was not requested", "Run again later."),
-    Cause.SERVER_ERROR: (Verdict.UNREACHABLE, "fails", "Run again later."),
-    Cause.NO_ANSWER: (Verdict.UNREACHABLE, "gives no answer", "Check the address, or run again later."),
-    Cause.UNREADABLE: (Verdict.INCONCLUSIVE, "could not be read", "That is arpent's own fault."),
-    Cause.NOT_A_PAGE: (Verdict.INCONCLUSIVE, "is a file, not a web page", "Convert it with another tool."),
-    Cause.CUT_SHORT: (Verdict.INCONCLUSIVE, "is too long to be read whole", ""),
-    Cause.EMPTY: (Verdict.UNREACHABLE, "answers with nothing", "Run again later."),
-    Cause.SAME_TEXT: (Verdict.UNREACHABLE, "answers with the same text as other pages", "Run again later."),
-    Cause.SOFT_404: (Verdict.UNREACHABLE, "says that it does not exist, but answers 200", "Run again later."),
-    Cause.REDIRECTED: (Verdict.UNREACHABLE, "redirects, with no sign that it has moved", "Run again later."),
-    Cause.LIST_UNREAD: (Verdict.UNREACHABLE, "came from a list that could not be read", "Run again later."),
-    Cause.NOT_ASKED: (Verdict.INCONCLUSIVE, "was not reached before the run stopped", ""),
+    Cause.RATE_LIMITED: (Verdict.WAF_429, Message("limits the rate past the budget"), _SLOWER),
+    Cause.CHALLENGED: (Verdict.WAF_403, Message("answers with a challenge"), ASK_TO_LET_IN),
+    Cause.REFUSED: (Verdict.WAF_403, Message("refuses the request"), ASK_TO_LET_IN),
+    Cause.LOGIN: (Verdict.LOGIN_REQUIRED, Message("asks for a login"), ASK_FOR_EXPORT),
+    Cause.ROBOTS: (Verdict.ROBOTS_DISALLOWED, Message("is forbidden by robots.txt"), _ASK_FOR_LEAVE),
+    Cause.NEEDS_SCRIPTS: (Verdict.INCONCLUSIVE, Message("is empty without scripts"), _NEEDS_A_BROWSER),
+    Cause.REFUSED_ADDRESS: (Verdict.INCONCLUSIVE, Message("was not requested"), ""),
+    Cause.ROBOTS_UNREADABLE: (Verdict.UNREACHABLE, Message("was not requested"), LATER),
+    Cause.SERVER_ERROR: (Verdict.UNREACHABLE, Message("fails"), LATER),
+    Cause.NO_ANSWER: (Verdict.UNREACHABLE, Message("gives no answer"), _CHECK_ADDRESS),
+    Cause.UNREADABLE: (Verdict.INCONCLUSIVE, Message("could not be read"), Message("That is arpent's own fault.")),
+    Cause.NOT_A_PAGE: (Verdict.INCONCLUSIVE, Message("is a file, not a web page"), _CONVERT),
+    Cause.CUT_SHORT: (Verdict.INCONCLUSIVE, Message("is too long to be read whole"), ""),
+    Cause.EMPTY: (Verdict.UNREACHABLE, Message("answers with nothing"), LATER),
+    Cause.SAME_TEXT: (Verdict.UNREACHABLE, Message("answers with the same text as other pages"), LATER),
+    Cause.SOFT_404: (Verdict.UNREACHABLE, Message("says that it does not exist, but answers 200"), LATER),
+    Cause.REDIRECTED: (Verdict.UNREACHABLE, Message("redirects, with no sign that it has moved"), LATER),
+    Cause.LIST_UNREAD: (Verdict.UNREACHABLE, Message("came from a list that could not be read"), LATER),
+    Cause.NOT_ASKED: (Verdict.INCONCLUSIVE, Message("was not reached before the run stopped"), ""),
 }
-_CLOSED_BY_ITS_OWNER = (Cause.LOGIN, Cause.ROBOTS)
+_CLOSED_ON_PURPOSE = (Cause.LOGIN, Cause.ROBOTS)
 
 
 def conclude(findings: Findings, min_pages: int) -> Conclusion:
-    if findings.tally.saved:
-        return _with_pages(findings, min_pages)
+    if findings.counts.saved:
+        return _shortfall(findings, min_pages) or _success(findings)
     if findings.no_domain:
         return findings.no_domain
     kept = [each for each in findings.kept.examples.values() if each.cause != Cause.NOT_ASKED]
-    for obstacles in ([*findings.closed_roots, *findings.tally.examples.values(), *kept], findings.doubts):
-        if obstacles:
-            obstacle = min(obstacles, key=lambda each: list(Cause).index(each.cause))
-            verdict, _, way_out = _CAUSES[obstacle.cause]
-            way_out = "" if obstacle.remedy else way_out
-            return Conclusion(verdict, obstacle.cause.value, f"{describe(obstacle)} {way_out}".strip())
+    if obstacles := [*findings.closed_roots, *findings.counts.examples.values(), *kept] or findings.doubts:
+        obstacle = min(obstacles, key=lambda each: list(Cause).index(each.cause))
+        verdict, _, way_out = _CAUSES[obstacle.cause]
+        message = sentences(describe(obstacle), "" if obstacle.remedy else way_out)
+        return Conclusion(verdict, obstacle.cause.value, message, obstacle)
     if findings.out_of_time is not None:
-        return Conclusion(Verdict.INCONCLUSIVE, "time_budget", f"No page yet when {_time_ran_out(findings)}")
+        return Conclusion(Verdict.INCONCLUSIVE, "time_budget", _time_ran_out(Message("No page yet"), findings))
     if findings.is_place:
-        message = "There is no documentation at that address. Give the vendor's domain to look elsewhere."
+        message = Message("There is no documentation at that address. Give the vendor's domain to look elsewhere.")
         return Conclusion(Verdict.TRULY_EMPTY, "nothing_at_address", message)
-    message = f"The site answers, and none of the {findings.checked} links and probes checked leads to documentation."
+    message = Message(
+        "The site answers, and none of the {count} links and probes checked leads to documentation.",
+        count=findings.checked,
+    )
     return Conclusion(Verdict.TRULY_EMPTY, "no_documentation", message)
 
 
-def _with_pages(findings: Findings, min_pages: int) -> Conclusion:
-    tally, pages = findings.tally, counted(findings.tally.saved, "page")
+def _shortfall(findings: Findings, min_pages: int) -> Conclusion | None:
+    """Says why the pages that were saved are not the whole manual, if they are not."""
+    counts, pages, obstacle = findings.counts, _pages(findings.counts.saved), None
+    lost = max(counts, findings.kept, key=lambda each: each.unseen.total())
     if findings.out_of_time is not None:
-        return Conclusion(Verdict.PARTIAL, "time_budget", f"{pages} when {_time_ran_out(findings)}")
-    if findings.capped:
-        return Conclusion(Verdict.PARTIAL, "page_cap", f"Cut at {pages}, and there are more. Raise --max-pages.")
-    if tally.cut_manifest:
-        cut = f"only the first {limits.MANIFEST_BYTES // limits.MIB} MiB of {tally.cut_manifest} were read"
-        return Conclusion(Verdict.PARTIAL, "manifest_cut", f"{pages}, and {cut}. Give the address of each section.")
-    if tally.broken_list:
-        return Conclusion(Verdict.PARTIAL, "manifest_broken", f"{pages}, and a list breaks off: {tally.broken_list}")
-    lost = max(tally, findings.kept, key=lambda each: each.unseen.total())
-    if findings.coverage < ENOUGH_COVERAGE and lost.unseen:
-        cause, count = lost.unseen.most_common(1)[0][0], lost.unseen.total()
-        message = f"{pages}, and {count:,} more could not be read: {describe(lost.examples[cause])}"
-        return Conclusion(Verdict.PARTIAL, f"pages_{cause}", message)
-    closed = [each for each in findings.closed_roots if each.cause not in _CLOSED_BY_ITS_OWNER]
-    if closed:
-        message = f"{pages}, and another part could not be read: {describe(closed[0])}"
-        return Conclusion(Verdict.PARTIAL, f"root_{closed[0].cause}", message)
-    if tally.cut_pages:
-        message = f"{pages}, and the text of {tally.cut_pages:,} of them was too long to be saved whole."
-        return Conclusion(Verdict.PARTIAL, "pages_cut_short", message)
-    if tally.saved < min_pages:
-        return Conclusion(
-            Verdict.PARTIAL, "too_few_pages", f"Only {pages}, where {min_pages} are expected of a manual."
+        reason, message = "time_budget", _time_ran_out(pages, findings)
+    elif findings.capped:
+        reason = "page_cap"
+        message = Message("Cut at {pages}, and there are more. Raise {option}.", pages=pages, option=Flag("max_pages"))
+    elif counts.cut_manifest:
+        reason = "manifest_cut"
+        message = Message(
+            "{pages}, and only the first {size} MiB of {url} were read. Give the address of each section.",
+            pages=pages,
+            size=limits.MANIFEST_BYTES // limits.MIB,
+            url=counts.cut_manifest,
         )
+    elif counts.broken_list:
+        reason = "manifest_broken"
+        message = Message("{pages}, and a list breaks off: {why}", pages=pages, why=counts.broken_list)
+    elif findings.coverage < ENOUGH_COVERAGE and lost.unseen:
+        obstacle, more = lost.examples[lost.unseen.most_common(1)[0][0]], lost.unseen.total()
+        reason, why = f"pages_{obstacle.cause}", describe(obstacle)
+        message = Message("{pages}, and {more} more could not be read: {why}", pages=pages, more=more, why=why)
+    elif obstacle := next((each for each in findings.closed_roots if each.cause not in _CLOSED_ON_PURPOSE), None):
+        reason = f"root_{obstacle.cause}"
+        message = Message("{pages}, and another part could not be read: {why}", pages=pages, why=describe(obstacle))
+    elif cut := counts.cut_pages:
+        reason = "pages_cut_short"
+        message = Message(
+            "{pages}, and the text of {cut} of them was too long to be saved whole.", pages=pages, cut=cut
+        )
+    elif counts.saved < min_pages:
+        reason = "too_few_pages"
+        message = Message("Only {pages}, where {count} are expected of a manual.", pages=pages, count=min_pages)
+    else:
+        return None
+    return Conclusion(Verdict.PARTIAL, reason, message, obstacle)
+
+
+def _success(findings: Findings) -> Conclusion:
+    pages = _pages(findings.counts.saved)
     if findings.recovered:
-        return Conclusion(Verdict.AGENT_RECOVERED, "agent_found_it", f"{pages}, from a place that the agent found.")
-    if tally.listed_seen * 2 >= tally.saved:
-        return Conclusion(Verdict.OK, "listed_pages_read", f"{pages}, from the site's own lists and links.")
-    return Conclusion(Verdict.OK, "linked_pages_read", f"{pages}, by following links.")
+        message = Message("{pages}, from a place that the agent found.", pages=pages)
+        return Conclusion(Verdict.AGENT_RECOVERED, "agent_found_it", message)
+    if findings.counts.listed_seen * 2 >= findings.counts.saved:
+        message = Message("{pages}, from the site's own lists and links.", pages=pages)
+        return Conclusion(Verdict.OK, "listed_pages_read", message)
+    return Conclusion(Verdict.OK, "linked_pages_read", Message("{pages}, by following links.", pages=pages))
 
 
-def describe_kept(kept: Tally) -> list[str]:
-    """A sentence for each cause that left stored pages unread."""
-    return [
-        f"The earlier text of {counted(count, 'page')} is kept: {describe(kept.examples[cause])}"
+def warnings_of(findings: Findings, conclusion: Conclusion, of_roots: Sequence[str]) -> list[str]:
+    """Gives a sentence for each thing that was not seen, unless the verdict's message is about it."""
+    kept = findings.kept
+    of_kept = (
+        Message("The earlier text of {pages} is kept: {why}", pages=_pages(count), why=describe(kept.examples[cause]))
         for cause, count in kept.unseen.most_common()
-    ]
+    )
+    said = {describe(each) for each in (conclusion.obstacle, *kept.examples.values()) if each}
+    unseen = map(describe, (*findings.closed_roots, *findings.counts.examples.values(), *findings.doubts))
+    return [*findings.warnings, *of_kept, *of_roots, *(text for text in unseen if text not in said)]
 
 
 def describe(obstacle: Obstacle) -> str:
-    what = f"{obstacle.url} {_CAUSES[obstacle.cause][1]}{f' ({obstacle.detail})' * bool(obstacle.detail)}."
-    return f"{what} {obstacle.remedy}".strip()
+    problem = _CAUSES[obstacle.cause][1]
+    if obstacle.detail:
+        problem = Message("{problem} ({detail})", problem=problem, detail=obstacle.detail)
+    return sentences(Message("{url} {problem}.", url=obstacle.url, problem=problem), obstacle.remedy)
 
 
-def _time_ran_out(findings: Findings) -> str:
-    return f"the budget of {findings.out_of_time:g} s ran out. Raise ARPENT_PRODUCT_SECONDS."
+def grade(findings: Findings, min_pages: int) -> tuple[int, tuple[str, ...]]:
+    """Gives a harvest's quality from 0 to 100, and the checks that lowered it."""
+    counts, coverage = findings.counts, findings.coverage
+    if not counts.saved:
+        return 0, (Message("no page"),)
+    is_cut = counts.cut_pages or counts.cut_manifest or counts.broken_list
+    whole = not (findings.capped or findings.out_of_time or findings.closed_roots or is_cut)
+    thin = _pages(counts.saved - counts.useful)
+    checks = (
+        (50, coverage, Message("coverage: {share}% of the known pages were read", share=int(coverage * 100))),
+        (30, counts.useful / counts.saved, Message("thin: {pages} with little text", pages=thin)),
+        (10, min(counts.saved / min_pages, 1), Message("size: only {pages}", pages=_pages(counts.saved))),
+        (10, float(whole), Message("cut: a root, a budget or a size limit kept part of it out")),
+    )
+    score = sum(points * share for points, share, _ in checks)
+    return int(score), tuple(fault for _, share, fault in checks if share < 1)
+
+
+def status_of(verdict: Verdict) -> str:
+    return "done" if verdict.is_success else "dead-confirmed" if verdict == Verdict.TRULY_EMPTY else "needs_recrawl"
+
+
+def _pages(count: int) -> Message:
+    return Plural("{count} page|{count} pages", count=count)
+
+
+def _time_ran_out(pages: str, findings: Findings) -> Message:
+    return Message(
+        "{pages} when the budget of {seconds} s ran out. Raise ARPENT_PRODUCT_SECONDS.",
+        pages=pages,
+        seconds=f"{findings.out_of_time:g}",
+    )

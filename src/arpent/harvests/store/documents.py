@@ -1,11 +1,11 @@
 """A harvest's pages. They live in the database, so that any machine can write the product's folder."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from types import MappingProxyType
 from typing import Any
 
-from sqlalchemy import Row, delete, func, select
+from sqlalchemy import Row, bindparam, delete, func, select, update
 
 from arpent.core.paging import CHUNK, Paged, Window, chunks
 from arpent.core.text import without_controls
@@ -22,7 +22,7 @@ _PAGES_AT_ONCE = 50  # a page may have 20 MB
 def save_documents(
     harvest: Harvest, pages: Sequence[tuple[int, SavedPage]], sources: Mapping[int, Sources] = MappingProxyType({})
 ) -> None:
-    """Each with its position in the harvest, by which `sources` goes too."""
+    """Stores each page at its position in the harvest, by which `sources` goes too."""
     rows = [
         {"harvest_id": harvest.id, "position": at, "sources": sources.get(at), **asdict(page)} for at, page in pages
     ]
@@ -30,12 +30,20 @@ def save_documents(
         upsert(connection, documents, rows, ())
 
 
-def copy_documents(harvest: Harvest, earlier_id: int, urls: Container[str], start: int) -> None:
-    """Copy these pages of the earlier harvest to this one, from that position on."""
-    chosen = (each for each in read_sourced(harvest.lease.database, earlier_id) if each[0].url in urls)
-    for chunk in chunks(enumerate(chosen, start), _PAGES_AT_ONCE):
-        pages = [(at, page) for at, (page, _) in chunk]
-        save_documents(harvest, pages, {at: sources for at, (_, sources) in chunk})
+def copy_documents(harvest: Harvest, earlier_id: int, positions: Mapping[str, int]) -> None:
+    """Copies these pages of the earlier harvest to this one, each to the position that its URL has."""
+    chosen = (each for each in read_sourced(harvest.lease.database, earlier_id) if each[0].url in positions)
+    for chunk in chunks(chosen, _PAGES_AT_ONCE):
+        pages = [(positions[page.url], page) for page, _ in chunk]
+        save_documents(harvest, pages, {positions[page.url]: sources for page, sources in chunk})
+
+
+def move_documents(harvest: Harvest, moves: Iterable[tuple[int, int]]) -> None:
+    """Moves each page from one position to another, which must be free."""
+    moved = update(documents).where(documents.c.harvest_id == harvest.id, documents.c.position == bindparam("old"))
+    for chunk in chunks(moves, CHUNK):
+        with harvest.lease.write() as connection:
+            connection.execute(moved.values(position=bindparam("new")), [{"old": a, "new": b} for a, b in chunk])
 
 
 def drop_documents(harvest: Harvest, positions: Sequence[int]) -> None:

@@ -18,14 +18,14 @@ def find_lesson(database: Database, organisation: int, key: str) -> Lesson | Non
 
 
 def save_lessons(database: Database, organisation: int, given: Iterable[Lesson]) -> None:
-    """All or none. Each replaces the lesson of its key."""
+    """Stores all or none, each in place of the lesson of its key."""
     rows = {lesson.key: _row(organisation, lesson) for lesson in given}
     with database.write() as connection:
         upsert(connection, lessons, list(rows.values()), ["lesson"])
 
 
 def change_lesson(database: Database, organisation: int, key: str, change: Callable[[Lesson], Lesson]) -> None:
-    """In one transaction, since products that run side by side share a platform's lesson."""
+    """Changes a lesson in one transaction, since products that run side by side share a platform's lesson."""
     query = select(lessons.c.lesson).where(lessons.c.organisation_id == organisation, lessons.c.key == key)
     with database.write() as connection:
         if stored := connection.scalar(query.with_for_update()):

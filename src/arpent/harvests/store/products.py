@@ -36,7 +36,7 @@ class Harvest:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class CurrentHarvest:
     """The run whose pages a product has; if it has none, its latest result."""
 
     harvest_id: int | None
@@ -106,7 +106,7 @@ def results_of_run(database: Database, run: str) -> dict[str, Resolution]:
         return {key: read_resolution(result) for key, result in rows}
 
 
-def standing_harvests(database: Database, organisation: int, key: str | None = None) -> dict[str, Standing]:
+def standing_harvests(database: Database, organisation: int, key: str | None = None) -> dict[str, CurrentHarvest]:
     """By key: the one that is named, or all that count."""
     named = (products.c.organisation_id == organisation) & (products.c.key == key)
     query = (
@@ -116,7 +116,7 @@ def standing_harvests(database: Database, organisation: int, key: str | None = N
         .order_by(products.c.key)
     )
     with database.read() as connection:
-        return {row.key: Standing(row.harvest_id, result_in(row)) for row in connection.execute(query)}
+        return {row.key: CurrentHarvest(row.harvest_id, result_in(row)) for row in connection.execute(query)}
 
 
 def latest_results(database: Database, organisation: int) -> list[Resolution]:

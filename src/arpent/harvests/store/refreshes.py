@@ -15,7 +15,7 @@ _FOLDER = harvests.c.result["folder"].as_string()
 
 
 @dataclass(frozen=True, slots=True)
-class Earlier:
+class EarlierHarvest:
     harvest_id: int | None  # None if no page stands
     result: Resolution
     options: dict[str, Any] | None  # None for a product that was harvested before options were kept
@@ -23,7 +23,7 @@ class Earlier:
     folder: str | None
 
 
-def find_earlier(harvest: Harvest) -> Earlier | None:
+def find_earlier(harvest: Harvest) -> EarlierHarvest | None:
     query = select(products.c.harvest_id, products.c.options, harvests.c.result)
     query = query.join(harvests, harvests.c.id == func.coalesce(products.c.harvest_id, LAST_ENDED))
     with harvest.lease.database.read() as connection:
@@ -35,7 +35,7 @@ def find_earlier(harvest: Harvest) -> Earlier | None:
         # A later run through the server or a model's tool writes no folder, and must not make us forget it.
         written = select(_FOLDER).where(harvests.c.product_id == harvest.product_id, _FOLDER.is_not(None))
         folder = row.result.get("folder") or connection.scalar(written.order_by(harvests.c.id.desc()).limit(1))
-    return Earlier(row.harvest_id, read_resolution(row.result), row.options, lang, folder)
+    return EarlierHarvest(row.harvest_id, read_resolution(row.result), row.options, lang, folder)
 
 
 def harvested_targets(connection: Connection, organisation: int) -> list[Target]:

@@ -1,15 +1,18 @@
-"""What an interrupted batch goes on from: the name of its run, and the pages that its products had read."""
+"""What a run stores as it goes: the batch and the visits from which it can resume, and its log."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 
 from sqlalchemy import delete, insert, select
 
 from arpent.core.clock import now
-from arpent.db.database import upsert
+from arpent.core.redaction import redact_all
+from arpent.db.database import Database, upsert
 from arpent.db.leases import Lease
+from arpent.db.schema.docs import harvests, log_lines, products
 from arpent.db.schema.jobs import batches, visits
+from arpent.harvests.models.products import LogLine
 from arpent.harvests.store.products import Harvest
 
 
@@ -41,3 +44,34 @@ def find_visit(harvest: Harvest, key: str) -> bytes | None:
     query = select(visits.c.visit).where(visits.c.harvest_id == harvest.id, visits.c.key == key)
     with harvest.lease.database.read() as connection:
         return connection.execute(query).scalar()
+
+
+def save_log(harvest: Harvest, lines: Iterable[LogLine]) -> None:
+    """A stage that runs again replaces its line."""
+    rows = [
+        {
+            "harvest_id": harvest.id,
+            "stage": line["stage"],
+            "started_at": line["time"],
+            "verdict_reason": line["verdict_reason"],
+            "line": redact_all(line),
+        }
+        for line in lines
+    ]
+    with harvest.lease.write() as connection:
+        upsert(connection, log_lines, rows, ["verdict_reason", "line"])
+
+
+def read_log(database: Database, organisation: int, keys: list[str] | None, reason: str | None) -> Iterator[LogLine]:
+    query = (
+        select(log_lines.c.line)
+        .select_from(log_lines.join(harvests).join(products))
+        .where(products.c.organisation_id == organisation)
+        .order_by(log_lines.c.harvest_id, log_lines.c.started_at)
+    )
+    if keys is not None:
+        query = query.where(products.c.key.in_(keys))
+    if reason is not None:
+        query = query.where((log_lines.c.verdict_reason == reason) | (harvests.c.verdict == reason))
+    with database.read() as connection:
+        yield from connection.scalars(query.execution_options(yield_per=500))

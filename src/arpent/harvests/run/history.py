@@ -17,7 +17,7 @@ _FEW_WORDS = 10
 _WORD = re.compile(r"[^\W_]+")
 
 
-class PageSummary(NamedTuple):
+class PageDigest(NamedTuple):
     """Enough of a page to compare it with another."""
 
     title: str
@@ -29,7 +29,7 @@ class PageSummary(NamedTuple):
     sources: Sources
 
 
-def summarise(page: SavedPage, sources: Sources) -> PageSummary:
+def digest_page(page: SavedPage, sources: Sources) -> PageDigest:
     text = page.markdown.strip()
     body = without_link_targets(text.partition("\n")[2] if text.startswith("# ") else text).strip()
     wording = body
@@ -39,17 +39,17 @@ def summarise(page: SavedPage, sources: Sources) -> PageSummary:
         wording = " ".join((page.title, *words))
     is_empty = not body or ("\n" not in text and len(text.split(maxsplit=_FEW_WORDS)) < _FEW_WORDS)
     digests = (_digest(each) for each in (f"{page.title}\n{page.markdown}", body, wording))
-    return PageSummary(page.title, next(digests), next(digests), next(digests), len(text), is_empty, sources)
+    return PageDigest(page.title, next(digests), next(digests), next(digests), len(text), is_empty, sources)
 
 
-class Ledger:
-    """By address. For a product with no stored page it stays empty, and costs nothing."""
+class PageHistory:
+    """Holds each page's stored and new state, by address. With no stored page it stays empty, and costs nothing."""
 
     def __init__(self, stored: Iterable[tuple[SavedPage, Sources]], spill: SpillStore) -> None:
-        self.stored: MutableMapping[str, PageSummary] = spill.mapping()
-        self.read: MutableMapping[str, PageSummary] = spill.mapping()  # what this run has saved, new pages included
+        self.stored: MutableMapping[str, PageDigest] = spill.mapping()
+        self.read: MutableMapping[str, PageDigest] = spill.mapping()  # what this run has saved, new pages included
         self.visits: MutableMapping[str, Visit] = spill.mapping()  # of stored pages that were not saved whole
-        self.stored.update((page.url, summarise(page, sources)) for page, sources in stored)
+        self.stored.update((page.url, digest_page(page, sources)) for page, sources in stored)
         self.size = len(self.stored)
         self._spellings: MutableMapping[str, str] = spill.mapping()
         self._spellings.update((fold_escapes(url), url) for url in self.stored if "%" in url)

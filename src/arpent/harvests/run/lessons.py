@@ -5,47 +5,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 
+from arpent.core.messages import Message
 from arpent.core.sites import read_site
 from arpent.core.urls import normalise, origin_of
 from arpent.db.database import Database
 from arpent.harvests.crawl.root_harvest import RootHarvest
-from arpent.harvests.locate.explorer import marks_of
 from arpent.harvests.locate.hints import names_vendor
-from arpent.harvests.locate.page_summary import PageSummary
+from arpent.harvests.locate.leads import EntryPage, Seed
+from arpent.harvests.locate.roots import Vendor
 from arpent.harvests.models.lessons import Lesson, Pattern
 from arpent.harvests.models.products import Target
 from arpent.harvests.platforms.patterns import LEARNED, LINKS, relative
-from arpent.harvests.run.context import Lead
 from arpent.harvests.store.lessons import change_lesson, find_lesson, read_lessons, save_lessons
 
 
 @dataclass(frozen=True, slots=True)
-class Memory:
+class KnownLessons:
     """What the map holds for one product."""
 
     database: Database
     organisation: int
     key: str
-    vendor: Lesson | None
+    lesson: Lesson | None
     platforms: Sequence[Lesson]
 
-    def leads(self) -> list[Lead]:
-        lesson = self.vendor
-        if lesson is None or lesson.stale:
-            return []
-        return [
-            Lead(
-                lesson.entries.get(root, root),
-                "learned",
-                root=_as_root(root),
-                lesson=lesson,
-                patterns=lesson.patterns.get(root, ()),
-            )
-            for root in lesson.doc_root
-        ]
-
     def knows(self, roots: Sequence[RootHarvest]) -> bool:
-        return self.vendor is not None and set(map(_remembered, roots)) <= set(self.vendor.doc_root)
+        return self.lesson is not None and set(map(_remembered, roots)) <= set(self.lesson.doc_root)
 
     def note(self, key: str, *, held: bool) -> None:
         change_lesson(self.database, self.organisation, key, Lesson.hit if held else Lesson.missed)
@@ -56,10 +41,10 @@ class Memory:
         entries: dict[str, str] = {}
         patterns: dict[str, tuple[Pattern, ...]] = {}
         for each in roots:
-            root, lead = _remembered(each), each.entry.lead
-            is_further_way_in = entries.setdefault(root, lead.url) != lead.url
-            start = [Pattern(path=relative(lead.url, each.root)[:500], format=LINKS)] if is_further_way_in else []
-            if own := tuple(dict.fromkeys((*patterns.get(root, ()), *lead.patterns, *start))):
+            root, seed = _remembered(each), each.entry.seed
+            is_further_way_in = entries.setdefault(root, seed.url) != seed.url
+            start = [Pattern(path=relative(seed.url, each.root)[:500], format=LINKS)] if is_further_way_in else []
+            if own := tuple(dict.fromkeys((*patterns.get(root, ()), *seed.patterns, *start))):
                 patterns[root] = own[:20]
         lesson = Lesson(
             key=self.key,
@@ -75,20 +60,19 @@ class Memory:
 
     def taught(self, harvest: RootHarvest) -> bool:
         """Whether the root owes its pages to what the agent learned of its platform from another vendor."""
-        marks = marks_of(harvest.entry)
         return any(
-            each.source == "agent" and each.fingerprint in marks and not each.stale and _holds(each, harvest)
-            for each in self.platforms
-            if each.pattern and (each.pattern.format != LINKS or harvest.entry.lead.source == "agent")
+            each.source == "agent" and _holds(each, harvest)
+            for each in matching_lessons(self.platforms, harvest.entry)
+            if each.pattern and (each.pattern.format != LINKS or harvest.entry.seed.source == "agent")
         )
 
-    def learn_from_agent(self, harvest: RootHarvest, label: str, home: PageSummary | None) -> None:
+    def learn_from_agent(self, harvest: RootHarvest, vendor: Vendor) -> None:
         """The platform's lesson. A mark that names the vendor, or that its marketing carries too, is no platform's."""
-        marks = [mark for mark in marks_of(harvest.entry) if not names_vendor(mark.partition(":")[2], label)]
-        marks = [mark for mark in marks if not (home and mark in home.marks)]
-        pattern = next(iter(harvest.entry.lead.patterns), Pattern(path="./", format=LINKS))
+        marks = [mark for mark in harvest.entry.marks if not names_vendor(mark.partition(":")[2], vendor.label)]
+        marks = [mark for mark in marks if not (vendor.home and mark in vendor.home.marks)]
+        pattern = next(iter(harvest.entry.seed.patterns), Pattern(path="./", format=LINKS))
         written = f"{pattern.path} {pattern.template} {pattern.urls_at}"
-        if not pattern.is_relative or names_vendor(written, label) or re.search(r"\?\S*\d", pattern.path):
+        if not pattern.is_relative or names_vendor(written, vendor.label) or re.search(r"\?\S*\d", pattern.path):
             pattern = Pattern(path="./", format=LINKS)  # a host, a name or an id is this vendor's alone
         if not marks:
             return
@@ -101,12 +85,11 @@ class Memory:
 
     def learn_platform(self, harvest: RootHarvest, enough: int) -> None:
         """Count a hit or a miss for each lesson that the root matched; with none that held, write one."""
-        marks, held = marks_of(harvest.entry), False
-        for lesson in self.platforms:
-            if lesson.pattern and lesson.fingerprint in marks and not lesson.stale:
-                hit = _holds(lesson, harvest)
-                self.note(lesson.key, held=hit)
-                held |= hit and lesson.pattern.format != LINKS
+        marks, held = harvest.entry.marks, False
+        for lesson in matching_lessons(self.platforms, harvest.entry):
+            hit = _holds(lesson, harvest)
+            self.note(lesson.key, held=hit)
+            held |= hit and lesson.pattern is not None and lesson.pattern.format != LINKS
         source, count = next(iter(harvest.sources.most_common(1)), (None, 0))
         if held or source is None or count < enough or not marks or source.name == LEARNED:
             return
@@ -120,12 +103,14 @@ class Memory:
             save_lessons(self.database, self.organisation, [lesson])
 
 
-def recall(database: Database, organisation: int, target: Target) -> Memory:
+def recall(database: Database, organisation: int, target: Target) -> KnownLessons:
     """The product's own lesson, unless an import has put a namesake's under its key."""
     lesson, domain = find_lesson(database, organisation, target.lesson), typed_domain(target)
     if lesson and domain and lesson.domain not in (None, domain):
         lesson = None
-    return Memory(database, organisation, target.lesson, lesson, read_lessons(database, organisation, "platform:"))
+    return KnownLessons(
+        database, organisation, target.lesson, lesson, read_lessons(database, organisation, "platform:")
+    )
 
 
 def typed_domain(target: Target) -> str | None:
@@ -136,7 +121,7 @@ def _holds(lesson: Lesson, harvest: RootHarvest) -> bool:
     if lesson.pattern is None or lesson.pattern.format == LINKS:
         return True
     # The same file may have another name in each build.
-    alike = (each for each in harvest.entry.lead.patterns if each.format == lesson.pattern.format)
+    alike = (each for each in harvest.entry.seed.patterns if each.format == lesson.pattern.format)
     urls = {normalise(each.path, harvest.root) for each in (lesson.pattern, *alike)}
     return any(source.url in urls for source in harvest.sources)
 
@@ -145,5 +130,22 @@ def _remembered(harvest: RootHarvest) -> str:
     return harvest.root if harvest.entry.response.is_html or harvest.entry.obstacle else harvest.entry.url
 
 
-def _as_root(url: str) -> str | None:
-    return url if url.endswith("/") else None
+def lesson_seeds(lesson: Lesson) -> list[Seed]:
+    return [
+        Seed(
+            lesson.entries.get(root, root),
+            "learned",
+            root=root if root.endswith("/") else None,
+            lesson=lesson,
+            patterns=lesson.patterns.get(root, ()),
+        )
+        for root in lesson.doc_root
+    ]
+
+
+def matching_lessons(platforms: Sequence[Lesson], entry: EntryPage) -> list[Lesson]:
+    return [each for each in platforms if each.pattern and each.fingerprint in entry.marks and not each.stale]
+
+
+def lesson_note(key: str, *, held: bool) -> str:
+    return Message("{lesson}: hit", lesson=key) if held else Message("{lesson}: miss", lesson=key)

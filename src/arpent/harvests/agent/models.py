@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class PageView:
     """What the agent is shown of an address. Only `summary` is arpent's own text."""
 
     url: str
@@ -23,14 +23,14 @@ class Proposal:
 
 
 @dataclass(frozen=True, slots=True)
-class Ruling:
+class Feedback:
     """What the crawler made of a proposal."""
 
     text: str
     accepted: bool = False
     enough: bool = False  # the product now has its documentation
     is_last: bool = False  # no further proposal would be crawled
-    view: View | None = None  # where to go on from
+    view: PageView | None = None  # where to go on from
 
 
 class AgentStopped(Exception):
@@ -38,4 +38,4 @@ class AgentStopped(Exception):
 
     def __init__(self, reason: str, message: str) -> None:
         super().__init__(message)
-        self.reason = reason
+        self.reason, self.message = reason, message

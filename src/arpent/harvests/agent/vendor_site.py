@@ -1,6 +1,5 @@
 """The vendor's own pages, and the places that they link to: the only proof that another host is the vendor's."""
 
-from collections import deque
 from collections.abc import AsyncGenerator, Sequence
 
 from arpent.core.responses import Response
@@ -8,34 +7,33 @@ from arpent.core.sites import read_site
 from arpent.core.tasks import together
 from arpent.core.urls import host_of, path_of, site_key
 from arpent.harvests.agent.views import ranked
-from arpent.harvests.locate.explorer import Explorer
+from arpent.harvests.fetch.page_cache import PageCache
 from arpent.harvests.locate.hints import is_elsewhere, names_vendor
+from arpent.harvests.locate.locator import Locator
 from arpent.harvests.locate.page_summary import PageSummary
 from arpent.harvests.locate.scope import is_under
 from arpent.harvests.platforms.places import as_folder, folders_above
-from arpent.harvests.run.context import Context
 
 _WALKED = 40
 _AT_ONCE = 4
 
 
-class Surroundings:
-    def __init__(self, context: Context, explorer: Explorer) -> None:
+class VendorSite:
+    def __init__(self, cache: PageCache, locator: Locator, address: str | None) -> None:
         self.pages: dict[str, PageSummary] = {}  # all that were opened and answered, whoever's they are
         self.links: dict[str, str] = {}  # those of the vendor's pages, with their text
-        self._context, self._explorer = context, explorer
+        self._cache, self._locator, self._explorer, self._address = cache, locator, locator.explorer, address
 
     async def recall(self) -> None:
         """Take in what the code has opened. It asks for nothing new."""
-        context = self._context
-        tested = [seen for stage in context.trail.stages.values() for seen in stage.tested]
-        urls = [str(seen["url"]) for seen in tested if seen["outcome"] in ("found", "not documentation")]
-        for url in dict.fromkeys((*([context.home.url] if context.home else ()), *urls)):
-            if context.opened(url):
+        home = self._locator.vendor.home
+        urls = [url for url, outcome in self._explorer.outcomes if outcome in ("found", "not documentation")]
+        for url in dict.fromkeys((*([home.url] if home else ()), *urls)):
+            if self._cache.opened(url):
                 await self.open(url)
 
     async def open(self, url: str) -> tuple[Response, PageSummary]:
-        response, summary = await self._context.open(url)
+        response, summary = await self._cache.open(url)
         if response.ok:
             self.pages[summary.url] = summary
             if self.is_own(summary.url) and not summary.is_forum:  # anyone can post a link there
@@ -48,15 +46,15 @@ class Surroundings:
         return next((page.url for page in reversed(self.pages.values()) if path_of(script) in page.assets), None)
 
     def is_own(self, url: str) -> bool:
-        context = self._context
-        if context.owner.owns(url) or any(is_under(url, each.root) for each in self._explorer.roots):
+        vendor = self._locator.vendor
+        if vendor.owns(url) or any(is_under(url, each.root) for each in self._explorer.roots):
             return True
-        start = context.home.url if context.home else context.target.address
+        start = vendor.home.url if vendor.home else self._address
         return start is not None and is_under(url, folders_above(read_site(start).url)[:2][-1])
 
     async def is_vendors(self, pages: Sequence[PageSummary]) -> bool:
-        """Of a place's first few pages. Anyone can write the vendor's name, so its own link must lead there."""
-        url, label = pages[0].url, self._context.owner.label
+        """Whether a place's first pages are the vendor's. Anyone can write its name, so its link must lead there."""
+        url, label = pages[0].url, self._locator.vendor.label
         if self.is_own(url):
             return True
         if not (texts := self._links_to(url)):
@@ -76,13 +74,11 @@ class Surroundings:
         """The pages that are open already, then a bounded number more, the likeliest first."""
         for page in list(self.pages.values()):
             yield page
-        context, asked = self._context, set(self.pages)
-        menu, left = context.home.links if context.home else {}, _WALKED
+        asked, left = set(self.pages), _WALKED
         while left > 0:
-            links = ranked(self.links, menu, context.owner.label)
+            links = ranked(self.links, self._locator.vendor.menu, self._locator.vendor.label)
             new = (url for url in links if url not in asked and not is_elsewhere(url))
-            waiting = deque(url for url in new if abroad or self.is_own(url))
-            if not (urls := [waiting.popleft() for _ in range(min(_AT_ONCE, len(waiting)))]):
+            if not (urls := [url for url in new if abroad or self.is_own(url)][:_AT_ONCE]):
                 return
             asked.update(urls)
             left -= len(urls)
@@ -91,7 +87,7 @@ class Surroundings:
                     yield summary
 
     def _links_to(self, url: str) -> list[str]:
-        is_whole_host = names_vendor(host_of(url), self._context.owner.label)
+        is_whole_host = names_vendor(host_of(url), self._locator.vendor.label)
         return [
             text
             for link, text in self.links.items()

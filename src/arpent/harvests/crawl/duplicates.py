@@ -1,9 +1,11 @@
-"""Pages that are another page over again: a print version, or what a site serves for any address."""
+"""Pages that are another over again: a print version, a site's answer to any address, or links that never end."""
 
 import re
+from collections.abc import MutableMapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from arpent.core.spill_store import IN_MEMORY, SpillStore
 from arpent.harvests.models.documents import Document, without_link_targets
 from arpent.harvests.platforms.twins import twin_key
 
@@ -33,7 +35,7 @@ class MissingPage:
     sample: Document
 
     def is_like(self, document: Document) -> bool:
-        """It may echo the address, the time or the request's number."""
+        """Whether a page is that answer, which may echo the address, the time or the request's number."""
         if abs(document.words - self.sample.words) > _ECHOED_WORDS:
             return False
         ours, theirs = _words(self.sample.markdown), _words(document.markdown)
@@ -43,3 +45,32 @@ class MissingPage:
 
 def _words(text: str) -> set[str]:
     return set(re.findall(r"[^\W_]+", without_link_targets(text).lower()))
+
+
+_DOUBLES_IN_A_ROW = 2
+_THIN_IN_A_ROW = 8
+_A_LIST = 3  # new links; a thin page with so many is a page of an index
+
+
+class Traps:
+    def __init__(self, spill: SpillStore = IN_MEMORY) -> None:
+        # For an address: the fruitless pages that led to it.
+        self._in_a_row: MutableMapping[str, int] = spill.mapping()
+
+    def worth_following(self, url: str, links: Sequence[str], *, is_double: bool, is_thin: bool) -> list[str]:
+        """Drops the links of a trap from those that the page is the first to give."""
+        count = self._in_a_row.pop(url, 0) + 1
+        if is_double:
+            suspects, most = set(links), _DOUBLES_IN_A_ROW
+        elif is_thin and len(links) < _A_LIST:
+            suspects, most = {link for link in links if _shape(link) == _shape(url)}, _THIN_IN_A_ROW
+        else:
+            return list(links)
+        if count >= most:
+            return [link for link in links if link not in suspects]
+        self._in_a_row.update(dict.fromkeys(suspects, count))
+        return list(links)
+
+
+def _shape(url: str) -> str:
+    return re.sub(r"\d+", "0", url)
