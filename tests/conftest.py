@@ -22,6 +22,7 @@ from arpent.db.database import Database
 from arpent.db.migrate import migrate
 from arpent.db.workspace import open_workspace
 from arpent.http.browser.chromium import Chromium
+from arpent.search.meaning.choice import ENGLISH_MODEL, NoModel, load_model
 
 settings.register_profile("seeded", derandomize=True, deadline=None)
 settings.load_profile("seeded")
@@ -37,6 +38,7 @@ def pytest_runtest_makereport():
 
 
 def pytest_configure():
+    os.environ["HF_ENDPOINT"] = "http://127.0.0.1:9"  # the hub's client reads it once, at import
     gc.set_threshold(20_000)  # as the command does
     # A suite that is started in the background ignores Ctrl-C, and so would the commands that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -104,6 +106,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("ARPENT_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("ARPENT_WIKIDATA_URL", "http://127.0.0.1:9/w/api.php")
     monkeypatch.setenv("ARPENT_BROWSER", "off")
+    monkeypatch.setenv("ARPENT_EMBEDDINGS", "off")
     monkeypatch.setenv("ARPENT_WORDS_MIN", "0")  # or every page of a test would be thin
     return tmp_path / "home"
 
@@ -115,6 +118,16 @@ def browser(home, monkeypatch):
     monkeypatch.setattr("arpent.core.limits.BROWSER_EMPTY_SECONDS", 1.5)
     if lack := Chromium(None).lack:
         pytest.skip(f"There is no browser: {lack}")
+
+
+@pytest.fixture
+def encoder(home, monkeypatch):
+    """Turns the real English model on, which `scripts/test` has fetched."""
+    monkeypatch.setenv("ARPENT_EMBEDDINGS", ENGLISH_MODEL)
+    try:
+        return load_model(ENGLISH_MODEL, fetch=False)
+    except NoModel as lack:
+        pytest.skip(str(lack))
 
 
 @pytest.fixture

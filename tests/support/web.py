@@ -177,7 +177,7 @@ class _Handler(BaseHTTPRequestHandler):
                 return
         self._send(site.answer(Seen(path, self.headers, body, time.monotonic())))
 
-    do_POST = do_GET
+    do_HEAD = do_POST = do_GET
 
     def _send(self, answer):
         if answer is HANG_UP:
@@ -190,6 +190,8 @@ class _Handler(BaseHTTPRequestHandler):
             for line in value if isinstance(value, list) else [value] * (value is not None):
                 self.send_header(name, line)
         self.end_headers()
+        if self.command == "HEAD":
+            return
         for part in [body] if isinstance(body, bytes) else body:
             self.wfile.write(part)
 

@@ -43,6 +43,7 @@ class Settings(BaseSettings):
     agent_crawls: int = Field(default=3, ge=1)
     agent_context_tokens: int | None = Field(default=None, ge=2048)
     batch_tokens: int | None = Field(default=None, ge=0)
+    embeddings: str | None = None  # a model on the hub, a folder, or `off`
     min_pages: int = Field(default=5, ge=1)
     wikidata_url: str = Field(default="https://www.wikidata.org/w/api.php", pattern=r"^https?://\S+$")
     contact: str = Field(default="", pattern=r"^[ -~]{0,200}$")

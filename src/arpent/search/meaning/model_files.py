@@ -1,0 +1,159 @@
+"""Brings a model from the hub or from a user's folder into a cache, from which it opens with no network."""
+
+import hashlib
+import io
+import json
+import logging
+import shutil
+from collections.abc import Callable, Collection
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import yaml
+from huggingface_hub import HfApi, cached_assets_path, hf_hub_download
+from tqdm import tqdm
+
+from arpent.core.files import expanded
+from arpent.core.messages import CommandHint, Message, sentences
+from arpent.core.progress import OnProgress, Progress
+from arpent.core.text import one_line
+from arpent.search.meaning.choice import NoModel
+from arpent.search.meaning.encoder import TOKENIZER, WEIGHTS, Encoder, ModelCard
+from arpent.search.words import language_code
+
+_CARD = "card.json"
+_ONNX_FILES = ("onnx/model_quantized.onnx", "onnx/model_quint8_avx2.onnx", "onnx/model.onnx", "model.onnx")
+_SAFETENSORS = "model.safetensors"
+_MAX_TOKENS = 256
+_MULTILINGUAL_VOCABULARY = 100_000  # tokens; English models have 30,000 to 50,000
+_HUB_SECONDS = 10
+_log = logging.getLogger(__name__)
+
+
+def open_model(name: str, *, fetch: bool, on_progress: OnProgress) -> Encoder:
+    """Opens the cached copy of a model, after making it if it is missing or damaged. Raises `NoModel`."""
+    source = expanded(Path(name))
+    try:
+        is_local = source.is_dir()
+        folder = cached_assets_path("arpent", "models") / (_signature(source) if is_local else _short_digest(name))
+        if (card := _read_card(folder)) is None:
+            if not is_local and not fetch:
+                absent = Message("The model {name} has not been fetched yet.", name=name)
+                raise NoModel(sentences(absent, CommandHint("Run `arpent embeddings fetch`.")))
+            files, get = _in_folder(source) if is_local else _on_hub(name, folder.with_suffix(".part"), on_progress)
+            try:
+                return _prepare(name, files, get, folder)
+            finally:
+                if folder.exists():
+                    shutil.rmtree(folder.with_suffix(".part"), ignore_errors=True)
+        return Encoder(card, folder)
+    except NoModel:
+        raise
+    except Exception as error:  # the hub's client, the tokenizer and the runtime share no class of error
+        _log.debug("The model %s cannot be used", name, exc_info=True)
+        cause = one_line(str(error).partition("\n")[0])[:200].rstrip(".") or type(error).__name__
+        raise NoModel(Message("The model {name} cannot be used: {cause}.", name=name, cause=cause)) from error
+
+
+def _read_card(folder: Path) -> ModelCard | None:
+    try:
+        card = ModelCard(**json.loads((folder / _CARD).read_bytes()))
+        return card if card.digest == _digest(folder) else None
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def _in_folder(source: Path) -> tuple[Collection[str], Callable[[str], Path]]:
+    files = (*source.glob("*"), *source.glob("*/*"))
+    return sorted(file.relative_to(source).as_posix() for file in files if file.is_file()), source.joinpath
+
+
+def _on_hub(name: str, downloads: Path, on_progress: OnProgress) -> tuple[Collection[str], Callable[[str], Path]]:
+    found = HfApi().model_info(name, timeout=_HUB_SECONDS, files_metadata=True)
+    checksums = {file.rfilename: file.lfs and file.lfs.sha256 for file in found.siblings or ()}
+
+    class Bar(tqdm):  # type: ignore[misc]
+        """Reports the download in megabytes, and draws nothing."""
+
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(total=options.get("total"), initial=options.get("initial", 0), file=io.StringIO())
+
+        def display(self, *arguments: Any, **options: Any) -> None:
+            on_progress(Progress("model", int(self.n) // 10**6, int(self.total) // 10**6 if self.total else None))
+
+    def get(file: str) -> Path:
+        path = Path(hf_hub_download(name, file, revision=found.sha, local_dir=downloads, tqdm_class=Bar))
+        if checksums[file] and checksums[file] != _sha256(path):
+            path.unlink()
+            raise NoModel(Message("The download of the model {name} was damaged. It will be fetched again.", name=name))
+        return path
+
+    return checksums, get
+
+
+def _prepare(name: str, files: Collection[str], get: Callable[[str], Path], folder: Path) -> Encoder:
+    """Builds the cached copy beside its place, and moves it there only once it has run."""
+
+    def settings(file: str) -> Any:
+        return json.loads(get(file).read_bytes()) if file in files else {}
+
+    config, onnx = settings("config.json"), next((file for file in _ONNX_FILES if file in files), None)
+    write_weights = partial(shutil.copyfile, get(onnx)) if onnx else _converter(config, files, get)
+    if write_weights is None or TOKENIZER not in files:
+        lack = Message("{name} is not a sentence model with tokenizer.json and ONNX or BERT weights.", name=name)
+        raise NoModel(lack)
+    with TemporaryDirectory(dir=folder.parent) as scratch:
+        (draft := Path(scratch, "model")).mkdir()
+        write_weights(draft / WEIGHTS)
+        shutil.copyfile(get(TOKENIZER), draft / TOKENIZER)
+        card = ModelCard(
+            name,
+            _digest(draft),
+            _languages(get("README.md").read_text("utf-8") if "README.md" in files else "", config),
+            min(settings("sentence_bert_config.json").get("max_seq_length") or _MAX_TOKENS, _MAX_TOKENS),
+            bool(settings("1_Pooling/config.json").get("pooling_mode_cls_token")),
+        )
+        encoder = Encoder(card, draft)
+        (draft / _CARD).write_text(json.dumps(asdict(card)), "utf-8")
+        if _read_card(folder) is None:  # or another process was quicker
+            shutil.rmtree(folder, ignore_errors=True)
+            draft.rename(folder)
+    return encoder
+
+
+def _converter(config: Any, files: Collection[str], get: Callable[[str], Path]) -> Callable[[Path], object] | None:
+    from arpent.search.meaning import bert
+
+    if _SAFETENSORS in files and bert.can_convert(config):
+        return lambda target: bert.convert(config, get(_SAFETENSORS), target)
+    return None
+
+
+def _languages(readme: str, config: Any) -> list[str]:
+    """Reads the languages that a model's card names. With none, the size of its vocabulary tells."""
+    front = (readme.startswith("---") and yaml.load(readme.split("---")[1], yaml.BaseLoader)) or {}
+    named = (front.get(key, ()) for key in ("language", "language_bcp47"))
+    codes = {language_code(tag) for tags in named for tag in ([tags] if isinstance(tags, str) else tags)}
+    return sorted(codes - {""}) or ([] if config.get("vocab_size", 0) >= _MULTILINGUAL_VOCABULARY else ["en"])
+
+
+def _signature(source: Path) -> str:
+    """Names a user's folder so that a change to its files gives another name."""
+    stats = ((file, (source / file).stat()) for file in _in_folder(source)[0])
+    return _short_digest(repr([source.resolve(), *((file, stat.st_size, stat.st_mtime_ns) for file, stat in stats)]))
+
+
+def _digest(folder: Path) -> str:
+    return _short_digest(_sha256(folder / WEIGHTS) + _sha256(folder / TOKENIZER))
+
+
+def _short_digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
