@@ -13,7 +13,6 @@ from babel.numbers import format_decimal, format_percent
 
 from arpent.core.errors import InputError
 from arpent.core.messages import CommandHint, Flag, Joined, Message, Plural
-from arpent.ui.i18n.evidence import PlainText
 
 LANGUAGES = {"en": "English", "fr": "Français"}
 
@@ -23,10 +22,8 @@ Catalogue = Mapping[str, str | list[str]]  # a list holds the singular and the p
 class Translator:
     """Puts text in one language. It gives plain text, for a template to escape, and English where it has no other."""
 
-    def __init__(self, lang: str, areas: Mapping[str, Mapping[str, Any]]) -> None:
-        self.lang = lang
-        self.catalogue: Catalogue = {text: found for area in areas.values() for text, found in area.items()}
-        self._plain = PlainText(areas, self.number)
+    def __init__(self, lang: str, catalogue: Catalogue) -> None:
+        self.lang, self.catalogue = lang, catalogue
         self._locale = Locale.parse(lang)
 
     def __call__(self, text: str, /, **values: object) -> str:
@@ -43,7 +40,7 @@ class Translator:
     def message(self, text: str, option_names: Mapping[str, str] | None = None) -> str:
         """Puts a `Message` in this language, for a reader who has no terminal. Any other text stays as it is."""
         if not isinstance(text, Message):
-            return self._plain.translated(text, option_names)
+            return text
 
         def said(value: Any) -> Any:
             return self.message(value, option_names) if isinstance(value, Message) else value
@@ -96,7 +93,7 @@ def flags_in(text: str) -> set[str]:
         case Message():
             parts = text.values["parts"] if isinstance(text, Joined) else text.values.values()
             return {name for part in parts if isinstance(part, Message) for name in flags_in(part)}
-    return PlainText.flags(text)
+    return set()
 
 
 def translator(lang: str) -> Translator:
@@ -108,8 +105,8 @@ def translator(lang: str) -> Translator:
 
 @cache
 def _loaded(code: str) -> Translator:
-    files = sorted(Path(__file__).with_name(code).glob("*.toml"))
-    return Translator(code, {file.stem: tomllib.loads(file.read_text("utf-8")) for file in files})
+    areas = (tomllib.loads(file.read_text("utf-8")) for file in sorted(Path(__file__).with_name(code).glob("*.toml")))
+    return Translator(code, {text: found for area in areas for text, found in area.items()})
 
 
 def _in_utc(moment: str | datetime) -> datetime:
