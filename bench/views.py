@@ -58,7 +58,7 @@ def store_site(workspace: Workspace, size: int) -> int:
         pages.append(Facts(url, url, 200 if number % 30 else 404, html=True, h1_count=1, lang="fr", **text))
     for start in range(0, size, 1000):
         crawl = replace(crawl, pages=start + 1000)
-        save_batch(claim, crawl, [], [(page, b"") for page in islice(pages, start, start + 1000)])
+        save_batch(claim, crawl, [], [(page, b"") for page in islice(pages, start, start + 1000)], {})
     finish_crawl(claim, crawl)
     claim.release()
     rows = (f"{page.title},{page.url},{chance.randrange(99)},900,{chance.randrange(1, 60)}\n" for page in pages)

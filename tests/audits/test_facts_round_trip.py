@@ -30,7 +30,7 @@ def test_a_batch_of_any_size_reads_back_as_it_was_saved(workspace, count):
     crawl = replace(start_crawl(claim, site.id, AuditOptions()), pages=count)
     pages = [page(number) for number in range(count)]
 
-    save_batch(claim, crawl, [], [(each, pack_keys([-number])) for number, each in enumerate(pages)])
+    save_batch(claim, crawl, [], [(each, pack_keys([-number])) for number, each in enumerate(pages)], {})
     claim.release()
 
     assert list(read_facts(database, crawl.id, count)) == pages

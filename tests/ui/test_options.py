@@ -28,6 +28,8 @@ CRON = "0 3 * * 1"
 
 
 def other_than_default(option):
+    if option.choices:
+        return option.choices[-1].value
     if option.kind is int:
         return next(number for number in (1, 2) if number != option.default)
     samples = {bool: not option.default, str: "fr", Path: "elsewhere", Sequence: ["/a/*"], Mapping: {"X-Key": "1"}}
@@ -53,7 +55,9 @@ class FrontEnds:
     def submit(self, path, values, **others):
         """Sends the fields that the page really has, as a browser does."""
         sent = {}
-        for field in LexborHTMLParser(self.server.http.get(path).text).css("form input[name], form textarea"):
+        for field in LexborHTMLParser(self.server.http.get(path).text).css(
+            "form input[name], form textarea, form select"
+        ):
             name, kind = field.attributes["name"], field.attributes.get("type")
             if name in values and kind == "hidden":
                 sent[name] = ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Annotated, Self
 
 from arpent.core import limits
@@ -11,6 +12,11 @@ from arpent.core.options import FrontEnd, Option, Options, about_option, interna
 
 _MAX_PATTERNS = 200
 _OWNER_ONLY = "Only the site's owner may choose it, and a model cannot show that it acts for one."
+
+
+class CrawlAs(StrEnum):
+    GOOGLEBOT_MOBILE = "googlebot-mobile"
+    GOOGLEBOT_DESKTOP = "googlebot-desktop"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,6 +76,26 @@ class AuditOptions(Options):
             decides_pages=True,
         ),
     ] = False
+    extract: Annotated[
+        Sequence[str],
+        Option(
+            Message("Add extractors"),
+            "Read a value from each page, as in 'price=css:.price'; also xpath: or regex:. The site remembers it, "
+            "and 'NAME=' removes it.",
+            Message("One a line, such as price=css:.price. The site keeps those that it already has."),
+            metavar="NAME=KIND:EXPRESSION",
+        ),
+    ] = ()
+    crawl_as: Annotated[
+        CrawlAs | None,
+        Option(
+            Message("Crawl as"),
+            "Send this crawler's User-Agent and, when scripts are run, use its screen.",
+            Message("Sends that crawler's user agent and, when scripts are run, uses its screen."),
+            decides_pages=True,
+            flag="as",
+        ),
+    ] = None
     ignore_robots: Annotated[
         bool,
         Option(

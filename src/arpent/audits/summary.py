@@ -19,6 +19,7 @@ from arpent.db.database import Database
 from arpent.keywords.mapping.run import keep_mapped
 from arpent.keywords.store.targets import count_targets
 from arpent.sites.stored_facts import read_facts
+from arpent.sites.texts import drop_unused_texts
 
 _NO_MATCH = Message(
     "No page within {include} and {exclude} was found in the sitemaps or among the home page's links. A pattern "
@@ -32,6 +33,7 @@ def summarise(database: Database, settings: Settings, site: Site, crawl: Crawl, 
     """Judges a crawl and sums it up. `stop` says why it ended early, if it did."""
     counts = judge_crawl(database, crawl, settings.thresholds)
     prune_crawls(database, site.id, settings.keep_crawls)
+    drop_unused_texts(database, site.id)
     found = count_issues(database, crawl)
     found_links = next(links_at(database, crawl.id, range(crawl.pages)), None) is not None
     warnings = [stop] if stop else list(caveats(crawl, counts, found_links=found_links))
@@ -61,6 +63,7 @@ def summarise(database: Database, settings: Settings, site: Site, crawl: Crawl, 
 
 
 def summarise_nothing(database: Database, site: Site, outage: Outage) -> AuditSummary:
+    drop_unused_texts(database, site.id)
     keep_mapped(database, site)
     mapped, unmapped = count_targets(database, site.id)
     return AuditSummary(

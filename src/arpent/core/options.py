@@ -15,7 +15,7 @@ from types import NoneType, UnionType
 from typing import Any, Self, get_args, get_origin
 
 from arpent.core.errors import InputError, check_between
-from arpent.core.messages import Flag
+from arpent.core.messages import Flag, Message
 
 
 class FrontEnd(Enum):
@@ -78,6 +78,9 @@ class OptionField:
             return (value,) if isinstance(value, str) else tuple(value or ())
         if self.kind is Mapping:
             return dict(value or {})
+        if self.choices and value not in (None, *self.choices):
+            fault = Message("“{name}” must be one of: {choices}.", name=self.name, choices=", ".join(self.choices))
+            raise OptionError(fault, self.name)
         return None if value is None else self.kind(value) if issubclass(self.kind, Path | Enum) else value
 
 

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from operator import contains
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -50,8 +50,17 @@ class RowIndex(Generic[Id]):
     def counts(self, facet: str) -> dict[str, int]:
         return {value: rows.bit_count() for value, rows in self._facets.get(facet, {}).items()}
 
-    def select(self, wanted: Mapping[str, str | None], search: str, sort: str, descending: bool) -> Selection[Id]:
+    def select(
+        self,
+        wanted: Mapping[str, str | None],
+        search: str,
+        sort: str,
+        descending: bool,
+        keeps: Callable[[Id], bool] | None = None,
+    ) -> Selection[Id]:
         found = int.from_bytes(bytes(map(contains, self._texts, repeat(search)))) if search else self._all
+        if keeps:
+            found &= int.from_bytes(bytes(map(keeps, self.ids)))
         chosen = {facet: self._facets.get(facet, {}).get(value, 0) for facet, value in wanted.items() if value}
 
         def within(but: str | None) -> int:

@@ -5,9 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from turbohtml import Element
+from turbohtml import Text as TextNode
 
 from arpent.core.text import one_line
 from arpent.html.elements import Elements, flattened_text
+from arpent.html.page_text import HEADING_MARK
 
 _SHORT = 400  # words; the most that ARPENT_WORDS_MIN can ask for
 _MESSAGE = 120  # words; the most that a page is taken for a bare error message
@@ -37,6 +39,7 @@ class Text(NamedTuple):
     own_words: int | None = None  # None for a frameset
     opening: str = ""
     has_exhibit: bool = False
+    laid_out: str = ""  # the own text, with a blank line between its blocks and a mark on each heading
 
 
 def read_text(elements: Elements, title: str) -> Text:
@@ -48,12 +51,17 @@ def read_text(elements: Elements, title: str) -> Text:
     main = _main(elements, headings)
     surroundings = [] if main else _surroundings(elements, headings)
     exhibits, images = elements.all_named(_FORMS_AND_MEDIA), elements.named("img")
+    levels = [(node, level) for level in range(1, 7) for node in elements.named(f"h{level}")]
     elements.keep_text_only()
     texts = (one_line(heading.to_text()) or one_line(flattened_text(heading)) for heading in headings)
     h1 = next(filter(None, texts), "")
     around = sum(map(_cut_out, surroundings))
     root = main or body
-    own = _line(root)
+    for heading, level in levels:
+        if heading.text.strip():
+            heading.insert(0, TextNode(HEADING_MARK * level))
+    laid_out = root.to_text()
+    own = _words(laid_out)
     own_words = _count(own)
     word_count = own_words + around
     has_exhibit = own_words <= _SHORT and (_count_within(exhibits, root) > 0 or _count_within(images, root) >= _GALLERY)
@@ -64,17 +72,21 @@ def read_text(elements: Elements, title: str) -> Text:
         own = " ".join(_UNSPACED_WORD.findall(own))
         own_words = _count(own)
     if own_words > _SHORT:
-        return Text(word_count, h1, own, own_words)
+        return Text(word_count, h1, own, own_words, laid_out=laid_out)
     kept = _MESSAGE + 1 if _NOT_FOUND.search(f"{title} {h1}") else _OPENING * (own_words <= _MESSAGE)
     opening = " ".join(own.split(" ", kept)[:kept])
     if own_words <= _MESSAGE and not opening.isascii():
         opening = _ADDED_SPACE.sub("", opening)
-    return Text(word_count, h1, own, own_words, opening, has_exhibit)
+    return Text(word_count, h1, own, own_words, opening, has_exhibit, laid_out)
 
 
 def _line(node: Element) -> str:
+    return _words(node.to_text())
+
+
+def _words(laid_out: str) -> str:
     """Gives the words with one space between each. `to_text` leaves so little else that they seldom need splitting."""
-    text = " ".join(filter(None, node.to_text().split("\n"))).replace("\xa0", " ")
+    text = " ".join(filter(None, laid_out.replace(HEADING_MARK, "").split("\n"))).replace("\xa0", " ")
     while "  " in text:
         text = text.replace("  ", " ")
     return text.strip() if text.isprintable() else " ".join(text.split())

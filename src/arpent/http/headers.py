@@ -10,6 +10,15 @@ USER_AGENT = (
     "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) "
     "Chrome/150.0.0.0 Safari/537.36 arpent/0.1"
 )
+# As Google publishes them, and with arpent's token, so that a site's owner can tell its requests in a log.
+_GOOGLEBOT = "compatible; Googlebot/2.1; +http://www.google.com/bot.html"
+GOOGLEBOT_MOBILE = (
+    "Mozilla/5.0 (Linux; Android 6.0.1; Nexus 5X Build/MMB29P) AppleWebKit/537.36 (KHTML, like Gecko) "
+    f"Chrome/150.0.0.0 Mobile Safari/537.36 ({_GOOGLEBOT}) arpent/0.1"
+)
+GOOGLEBOT_DESKTOP = (
+    f"Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko; {_GOOGLEBOT}) Chrome/150.0.0.0 Safari/537.36 arpent/0.1"
+)
 # No Accept-Language: a site would pick its language by it, and search engines send none.
 ORDINARY = {"User-Agent": USER_AGENT, "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
 # A service that is published for programs asks for no browser's name.

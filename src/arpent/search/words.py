@@ -102,6 +102,14 @@ def _lowered(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
+def folded_text(text: str) -> str:
+    """Gives a text without its case, accents and apostrophes, with one space between its words."""
+    lowered = _lowered(text)
+    if lowered.isascii():
+        return " ".join(lowered.replace("'", "").split())
+    return " ".join(word.replace("'", "") if word.isascii() else folded(word) for word in lowered.split())
+
+
 def folded(word: str) -> str:
     bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word))
     return unicodedata.normalize("NFC", bare).translate(_LETTERS)

@@ -78,6 +78,7 @@ class Facts(NamedTuple):
     render_differences: RenderDifferences | None = None  # None unless the facts were read after scripts had run
     own_words: int | None = None  # outside the menus; None when they were not counted
     fingerprint: bytes | None = None  # of those words
+    text_key: int | None = None  # names its own text among the stored ones
     extractor_set: int = 0  # names the extractors that read it, among those of its crawl
     notes: Notes = NO_NOTES
     values: Mapping[str, Any] = {}  # by extractor, unless the result is that extractor's usual one

@@ -22,6 +22,8 @@ def change_label(_: Translator, change: PageChange) -> str:
 
 
 def field_label(_: Translator, name: str) -> str:
+    if name.startswith("extracted."):
+        return name.removeprefix("extracted.")
     return {
         "status": _("HTTP status"),
         "failure": _("Failure"),
@@ -65,6 +67,8 @@ def not_compared(_: Translator, comparison: Comparison) -> Iterator[str]:
         )
     if comparison.before.render != comparison.after.render:
         yield _("Only one of the two crawls ran scripts, so some differences may come from that alone.")
+    if comparison.before.options.get("crawl_as") != comparison.after.options.get("crawl_as"):
+        yield _("The two crawls posed as different visitors, so some differences may come from that alone.")
 
 
 _CRAWL = (

@@ -30,4 +30,5 @@ def json_field(option: OptionField) -> tuple[Any, Any]:
     least, most = option.about.bounds or (None, None)
     annotation = _JSON_TYPES.get(option.annotation, option.annotation)
     default = list(option.default) if option.kind is Sequence else option.default
-    return Annotated[annotation, Field(ge=least, le=most, description=option.about.help)], default
+    strict = False if option.choices else None  # JSON gives a member of an enumeration as its text
+    return Annotated[annotation, Field(ge=least, le=most, description=option.about.help, strict=strict)], default

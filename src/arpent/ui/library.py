@@ -87,10 +87,15 @@ def pages(
     issue: str | None = None,
     status: int | None = None,
     search: str | None = None,
+    under: str = "",
+    text: str = "",
+    extracted: str = "",
     home: str | Path | None = None,
 ) -> list[Page]:
     """List the stored pages of an audited site, as `arpent pages` does. It makes no request."""
-    query = PageQuery(search or "", issue, status=None if status is None else str(status))
+    query = PageQuery(
+        search or "", issue, status=None if status is None else str(status), under=under, text=text, extracted=extracted
+    )
     with open_workspace(home=home) as workspace:
         return list(list_pages(workspace, site, query))
 

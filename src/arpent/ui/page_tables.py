@@ -7,7 +7,7 @@ from arpent.audits.actions.rules import fact_labels
 from arpent.audits.models.issues import Issue
 from arpent.audits.models.pages import Page
 from arpent.core.urls import origin_of
-from arpent.tabular.export.tables import Cell, Table
+from arpent.tabular.export.tables import Cell, Table, as_cell
 
 _COLUMNS: dict[str, Callable[[Page], Cell]] = {
     "url": lambda page: page.url,
@@ -44,13 +44,18 @@ _COLUMNS: dict[str, Callable[[Page], Cell]] = {
 }
 
 
-def full_table(pages: Iterable[Page]) -> Table:
-    """Gives every column, and then one for each extractor's fact."""
+def full_table(pages: Iterable[Page], custom: Sequence[str] = ()) -> Table:
+    """Gives every column, and then one for each extractor's fact and for each of the site's own extractors."""
     names = list(fact_labels())
     rows = (
-        [*(cell(page) for cell in _COLUMNS.values()), *map(_fact_cell, map(page.facts.get, names))] for page in pages
+        [
+            *(cell(page) for cell in _COLUMNS.values()),
+            *map(_fact_cell, map(page.facts.get, names)),
+            *(as_cell(page.extracted.get(name)) for name in custom),
+        ]
+        for page in pages
     )
-    return Table("Pages", [*_COLUMNS, *names], rows)
+    return Table("Pages", [*_COLUMNS, *names, *(f"extracted.{name}" for name in custom)], rows)
 
 
 def _fact_cell(value: Cell | tuple[object, ...]) -> Cell:
@@ -59,8 +64,8 @@ def _fact_cell(value: Cell | tuple[object, ...]) -> Cell:
     return " | ".join(" ".join(map(str, item)) if isinstance(item, tuple) else str(item) for item in value)
 
 
-def screen_table(pages: Iterable[Page], issue: str | None) -> Table:
-    """With an issue, its evidence takes the place of the title and the other issues."""
+def screen_table(pages: Iterable[Page], issue: str | None, extractor: str = "") -> Table:
+    """With an issue or an extractor, its evidence or its values take the place of the title and the issues."""
 
     def rows() -> Iterator[Sequence[Cell]]:
         origin = None
@@ -68,12 +73,18 @@ def screen_table(pages: Iterable[Page], issue: str | None) -> Table:
             origin = origin or origin_of(page.url)
             status = str(page.failure or page.status) if page.seen else "not seen"
             start = [page.url.removeprefix(origin) if origin_of(page.url) == origin else page.url, status]
-            yield [*start, page.evidence[issue]] if issue else [*start, page.title, ", ".join(page.issues) * page.seen]
+            asked: list[Cell] = [page.evidence[issue]] if issue else []
+            if extractor:
+                asked.append(" | ".join(page.extracted[extractor]))
+            yield [*start, *(asked or [page.title, ", ".join(page.issues) * page.seen])]
 
-    return Table("Pages", ["Page", "Status", *(["Evidence"] if issue else ["Title", "Issues"])], rows())
+    headers = [header for header in (issue and "Evidence", extractor) if header]
+    return Table("Pages", ["Page", "Status", *(headers or ["Title", "Issues"])], rows())
 
 
-def workbook_tables(read: Callable[[], Iterable[Page]], rules: Sequence[Issue]) -> Iterator[Table]:
+def workbook_tables(
+    read: Callable[[], Iterable[Page]], rules: Sequence[Issue], custom: Sequence[str] = ()
+) -> Iterator[Table]:
     """Every page; then what to fix, worst first; then each finding with its evidence."""
     counts: Counter[str] = Counter()
     clicks: Counter[str] = Counter()
@@ -88,7 +99,7 @@ def workbook_tables(read: Callable[[], Iterable[Page]], rules: Sequence[Issue]) 
                 indexable += page.indexable
             yield page
 
-    yield full_table(counting())
+    yield full_table(counting(), custom)
     found = [rule for rule in rules if counts[rule.id]]
     found.sort(key=lambda rule: rule.urgency(counts[rule.id], clicks[rule.id], indexable))
     yield Table(

@@ -95,6 +95,7 @@ def owned(server, web):
     own = web.direct().url
     values = {"keyword": "tea", "page": "/", "issue": "error", "q": "setting", "cron": "0 4 * * *", "lang": "fr"}
     values |= {"key": list_lessons(workspace)[-1].key, "what": site.id, "url": own, "vendors": [own], "file": own}
+    values |= {"name": "price", "extract": []}
     return ids, values, (SECRET, shop.name, vendor.name)
 
 
@@ -135,4 +136,6 @@ def test_no_route_fails_on_hostile_values(server, site):
     values = dict.fromkeys(("keyword", "page", "issue", "q", "cron", "lang", "key", "what", "url", "file"), "\0<'%\\")
     for call in sorted(calls(server.app), key=lambda call: call.route.name in ("remove_site", "delete_site")):
         ids = dict.fromkeys(call.ids, 10**30) | {"site_id": known.id}
-        assert call.send(server.http, ids, values | {"vendors": ["\0"]}).status_code < 500, str(call)
+        assert (
+            call.send(server.http, ids, values | {"vendors": ["\0"], "extract": ["\0"], "name": "\0"}).status_code < 500
+        ), str(call)

@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+from arpent.audits.actions.extraction import checked_extractors
 from arpent.audits.crawl.run import audit_site, checked_options, own_headers
 from arpent.audits.models.crawls import AuditSummary
 from arpent.audits.options import AuditOptions
+from arpent.audits.store.extractors import save_extractors
 from arpent.core import background
+from arpent.core.options import about_option
 from arpent.core.progress import OnProgress, Progress
 from arpent.core.sites import Site, TypedSite, read_site
 from arpent.db.workspace import Workspace
@@ -39,10 +42,16 @@ def prepare_audit(
     typed = read_site(site)
     own_headers(typed, options)
     checked_options(workspace.settings, typed.key, options)
+    with about_option("extract"):
+        extractors = checked_extractors(options.extract)
     if keywords is not None:
         from arpent.keywords.actions.imports import import_keywords  # most audits need no reader of tables
 
         report = import_keywords(workspace, site, keywords, on_progress)
         for sentence in (*report.sentences(), *(f"Warning: {text}" for text in column_warnings(report.unread_columns))):
             on_progress(Progress("", notice=sentence))
-    return ensure_site(workspace.database, workspace.organisation, typed.key, f"{typed.origins[0]}/"), typed
+    stored = ensure_site(workspace.database, workspace.organisation, typed.key, f"{typed.origins[0]}/")
+    if extractors:
+        with about_option("extract"):
+            save_extractors(workspace.database, stored.id, extractors)
+    return stored, typed

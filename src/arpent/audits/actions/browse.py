@@ -1,7 +1,7 @@
 """Read a site's pages: all that match, a sorted stretch of them, or one in full."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -10,6 +10,7 @@ from arpent.audits.judging import keep_judged
 from arpent.audits.models.issues import IssueAtStake
 from arpent.audits.models.pages import Page
 from arpent.audits.models.views import PageDetail, PageIssue, PageList, PageQuery, PageSort, StatusGroup
+from arpent.audits.narrowing import Narrowed, narrow
 from arpent.audits.rules.registry import ISSUES
 from arpent.audits.store.issues import read_issues_at_stake
 from arpent.audits.store.pages import PageRef, index_rows, links_to, pages_by_key, read_pages
@@ -33,7 +34,12 @@ def list_pages(workspace: Workspace, site: str, query: PageQuery) -> Iterator[Pa
     """Streams them unsorted, in flat memory. Bad input is refused by this call, before any page is read."""
     query, found = _checked(query), known_site(workspace, site)
     _bring_up_to_date(workspace, found)
-    return read_pages(workspace.database, found.id, query)
+    return read_pages(workspace.database, found.id, query, narrow(workspace.database, found, query).keys)
+
+
+def query_caveats(workspace: Workspace, site: str, query: PageQuery) -> Sequence[str]:
+    """Says which pages the query's filters could not judge."""
+    return narrow(workspace.database, known_site(workspace, site), query).caveats
 
 
 def list_issues_at_stake(workspace: Workspace, site: str) -> Iterator[IssueAtStake]:
@@ -52,15 +58,18 @@ def page_index(workspace: Workspace, site: Site) -> RowIndex[PageRef]:
 def browse_pages(workspace: Workspace, site: str, query: PageQuery, window: Window) -> PageList:
     found = known_site(workspace, site)
     index = page_index(workspace, found)
-    chosen = _select(index, query)
+    narrowed = narrow(workspace.database, found, query)
+    chosen = _select(index, query, narrowed)
     keys = [page.key for page in islice(chosen.ids, window.offset, window.end)]
-    return PageList(pages_by_key(workspace.database, found.id, keys), chosen.total, len(index.ids), chosen.facets)
+    pages = pages_by_key(workspace.database, found.id, keys)
+    return PageList(pages, chosen.total, len(index.ids), chosen.facets, narrowed.caveats)
 
 
 def matching_pages(workspace: Workspace, site: str, query: PageQuery) -> Iterator[Page]:
     """Streams them sorted, for an export. Bad input is refused by this call, before any page is read."""
     found = known_site(workspace, site)
-    keys = (page.key for page in _select(page_index(workspace, found), query).ids)
+    chosen = _select(page_index(workspace, found), query, narrow(workspace.database, found, query))
+    keys = (page.key for page in chosen.ids)
     return (page for chunk in chunks(keys, MAX_LIMIT) for page in pages_by_key(workspace.database, found.id, chunk))
 
 
@@ -80,9 +89,10 @@ def _bring_up_to_date(workspace: Workspace, site: Site) -> None:
     keep_mapped(workspace.database, site)
 
 
-def _select(index: RowIndex[PageRef], query: PageQuery) -> Selection[PageRef]:
-    query = _checked(query)
-    return index.select(query.facets, query.search, query.sort, query.descending)
+def _select(index: RowIndex[PageRef], query: PageQuery, narrowed: Narrowed) -> Selection[PageRef]:
+    query, keys = _checked(query), narrowed.keys
+    keeps = None if keys is None else lambda page: page.key in keys
+    return index.select(query.facets, query.search, query.sort, query.descending, keeps)
 
 
 def _checked(query: PageQuery) -> PageQuery:

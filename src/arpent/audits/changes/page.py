@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from arpent.audits.extractors.custom import extracted_by
 from arpent.audits.extractors.registry import StoredValues
 from arpent.audits.models.changes import Change, Difference, Harm, PageChange, Snapshot
 from arpent.audits.models.issues import Severity
@@ -33,7 +34,8 @@ class ComparisonBasis:
 
 def state_of(page: Snapshot) -> int:
     """Hashes what is compared of a page."""
-    return hash((frozenset(page.issues.items()), *(getattr(page.facts, name) for name in (*_ANSWER, *_CONTENT))))
+    found = frozenset(page.issues.items()), frozenset(extracted_by(page.facts.values).items())
+    return hash((*found, *(getattr(page.facts, name) for name in (*_ANSWER, *_CONTENT))))
 
 
 def compare_page(
@@ -99,7 +101,12 @@ def _differences(before: Facts, after: Facts, basis: ComparisonBasis) -> dict[st
     names = [name for name in _ANSWER if basis.sitemaps or name != "in_sitemap"]
     names += _CONTENT if before.known.has_content and after.known.has_content else ()
     pairs = ((name, getattr(before, name), getattr(after, name)) for name in names)
-    return {name: Difference(was, now) for name, was, now in pairs if _folded(name, was) != _folded(name, now)}
+    fields = {name: Difference(was, now) for name, was, now in pairs if _folded(name, was) != _folded(name, now)}
+    had, has = extracted_by(before.values), extracted_by(after.values)
+    for key in sorted(had.keys() & has.keys()):  # only the same expression gives values that can be compared
+        if had[key] != has[key]:
+            fields[f"extracted.{key[0]}"] = Difference(*(" | ".join(side[key]) or None for side in (had, has)))
+    return fields
 
 
 def _folded(name: str, value: object) -> object:

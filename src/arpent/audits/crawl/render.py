@@ -10,7 +10,7 @@ from arpent.core.messages import Flag, Message
 from arpent.core.responses import Response
 from arpent.html.shells import may_be_shell
 from arpent.http.browser.chromium import CannotStart, Chromium
-from arpent.http.browser.renderer import Renderer
+from arpent.http.browser.renderer import Renderer, Screen
 from arpent.http.fetcher import Fetcher
 from arpent.sites.facts import Facts, pack_keys, unpack_keys
 
@@ -19,9 +19,9 @@ _SHELL_WORDS = 29
 
 
 @asynccontextmanager
-async def renderer_for(fetcher: Fetcher, browser: str | None) -> AsyncIterator[Renderer]:
+async def renderer_for(fetcher: Fetcher, browser: str | None, screen: Screen | None) -> AsyncIterator[Renderer]:
     """The browser is started at once, so that one that cannot start costs no request."""
-    async with Chromium(browser) as chromium, Renderer(chromium, fetcher) as renderer:
+    async with Chromium(browser) as chromium, Renderer(chromium, fetcher, screen=screen) as renderer:
         try:
             await chromium.running()
         except CannotStart as error:
@@ -54,7 +54,7 @@ async def read_rendered(
     if shown.detail and stays_empty:
         facts = without_scripts(facts, shown.detail)
     links = _links(raw) | _links(rendered)  # search engines follow those of both
-    return ParsedPage(facts, "\n".join(links), pack_keys(links.values()))
+    return rendered._replace(facts=facts, links="\n".join(links), keys=pack_keys(links.values()))
 
 
 def without_scripts(page: Facts, cause: str) -> Facts:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from arpent.audits.caveats import count_pages
+from arpent.audits.crawl.extraction import Extraction
 from arpent.audits.crawl.lookups import known_failures, look_up
 from arpent.audits.crawl.render import renderer_for
 from arpent.audits.crawl.seeds import add_control_pages, add_ranking_pages, find_seeds, new_frontier
@@ -16,7 +17,7 @@ from arpent.audits.extractors.registry import current_sets
 from arpent.audits.merge.run import finish_crawl, merge_unfinished
 from arpent.audits.merge.walls import Outage
 from arpent.audits.models.crawls import AuditSummary, Crawl, CrawlState, LinkCoverage
-from arpent.audits.options import AuditOptions
+from arpent.audits.options import AuditOptions, CrawlAs
 from arpent.audits.store.crawls import (
     forget_frontier,
     has_frontier,
@@ -26,6 +27,7 @@ from arpent.audits.store.crawls import (
     shown_crawl,
     start_crawl,
 )
+from arpent.audits.store.extractors import site_extractors
 from arpent.audits.summary import summarise, summarise_nothing
 from arpent.core import limits
 from arpent.core.errors import ArpentError, InputError
@@ -42,12 +44,18 @@ from arpent.db.holding import holding
 from arpent.db.leases import Lease
 from arpent.db.threads import run_shielded
 from arpent.http.browser.chromium import Chromium
-from arpent.http.browser.renderer import Renderer
+from arpent.http.browser.renderer import Renderer, Screen
 from arpent.http.config import fetch_config
 from arpent.http.fetcher import FetchConfig, Fetcher
-from arpent.http.headers import checked
+from arpent.http.headers import GOOGLEBOT_DESKTOP, GOOGLEBOT_MOBILE, checked
 from arpent.http.opening import open_site, why_closed
 from arpent.sites.store import note_answer
+
+_AGENTS = {CrawlAs.GOOGLEBOT_MOBILE: GOOGLEBOT_MOBILE, CrawlAs.GOOGLEBOT_DESKTOP: GOOGLEBOT_DESKTOP}
+_SCREENS: dict[CrawlAs | None, Screen] = {
+    CrawlAs.GOOGLEBOT_MOBILE: Screen(412, 732, is_phone=True),
+    CrawlAs.GOOGLEBOT_DESKTOP: Screen(1024, 1024),
+}
 
 
 async def audit_site(
@@ -59,10 +67,11 @@ async def audit_site(
         await run_shielded(merge_unfinished, lease, site)
         try:
             config = _config(settings, typed, options)
+            screen = _SCREENS.get(options.crawl_as)
             async with (
                 Parsers(read_page) as parsers,
                 Fetcher(config, lambda notice: on_progress(Progress("", notice=notice))) as fetcher,
-                renderer_for(fetcher, settings.browser) if options.render else nullcontext() as renderer,
+                renderer_for(fetcher, settings.browser, screen) if options.render else nullcontext() as renderer,
             ):
                 outcome = await _crawl_site(lease, fetcher, parsers, renderer, site, typed, options, on_progress)
         except InputError:
@@ -139,8 +148,19 @@ async def _crawl_site(
     # Links that an earlier crawl knew are kept up to date, even by one that follows none.
     reads_links = not options.sitemap_only or (known is not None and known.link_coverage is not LinkCoverage.NONE)
     broken = await run_shielded(known_failures, lease.database, known)
+    extraction = Extraction(await run_shielded(site_extractors, lease.database, site.id), parsers)
     visitor = AuditVisitor(
-        crawl, lease, frontier, fetcher, parsers, fetched, on_progress, renderer, reads_links=reads_links, broken=broken
+        crawl,
+        lease,
+        frontier,
+        fetcher,
+        parsers,
+        fetched,
+        on_progress,
+        renderer,
+        reads_links=reads_links,
+        broken=broken,
+        extraction=extraction,
     )
     await visitor.commit()
     width = options.concurrency + parsers.capacity
@@ -149,6 +169,7 @@ async def _crawl_site(
         has_ended = await crawl_frontier(frontier, visitor, width, visitor.crawl.pages)
     if has_ended:
         crawl = await look_up(lease, visitor.crawl, frontier, fetcher, parsers, on_progress)
+        crawl = replace(crawl, warnings=(*crawl.warnings, *extraction.warnings()))
         finished = await run_shielded(finish_crawl, lease, crawl)
         return finished if isinstance(finished, Outage) else (finished, None)
     merged = await run_shielded(merge_unfinished, lease, site)
@@ -180,6 +201,8 @@ def own_headers(typed: TypedSite, options: AuditOptions) -> dict[str, str]:
     headers = {}
     if typed.login:
         headers["Authorization"] = f"Basic {b64encode(':'.join(typed.login).encode()).decode()}"
+    if options.crawl_as:
+        headers["User-Agent"] = _AGENTS[options.crawl_as]
     if options.user_agent:
         headers["User-Agent"] = options.user_agent
     with about_option("user_agent"):

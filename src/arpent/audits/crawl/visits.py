@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
+from arpent.audits.crawl.extraction import Extraction
 from arpent.audits.crawl.render import read_rendered
 from arpent.audits.crawl.seeds import PAGE
 from arpent.audits.extractors.page import ParsedPage, read_page, response_facts
@@ -38,6 +39,7 @@ class AuditVisitor:
         *,
         reads_links: bool,
         broken: Collection[int],
+        extraction: Extraction,
     ) -> None:
         """`broken` holds the keys of the addresses outside the crawl that were failing when they were last asked."""
         self.crawl = crawl  # as last committed
@@ -45,7 +47,8 @@ class AuditVisitor:
         self._lease, self._frontier, self._fetcher, self._parsers = lease, frontier, fetcher, parsers
         self._fetched, self._on_progress = fetched, on_progress
         self._renderer, self._reads_links = renderer, reads_links
-        self._broken = broken
+        self._broken, self._extraction = broken, extraction
+        self._texts: dict[int, bytes] = {}
         self._visited: list[tuple[Facts, bytes]] = []
 
     async def visit(self, place: Place) -> ParsedPage | Response:
@@ -70,6 +73,7 @@ class AuditVisitor:
         reading = await self._parse(response)
         if not self.crawl.check_external and (urls := reading.facts.notes.external_links):
             reading = _noting(reading, external_links=tuple(url for url in urls if url_key(url) in self._broken))
+        reading = reading._replace(facts=await self._extraction.added_to(reading.facts, response))
         wall = wall_in(response, reading.facts, len(reading.keys) // 8)
         return _noting(reading, wall=wall.value) if wall else reading
 
@@ -89,6 +93,8 @@ class AuditVisitor:
             return False
         page = result.facts._replace(in_sitemap=place.listed, crawled_at=now())
         self._visited.append((page, result.keys))
+        if page.text_key is not None:
+            self._texts[page.text_key] = result.text
         known = self._frontier.keys
         is_closed = self.crawl.sitemap_only or (self._frontier.truncated and not self._frontier.room)
         if not is_closed and not known.issuperset(keys := unpack_keys(result.keys)):
@@ -102,8 +108,9 @@ class AuditVisitor:
 
     async def commit(self) -> None:
         visited, self._visited = self._visited, []
+        texts, self._texts = self._texts, {}
         self.crawl = replace(self.crawl, pages=self.crawl.pages + len(visited), truncated=self._frontier.truncated)
-        await run_shielded(save_batch, self._lease, self.crawl, list(self._frontier.changes()), visited)
+        await run_shielded(save_batch, self._lease, self.crawl, list(self._frontier.changes()), visited, texts)
         self._on_progress(Progress("crawl", self.crawl.pages, self._frontier.admitted))
 
 

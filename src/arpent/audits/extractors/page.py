@@ -12,6 +12,7 @@ from arpent.core.responses import Response
 from arpent.core.urls import fold_escapes, respell
 from arpent.html.elements import attribute
 from arpent.html.fingerprints import fingerprint
+from arpent.html.page_text import pack_text
 from arpent.sites.facts import Facts, Notes, pack_keys
 
 
@@ -19,6 +20,7 @@ class ParsedPage(NamedTuple):
     facts: Facts
     links: str = ""  # to other pages of the site, each once; one line each, which is cheap to pass between processes
     keys: bytes = b""  # the same links, packed
+    text: bytes = b""  # the one that its facts name, packed
 
 
 def response_facts(response: Response) -> Facts:
@@ -36,6 +38,7 @@ def read_page(response: Response, with_links: bool = True, with_external: bool =
     h1_count, values = len(page.elements.named("h1")), extract(page)
     text = page.text  # last, since it takes the tree apart
     own_words = text.own_words if page.is_own_page and not detail else None
+    text_key, packed = pack_text(text.laid_out) if page.is_own_page else (None, b"")
     return ParsedPage(
         facts._replace(
             detail=detail,
@@ -50,11 +53,13 @@ def read_page(response: Response, with_links: bool = True, with_external: bool =
             word_count=text.word_count,
             own_words=own_words,
             fingerprint=fingerprint(text.own, own_words) if own_words else None,
+            text_key=text_key,
             notes=Notes(links.nofollow, links.external if with_external else ()),
             values=values | extract(page, reads_text=True),
         ),
         "\n".join(internal),
         pack_keys(internal.values()),
+        text=packed,
     )
 
 

@@ -1,6 +1,6 @@
 """What one crawl saw of a page, and what a user is shown of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -42,6 +42,7 @@ class Page:
     render_differences: RenderDifferences | None = None
     content_from: str | None = None  # when it was last read, if the last request was kept out
     facts: Mapping[str, Any] = field(default_factory=dict)  # by extractor; one that has not read the page is left out
+    extracted: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by each custom extractor that has read it
     not_checked: Mapping[str, str] = field(default_factory=dict)  # the rules that lack a fact of it, with the reason
 
 

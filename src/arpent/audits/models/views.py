@@ -59,6 +59,9 @@ class PageQuery:
     sort: PageSort = PageSort.ISSUES
     descending: bool = True
     state: PageState | None = None
+    under: str = ""  # a folder's path
+    text: str = ""  # a phrase of the page's own text
+    extracted: str = ""  # `NAME` for pages with a value, `NAME=TEXT` for a value that holds it, `NAME=` for none
 
     @property
     def is_filtered(self) -> bool:
@@ -90,6 +93,7 @@ class PageList:
     total: int
     site_total: int
     facets: Mapping[str, Mapping[str, int]]  # pages by `issue`, `severity`, `status` and `state`
+    caveats: Sequence[str] = ()  # the pages that the filters could not judge
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,7 @@ from arpent.db.leases import Lease
 from arpent.db.schema.audit import crawls, facts, frontier, links, listings, lookups, pages
 from arpent.sites.facts import Facts
 from arpent.sites.stored_facts import FACT_COLUMNS, from_row, to_row
+from arpent.sites.texts import save_texts
 
 _FIELDS = frozenset(each.name for each in fields(Crawl))
 
@@ -78,7 +79,13 @@ def current_crawls(database: Database, site_id: int) -> list[Crawl]:
         return [crawl_from(row) for row in connection.execute(query)]
 
 
-def save_batch(lease: Lease, crawl: Crawl, places: Sequence[Place], visited: Sequence[tuple[Facts, bytes]]) -> None:
+def save_batch(
+    lease: Lease,
+    crawl: Crawl,
+    places: Sequence[Place],
+    visited: Sequence[tuple[Facts, bytes]],
+    texts: Mapping[int, bytes],
+) -> None:
     """Stores progress. `visited` holds the facts and packed links of the positions that end at `crawl.pages`."""
     numbered = list(enumerate(visited, crawl.pages - len(visited)))
     link_rows = [{"crawl_id": crawl.id, "position": at, "targets": keys} for at, (_, keys) in numbered if keys]
@@ -94,6 +101,7 @@ def save_batch(lease: Lease, crawl: Crawl, places: Sequence[Place], visited: Seq
             connection, facts, [to_row(crawl.id, *each) for each in enumerate(listed, crawl.pages - len(listed))], ()
         )
         upsert(connection, links, link_rows, ())
+        save_texts(connection, crawl.site_id, texts)
         save_progress(connection, crawl)
 
 

@@ -1,19 +1,22 @@
 """A site's inventory: each page with its latest facts and their issues."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, LargeBinary, and_, func, literal, select
 
 from arpent.audits.coverage import FACTS_LACKING
+from arpent.audits.extractors.custom import extracted_of
 from arpent.audits.extractors.registry import StoredValues
+from arpent.audits.models.extraction import CustomExtractor
 from arpent.audits.models.ignores import IgnoredIssue
 from arpent.audits.models.issues import Issue, Severity
 from arpent.audits.models.pages import Page
 from arpent.audits.models.views import LinkIn, PageQuery, page_labels, searched_text, status_group
 from arpent.audits.rules.registry import ISSUES, needing
+from arpent.audits.store.extractors import read_extractors
 from arpent.core.paging import CHUNK
 from arpent.core.row_index import IndexRow
 from arpent.core.urls import url_key
@@ -43,7 +46,9 @@ class PageRef(NamedTuple):
     position: int
 
 
-def read_pages(database: Database, site_id: int, query: PageQuery) -> Iterator[Page]:
+def read_pages(
+    database: Database, site_id: int, query: PageQuery, keys: Container[int] | None = None
+) -> Iterator[Page]:
     """Streams the pages that match: the latest crawl's first, in the order in which it found them."""
     wanted = {(facet, value) for facet, value in query.facets.items() if value}
     narrowing: list[ColumnElement[bool]] = []  # which only spares reading pages that cannot match
@@ -52,7 +57,7 @@ def read_pages(database: Database, site_id: int, query: PageQuery) -> Iterator[P
     if query.status and query.status.isdigit():
         narrowing.append(facts.c.status == int(query.status))
     with database.read() as connection:
-        for _, page in _read(connection, site_id, narrowing, query.search):
+        for _, page in _read(connection, site_id, narrowing, query.search, keys):
             if not wanted or wanted.issubset(_labels(page)):
                 yield page
 
@@ -120,12 +125,17 @@ def count_not_seen(database: Database, site_id: int) -> int:
 
 
 def _read(
-    connection: Connection, site_id: int, conditions: Sequence[ColumnElement[bool]], search: str = ""
+    connection: Connection,
+    site_id: int,
+    conditions: Sequence[ColumnElement[bool]],
+    search: str = "",
+    keys: Container[int] | None = None,
 ) -> Iterator[tuple[int, Page]]:
     """Gives each page with its key."""
     of_site = pages.c.site_id == site_id
     in_use = select(pages.c.key).where(of_site, pages.c.crawl_id == crawls.c.id).exists()
     newest_first = select(crawls.c.id, crawls.c.extractors).where(crawls.c.site_id == site_id, in_use)
+    custom = read_extractors(connection, site_id)
     for crawl_id, extractors in connection.execute(newest_first.order_by(crawls.c.id.desc())).all():
         stored = StoredValues(extractors)
         query = (
@@ -137,12 +147,14 @@ def _read(
         for rows in connection.execute(
             query.order_by(pages.c.position).execution_options(yield_per=CHUNK)
         ).partitions():
+            if keys is not None and not (rows := [row for row in rows if row.key in keys]):
+                continue
             if search and not (rows := [row for row in rows if search in searched_text(*_searched(row))]):
                 continue
             evidence, ignored = _evidence(connection, crawl_id, [row.position for row in rows])
             ids = page_ids(connection, site_id, [row.key for row in rows])
             for row in rows:
-                yield row.key, _page(ids[row.key], row, stored, evidence[row.position], ignored[row.position])
+                yield row.key, _page(ids[row.key], row, stored, custom, evidence[row.position], ignored[row.position])
 
 
 def _labels(page: Page) -> list[tuple[str, str]]:
@@ -169,7 +181,12 @@ def _evidence(
 
 
 def _page(
-    id: str, row: Sequence[Any], stored: StoredValues, evidence: dict[str, str], ignored: dict[str, IgnoredIssue]
+    id: str,
+    row: Sequence[Any],
+    stored: StoredValues,
+    custom: Sequence[CustomExtractor],
+    evidence: dict[str, str],
+    ignored: dict[str, IgnoredIssue],
 ) -> Page:
     _, _, seen, *values, keyword_count, clicks = row
     page, evidence = from_row(values), {rule: evidence[rule] for rule in ISSUES if rule in evidence}
@@ -203,5 +220,6 @@ def _page(
         render_differences=page.render_differences,
         content_from=page.notes.read_at or None,
         facts=stored.shown(page),
+        extracted=extracted_of(page.values, custom),
         not_checked=dict.fromkeys(needing(stored.lacking(page)), FACTS_LACKING),
     )

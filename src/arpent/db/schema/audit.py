@@ -93,6 +93,7 @@ facts = Table(
     Column("render_differences", JSON(none_as_null=True)),
     Column("own_words", Integer),
     Column("fingerprint", LargeBinary),
+    Column("text_key", BigInteger),  # in `texts`
     Column("extractor_set", Integer, nullable=False),  # a key of its crawl's `extractors`
     Column("extras", Text),  # JSON: the crawl's notes and the extractors' results; null for an ordinary page
 )

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from arpent.core import limits
 from arpent.core.messages import Message
@@ -21,14 +21,28 @@ _CRASHES = 3  # of the whole browser; after so many, this product may be their c
 _SLACK_SECONDS = 30.0
 
 
+class Screen(NamedTuple):
+    width: int
+    height: int
+    is_phone: bool = False
+
+
+_USUAL_SCREEN = Screen(1280, 720)
+
+
 class Renderer:
     def __init__(
-        self, chromium: Chromium, fetcher: Fetcher, is_block: Callable[[Response], bool] = lambda response: False
+        self,
+        chromium: Chromium,
+        fetcher: Fetcher,
+        is_block: Callable[[Response], bool] = lambda response: False,
+        screen: Screen | None = None,
     ) -> None:
         """`is_block` tells an interstitial, whose text is not what the browser waits for."""
         self.chromium = chromium
         self.has_started = False
         self._fetcher, self._is_block = fetcher, is_block
+        self._screen = screen or _USUAL_SCREEN
         self._assets = Assets(fetcher)
         self._pages = asyncio.Semaphore(limits.BROWSER_PAGES // 2)  # a slow site leaves room for the others
         self._opening = asyncio.Lock()
@@ -93,7 +107,13 @@ class Renderer:
             if self._context is None:
                 # The User-Agent is that of plain requests, since a site ties its cookies to it.
                 self._context = await browser.new_context(
-                    user_agent=USER_AGENT, locale="en-US", accept_downloads=False, service_workers="block"
+                    user_agent=self._fetcher.config.own_headers.get("User-Agent", USER_AGENT),
+                    locale="en-US",
+                    accept_downloads=False,
+                    service_workers="block",
+                    viewport={"width": self._screen.width, "height": self._screen.height},
+                    is_mobile=self._screen.is_phone,
+                    has_touch=self._screen.is_phone,
                 )
             return self._context
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
 
-from arpent.audits.actions import ignores, rules
+from arpent.audits.actions import extraction, ignores, rules
 from arpent.audits.actions.browse import browse_pages, page_detail
 from arpent.audits.models.ignores import Ignore
 from arpent.audits.models.issues import Issue
@@ -27,9 +27,18 @@ class NewIgnore(Body):
     why: Text = ""
 
 
+class NewExtractors(Body):
+    extract: list[Text]
+    """Each is `NAME=css:SELECTOR`, `NAME=xpath:PATH` or `NAME=regex:PATTERN`."""
+
+
 @router.get("/sites/{site_id}/pages")
 def list_pages(workspace: CurrentWorkspace, site: PathSite, query: _Wanted, window: Stretch) -> PageList:
-    """`status` is a code such as 404, or a key of the overview's `statuses`."""
+    """`status` is a code such as 404, or a key of the overview's `statuses`.
+
+    `under` is a folder, and `text` a phrase of a page's own text. `extracted` is an extractor's `NAME` for the pages
+    where it found something, `NAME=TEXT` for those where a value holds the text, or `NAME=` for those with no value.
+    """
     return browse_pages(workspace, site.key, query, window)
 
 
@@ -44,6 +53,17 @@ def export_pages(
 def get_page(workspace: CurrentWorkspace, site: PathSite, page_id: str) -> PageDetail:
     """Its facts, each issue with evidence and advice, its links in, and its keywords."""
     return page_detail(workspace, site.key, page_id)
+
+
+@router.post("/sites/{site_id}/extractors", status_code=204)
+def add_extractors(workspace: CurrentWorkspace, site: PathSite, body: NewExtractors) -> None:
+    """Each takes the place of any extractor of its name. The next crawl reads their values."""
+    extraction.add_extractors(workspace, site.key, body.extract)
+
+
+@router.delete("/sites/{site_id}/extractors", status_code=204)
+def remove_extractor(workspace: CurrentWorkspace, site: PathSite, name: str) -> None:
+    extraction.remove_extractor(workspace, site.key, name)
 
 
 @router.get("/rules")

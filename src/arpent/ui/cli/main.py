@@ -16,7 +16,7 @@ import typer
 from arpent.core.errors import ArpentError
 from arpent.core.redaction import redact
 from arpent.core.text import without_controls
-from arpent.ui.cli import admin, audit, docs, embeddings, ignore, jobs, keywords, schedules, serve, sites
+from arpent.ui.cli import admin, audit, docs, embeddings, extractors, ignore, jobs, keywords, schedules, serve, sites
 from arpent.ui.cli.groups import RedactingGroup
 from arpent.ui.cli.listings import add_listings
 from arpent.ui.cli.output import remark
@@ -78,6 +78,7 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(ignore.app, name="ignore")
+app.add_typer(extractors.app, name="extractors")
 app.add_typer(keywords.app, name="keywords")
 app.add_typer(sites.app, name="sites")
 app.add_typer(docs.app, name="docs")

@@ -52,12 +52,24 @@ def pages(
     search: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Only pages with this in the URL, title, description or H1.")
     ] = None,
+    under: Annotated[str, typer.Option(metavar="PATH", help="Only pages in this folder, such as /blog/.")] = "",
+    text: Annotated[
+        str,
+        typer.Option("--text", metavar="TEXT", help="Only pages with this in their own text, in any case or accents."),
+    ] = "",
+    extracted: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME[=TEXT]", help="Only pages where this extractor found a value, or TEXT; with NAME=, none."
+        ),
+    ] = "",
     format: FormatOption = None,
     output: OutputOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List or export the pages of an audited site."""
-    from arpent.audits.actions.browse import list_pages
+    from arpent.audits.actions.browse import list_pages, query_caveats
+    from arpent.audits.actions.extraction import extractor_names
     from arpent.audits.actions.rules import known_rule
     from arpent.audits.models.views import PageQuery
     from arpent.db.workspace import open_workspace
@@ -65,17 +77,21 @@ def pages(
     from arpent.ui.page_tables import full_table, screen_table
 
     rule = None if issue is None else known_rule(issue).id
-    wanted = PageQuery(search or "", rule, status=None if status is None else str(status))
+    wanted = PageQuery(
+        search or "", rule, status=None if status is None else str(status), under=under, text=text, extracted=extracted
+    )
     with open_workspace() as workspace:
         read = partial(list_pages, workspace, site, wanted)
         listing = Listing(
             records=read,
-            table=lambda: full_table(read()),
-            screen=lambda: screen_table(read(), wanted.issue),
+            table=lambda: full_table(read(), extractor_names(workspace, site)),
+            screen=lambda: screen_table(read(), wanted.issue, extracted.partition("=")[0].strip()),
             sheets=lambda: site_workbook(workspace, site, wanted, read),
             when_empty="No page is stored for this site." if wanted == PageQuery() else "No page matches.",
         )
         emit(listing, Format.JSON if as_json else format, output)
+        for caveat in query_caveats(workspace, site, wanted):
+            remark(f"Warning: {caveat}")
 
 
 def changes(

@@ -73,7 +73,7 @@ class SiteListing:
     @property
     def slug(self) -> str:
         """Its part of a URL or of a file's name."""
-        return self.command.replace(" ", "-")
+        return self.command.removesuffix(" list").replace(" ", "-")
 
     @property
     def screen_columns(self) -> list[Column]:

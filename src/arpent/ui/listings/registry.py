@@ -7,6 +7,7 @@ from arpent.ui.listings.listing import SiteListing
 # Each of these modules of this package has a `LISTING`.
 _MODULES = [
     "tree",
+    "extractors",
 ]
 
 LISTINGS: list[SiteListing] = [import_module(f"{__package__}.{name}").LISTING for name in _MODULES]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 
+from arpent.audits.actions.extraction import extractor_names
 from arpent.audits.actions.rules import list_rules
 from arpent.audits.models.pages import Page
 from arpent.audits.models.views import PageQuery
@@ -18,7 +19,7 @@ def site_workbook(
     workspace: Workspace, site: str, query: PageQuery, read: Callable[[], Iterable[Page]]
 ) -> Iterator[Table]:
     """Gives the sheets. The listings speak of the whole site, so a workbook of some pages has none of them."""
-    yield from workbook_tables(read, list_rules())
+    yield from workbook_tables(read, list_rules(), extractor_names(workspace, site))
     if query.is_filtered:
         return
     notes: list[tuple[str, str]] = []

@@ -42,6 +42,7 @@ def build_server(workspace: Workspace) -> MCPServer:
         docs.list_pages,
         docs.read_page,
         sites.list_issues,
+        sites.find_pages,
         sites.list_gaps,
     ):
         _add(server, read, _READS)

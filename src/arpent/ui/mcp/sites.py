@@ -16,10 +16,11 @@ from arpent.core.progress import OnProgress
 from arpent.db.workspace import Workspace
 from arpent.keywords.actions.browse import browse_keywords
 from arpent.keywords.models.views import KeywordFacet, KeywordQuery, KeywordSort
-from arpent.ui.json_options import with_arguments
-from arpent.ui.mcp.replies import ROWS, Offset, SiteName, listing, short
+from arpent.ui.json_options import Text, with_arguments
+from arpent.ui.mcp.replies import ROWS, Offset, SiteName, bounded, listing, short
 from arpent.ui.mcp.waiting import WAIT_SECONDS, Runs, WaitSeconds
 
+_PAGE_FIELDS = ("url", "status", "indexable", "title", "clicks", "extracted")
 _FIGURES = ("keyword", "clicks", "impressions", "position", "volume")
 
 
@@ -61,6 +62,24 @@ class SiteTools:
             for page in found.items
         )
         return listing(pages, offset, found.total, issue=rule)
+
+    def find_pages(
+        self,
+        site: SiteName,
+        under: Annotated[Text, Field(description="A folder, such as /blog/.")] = "",
+        text: Annotated[Text, Field(description="A phrase of the page's own text, in any case or accents.")] = "",
+        search: Annotated[Text, Field(description="Part of the URL, title, description or H1.")] = "",
+        extracted: Annotated[
+            Text,
+            Field(description="An extractor's NAME: it found something. NAME=TEXT: it found TEXT. NAME=: nothing."),
+        ] = "",
+        offset: Offset = 0,
+    ) -> str:
+        """List an audited site's pages that pass these filters, with the values of its extractors."""
+        query = PageQuery(search, sort=PageSort.PATH, descending=False, under=under, text=text, extracted=extracted)
+        found = browse_pages(self._workspace, site, query, Window(offset, ROWS))
+        pages = (bounded({name: getattr(page, name) for name in _PAGE_FIELDS}) for page in found.items)
+        return listing(pages, offset, found.total, caveats=found.caveats)
 
     def list_gaps(self, site: SiteName, offset: Offset = 0) -> str:
         """List a site's keywords that no page answers. Keywords come from `arpent keywords import`."""

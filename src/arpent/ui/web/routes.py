@@ -5,12 +5,24 @@ from pathlib import Path
 from fastapi import APIRouter, Request, Response
 
 from arpent.ui.web.view import View
-from arpent.ui.web.views import account, crawls, docs, jobs, keywords, listings, pages, products, schedules, sites
+from arpent.ui.web.views import (
+    account,
+    crawls,
+    docs,
+    extractors,
+    jobs,
+    keywords,
+    listings,
+    pages,
+    products,
+    schedules,
+    sites,
+)
 
 STATIC = Path(__file__).with_name("static")
 
 router = APIRouter(include_in_schema=False)
-for _module in (account, sites, crawls, pages, listings, keywords, docs, products, jobs, schedules):
+for _module in (account, sites, crawls, pages, listings, extractors, keywords, docs, products, jobs, schedules):
     router.include_router(_module.router)
 
 

@@ -1,8 +1,11 @@
 """A site's pages, one page's sheet, and the issues that are ignored."""
 
+from functools import partial
+
 from fastapi import APIRouter, Response
 
 from arpent.audits.actions.browse import browse_pages, page_detail
+from arpent.audits.actions.extraction import extractor_names
 from arpent.audits.actions.ignores import ignore_issue, list_ignores, remove_ignores
 from arpent.audits.actions.rules import known_rule, list_rules
 from arpent.audits.models.issues import Severity
@@ -20,8 +23,8 @@ router = APIRouter(prefix="/sites/{site_id}")
 
 @router.get("/pages")
 def pages(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
-    _, words, query, window = view.translator, view.words, _query(view), view.window()
-    job, found = last_crawl_job(workspace, site), browse_pages(workspace, site.key, query, window)
+    _, words, query, job = view.translator, view.words, _query(view), last_crawl_job(workspace, site)
+    window, found = view.paged(partial(browse_pages, workspace, site.key, query))
     issues, severities, statuses = (found.facets[name] for name in ("issue", "severity", "status"))
     facets = {
         "issue": [(rule.id, _(rule.summary), issues.get(rule.id, 0)) for rule in list_rules()],
@@ -40,6 +43,7 @@ def pages(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Res
         found=found,
         facets=facets,
         rule=rule,
+        extractors=extractor_names(workspace, site.key),
     )
 
 
@@ -92,4 +96,7 @@ def _query(view: View) -> PageQuery:
         state=view.choice("state", PageState),
         sort=view.choice("sort", PageSort) or PageSort.ISSUES,
         descending=view.descending,
+        under=view.param("under"),
+        text=view.param("text"),
+        extracted=view.param("extracted"),
     )
