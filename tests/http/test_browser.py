@@ -192,6 +192,7 @@ def test_only_root_goes_without_the_sandbox(tmp_path, monkeypatch, user):
 def test_what_is_lacking_is_named(monkeypatch, tmp_path):
     assert "correct ARPENT_BROWSER" in Chromium(str(tmp_path / "none")).lack
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr("arpent.http.browser.chromium._NAMES", ("chromium",))
+    monkeypatch.setattr("arpent.http.browser.programs._NAMES", ("chromium",))
+    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
     monkeypatch.setattr("arpent.http.browser.chromium.find_spec", lambda name: None)
     assert "pip install 'arpent[browser]'`, and install Chromium" in Chromium(None).lack

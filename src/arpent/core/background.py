@@ -47,7 +47,7 @@ def run(work: Coroutine[Any, Any, T]) -> T:
 def _loop() -> asyncio.AbstractEventLoop:
     loop: asyncio.AbstractEventLoop
     if sys.platform == "win32":
-        loop = asyncio.new_event_loop()
+        loop = asyncio.ProactorEventLoop()  # a notebook makes the default one that cannot start a process
     else:
         import uvloop
 

@@ -1,6 +1,7 @@
 """Files that a user asks for."""
 
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,6 +11,13 @@ from typing import BinaryIO
 from arpent.core.errors import InputError, StorageError
 from arpent.core.limits import IMPORT_BYTES
 from arpent.core.messages import Message, sentences
+
+_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
+
+
+def is_device_name(name: str) -> bool:
+    """Tells whether Windows keeps a name for a device, as it does `aux` and `aux.com`, so that no file can have it."""
+    return bool(_DEVICE.match(name))
 
 
 def expanded(path: Path) -> Path:

@@ -95,8 +95,9 @@ class _Process:
                 cause = Message("parsing it took over {seconds} s", seconds=f"{self._seconds:g}")
             except asyncio.IncompleteReadError:
                 cause = Message("the parser's process died on it")
-            except OSError as error:
-                cause = Message("the parser's process failed ({cause})", cause=str(error.strerror))
+            except Exception as error:  # noqa: BLE001 - if this loop ended, every call would wait for ever
+                detail = getattr(error, "strerror", None) or type(error).__name__
+                cause = Message("the parser's process failed ({cause})", cause=detail)
             await self._until_called()
             self._settle(None, cause, self._stderr)
 

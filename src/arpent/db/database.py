@@ -23,6 +23,7 @@ Arguments = TypeVarTuple("Arguments")
 
 QUEUE_SCHEMA = "queue"  # of DBOS's tables on PostgreSQL. On SQLite they stand beside the others
 _FILE = "arpent.sqlite3"
+_OLDEST_SQLITE = (3, 35)  # for RETURNING and DROP COLUMN
 _MANY = 50  # rows, from which compiling a statement afresh pays
 _LOCK_SECONDS = 60
 _RESTART_SECONDS = 60
@@ -232,6 +233,12 @@ def _postgresql(text: str) -> Engine:
 
 
 def _sqlite(home: Path) -> Engine:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        found, oldest = (".".join(map(str, each)) for each in (sqlite3.sqlite_version_info, _OLDEST_SQLITE))
+        raise StorageError(
+            f"This Python has SQLite {found}, and arpent needs {oldest} or later. Install a newer Python, "
+            "or set ARPENT_DATABASE_URL to a PostgreSQL database."
+        )
     try:
         home.mkdir(0o700, parents=True, exist_ok=True)
     except OSError as error:

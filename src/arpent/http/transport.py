@@ -5,6 +5,7 @@ import os
 import re
 import socket
 import ssl
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import aclosing
@@ -169,7 +170,12 @@ def _target(url: str) -> URL:
 
 @cache
 def _ssl_context(certificates: str | None) -> ssl.SSLContext | bool:
-    """Loads SSL_CERT_FILE, which aiohttp reads only when it is imported, and ignores if it is unusable."""
+    """Trusts the system's authorities, or those of SSL_CERT_FILE, which aiohttp would ignore if it is unusable."""
+    # On Linux, OpenSSL reads the system's store itself, and truststore would load it again for each connection.
+    if not certificates and sys.platform != "linux":
+        import truststore
+
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
         return ssl.create_default_context(cafile=certificates) if certificates else True
     except OSError as error:

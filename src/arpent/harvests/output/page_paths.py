@@ -5,12 +5,12 @@ import unicodedata
 from hashlib import sha256
 from urllib.parse import unquote
 
+from arpent.core.files import is_device_name
 from arpent.core.redaction import split_tokens
 from arpent.core.spill_store import IN_MEMORY, Keys, SpillStore
 from arpent.core.urls import site_key
 
 _UNSAFE = re.compile(r"[^\w.-]+")
-_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)  # reserved on Windows
 _NAME_BYTES = 80
 _PATH_BYTES = 180
 
@@ -45,7 +45,7 @@ def _safe(name: str) -> str:
     # A folder must not take the name of a page's file, nor of the harvest's own files.
     return (
         f"_{name}_"
-        if _DEVICE.match(name)
+        if is_device_name(name)
         or re.search(r"\.md$|^(?:status|pages|listed)\.jsonl?$|^llms(?:-full)?\.txt$", name, re.I)
         else name
     )

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 from collections.abc import Awaitable
 from contextlib import suppress
 from functools import cached_property
@@ -13,22 +12,11 @@ from weakref import WeakSet
 from arpent.core import limits
 from arpent.core.messages import Message, both
 from arpent.core.text import one_line
+from arpent.http.browser.programs import find_browser
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, Playwright
 
-_NAMES = (
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "chrome",
-    "microsoft-edge",
-    "msedge",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
-)
 # What the relay does not answer goes nowhere: all is sent to a proxy, and no name or address resolves, not even its.
 _NO_NETWORK = (
     "--proxy-server=http://nowhere.invalid",
@@ -83,7 +71,7 @@ class Chromium:
 
     @cached_property
     def _program(self) -> str | None:
-        return next(filter(None, map(shutil.which, [self._setting] if self._setting else _NAMES)), None)
+        return find_browser(self._setting)
 
     async def running(self) -> "Browser":
         if self._starting is None or (self._starting.done() and self._should_restart(self._starting.result())):
