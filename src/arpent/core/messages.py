@@ -49,6 +49,10 @@ class Plural(Message):
         return Message._in_english(id.split("|")[values["count"] != 1], values)
 
 
+class Label(Message):
+    """A fixed text that is not a literal where it is used, such as a rule's summary. Its own test finds its French."""
+
+
 class CommandHint(Message):
     """Advice that names a command, which only a terminal shows."""
 
@@ -69,7 +73,7 @@ class Joined(Message):
         return id.join(values["parts"])
 
 
-_KINDS = {kind.__name__[0]: kind for kind in (Message, Plural, CommandHint, Flag, Joined)}
+_KINDS = {kind.__name__[0]: kind for kind in (Message, Plural, Label, CommandHint, Flag, Joined)}
 _PLACEHOLDER = re.compile(r"{(\w+)[^{}]*}")
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote
@@ -13,13 +13,14 @@ from arpent.core.urls import host_of, normalise, origin_of
 
 TOKEN = "arpent"
 
+Record = tuple[str, str]  # a line's kind and value
+
 _RECORD = re.compile(
     r"(?:(?P<agent>user[- ]?agent)|(?P<allow>allow)|(?P<disallow>diss?all?ow|diasllow|disallaw)"
     r"|(?P<delay>crawl[- ]delay)|(?P<sitemap>site-?maps?)|(?P<host>host))(?:\s*:|\s|$)|(?P<unknown>[^:]*):",
     re.IGNORECASE,
 )
 _OUR_NAME = re.compile(rf"\*?{TOKEN}(?![a-z_-])", re.IGNORECASE)  # `arpent/1.0` is ours, and `arpent-x` is not
-_GOOGLES_NAME = re.compile(r"googlebot(?![a-z_-])", re.IGNORECASE)
 _BARE_HOST = re.compile(r"(?:[\w-]+\.)+(?:[a-z]{2,}|xn--[\w-]+)(?::\d+)?/|[\w.-]+:\d+/|\d+(?:\.\d+){3}/", re.IGNORECASE)
 _RESPELLED = re.compile(r"%([0-9A-Fa-f]{2})|[^!-~]|[%*$]")
 _KEPT_ESCAPED = "/?%*$"  # each means something else when it is bare
@@ -61,12 +62,20 @@ class _Group:
     delay: float = 0.0
 
 
-class _Rules:
+class Rules:
+    """One agent's rules. Those of two agents are equal if they say the same."""
+
     def __init__(self, rules: list[_Rule]) -> None:
         self._all = sorted(rules, key=lambda rule: rule.precedence, reverse=True)
         # Most rules are plain prefixes, which one comparison rules out together.
         self._prefixes = tuple(rule.pieces[0] for rule in rules if len(rule.pieces) == 1 and not rule.has_query)
         self._others = [rule for rule in self._all if len(rule.pieces) > 1 or rule.has_query]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rules) and self._all == other._all
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._all))
 
     def allow(self, url: str) -> bool:
         target = _spelled(url.removeprefix(origin_of(url)))
@@ -82,10 +91,11 @@ class _Rules:
 @dataclass(frozen=True, slots=True)
 class Robots:
     response: Response  # with a body only if it is a refusal, which may be a firewall's
-    rules: _Rules | None = None
+    rules: Rules | None = None
     delay: float = 0.0
     sitemaps: tuple[str, ...] = ()
-    googlebot_rules: _Rules | None = None
+    googlebot_rules: Rules | None = None
+    records: Sequence[Record] | None = None  # its agents and rules; None if what other crawlers read is not known
 
     def blocks_googlebot(self, url: str) -> bool:
         return self.googlebot_rules is not None and not self.googlebot_rules.allow(url)
@@ -115,20 +125,30 @@ def read_robots(response: Response) -> Robots:
     is_read_the_docs = "x-rtd-project" in response.headers or host_of(response.url).endswith(_READ_THE_DOCS)
     least_delay = _READ_THE_DOCS_SECONDS if is_read_the_docs else 0.0
     if not response.ok:
-        return Robots(response if response.status in (429, 503) else bare, delay=least_delay)
+        no_rules = () if response.status in (404, 410) else None  # a refusal may be for arpent alone
+        return Robots(response if response.status in (429, 503) else bare, delay=least_delay, records=no_rules)
     lines = response.body.decode("utf-8-sig", "replace").replace("\r", "\n").split("\n")
     # A rule that the size limit cut short would forbid more than its owner meant.
     records = list(_records(lines[:-1] if response.cut else lines))
     group = _group_for(_OUR_NAME, records)
-    googles = _group_for(_GOOGLES_NAME, [each for each in records if each[0] in ("agent", "allow", "disallow")])
+    standard = [each for each in records if each[0] in ("agent", "allow", "disallow")]
     sitemaps = (_sitemap_url(value, response.final_url) for kind, value in records if kind == "sitemap" and value)
     return Robots(
         bare,
-        _Rules(group.rules) if group.rules else None,
+        Rules(group.rules) if group.rules else None,
         max(least_delay, group.delay),
         tuple(dict.fromkeys(url for url in sitemaps if url)),
-        _Rules(googles.rules) if googles.rules else None,
+        rules_for(standard, "Googlebot"),
+        standard,
     )
+
+
+def rules_for(records: Sequence[Record], *names: str) -> Rules | None:
+    """Gives the rules of the first of these agents that has a group, or else the common ones."""
+    agents = [re.compile(rf"{re.escape(name)}(?![a-z_-])", re.IGNORECASE) for name in names]
+    named = (agent for agent in agents if any(kind == "agent" and agent.match(value) for kind, value in records))
+    rules = _group_for(next(named, agents[0]), records).rules
+    return Rules(rules) if rules else None
 
 
 def _sitemap_url(value: str, base: str) -> str | None:
@@ -136,7 +156,7 @@ def _sitemap_url(value: str, base: str) -> str | None:
     return normalise(f"//{value}" if _BARE_HOST.match(value) else value, base)
 
 
-def _records(lines: list[str]) -> Iterator[tuple[str, str]]:
+def _records(lines: list[str]) -> Iterator[Record]:
     """Each line's kind and value. Common misspellings and a missing colon are forgiven."""
     for line in lines:
         text = line.partition("#")[0].strip()
@@ -144,7 +164,7 @@ def _records(lines: list[str]) -> Iterator[tuple[str, str]]:
             yield record.lastgroup, text[record.end() :].strip()
 
 
-def _group_for(agent: re.Pattern[str], records: list[tuple[str, str]]) -> _Group:
+def _group_for(agent: re.Pattern[str], records: Sequence[Record]) -> _Group:
     """The agent's own group, or else the common one. Given only agents and rules, the groups are the RFC's."""
     groups: dict[str, _Group] = {}
     current: dict[str, _Group] = {}
