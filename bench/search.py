@@ -25,7 +25,7 @@ def score(workspace: Workspace) -> None:
     for name, questions in QUESTIONS.items():
         started, right = time.perf_counter(), 0
         for question, pages in questions.items():
-            found = [hit.url.split("/", 3)[3] for hit in search_docs(workspace, question, limit=3)]
+            found = [hit.page_url.split("/", 3)[3] for hit in search_docs(workspace, question, limit=3)]
             is_right = any(url in (f"{page}.html", page.removesuffix("index")) for url in found for page in pages)
             right += is_right
             if not is_right and name == "tuning" and "--misses" in sys.argv:

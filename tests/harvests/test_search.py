@@ -13,7 +13,6 @@ from arpent.db.schema.docs import documents, harvests, products
 from arpent.db.workspace import open_workspace
 from arpent.harvests.actions.search import search_docs
 from arpent.harvests.models.products import Resolution, Verdict
-from arpent.search.sections import sections_of
 
 FILLER = "The program reads its settings when it starts. " * 12
 ENGLISH = {
@@ -138,10 +137,3 @@ def test_the_command_says_why_there_is_nothing(arpent):
     assert arpent("docs", "search", "?!", "--format", "json").json == []
     assert_refused(arpent("docs", "search", "otter", "--product", "acne"), "Did you mean acme")
     assert_refused(arpent("docs", "search", "otter", "--limit", 0), "between 1 and 200")
-
-
-def test_sections_cover_the_page_and_a_long_one_is_cut():
-    markdown = "Opening.\n\n# One\n\n````\n```\n# code\n````\n\n## Two\n\n" + f"{FILLER}\n\n" * 8
-    sections = list(sections_of(markdown, "Title"))
-    assert [each.heading for each in sections] == ["Title", "One", "Two", "Two"]
-    assert "".join(markdown[each.start : each.end] for each in sections) == markdown

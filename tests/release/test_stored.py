@@ -94,18 +94,23 @@ def test_its_users_and_tokens_get_in_and_find_everything(release, home):
         assert "shop.test" in server.http.get("/sites/1/pages").text
 
 
+def without_editions(files):
+    """The front matter has gained these two lines."""
+    return {name: content.replace(b'lang: "en"\nversion: null\n', b"") for name, content in files.items()}
+
+
 def test_its_folders_and_lessons_are_still_its_own(release, arpent, proxied):
     build_sites(proxied)
     folders = files_in(release.root / "harvest")
     assert arpent("docs", "export", "--out", "copy", "--llms-full").code == 0
-    copies = files_in(release.root / "copy")
+    copies = without_editions(files_in(release.root / "copy"))
     assert {name: copies.get(name) for name in folders} == folders
 
     assert arpent("jobs", "cancel", 3).code == 0  # a refresh of the same product
     (again,) = arpent("docs", "resolve", "Acme Inc.", "--json").json_lines
     assert (again["verdict"], again["learned"], again["folder"]) == ("ok", True, str(release.root / "harvest/acme"))
     assert release.answers["printed"]["resolve"].keys() <= again.keys()
-    assert lost(folders, files_in(release.root / "harvest")) == []
+    assert lost(folders, without_editions(files_in(release.root / "harvest"))) == []
     assert len(arpent("docs", "status", "--json").json) == 3
 
     assert arpent("docs", "learned", "import", "lessons.json", "--org", "agency").code == 0

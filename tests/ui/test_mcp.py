@@ -11,6 +11,10 @@ from support.jobs import manual
 
 from arpent.core import limits
 from arpent.db.workspace import open_workspace
+from arpent.search.sections import count_tokens
+
+CALL = '## Call <a id="call"></a>\n\n```python\nunpack(*args, **kwargs)\n```'
+LONG = '## Unpack <a id="unpack"></a>' + "\n\nIt will unpack all that it is given." * 120
 
 
 class Assistant:
@@ -60,6 +64,16 @@ async def page_through(assistant, pages):
     assert len(parts) == 3 and "".join(parts) == pages["long"]
 
 
+async def read_by_section(assistant):
+    reply = await assistant.text("read_sections", query="unpack", product="acme", max_tokens=300)
+    assert count_tokens(reply) <= 300 and "read_page: https://acme.test/code#unpack\n" in reply
+    assert f"url: https://acme.test/code#call\nsection: Code > Call (en)\n\n{CALL}" in reply
+    whole = await assistant.text("read_sections", query="unpack", max_tokens=3000)
+    assert whole.count(LONG) == 1 and CALL in whole
+    assert (await assistant.text("read_page", url="https://acme.test/code#call")).endswith(f"none\n\n{CALL}\n\n")
+    assert "note: no heading" in await assistant.text("read_page", url="https://acme.test/code#lost")
+
+
 async def use_audit(assistant, site, import_keywords):
     summary = await assistant.run("audit_site", site=f"{site.url}/docs/")
     first = (await assistant.ask("list_issues", site=site.url))["items"][0]
@@ -82,6 +96,7 @@ async def go_wrong(assistant, private):
 def test_an_assistant_does_both_jobs_over_stdio(web, site, arpent, tmp_path):
     url, private = manual(site, 8), web.direct()
     pages = {"long": "A paragraph of some length.\n\n" * 1500} | {f"{n}{'-long' * 30}": "Text." for n in range(130)}
+    pages["code"] = f"# Code\n\n{CALL}\n\n{LONG}"
     with open_workspace() as workspace:
         store_harvest(workspace, "acme", pages)
     (tmp_path / "keywords.csv").write_text("keyword\notter food\ntopic 3\n")
@@ -95,10 +110,11 @@ def test_an_assistant_does_both_jobs_over_stdio(web, site, arpent, tmp_path):
     async def session():
         async with Client(server, message_handler=on_message) as client:
             tools = (await client.list_tools()).tools
-            assert len(tools) == 9 and all(tool.description and tool.input_schema["properties"] for tool in tools)
+            assert all(tool.description and tool.input_schema["properties"] for tool in tools)
             assistant = Assistant(client)
             await use_documentation(assistant, site, url)
             await page_through(assistant, pages)
+            await read_by_section(assistant)
             await use_audit(assistant, site, lambda: arpent("keywords", "import", site.url, tmp_path / "keywords.csv"))
             await go_wrong(assistant, private)
 

@@ -20,6 +20,11 @@ def _check_language(code: str) -> None:
         raise InputError(Message("{code} is not a language code. Give one such as fr or pt-BR.", code=repr(code)))
 
 
+def _check_version(name: str) -> None:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}", name):
+        raise InputError(Message("{name} is not a version. Give one such as 2.1 or v3.", name=repr(name[:60])))
+
+
 @dataclass(frozen=True)
 class ResolveOptions(Options):
     out: Annotated[
@@ -36,6 +41,17 @@ class ResolveOptions(Options):
             check=_check_language,
             decides_pages=True,
             metavar="CODE",
+        ),
+    ] = None
+    version: Annotated[
+        str | None,
+        Option(
+            Message("Version"),
+            "A version of the documentation, such as 2.1. Default: the current one.",
+            Message("Such as 2.1. By default the current one."),
+            check=_check_version,
+            decides_pages=True,
+            metavar="V",
         ),
     ] = None
     max_escalation: Annotated[

@@ -5,15 +5,20 @@ from dataclasses import replace
 from functools import cache
 
 from arpent.core import limits
+from arpent.core.paging import chunks
 from arpent.db.database import Database
+from arpent.harvests.models.editions import page_language
 from arpent.harvests.models.products import SavedPage
 from arpent.harvests.store.documents import documents_after
-from arpent.harvests.store.search import Indexing, best_sections, extend_index, read_indexing
-from arpent.search.models import IndexedSection, SearchHit
+from arpent.harvests.store.search import Indexing, best_sections, editions_of, extend_index, read_indexing
+from arpent.search.models import IndexedSection, SearchHit, WholeSection
+from arpent.search.plain_text import linked_share, plain_text
 from arpent.search.relevance import snippet_of, weight_of
-from arpent.search.sections import body_of, linked_share, sections_of
+from arpent.search.sections import address_of, sections_of, text_of
 from arpent.search.terms import Terms, phrases_of
 from arpent.search.words import language_code
+
+_TERMS_IN_A_ROW = 2500  # a long block of code takes several rows, since a `tsvector` holds 1 MB
 
 
 def search(
@@ -23,7 +28,9 @@ def search(
     query: str,
     limit: int,
     on_indexing: Callable[[int], None],
-) -> list[SearchHit]:
+    whole_length: int = 0,
+) -> list[WholeSection]:
+    """Finds the best sections. One that was cut comes with all its parts, if they fit in `whole_length` characters."""
     terms = cache(Terms)
     searched, matches, phrases = None, [], []
     # Round again when another search is building the same index, or a run has replaced a harvest meanwhile.
@@ -34,13 +41,18 @@ def search(
                 _index(database, indexing, terms)
             continue
         phrases = phrases_of(query, map(terms, sorted({code for each in standing for code in each.languages})))
-        searched, matches = standing, best_sections(database, organisation, keys, phrases, limit) if phrases else []
-    hits = []
+        searched = standing
+        matches = best_sections(database, organisation, keys, phrases, limit, whole_length) if phrases else []
+    found, editions = [], editions_of(database, (match.product_id for match in matches))
     for match in matches:
-        snippet = snippet_of(body_of(match.markdown).strip() or match.heading, phrases, terms(_language(match.lang)))
-        where = match.product_id, match.position, match.start
-        hits.append(SearchHit(match.product, match.url, match.title, match.heading, snippet, *where))
-    return hits
+        heading = match.headings[-1] if match.headings else ""
+        snippet = snippet_of(plain_text(match.body).strip() or heading, phrases, terms(_language(match.lang)))
+        what = match.product, address_of(match.url, match.anchor), match.title, heading, snippet
+        where = match.product_id, match.position, match.start, match.headings
+        lang, version = editions.get(match.product_id, (None, None))
+        hit = SearchHit(*what, *where, page_language(match.url, match.lang, lang), version, match.url)
+        found.append(WholeSection(hit, text_of(match.markdown, match.table_header), text_of(match.whole, "")))
+    return found
 
 
 def _index(database: Database, done: Indexing, terms: Callable[[str], Terms]) -> None:
@@ -57,13 +69,15 @@ def _index(database: Database, done: Indexing, terms: Callable[[str], Terms]) ->
 
 
 def _sections(position: int, page: SavedPage, terms: Terms) -> Iterator[IndexedSection]:
-    title, previous = terms.of_text(page.title[: limits.HEADING_LENGTH]), None
+    title = terms.of_text(page.title[: limits.HEADING_LENGTH])
     for section in sections_of(page.markdown, page.title):
-        markdown = page.markdown[section.start : section.end]
-        name = terms.of_name(section.heading) if section.heading != previous else []  # a long section's first part
-        heading, previous = terms.of_text(section.heading) + name, section.heading
-        weight = weight_of(page.url, linked_share(markdown))
-        yield IndexedSection(position, section, weight, title, heading, terms.of_text(body_of(markdown)))
+        headings = dict.fromkeys((*section.names, *section.headings[-1:]))
+        heading = [term for each in headings for term in terms.of_text(each)]
+        heading += [term for each in section.names for term in terms.of_name(each)]
+        weight = weight_of(page.url, linked_share(page.markdown[section.start : section.end]))
+        body = terms.of_text(plain_text(page.markdown[section.body_start : section.end]))
+        for some in list(chunks(body, _TERMS_IN_A_ROW)) or [[]]:
+            yield IndexedSection(position, section, weight, title, heading, some)
 
 
 def _language(tag: str | None) -> str:

@@ -1,50 +1,137 @@
-"""A page's Markdown cut at its headings, and a section as plain text."""
+"""Cuts a page's Markdown into the sections that search, chunks and a model's tools all use.
+
+A section runs from one heading to the next. One that is too long comes in parts, which end between blocks if they can.
+"""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from itertools import pairwise
+from typing import NamedTuple
 
 from arpent.core import limits
-from arpent.core.text import one_line
-from arpent.search.models import Section
+from arpent.search.models import CHUNK_TOKENS, Heading, Section
+from arpent.search.outline import CODE, Block, blocks_of, headings_of
 
-_LENGTH = 3000  # characters, past which a section is cut at the next blank line
-_LINE = re.compile(rf"[^\n]{{1,{_LENGTH}}}\n?|\n")
-_FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?!.*`)|~{3,})(.*)")
-_HEADING = re.compile(r"#{1,6}[ \t]+(.*)")
-_LINK = re.compile(r"""!?\[((?:[^\[\]\\]|\\.){0,500}+)\]\((?:[^()\s]|\([^()\s]*+\))*+(?: "[^"\n]*+")?\)""")
-_MARKUP = re.compile(
-    r"^[ \t>]*(?:```|~~~).*|^#{1,6} |`+|(?<!\\)\*\*|(?<![\w\\])\*(?=\w)|(?<=\w)\*(?!\w)|\\(?=[\W_])", re.M
-)
+# About one token of a model's: a short word, three digits, a few signs, an indentation, or one other character.
+_TOKEN = re.compile(r"[A-Z]?[a-z]{1,8}|[A-Z]{1,4}|\d{1,3}|[!-/:-@\[-`{-~]{1,3}|[\u0370-\u052f]{1,2}|\n+ *|\S")
+# Where prose is cut, best first: after a line, a sentence, a word. Code in backticks and links are passed over.
+_WHOLE = r"(?P<whole>`[^`\n]{1,200}`|\[[^\[\]\n]{0,200}\]\([^\s)]{0,500}\))|"
+_BREAKS = [re.compile(_WHOLE + each) for each in (r"\n", r"[.!?]\s+|[。！？]", r"\s+")]
 
 
-def sections_of(markdown: str, title: str) -> Iterator[Section]:
-    """Cuts a page at its headings. Text before the first stands under the page's title."""
-    heading, start, fence = title[: limits.HEADING_LENGTH], 0, ""
-    for match in _LINE.finditer(markdown):
-        line, at = match[0], match.start()
-        found = None if fence else _HEADING.match(line)
-        is_long = at - start > (_LENGTH if line.isspace() and not fence else 2 * _LENGTH)
-        if at > start and (found or is_long):
-            yield Section(heading, start, at)
-            start = at
-        if found:
-            heading = one_line(plain_text(found[1]))[: limits.HEADING_LENGTH]
-        elif marks := _FENCE.match(line):
-            closes = marks[1].startswith(fence) and not marks[2].strip()
-            fence = marks[1] if not fence else "" if closes else fence
-    yield Section(heading, start, len(markdown))
+class _Piece(NamedTuple):
+    """What is never cut."""
+
+    start: int
+    end: int
+    tokens: int
+    table_header: str = ""  # of the table that this row continues
 
 
-def plain_text(markdown: str) -> str:
-    return _MARKUP.sub("", _LINK.sub(r"\1", markdown))
+def count_tokens(text: str) -> int:
+    """Estimates how many tokens a language model makes of a text."""
+    return len(_TOKEN.findall(text))
 
 
-def body_of(section: str) -> str:
-    """Gives a section as plain text, without its heading."""
-    heading = _HEADING.match(section)
-    return plain_text(section[heading.end() :] if heading else section)
+def sections_of(markdown: str, title: str, max_tokens: int = CHUNK_TOKENS) -> Iterator[Section]:
+    """Gives a page's sections in order. A heading that has only subsections gives none, and stands in their path."""
+    blocks = blocks_of(markdown)
+    headings, starts = headings_of(blocks), [block.start for block in blocks]
+    title = title[: limits.HEADING_LENGTH]
+    if not (headings and headings[0].level == 1 and not markdown[: headings[0].start].strip()):
+        headings.insert(0, Heading(0, title, "", "", 0, 0))  # the page's title stands above all
+    path: list[Heading] = []
+    bare: list[str] = []
+    seen = Counter[tuple[str, ...]]()
+    for heading, following in zip(headings, [*headings[1:], None], strict=True):
+        end = following.start if following else len(markdown)
+        path = [*(each for each in path if each.level < heading.level), heading]
+        has_subsections = following is not None and following.level > heading.level
+        if not markdown[heading.end : end].strip() and (has_subsections or not heading.level):
+            bare += [heading.text] * bool(heading.level)
+            continue
+        # The page's title is left out of the name, so that a new title leaves the page's ids as they were.
+        below_title = [each for each in path if each is not headings[0] and (each.level, each.text) != (1, title)]
+        name = tuple(each.text for each in below_title)
+        seen[name] += 1
+        texts = tuple(filter(None, (path[0].text if path[0] is headings[0] else title, *name)))
+        anchor = next((each.anchor for each in reversed(path) if each.anchor), "")
+        body = blocks[bisect_left(starts, heading.end) : bisect_left(starts, end)]
+        for part, (start, stop, header) in enumerate(_parts(markdown, heading, body, end, max_tokens)):
+            names, body_start = ((), start) if part else ((*bare, heading.text), heading.end)
+            key = repr((name, seen[name], part))
+            yield Section(texts, anchor, start, stop, body_start, (heading.start, end), header, names, key)
+        bare = []
 
 
-def linked_share(section: str) -> float:
-    """Gives the share of a section's text that is in links: near 1 for a table of contents."""
-    return min(1.0, sum(map(len, _LINK.findall(section))) / (len(" ".join(plain_text(section).split())) or 1))
+def text_of(markdown: str, table_header: str) -> str:
+    """Gives a section's text from its stretch of the page."""
+    return table_header + markdown.strip("\n")
+
+
+def address_of(url: str, anchor: str) -> str:
+    """Gives a section's address. A page at a hash route has used its fragment already."""
+    return f"{url}#{anchor}" if anchor and "#" not in url else url
+
+
+def chunk_id(product: str, url: str, section: Section) -> str:
+    return text_hash(f"{product}\n{url}\n{section.key}")[:32]
+
+
+def text_hash(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()
+
+
+def _parts(markdown: str, heading: Heading, body: list[Block], end: int, most: int) -> Iterator[tuple[int, int, str]]:
+    """Gives each part's start, its end, and the header of the table inside which it starts."""
+    if not body or count_tokens(markdown[heading.start : end]) <= most:
+        yield heading.start, end, ""
+        return
+    start, header, used = heading.start, "", count_tokens(markdown[heading.start : body[0].start])
+    room = max(most - used, most // 2)  # so that the first piece fits beside the heading
+    for piece in _pieces(markdown, body, body[0].start, end, room):
+        if used + piece.tokens > most and piece.start > body[0].start:
+            yield start, piece.start, header
+            start, header, used = piece.start, piece.table_header, count_tokens(piece.table_header)
+        used += piece.tokens
+    yield start, end, header
+
+
+def _pieces(markdown: str, blocks: Sequence[Block], first: int, last: int, room: int) -> Iterator[_Piece]:
+    edges = pairwise([first, *(block.start for block in blocks[1:]), last])
+    for block, (start, end) in zip(blocks, edges, strict=True):
+        tokens = count_tokens(markdown[start:end])
+        if tokens <= room or block.kind in CODE:
+            yield _Piece(start, end, tokens)
+        elif block.kind == "table_open":
+            yield from _rows(markdown, block, start, end)
+        elif block.children:
+            yield from _pieces(markdown, block.children, start, end, room)
+        else:
+            yield from _prose(markdown, start, end, room, _BREAKS)
+
+
+def _rows(markdown: str, table: Block, first: int, last: int) -> Iterator[_Piece]:
+    """The header stays with the first row."""
+    rows = table.children[1:]
+    header = markdown[table.start : rows[0].start] if rows else ""
+    for start, end in pairwise([first, *(row.start for row in rows[1:]), last]):
+        yield _Piece(start, end, count_tokens(markdown[start:end]), header if start > first else "")
+
+
+def _prose(markdown: str, first: int, last: int, room: int, breaks: Sequence[re.Pattern[str]]) -> Iterator[_Piece]:
+    if breaks:
+        text_end = first + len(markdown[first:last].rstrip())
+        found = (each.end() for each in breaks[0].finditer(markdown, first, text_end) if not each["whole"])
+        cuts = [cut for cut in found if cut < text_end]
+    else:
+        cuts = [each.start() for each in _TOKEN.finditer(markdown, first, last)][room - 1 : -1 : room - 1]
+    for start, end in pairwise([first, *cuts, last]):
+        tokens = count_tokens(markdown[start:end])
+        if tokens > room and breaks:
+            yield from _prose(markdown, start, end, room, breaks[1:])
+        else:
+            yield _Piece(start, end, tokens)

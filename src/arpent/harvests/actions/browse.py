@@ -3,14 +3,20 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 from arpent.core.errors import NotFoundError
 from arpent.core.messages import Message
 from arpent.core.paging import Paged, Window
 from arpent.core.text import one_line
+from arpent.db.spill_store import DiskSpillStore
 from arpent.db.workspace import Workspace
+from arpent.harvests.actions.images import image_fetcher
 from arpent.harvests.locate.hints import PROBES
+from arpent.harvests.models.images import DOWNLOAD_IMAGE_SECONDS
 from arpent.harvests.models.products import SavedPage
 from arpent.harvests.models.views import (
     AgentDay,
@@ -23,6 +29,7 @@ from arpent.harvests.models.views import (
     ProductRow,
 )
 from arpent.harvests.output.folders import write_archive
+from arpent.harvests.output.offline import OfflineCopy
 from arpent.harvests.store import views as stored
 from arpent.harvests.store.documents import read_documents
 from arpent.harvests.store.products import standing_harvests
@@ -77,7 +84,7 @@ def product_page(workspace: Workspace, product_id: int, position: int) -> SavedP
     raise NotFoundError(Message("{product} has no page {position}.", product=product.name, position=str(position)))
 
 
-def write_product_zip(workspace: Workspace, product_id: int, file: BinaryIO) -> str:
+def write_product_zip(workspace: Workspace, product_id: int, file: BinaryIO, *, offline: bool = False) -> str:
     """The product's folder, from the database. `file` must be seekable. Gives a name for it."""
     product, written = product_detail(workspace, product_id), None
     # A run that ends meanwhile deletes the pages that are being read.
@@ -91,7 +98,13 @@ def write_product_zip(workspace: Workspace, product_id: int, file: BinaryIO) -> 
         written = standing.harvest_id
         file.seek(0)
         file.truncate()
-        write_archive(file, product.key, standing.result, read_documents(workspace.database, written))
+        pages, copy = partial(read_documents, workspace.database, written), None
+        with TemporaryDirectory() as folder, DiskSpillStore() as spill:
+            if offline:
+                seconds, allow_private = DOWNLOAD_IMAGE_SECONDS, workspace.settings.allow_private
+                copy = OfflineCopy(Path(folder), spill)
+                copy.save_images(pages(), image_fetcher(workspace, product.key, seconds, allow_private=allow_private))
+            write_archive(file, product.key, standing.result, pages(), copy)
 
 
 def _probes_by_url(addresses: list[Mapping[str, Any]]) -> dict[str, str]:

@@ -11,7 +11,9 @@ from arpent.core.limits import MAX_ID
 from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.progress import Progress
 from arpent.db.workspace import Workspace
-from arpent.harvests.actions.resolve import named_products, run_products
+from arpent.harvests.actions.naming import keys_in_edition, named_products
+from arpent.harvests.actions.resolve import run_products
+from arpent.harvests.models.editions import ANY_EDITION, Edition
 from arpent.harvests.models.products import Resolution, Target
 from arpent.harvests.options import ResolveOptions
 from arpent.harvests.output.folders import prepare_output
@@ -45,8 +47,12 @@ def last_refresh(workspace: Workspace, product_id: int) -> Resolution | None:
     return find_last_refresh(workspace.database, workspace.organisation, product_id) if is_possible else None
 
 
-def products_to_refresh(workspace: Workspace, products: Sequence[str]) -> list[Target]:
+def products_to_refresh(workspace: Workspace, products: Sequence[str], edition: Edition = ANY_EDITION) -> list[Target]:
     where = workspace.database, workspace.organisation
+    if edition and not products:
+        products = keys_in_edition(workspace, (each.key for each in harvested_products(*where)), edition)
+    elif edition:
+        return named_products(workspace, products, edition)
     if targets := named_products(workspace, products) if products else harvested_products(*where):
         return targets
     hint = CommandHint("Start with: arpent docs resolve example.com")

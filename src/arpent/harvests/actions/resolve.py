@@ -2,21 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import Path
 
 from arpent.core import limits
-from arpent.core.demo import DEMO_VENDORS
-from arpent.core.errors import InputError, NotFoundError
+from arpent.core.errors import InputError
 from arpent.core.files import expanded, read_given
-from arpent.core.messages import CommandHint, Flag, Message, sentences
+from arpent.core.messages import Flag, Message
 from arpent.core.progress import Progress
 from arpent.core.text import one_line
 from arpent.db.workspace import Workspace
+from arpent.harvests.actions.naming import named_editions
 from arpent.harvests.models.products import LogLine, Resolution, Target
 from arpent.harvests.options import ResolveOptions
 from arpent.harvests.output.folders import prepare_output
-from arpent.harvests.store.identities import Product, known_products
 from arpent.harvests.store.products import latest_results
 from arpent.harvests.store.runs import read_log
 from arpent.harvests.vendor.lists import read_vendors
@@ -89,61 +87,8 @@ def product_statuses(workspace: Workspace) -> list[Resolution]:
 
 def log_lines(workspace: Workspace, product: str | None, reason: str | None) -> Iterator[LogLine]:
     """Gives the log of one product or of all. `reason` is a `verdict_reason` or a verdict."""
-    keys = None if product is None else [product_key(workspace, product)]
+    keys = None if product is None else [each.key for each in named_editions(workspace, [product])]
     return read_log(workspace.database, workspace.organisation, keys, reason and one_line(reason).lower())
-
-
-def named_products(workspace: Workspace, words: Iterable[str], *, by_key_first: bool = True) -> list[Target]:
-    """The product that each word names, once. A word that fits several is refused.
-
-    With `by_key_first`, a word that is one product's key names it, whatever else it fits. `KEY/` always does.
-    """
-    known = known_products(workspace.database, workspace.organisation)
-    by_key = {product.target.key: product.target for product in known}
-    found = (
-        by_key.get(word.removesuffix("/") if by_key_first or word.endswith("/") else "") or _fitting(known, word)
-        for word in words
-    )
-    return list(dict.fromkeys(found))
-
-
-def product_key(workspace: Workspace, word: str) -> str:
-    return named_products(workspace, [word])[0].key
-
-
-def _fitting(stored: Sequence[Product], word: str) -> Target:
-    """By the name as it was typed; else by place or by any spelling of the name; else by the start of a domain."""
-    from arpent.harvests.vendor.targets import read_target
-
-    wanted, folded = read_target(word), word.casefold()
-    known = [product.target for product in stored]
-    named = {product.target.key for product in stored if product.name in (wanted.key, folded)}
-    tests: list[Callable[[Target], bool]] = [
-        lambda each: not wanted.place and each.product.casefold() == folded,
-        lambda each: (
-            each.key in (wanted.key, folded, *named)
-            or (each.place == wanted.place if wanted.place else read_target(each.product).key == wanted.key)
-        ),
-        lambda each: (each.place or each.key).startswith(f"{wanted.key}."),
-    ]
-    for test in tests:
-        fitting = list(filter(test, known))
-        fitting = [each for each in fitting if each.key not in DEMO_VENDORS] or fitting
-        if len(fitting) == 1:
-            return fitting[0]
-        if fitting:
-            choices = ", ".join(map(_choice, fitting[:_CHOICES]))
-            raise InputError(
-                Message("{word} fits several products. Give one of these: {choices}", word=repr(word), choices=choices)
-            )
-    near = get_close_matches(word, [each.product for each in known], n=1)
-    message = Message("No product named {word} has been resolved.", word=repr(word))
-    hint = Message("Did you mean {name}?", name=near[0]) if near else ""
-    raise NotFoundError(sentences(message, hint, CommandHint("`arpent docs status` lists them.")))
-
-
-def _choice(product: Target) -> str:
-    return f"{product.key}/ ({', '.join(filter(None, (product.place or product.product, product.lang)))})"
 
 
 def uploaded_vendors(data: bytes, name: str) -> list[tuple[str, str | None]]:

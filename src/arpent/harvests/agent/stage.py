@@ -22,7 +22,16 @@ from arpent.harvests.vendor.names import confirms
 
 _CLOSED = (Verdict.ROBOTS_DISALLOWED, Verdict.LOGIN_REQUIRED)
 # More looking cannot lift a limit that the user set, nor tell which of two namesakes was meant.
-_NOT_FOR_THE_AGENT = ("page_cap", "time_budget", "pages_cut_short", "ambiguous_name", "internal_error")
+_NOT_FOR_THE_AGENT = (
+    "no_such_language",
+    "no_such_version",
+    "version_unread",
+    "page_cap",
+    "time_budget",
+    "pages_cut_short",
+    "ambiguous_name",
+    "internal_error",
+)
 
 
 def is_worth_more(conclusion: Conclusion) -> bool:

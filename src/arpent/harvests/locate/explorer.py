@@ -9,6 +9,7 @@ from arpent.core.urls import host_of, path_of, site_key
 from arpent.harvests.crawl.page_writer import PageWriter
 from arpent.harvests.crawl.root_harvest import RootHarvest
 from arpent.harvests.fetch.page_cache import unreadable
+from arpent.harvests.locate.asked_edition import AskedEdition
 from arpent.harvests.locate.editions import wanted_edition
 from arpent.harvests.locate.examine import examine, findings_of_miss, findings_of_obstacle
 from arpent.harvests.locate.hints import DocsLikelihood, rate_address, rate_host
@@ -17,6 +18,7 @@ from arpent.harvests.locate.leads import MIN_MANUAL_PAGES, EntryPage, Seed, link
 from arpent.harvests.locate.overlap import is_covered
 from arpent.harvests.locate.roots import Vendor
 from arpent.harvests.locate.versions import Versions
+from arpent.harvests.models.editions import Edition
 from arpent.harvests.models.findings import Cause, Conclusion, Findings, Obstacle, PageCounts
 from arpent.harvests.models.lessons import Lesson, Pattern
 from arpent.harvests.platforms.places import as_folder
@@ -41,8 +43,9 @@ class Explorer:
         """With `stays_in_place`, a manual's links to other hosts are not followed."""
         self.roots: list[RootHarvest] = []
         self.outcomes: list[tuple[str, str]] = []  # each address that was examined, and what it turned out to be
-        self.writer, self.versions = writer, Versions(services.spill)
+        self.writer, self.versions = writer, Versions(services.spill, services.options.version)
         self._services, self._platform_lessons, self._stays_in_place = services, platform_lessons, stays_in_place
+        self.edition = AskedEdition(services.pages, Edition(services.options.lang, services.options.version))
         self._found = Findings()
         self._followed: set[str] = set()
         self._entered: set[str] = set()
@@ -128,7 +131,7 @@ class Explorer:
             self.outcomes.append((entry.response.url, outcome))
             stage.saw(entry.response, outcome, source=seed.source, **({"probe": seed.probe} if seed.probe else {}))
             if outcome == "found":
-                return await wanted_edition(pages, vendor, entry, self._services.options.lang)
+                return await self.edition.move(await wanted_edition(pages, vendor, entry, self._services.options.lang))
         except Exception as error:  # noqa: BLE001
             self.add(findings_of_obstacle(seed, unreadable(seed.url, error)))
             return None
@@ -155,7 +158,9 @@ class Explorer:
 
         for harvest in sorted((RootHarvest(self._services, self.writer, vendor, entry) for entry in entries), key=rank):
             seed = harvest.entry.seed
-            if self._is_worth_harvesting(harvest.entry):
+            if not self.edition.admits(harvest.entry):
+                onward += [] if known else seeds_behind(harvest.entry.summary, seed, vendor)
+            elif self._is_worth_harvesting(harvest.entry):
                 onward += await self._harvest(harvest, known=known)
             elif seed.likelihood == DocsLikelihood.NONE and seed.source == "link":
                 onward += seeds_behind(harvest.entry.summary, seed, vendor)

@@ -30,6 +30,11 @@ def language_of(tag: str | None) -> str:
     return _COUNTRY_FOR_LANGUAGE.get(language, language)
 
 
+def is_clear_locale(locale: str) -> bool:
+    """Says whether a folder of that name can only be a language."""
+    return not _IS_AMBIGUOUS.fullmatch(locale)
+
+
 def split_locale(path: str) -> tuple[str, str]:
     """The locale that a path names, in lower case, and the path without it."""
     if found := _SEGMENT.match(path):

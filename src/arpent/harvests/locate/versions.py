@@ -10,6 +10,7 @@ from arpent.core.spill_store import IN_MEMORY, Keys, SpillStore, count_shared
 from arpent.core.urls import path_of, site_key
 from arpent.harvests.locate.hints import DocsLikelihood, rate_name
 from arpent.harvests.locate.languages import split_locale
+from arpent.harvests.models.editions import is_within
 
 CURRENT = ("stable", "current", "latest")
 
@@ -51,8 +52,8 @@ def _folders(url: str) -> Iterator[tuple[str, str, str]]:
 class Versions:
     """Chooses a product's versions. The first addresses seen under a folder settle which of its own is current."""
 
-    def __init__(self, spill: SpillStore = IN_MEMORY) -> None:
-        self._spill = spill
+    def __init__(self, spill: SpillStore = IN_MEMORY, asked: str | None = None) -> None:
+        self._spill, self._asked = spill, asked
         # By folder. The version is empty where the current pages have none in their address.
         self._current: MutableMapping[str, str] = spill.mapping()
         self._sizes: MutableMapping[str, int] = spill.mapping()
@@ -63,13 +64,15 @@ class Versions:
     def pin(self, entry: str) -> None:
         """The version that the user, or the vendor's own link, leads to."""
         for above, name, _ in version_folders(entry):
-            if _CERTAIN.fullmatch(name) or name[-1].isdigit():
+            if self._asked and is_within(name, self._asked):
+                self._current[above] = name
+            elif _CERTAIN.fullmatch(name) or name[-1].isdigit():
                 self._current.setdefault(above, name)
 
     def heed(self, links: Mapping[str, str]) -> None:
         """A menu of versions says which is current, and the highest may be a preview."""
         for url, text in links.items():
-            if _MARKED_CURRENT.fullmatch(text):
+            if _MARKED_CURRENT.fullmatch(text) and not self._asked:
                 self.pin(url)
 
     def learn(self, urls: Iterable[str]) -> None:

@@ -1,9 +1,10 @@
 """A product whose documentation is wanted: what is asked, and the result."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from arpent.harvests.models.editions import page_language
 from arpent.harvests.options import ResolveOptions as ResolveOptions
 
 
@@ -17,6 +18,16 @@ class Target:
     place: str | None = None  # its site's key, and any path; None for a name that has led nowhere yet
     lang: str = ""  # empty for the default
     lesson: str = ""  # the key of its own lesson
+    version: str = ""  # empty for the current one
+
+    @property
+    def edition(self) -> tuple[str, str]:
+        return self.lang, self.version
+
+    @property
+    def edition_name(self) -> str:
+        """What ends its key when another edition has the plain one: `fr`, `2.1`, `fr-2.1` or `en`."""
+        return "-".join(filter(None, self.edition)) or "en"
 
 
 class Verdict(StrEnum):
@@ -71,13 +82,26 @@ class Resolution:
     removed: tuple[str, ...] = ()
     key: str = ""
     place: str | None = None
-    lang: str | None = None  # None for the default
+    lang: str | None = None  # with `version`, that of the saved pages; None if unknown
+    version: str | None = None
+    asked_lang: str | None = None  # with `asked_version`, what tells the product's editions apart; None for the default
+    asked_version: str | None = None
+
+    def of(self, product: Target) -> "Resolution":
+        """Gives the result with what identifies its product."""
+        lang, version = product.edition
+        return replace(
+            self, key=product.key, place=product.place, asked_lang=lang or None, asked_version=version or None
+        )
+
+    def language_of(self, page: "SavedPage") -> str | None:
+        return page_language(page.url, page.lang, self.lang)
 
     @property
     def distinction(self) -> list[str]:
-        """What tells it from a namesake, and its name does not say: its place and its language."""
+        """What tells it from a namesake, and its name does not say: its place and its edition."""
         place = self.place if self.place and self.place.lower() not in self.product.lower() else None
-        return [each for each in (place, self.lang) if each]
+        return [each for each in (place, self.asked_lang, self.asked_version) if each]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """From the database to a product's folder: at the end of its run, or later on any machine."""
 
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 from arpent.core.errors import InputError, StorageError
@@ -8,9 +9,13 @@ from arpent.core.messages import Message
 from arpent.core.redaction import redact_all
 from arpent.db.database import Database, DatabaseAway
 from arpent.db.holding import current_job
+from arpent.db.spill_store import DiskSpillStore
+from arpent.harvests.models.images import ImageCounts
 from arpent.harvests.models.products import Resolution
 from arpent.harvests.options import ResolveOptions
-from arpent.harvests.output.folders import count_pages, prepare_output, write_folder, write_list, write_status
+from arpent.harvests.output.folders import count_pages, prepare_output, reported, write_folder, write_list, write_status
+from arpent.harvests.output.offline import FetchImages, OfflineCopy
+from arpent.harvests.output.own_files import STATUS
 from arpent.harvests.store.documents import read_documents
 from arpent.harvests.store.identities import place_from_lesson, product_of
 from arpent.harvests.store.products import CurrentHarvest, Harvest, finish_harvest, replaces_earlier
@@ -22,7 +27,7 @@ def deliver(harvest: Harvest, key: str, options: ResolveOptions, result: Resolut
         place_from_lesson(harvest)
     _, product = product_of(harvest)
     result = Resolution(**redact_all(asdict(result)))  # a site can echo a token
-    result = replace(result, key=key, place=product.place, lang=product.lang or None)
+    result = result.of(product)
     if options.out is not None:
         try:
             result = _write(harvest, prepare_output(options.out, [product]) / key, result, options)
@@ -38,8 +43,23 @@ def deliver(harvest: Harvest, key: str, options: ResolveOptions, result: Resolut
     return result
 
 
+def export_offline(
+    database: Database, product: CurrentHarvest, folder: Path, fetch: FetchImages, *, llms_full: bool
+) -> tuple[Resolution, ImageCounts]:
+    """Writes a product's folder with its images, and with links that lead to its own files."""
+    assert product.harvest_id is not None
+    result, pages = replace(product.result, folder=str(folder)), partial(read_documents, database, product.harvest_id)
+    if not (folder / STATUS).exists():
+        write_status(folder, result)  # so that an export which is interrupted leaves a folder known as arpent's
+    with DiskSpillStore() as spill:
+        offline = OfflineCopy(folder, spill)
+        with reported(folder):
+            counts = offline.save_images(pages(), fetch)
+        return write_folder(folder, result, pages(), llms_full=llms_full, offline=offline), counts
+
+
 def export_product(database: Database, product: CurrentHarvest, folder: Path, *, llms_full: bool) -> Resolution:
-    """The pages that stand, with the result of the run that saved them; with none, the latest result alone."""
+    """Writes the pages that stand, with the result of the run that saved them; with none, the latest result alone."""
     result = replace(product.result, folder=str(folder))
     if product.harvest_id is not None:
         return write_folder(folder, result, read_documents(database, product.harvest_id), llms_full=llms_full)

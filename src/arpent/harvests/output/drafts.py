@@ -39,7 +39,7 @@ class Draft:
 
     def add_page(self, url: str, title: str, wanted_path: str, content: bytes) -> None:
         """A file that has not changed is left alone, so that tools which watch the folder pass it over."""
-        path, name = self._free(wanted_path), str(len(self.pages))
+        path, name = self.free_path(wanted_path), str(len(self.pages))
         self.pages.append((url, title, path))
         if not (self._folder / path).exists():
             self._added.append((name, path))
@@ -86,7 +86,7 @@ class Draft:
         for path, name in self._changed.items():
             (self.path / f"{name}.copy").replace(self._folder / path)
 
-    def _free(self, path: str) -> str:
+    def free_path(self, path: str) -> str:
         """The path, with `~` added to each name that the user has taken for a file or a link. No page's has one."""
         *folders, last = path.removesuffix(".md").split("/")
         free = ""

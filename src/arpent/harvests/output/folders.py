@@ -17,6 +17,7 @@ from arpent.db.spill_store import DiskSpillStore
 from arpent.harvests.models.products import Resolution, SavedPage, Target
 from arpent.harvests.output import llms_files
 from arpent.harvests.output.drafts import drafting, index_line
+from arpent.harvests.output.offline import OfflineCopy, drop_images
 from arpent.harvests.output.own_files import (
     CONTENTS,
     FULL,
@@ -50,24 +51,26 @@ def prepare_output(out: Path, products: Iterable[Target]) -> Path:
 
 
 def holds_another(folder: Path, product: Target) -> bool:
-    """Whether its status names another place or language, as it may when two databases share one `--out`."""
+    """Whether its status names another place or edition, as it may when two databases share one `--out`."""
     try:
         status = read_status(folder) or {}
     except OSError:
         return False
-    place, lang = status.get("place"), status.get("lang") or ""
-    return bool(place) and (product.place not in (None, place) or product.lang != lang)
+    place, edition = status.get("place"), (status.get("asked_lang") or "", status.get("asked_version") or "")
+    return bool(place) and (product.place not in (None, place) or product.edition != edition)
 
 
 def count_pages(folder: Path) -> int:
     """How many pages an earlier harvest left there."""
-    with _reported(folder):
+    with reported(folder):
         return sum((folder / path).is_file() for _, path in pages_in(folder / INDEX))
 
 
-def write_folder(folder: Path, result: Resolution, pages: Iterable[SavedPage], *, llms_full: bool) -> Resolution:
+def write_folder(
+    folder: Path, result: Resolution, pages: Iterable[SavedPage], *, llms_full: bool, offline: OfflineCopy | None = None
+) -> Resolution:
     """A reader of the index sees the old harvest or the new, never a mix. Gives the result that it wrote."""
-    with _reported(folder), _made(folder), drafting(folder) as draft, DiskSpillStore() as spill:
+    with reported(folder), _made(folder), drafting(folder) as draft, DiskSpillStore() as spill:
         wanted = [CONTENTS, FULL] if llms_full or (is_taken(folder / FULL) and may_write(folder / FULL)) else [CONTENTS]
         users = [name for name in wanted if not may_write(folder / name)]
         warnings = (
@@ -79,31 +82,36 @@ def write_folder(folder: Path, result: Resolution, pages: Iterable[SavedPage], *
         if FULL in wanted and FULL not in users:
             pages = _through_full_text(draft.new_file(FULL), result, pages)
         paths = PagePaths(spill)
-        for page in pages:
-            draft.add_page(page.url, page.title, paths.path_for(page.url), _with_front_matter(page))
+        for page in offline.relinked(pages, draft.free_path) if offline else pages:
+            draft.add_page(page.url, page.title, paths.path_for(page.url), _with_front_matter(page, result))
         if CONTENTS not in users:
             with draft.new_file(CONTENTS).open("wb") as file:
                 file.writelines(map(str.encode, llms_files.contents(result, draft.pages, spill)))
         draft.commit()
         _delete_own(folder, LIST)
+        drop_images(folder, offline.image_names if offline else ())
     return result
 
 
-def write_archive(file: BinaryIO, name: str, result: Resolution, pages: Iterable[SavedPage]) -> None:
+def write_archive(
+    file: BinaryIO, name: str, result: Resolution, pages: Iterable[SavedPage], offline: OfflineCopy | None = None
+) -> None:
     """The same folder, as a zip file."""
     with ZipFile(file, "w", ZIP_DEFLATED) as archive, DiskSpillStore() as spill:
         paths = PagePaths(spill)
         index: Queue[tuple[str, str, str]] = spill.queue()
-        for page in pages:
+        for image in offline.files() if offline else ():
+            archive.write(image, f"{name}/{image.parent.name}/{image.name}")
+        for page in offline.relinked(pages) if offline else pages:
             index.append((page.url, page.title, path := paths.path_for(page.url)))
-            archive.writestr(f"{name}/{path}", _with_front_matter(page))
+            archive.writestr(f"{name}/{path}", _with_front_matter(page, result))
         archive.writestr(f"{name}/{INDEX}", b"".join(index_line(*page) for page in index))
         archive.writestr(f"{name}/{CONTENTS}", "".join(llms_files.contents(result, index, spill)))
         archive.writestr(f"{name}/{STATUS}", _status(replace(result, folder=None)))
 
 
 def write_status(folder: Path, result: Resolution) -> None:
-    with _reported(folder):
+    with reported(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with replacing(folder / STATUS) as file:
             file.write(_status(result))
@@ -130,6 +138,7 @@ def clear_folder(folder: Path, product: Target) -> None:
             _delete_own(folder, INDEX)
         for name in (LIST, CONTENTS, FULL, STATUS):
             _delete_own(folder, name)
+        drop_images(folder)
     except OSError as error:
         message = Message("The files in {path} cannot be deleted: {cause}.", path=str(folder), cause=error.strerror)
         raise StorageError(sentences(message, Message("Make it writable, or move it, then try again."))) from None
@@ -170,10 +179,11 @@ def _status(result: Resolution) -> bytes:
     return json.dumps(asdict(result), ensure_ascii=False, indent=2).encode() + b"\n"
 
 
-def _with_front_matter(page: SavedPage) -> bytes:
+def _with_front_matter(page: SavedPage, result: Resolution) -> bytes:
+    fields = {"url": page.url, "title": page.title, "lang": result.language_of(page), "version": result.version}
     # A JSON string is a YAML string too, whatever it holds.
-    url, title = (json.dumps(text, ensure_ascii=False) for text in (page.url, page.title))
-    return f"---\nurl: {url}\ntitle: {title}\n---\n\n{page.markdown}".encode()
+    lines = "".join(f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in fields.items())
+    return f"---\n{lines}---\n\n{page.markdown}".encode()
 
 
 @contextmanager
@@ -190,7 +200,7 @@ def _made(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _reported(folder: Path) -> Iterator[None]:
+def reported(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

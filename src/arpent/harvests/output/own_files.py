@@ -5,9 +5,11 @@ A page's file is arpent's if an index lists it, and any other file if it has arp
 
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,8 @@ INDEX, STATUS, LIST, CONTENTS, FULL = "pages.jsonl", "status.json", "listed.json
 DRAFT = ".arpent-draft-"  # starts the name of a folder that holds a write under way
 MADE = ".arpent-made"  # marks a folder in which a removed harvest has left its user's files
 
+_IMAGES = "_images"  # no host has such a name, so no page's path starts with it
+_IMAGE_NAME = re.compile(r"([0-9a-f]{16})-[0-9a-f]{16}\.([a-z]+)")
 _STATUS_FIELDS = {"product", "verdict", "verdict_reason", "doc_roots", "pages_listed", "resolved_at"}
 _INDEX_FIELDS = {"url", "title", "path"}
 _LINE_LENGTH = 1_000_000
@@ -83,6 +87,27 @@ def holds_page(folder: Path, path: str, url: str) -> bool:
         if name in ("", "..") or not name.isprintable() or "\\" in name or (file := file / name).is_symlink():
             return False
     return file.is_file() and _first_lines(file, 2) == ["---\n", f"url: {json.dumps(url, ensure_ascii=False)}\n"]
+
+
+def image_folder(folder: Path) -> Path:
+    """Gives the folder of an offline copy's images, with `~` added while the user's file or link has its name."""
+    path = folder / _IMAGES
+    while path.is_symlink() or (path.exists() and not path.is_dir()):
+        path = path.with_name(f"{path.name}~")
+    return path
+
+
+def image_name(address_digest: str, content: bytes, extension: str) -> str:
+    return f"{address_digest}-{sha256(content).hexdigest()[:16]}.{extension}"
+
+
+def own_images(images: Path) -> Iterator[Path]:
+    """An image is arpent's if its name holds the digest of its content."""
+    for path in images.glob("*"):
+        named = _IMAGE_NAME.fullmatch(path.name)
+        is_plain_file = path.is_file() and not path.is_symlink()
+        if named and is_plain_file and path.name == image_name(named[1], path.read_bytes(), named[2]):
+            yield path
 
 
 def drafts_in(folder: Path) -> list[Path]:

@@ -109,7 +109,7 @@ async def on_its_product(batch: Batch, target: Target, run: _Run) -> Resolution:
 
 def already_running(target: Target, error: BusyError) -> Resolution:
     result = Resolution(target.product, Verdict.INCONCLUSIVE, "already_running", error.message)
-    return replace(result, key=target.key, place=target.place, lang=target.lang or None)
+    return result.of(target)
 
 
 @asynccontextmanager

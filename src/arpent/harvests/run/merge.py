@@ -127,6 +127,8 @@ class HarvestMerge:
             pages_kept=len(self._kept),
             doc_roots=tuple(filter(self._has_pages, dict.fromkeys(result.doc_roots + before.doc_roots))),
             platform=result.platform if result.doc_roots else before.platform,
+            lang=result.lang if result.doc_roots else before.lang,
+            version=result.version if result.doc_roots else before.version,
             added=tuple(sorted(history.added())),
             changed=tuple(sorted(changed)),
             removed=tuple(sorted(self._removed)),

@@ -22,6 +22,7 @@ from arpent.harvests.fetch.access import Access
 from arpent.harvests.fetch.browsing import is_interstitial
 from arpent.harvests.fetch.page_cache import PageCache
 from arpent.harvests.fetch.revalidation import Revalidation
+from arpent.harvests.models.editions import Edition
 from arpent.harvests.models.products import Resolution, Target
 from arpent.harvests.options import ResolveOptions
 from arpent.harvests.output.delivery import deliver
@@ -103,8 +104,11 @@ def repeated_options(given: ResolveOptions, earlier: EarlierHarvest | None) -> R
     if earlier is None:
         return given
     before = ResolveOptions.from_dict(earlier.options) if earlier.options else _guessed(earlier)
+    # An earlier release of arpent took another language where the site lacked the one that was asked for.
+    is_in_language = not earlier.result.lang or Edition(before.lang).admits(Edition(earlier.result.lang))
     return replace(
         before,
+        lang=before.lang if is_in_language else None,
         out=given.out or (Path(earlier.folder).parent if earlier.folder else None),
         refresh=True,
         fresh=given.fresh,
@@ -120,7 +124,7 @@ def _guessed(earlier: EarlierHarvest) -> ResolveOptions:
     pages = earlier.result.pages
     most = pages if earlier.result.verdict_reason == "page_cap" else max(2 * pages, ResolveOptions().max_pages)
     return ResolveOptions(
-        lang=language_code(earlier.lang) or None,
+        lang=language_code(earlier.result.lang) or None,
         max_pages=min(most, limits.MAX_PAGES),
         allow_private=earlier.harvest_id is not None,
     )

@@ -16,6 +16,7 @@ from arpent.harvests.agent.stage import AgentStage, is_worth_more
 from arpent.harvests.agent.transfer import transfer
 from arpent.harvests.crawl.page_writer import PageWriter
 from arpent.harvests.fetch.browsing import BROWSER_LEVEL
+from arpent.harvests.locate.asked_edition import saved_edition
 from arpent.harvests.locate.explorer import Explorer
 from arpent.harvests.locate.locator import Locator
 from arpent.harvests.locate.roots import Vendor
@@ -25,6 +26,7 @@ from arpent.harvests.run.lessons import KnownLessons, typed_domain
 from arpent.harvests.run.merge import HarvestMerge
 from arpent.harvests.run.services import Services
 from arpent.harvests.run.verdicts import conclude, grade, status_of, warnings_of
+from arpent.harvests.store.documents import commonest_language
 from arpent.harvests.store.refreshes import EarlierHarvest
 from arpent.harvests.vendor.home import Home, find_home, settle
 from arpent.harvests.vendor.targets import vendor_label
@@ -87,7 +89,7 @@ class ProductRun:
         findings = replace(self._findings(), out_of_time=out_of_time)
         if bug:
             return findings, Conclusion(Verdict.INCONCLUSIVE, "internal_error", bug)
-        return findings, self._agent.amend(conclude(findings, services.settings.min_pages))
+        return findings, self._agent.amend(self._conclusion(findings))
 
     async def _search(self) -> None:
         services, locator, target, lesson = self._services, self._locator, self._target, self._lessons.lesson
@@ -128,8 +130,11 @@ class ProductRun:
             recovered=self._agent.recovered,
         )
 
-    def _conclusion(self) -> Conclusion:
-        return conclude(self._findings(), self._services.settings.min_pages)
+    def _conclusion(self, findings: Findings | None = None) -> Conclusion:
+        findings = findings or self._findings()
+        has_seen_all = not (findings.counts.saved or findings.closed_roots or findings.out_of_time)
+        lack = self._explorer.edition.lack() if has_seen_all else None
+        return lack or conclude(findings, self._services.settings.min_pages)
 
     def result(self, findings: Findings, conclusion: Conclusion) -> Resolution:
         access = self._services.access
@@ -164,7 +169,10 @@ class ProductRun:
             warnings=tuple(dict.fromkeys(map(one_line, warnings)))[:_WARNINGS],
             resolved_at=now(),
         )
-        return self._merge.complete(result)
+        harvest = self._explorer.writer.harvest
+        declared, asked = commonest_language(harvest.lease.database, harvest.id), self._services.options.version
+        edition = saved_edition(roots[0].entry if roots else None, declared, asked)
+        return self._merge.complete(replace(result, lang=edition.lang, version=edition.version))
 
     def learn(self, result: Resolution) -> None:
         if self._services.options.list_only or self._home.is_guess:

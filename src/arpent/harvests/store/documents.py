@@ -87,15 +87,25 @@ def list_documents(database: Database, organisation: int, keys: Sequence[str], w
         return Paged([DocumentRow(*row) for row in connection.execute(query)], total)
 
 
-def find_document_at(database: Database, organisation: int, urls: Sequence[str]) -> SavedPage | None:
-    """Among the organisation's standing pages, the one at the first of these addresses that has one."""
+def find_document_at(
+    database: Database, organisation: int, urls: Sequence[str], key: str | None = None
+) -> tuple[int, SavedPage] | None:
+    """Finds the first of these addresses among the standing pages of one product or all. Gives its position too."""
     query = select(documents).join(products, products.c.harvest_id == documents.c.harvest_id)
-    query = query.where(products.c.organisation_id == organisation).order_by(documents.c.harvest_id.desc()).limit(1)
+    query = query.where(products.c.organisation_id == organisation, documents.c.url.in_(urls))
+    query = query.order_by(documents.c.harvest_id.desc())
     with database.read() as connection:
-        for url in urls:
-            if row := connection.execute(query.where(documents.c.url == url)).first():
-                return page_in(row)
-    return None
+        rows = connection.execute(query.where(products.c.key == key) if key else query).all()
+    row = min(rows, key=lambda row: urls.index(row.url), default=None)
+    return (row.position, page_in(row)) if row else None
+
+
+def commonest_language(database: Database, harvest_id: int) -> str | None:
+    """Gives the language that most of a harvest's pages declare, if they declare one."""
+    query = select(documents.c.lang).where(documents.c.harvest_id == harvest_id).group_by(documents.c.lang)
+    with database.read() as connection:
+        lang: str | None = connection.scalar(query.order_by(func.count().desc(), documents.c.lang).limit(1))
+    return lang
 
 
 def page_in(row: Row[Any]) -> SavedPage:

@@ -1,4 +1,4 @@
-"""What tells an organisation's products apart: each one's key, place, language, name and lesson."""
+"""What tells an organisation's products apart: each one's key, place, edition, name and lesson."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,17 +12,19 @@ from arpent.db.demo import counted_products
 from arpent.db.schema.base import organisations
 from arpent.db.schema.docs import harvests, lessons, products
 from arpent.db.schema.jobs import schedules
+from arpent.harvests.models.editions import ANY_EDITION, Edition
 from arpent.harvests.models.products import Target
 from arpent.harvests.store.products import Harvest, product_claim, stored_target
 
-_COLUMNS = ("place", "lang", "name", "lesson")
+_COLUMNS = ("place", "lang", "version", "name", "lesson")
 
 
 @dataclass(frozen=True, slots=True)
 class Product:
-    target: Target  # as it was last typed, with its key, place, language and lesson
+    target: Target  # as it was last typed, with its key, place, edition and lesson
     name: str | None  # what leads to it: a name as typed with its domain, or the key of one that was looked up
     has_pages: bool = False
+    saved: Edition = ANY_EDITION  # of those pages
 
 
 class Registry:
@@ -40,7 +42,8 @@ class Registry:
     def save(self, product: Product) -> None:
         target = product.target
         row = {"organisation_id": self._organisation, "key": target.key, "target": stored_target(target)}
-        row |= {"place": target.place, "lang": target.lang, "name": product.name, "lesson": target.lesson}
+        row |= {"place": target.place, "name": product.name, "lesson": target.lesson}
+        row |= {"lang": target.lang, "version": target.version}
         self.products[target.key], self.changed_rows[target.key] = product, row
 
     def abandon(self, harvest: Harvest, key: str) -> bool:
@@ -69,6 +72,14 @@ def find_product(database: Database, organisation: int, key: str) -> Target | No
     return found[0].target if found else None
 
 
+def private_address(database: Database, organisation: int, key: str) -> str | None:
+    """Gives the address that was typed for a product, if its harvest was allowed to find that at a private one."""
+    with database.read() as connection:
+        query = select(products).where(products.c.organisation_id == organisation, products.c.key == key)
+        row = connection.execute(query).first()
+    return row.target["address"] if row and (row.options or {}).get("allow_private", True) else None
+
+
 def product_of(harvest: Harvest) -> tuple[int, Target]:
     """The organisation and the product that a run belongs to."""
     with harvest.lease.database.read() as connection:
@@ -78,9 +89,15 @@ def product_of(harvest: Harvest) -> tuple[int, Target]:
 
 def known_products(database: Database, organisation: int) -> list[Product]:
     """Those on which a run has begun."""
+    standing = harvests.alias()
+    saved = (standing.c.result[name].as_string().label(f"saved_{name}") for name in ("lang", "version"))
+    query = select(products, *saved).outerjoin(standing, standing.c.id == products.c.harvest_id)
+    has_run = exists().where(harvests.c.product_id == products.c.id)
     with database.read() as connection:
-        has_run = exists().where(harvests.c.product_id == products.c.id)
-        return _read(connection, products.c.organisation_id == organisation, has_run)
+        rows = connection.execute(
+            query.where(products.c.organisation_id == organisation, has_run).order_by(products.c.id)
+        )
+        return [replace(_product(row), saved=Edition(row.saved_lang, row.saved_version)) for row in rows]
 
 
 def harvested_products(database: Database, organisation: int) -> list[Target]:
@@ -104,5 +121,5 @@ def _read(connection: Connection, *conditions: ColumnElement[bool]) -> list[Prod
 
 
 def _product(row: Row[Any]) -> Product:
-    target = replace(Target(**row.target), place=row.place, lang=row.lang, lesson=row.lesson)
+    target = replace(Target(**row.target), place=row.place, lang=row.lang, version=row.version, lesson=row.lesson)
     return Product(target, row.name, row.harvest_id is not None)

@@ -1,6 +1,6 @@
 """Products, and the result of each run on one."""
 
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from arpent.db.schema.docs import documents, harvests, log_lines, products
 from arpent.db.schema.jobs import visits
 from arpent.harvests.models.products import Resolution, Target, Verdict
 from arpent.harvests.options import ResolveOptions
+from arpent.harvests.store.replaced import keep_replaced
 
 LAST_ENDED = (
     select(func.max(harvests.c.id))
@@ -22,7 +23,7 @@ LAST_ENDED = (
     .correlate(products)
     .scalar_subquery()
 )
-RESULT_COLUMNS = products.c.key, products.c.place, products.c.lang, harvests.c.result
+RESULT_COLUMNS = products.c.key, products.c.place, products.c.lang, products.c.version, harvests.c.result
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +94,8 @@ def finish_harvest(harvest: Harvest, result: Resolution, options: ResolveOptions
         if replaces:
             connection.execute(update(products).where(this_product).values(harvest_id=harvest.id))
             dropped = standing
+        if replaces and standing is not None:
+            keep_replaced(connection, harvest.id, standing, result.changed + result.removed)
         if not options.refresh and ((replaces and has_read_enough) or standing is None):
             connection.execute(update(products).where(this_product).values(options=options.to_dict()))
         connection.execute(delete(documents).where(documents.c.harvest_id == dropped))
@@ -143,7 +146,7 @@ def folders_of(database: Database, organisation: int, key: str) -> list[Path]:
 
 def result_in(row: Row[*tuple[Any, ...]]) -> Resolution:
     """From `RESULT_COLUMNS`."""
-    return replace(read_resolution(row.result), key=row.key, place=row.place, lang=row.lang or None)
+    return read_resolution(row.result).of(Target("", row.key, place=row.place, lang=row.lang, version=row.version))
 
 
 def _count(connection: Connection, harvest_id: int | None) -> int:

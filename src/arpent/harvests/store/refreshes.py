@@ -7,7 +7,7 @@ from sqlalchemy import Connection, func, select
 
 from arpent.db.database import Database
 from arpent.db.demo import counted_products
-from arpent.db.schema.docs import documents, harvests, products
+from arpent.db.schema.docs import harvests, products
 from arpent.harvests.models.products import Resolution, Target
 from arpent.harvests.store.products import LAST_ENDED, Harvest, read_resolution
 
@@ -19,7 +19,6 @@ class EarlierHarvest:
     harvest_id: int | None  # None if no page stands
     result: Resolution
     options: dict[str, Any] | None  # None for a product that was harvested before options were kept
-    lang: str | None  # of most of its pages
     folder: str | None
 
 
@@ -30,12 +29,10 @@ def find_earlier(harvest: Harvest) -> EarlierHarvest | None:
         row = connection.execute(query.where(products.c.id == harvest.product_id)).first()
         if row is None:
             return None
-        languages = select(documents.c.lang).where(documents.c.harvest_id == row.harvest_id).group_by(documents.c.lang)
-        lang = None if row.options else connection.scalar(languages.order_by(func.count().desc()).limit(1))
         # A later run through the server or a model's tool writes no folder, and must not make us forget it.
         written = select(_FOLDER).where(harvests.c.product_id == harvest.product_id, _FOLDER.is_not(None))
         folder = row.result.get("folder") or connection.scalar(written.order_by(harvests.c.id.desc()).limit(1))
-    return EarlierHarvest(row.harvest_id, read_resolution(row.result), row.options, lang, folder)
+    return EarlierHarvest(row.harvest_id, read_resolution(row.result), row.options, folder)
 
 
 def harvested_targets(connection: Connection, organisation: int) -> list[Target]:

@@ -3,12 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import (
     JSON,
     Boolean,
     Connection,
+    Row,
     TextClause,
     bindparam,
     column,
@@ -29,7 +31,6 @@ from arpent.search.models import IndexedSection, Phrase
 _indexed = table(
     "search_harvests", column("harvest_id"), column("last_position"), column("languages"), column("is_whole", Boolean)
 )
-_PLACE = ("harvest_id", "position", "heading", "start", "length", "weight")
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,9 +81,20 @@ def extend_index(database: Database, before: Indexing, after: Indexing, sections
 
 
 def _place(harvest_id: int, each: IndexedSection) -> dict[str, object]:
-    section = each.section
-    values = harvest_id, each.position, section.heading, section.start, section.end - section.start, each.weight
-    return dict(zip(_PLACE, values, strict=True))
+    section, (whole_start, whole_end) = each.section, each.section.whole
+    return {
+        "harvest_id": harvest_id,
+        "position": each.position,
+        "headings": "\n".join(section.headings),
+        "anchor": section.anchor,
+        "table_header": section.table_header,
+        "start": section.start,
+        "length": section.end - section.start,
+        "body_start": section.body_start,
+        "whole_start": whole_start,
+        "whole_length": whole_end - whole_start,
+        "weight": each.weight,
+    }
 
 
 def _columns(each: IndexedSection) -> dict[str, object]:
@@ -115,8 +127,11 @@ _BEST = """
         SELECT id, score / row_number() OVER (PARTITION BY harvest_id, position ORDER BY score DESC, id) AS score
         FROM scored ORDER BY 2 DESC, id LIMIT :limit
     )
-    SELECT p.target, p.id, d.url, d.title, d.lang, s.position, s.heading, s.start,
-        substr(d.markdown, s.start + 1, s.length)
+    SELECT p.target, p.id, d.url, d.title, d.lang,
+        s.position, s.headings, s.anchor, s.table_header, s.start, s.body_start,
+        substr(d.markdown, s.start + 1, s.length) AS markdown,
+        CASE WHEN s.whole_length <= :whole_length
+            THEN substr(d.markdown, s.whole_start + 1, s.whole_length) END AS whole
     FROM best JOIN search_sections s ON s.id = best.id
     JOIN documents d ON d.harvest_id = s.harvest_id AND d.position = s.position
     JOIN products p ON p.harvest_id = s.harvest_id
@@ -129,15 +144,24 @@ class Match:
     product_id: int
     url: str
     title: str
-    lang: str | None
+    lang: str | None  # that the page declares
     position: int
-    heading: str
+    headings: tuple[str, ...]
+    anchor: str
+    table_header: str
     start: int
-    markdown: str  # of the section
+    markdown: str  # of the section, or of this part of it
+    body: str  # the same, without its heading
+    whole: str  # of all its parts; empty if they are too long
 
 
 def best_sections(
-    database: Database, organisation: int, keys: Sequence[str] | None, phrases: Sequence[Phrase], limit: int
+    database: Database,
+    organisation: int,
+    keys: Sequence[str] | None,
+    phrases: Sequence[Phrase],
+    limit: int,
+    whole_length: int,
 ) -> list[Match]:
     """Terms are only ever letters, digits and underscores, so none can be read as an operator."""
     values: dict[str, object] = {"organisation": organisation, "everywhere": keys is None}
@@ -150,12 +174,23 @@ def best_sections(
         else:
             scored = _by_tsvector(connection, phrases, values)
         query = _with_keys(_BEST.format(scored=scored, candidates=_CANDIDATES)).columns(target=JSON)
-        rows = connection.execute(query, values | {"limit": limit})
-        matches = [Match(row.target["product"], *row[1:]) for row in rows]
-    return [
-        replace(each, heading=without_controls(each.heading), markdown=without_controls(each.markdown))
-        for each in matches
-    ]
+        rows = connection.execute(query, values | {"limit": limit, "whole_length": whole_length})
+        return list(dict.fromkeys(map(_match, rows)))
+
+
+def editions_of(database: Database, product_ids: Iterable[int]) -> dict[int, tuple[str | None, str | None]]:
+    """Gives the language and the version of each product's standing pages."""
+    query = select(products.c.id, harvests.c.result["lang"].as_string(), harvests.c.result["version"].as_string())
+    query = query.join(harvests, harvests.c.id == products.c.harvest_id).where(products.c.id.in_(set(product_ids)))
+    with database.read() as connection:
+        return {id: (lang, version) for id, lang, version in connection.execute(query)}
+
+
+def _match(row: Row[Any]) -> Match:
+    texts = row.markdown, row.markdown[row.body_start - row.start :], row.whole or ""
+    page = row.target["product"], row.id, row.url, row.title, row.lang, row.position
+    section = tuple(filter(None, row.headings.split("\n"))), row.anchor, without_controls(row.table_header), row.start
+    return Match(*page, *section, *map(without_controls, texts))
 
 
 def _by_tsvector(connection: Connection, phrases: Sequence[Phrase], values: dict[str, object]) -> str:

@@ -11,6 +11,7 @@ from arpent.core.paging import Paged
 from arpent.harvests.actions import browse as docs
 from arpent.harvests.actions import export as harvests
 from arpent.harvests.actions import lessons, search
+from arpent.harvests.models.editions import Edition
 from arpent.harvests.models.lessons import Lesson
 from arpent.harvests.models.products import SavedPage
 from arpent.harvests.models.views import (
@@ -22,12 +23,22 @@ from arpent.harvests.models.views import (
     ProductQuery,
     ProductRow,
 )
-from arpent.search.models import SearchHit
+from arpent.search.models import (
+    CHUNK_TOKENS,
+    MAX_CHUNK_TOKENS,
+    MIN_CHUNK_TOKENS,
+    REPLY_TOKENS,
+    SearchHit,
+    SectionsFound,
+)
 from arpent.ui.api.parameters import Stretch, file_of, paged
 from arpent.ui.server.caller import CurrentWorkspace
-from arpent.ui.server.downloads import MEDIA_TYPES, product_file
+from arpent.ui.server.downloads import MEDIA_TYPES, chunks_file, product_file
 
 router = APIRouter(prefix="/docs", tags=["Docs"])
+
+_Product = Annotated[str | None, Query(description="Its name. Default: all.")]
+_Tokens = Annotated[int, Query(ge=MIN_CHUNK_TOKENS, le=MAX_CHUNK_TOKENS)]
 
 
 class LessonRecord(Lesson):
@@ -89,9 +100,17 @@ def get_product_markdown(workspace: CurrentWorkspace, product_id: int, position:
 
 
 @router.get("/products/{product_id}/download", response_class=Response, responses=file_of("zip"))
-def download_product(workspace: CurrentWorkspace, product_id: int) -> Response:
-    """The product's folder, built from the database."""
-    return product_file(workspace, product_id)
+def download_product(workspace: CurrentWorkspace, product_id: int, offline: bool = False) -> Response:
+    """The product's folder, built from the database. With `offline`, its links are relative and it has its images."""
+    return product_file(workspace, product_id, offline=offline)
+
+
+@router.get("/products/{product_id}/chunks", response_class=Response, responses=file_of("jsonl"))
+def download_chunks(
+    workspace: CurrentWorkspace, product_id: int, max_tokens: _Tokens = CHUNK_TOKENS, changes: bool = False
+) -> Response:
+    """Its sections as JSON Lines. With `changes`, only those that its last run added, changed and removed."""
+    return chunks_file(workspace, product_id, max_tokens, changes=changes)
 
 
 @router.get("/lessons")
@@ -114,8 +133,21 @@ class Hits:
 def search_docs(
     workspace: CurrentWorkspace,
     q: str,
-    product: Annotated[str | None, Query(description="Its name. Default: all.")] = None,
+    edition: Annotated[Edition, Depends()],
+    product: _Product = None,
     limit: Annotated[int, Query(ge=1, le=limits.SEARCH_HITS)] = 10,
 ) -> Hits:
     """Sections, best first. The first search of a harvest indexes it, which takes seconds."""
-    return Hits(search.search_docs(workspace, q, product, limit))
+    return Hits(search.search_docs(workspace, q, product, limit, edition=edition))
+
+
+@router.get("/sections")
+def read_sections(
+    workspace: CurrentWorkspace,
+    q: str,
+    edition: Annotated[Edition, Depends()],
+    product: _Product = None,
+    max_tokens: _Tokens = REPLY_TOKENS,
+) -> SectionsFound:
+    """The best sections that fit in a budget of tokens, each with its Markdown."""
+    return search.best_sections(workspace, q, product, max_tokens, edition)

@@ -14,11 +14,23 @@ import typer
 from arpent.core.errors import InputError
 from arpent.core.options import FrontEnd
 from arpent.core.text import counted, one_line
+from arpent.harvests.models.editions import Edition
 from arpent.harvests.options import ResolveOptions
 from arpent.search.models import SearchHit
 from arpent.tabular.export.json import to_json
 from arpent.tabular.export.tables import Table
 from arpent.ui.cli import learned
+from arpent.ui.cli.docs_export import (
+    JsonLinesOption,
+    LangOption,
+    MaxTokensOption,
+    Products,
+    VersionOption,
+    chunk_counts,
+    chunk_size,
+    export,
+    save_chunks,
+)
 from arpent.ui.cli.jobs import QueueOption, show_queued
 from arpent.ui.cli.options import with_flags
 from arpent.ui.cli.output import Format, FormatOption, JsonOption, Listing, OutputOption, emit, remark
@@ -27,8 +39,6 @@ from arpent.ui.options import Decorator
 if TYPE_CHECKING:
     from arpent.harvests.models.products import Resolution
 
-_Products = Annotated[list[str] | None, typer.Argument(metavar="PRODUCT...", help="Default: all.")]
-_JsonLinesOption = Annotated[bool, typer.Option("--json", help="Print one line of JSON for each product.")]
 
 app = typer.Typer(no_args_is_help=True, help="Find vendors' documentation, and save it as Markdown.")
 app.add_typer(learned.app, name="learned")
@@ -50,7 +60,7 @@ def resolve(
     *,
     options: ResolveOptions,
     queue: QueueOption = False,
-    as_json: _JsonLinesOption = False,
+    as_json: JsonLinesOption = False,
 ) -> None:
     """Find each vendor's documentation and save it, or say why not."""
     from arpent.db.workspace import open_workspace
@@ -70,57 +80,65 @@ def resolve(
 @app.command()
 @_some_flags("agent", "jobs", "fresh", "llms_full")  # a product repeats the others from its harvest
 def refresh(
-    products: _Products = None,
+    products: Products = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: where each was harvested to.")] = None,
     *,
     options: ResolveOptions,
+    lang: LangOption = None,
+    version: VersionOption = None,
+    chunks: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the chunks added, changed and removed, as JSON Lines.")
+    ] = None,
+    max_tokens: MaxTokensOption = None,
     queue: QueueOption = False,
-    as_json: _JsonLinesOption = False,
+    as_json: JsonLinesOption = False,
 ) -> None:
     """Fetch what has changed in harvested documentation, and list the pages added, changed and removed."""
     from arpent.db.workspace import open_workspace
     from arpent.harvests.actions import refresh as actions
 
     names, options = products or (), replace(options, out=out)
+    size = chunk_size(chunks, max_tokens)
+    if chunks and queue:
+        raise InputError(
+            "A queued refresh writes no file. Once it has ended: arpent docs export --chunks FILE --changes"
+        )
     with open_workspace() as workspace:
+        if edition := Edition(lang, version):
+            names = [each.key for each in actions.products_to_refresh(workspace, names, edition)]
         if queue:
             from arpent.jobs.actions.refreshes import queue_refresh
 
             queued = queue_refresh(workspace, names, options, allow_private=True)
             show_queued(workspace, queued, as_json=as_json)
             raise typer.Exit(1 if queued.refusals else 0)
-        _watch(partial(actions.refresh, workspace, names, options), as_json)
+
+        def list_chunks(results: list["Resolution"]) -> None:
+            keys = [each.key for each in results if each.refreshed]
+            for key, counts in save_chunks(workspace, keys, chunks, size, True).items() if chunks else ():
+                remark(f"{key}: {chunk_counts(counts, True)} in {chunks}")
+
+        _watch(partial(actions.refresh, workspace, names, options), as_json, list_chunks)
 
 
-def _watch(run: Callable[..., list["Resolution"]], as_json: bool) -> NoReturn:
+def _watch(
+    run: Callable[..., list["Resolution"]],
+    as_json: bool,
+    then: Callable[[list["Resolution"]], None] = lambda results: None,
+) -> NoReturn:
     """Shows a batch's progress and its results, and exits with 1 if any product has failed."""
     from arpent.ui.cli.docs_results import show_result, totals
     from arpent.ui.cli.progress import BatchDisplay
 
     with BatchDisplay(partial(show_result, as_json=as_json)) as display:
         results = run(display.start, display.progress, display.result)
+    then(results)
     if len(results) > 1 and not as_json:
         typer.echo(f"\n{totals(results)}")
     raise typer.Exit(0 if all(result.verdict.is_success for result in results) else 1)
 
 
-@app.command()
-@_some_flags("llms_full")
-def export(
-    products: _Products = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Each product gets a folder in it.")] = Path("harvest"),
-    *,
-    options: ResolveOptions,
-    as_json: _JsonLinesOption = False,
-) -> None:
-    """Write products' folders from the database, with no request."""
-    from arpent.db.workspace import open_workspace
-    from arpent.harvests.actions.export import export_products
-
-    with open_workspace() as workspace:
-        for result in export_products(workspace, products or (), out, llms_full=options.llms_full):
-            sentence = f"{result.product}: {counted(result.pages, 'page')} in {result.folder}"
-            typer.echo(to_json(result) if as_json else one_line(sentence))
+app.command()(export)
 
 
 @app.command()
@@ -147,13 +165,15 @@ def status(format: FormatOption = None, output: OutputOption = None, as_json: Js
 def remove(
     product: Annotated[str, typer.Argument(metavar="PRODUCT", help="Its name, its domain or its folder's name.")],
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    lang: LangOption = None,
+    version: VersionOption = None,
 ) -> None:
     """Delete a product: all that is stored of it, and the files that arpent wrote in its folder."""
     from arpent.db.workspace import open_workspace
     from arpent.harvests.actions.export import product_to_remove, remove_product
 
     with open_workspace() as workspace:
-        found = product_to_remove(workspace, product)
+        found = product_to_remove(workspace, product, Edition(lang, version))
         name = found.product if found.product == found.key else f"{found.product} ({found.key})"
         if not (yes or sys.stdin.isatty()):
             raise InputError(f"This would delete {name}, with its pages, for good. Add --yes to go on.")
@@ -193,6 +213,8 @@ def search(
     query: Annotated[list[str], typer.Argument(metavar="QUERY", help="Words, an identifier, or a question.")],
     product: Annotated[str | None, typer.Option(metavar="NAME", help="Only this product.")] = None,
     limit: Annotated[int, typer.Option(metavar="N", help="The most sections to list.")] = 10,
+    lang: LangOption = None,
+    version: VersionOption = None,
     format: FormatOption = None,
     # Without `-o`, which would be found inside any `-word` of a query.
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="Write to this file.")] = None,
@@ -208,19 +230,24 @@ def search(
             remark(f"Indexing {counted(products, 'product')}, which is done once for each harvest.")
 
     with open_workspace() as workspace:
-        hits = search_docs(workspace, " ".join(query), product, limit, say_indexing)
+        hits = search_docs(workspace, " ".join(query), product, limit, say_indexing, Edition(lang, version))
         has_pages = bool(hits) or docs_totals(workspace).pages > 0
     nothing = "No section matches." if has_pages else "No page yet. Start with: arpent docs resolve example.com"
     if hits and not (as_json or output) and format in (None, Format.TABLE):
         typer.echo("\n\n".join(map(_entry, hits)))
         return
     columns = [field.name for field in fields(SearchHit)]
-    listing = Listing(lambda: hits, lambda: Table("Sections", columns, map(astuple, hits)), when_empty=nothing)
+    listing = Listing(lambda: hits, lambda: Table("Sections", columns, map(_row, hits)), when_empty=nothing)
     emit(listing, Format.JSON if as_json else format, output)
 
 
+def _row(hit: SearchHit) -> list[str | int | None]:
+    return [" > ".join(value) if isinstance(value, tuple) else value for value in astuple(hit)]
+
+
 def _entry(hit: SearchHit) -> str:
-    place = " > ".join(dict.fromkeys(filter(None, (hit.title, hit.heading))))
+    place = " > ".join(hit.headings)
+    product = ", ".join(filter(None, (hit.product, hit.lang if hit.lang != "en" else "", hit.version)))
     width = max(40, min(120, shutil.get_terminal_size().columns))
     snippet = textwrap.fill(hit.snippet, width, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
-    return f"{typer.style(place, bold=True)} ({one_line(hit.product)})\n  {hit.url}\n{snippet}"
+    return f"{typer.style(place, bold=True)} ({one_line(product)})\n  {hit.url}\n{snippet}"

@@ -25,7 +25,7 @@ _COLUMNS = (
         "folder",
         "resolved_at",
     ),
-    *("doc_roots", "pages_kept", "key", "place", "lang"),
+    *("doc_roots", "pages_kept", "key", "place", "lang", "version"),
 )
 
 

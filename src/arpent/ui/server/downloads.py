@@ -19,7 +19,8 @@ from arpent.core.messages import Message
 from arpent.core.options import Options
 from arpent.core.sites import Site
 from arpent.db.workspace import Workspace
-from arpent.harvests.actions.browse import write_product_zip
+from arpent.harvests.actions.browse import product_detail, write_product_zip
+from arpent.harvests.actions.chunks import write_chunks
 from arpent.keywords.actions.browse import matching_keywords
 from arpent.keywords.models.views import KeywordQuery
 from arpent.tabular.export.csv import write_csv
@@ -33,6 +34,7 @@ from arpent.ui.listings.workbook import site_workbook
 MEDIA_TYPES = {
     "csv": "text/csv",
     "json": "application/json",
+    "jsonl": "application/x-ndjson",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "html": "text/html",
     "md": "text/markdown",
@@ -63,8 +65,18 @@ def keywords_file(workspace: Workspace, site: Site, query: KeywordQuery, format:
     return tables_file(f"{site.key}-keywords", format, read, lambda: [KEYWORDS.table(read())])
 
 
-def product_file(workspace: Workspace, product_id: int) -> Response:
-    return download(partial(write_product_zip, workspace, product_id))
+def product_file(workspace: Workspace, product_id: int, *, offline: bool) -> Response:
+    return download(partial(write_product_zip, workspace, product_id, offline=offline))
+
+
+def chunks_file(workspace: Workspace, product_id: int, max_tokens: int, *, changes: bool) -> Response:
+    key = product_detail(workspace, product_id).key
+
+    def write(file: BinaryIO) -> str:
+        write_chunks(workspace, [key], file, max_tokens, changes=changes)
+        return f"{key}-{'changes' if changes else 'chunks'}.jsonl"
+
+    return download(write)
 
 
 def tables_file(

@@ -4,12 +4,15 @@ from dataclasses import replace
 
 from fastapi import APIRouter, Response
 
+from arpent.core import limits
+from arpent.core.errors import NotFoundError
 from arpent.core.messages import Message
 from arpent.db.workspace import Workspace
 from arpent.harvests.actions.browse import agent_days, browse_products, docs_totals, hit_rates
 from arpent.harvests.actions.lessons import forget_lesson, list_lessons
 from arpent.harvests.actions.resolve import uploaded_vendors
-from arpent.harvests.actions.search import search_docs
+from arpent.harvests.actions.search import search_docs, stored_editions
+from arpent.harvests.models.editions import Edition
 from arpent.harvests.models.products import Verdict
 from arpent.harvests.models.views import ProductQuery, ProductSort
 from arpent.harvests.options import ResolveOptions
@@ -55,8 +58,19 @@ def refresh_all(view: CurrentView, workspace: CurrentWorkspace) -> Response:
 
 @router.get("/search")
 def search(view: CurrentView, workspace: CurrentWorkspace) -> Response:
-    hits = search_docs(workspace, view.param("q"), view.param("product") or None, _HITS) if view.param("q") else []
-    return view.page("docs/search.html", "docs", hits=hits, pages=docs_totals(workspace).pages)
+    query, product = view.param("q"), view.param("product") or None
+    edition, stored = Edition(view.param("lang") or None, view.param("version") or None), stored_editions(workspace)
+    hits, lack = [], None
+    try:
+        hits = search_docs(workspace, query, product, limits.SEARCH_HITS, edition=edition) if query else []
+    except NotFoundError as error:
+        if not edition:
+            raise
+        lack = error.message
+    window, found = view.paged(lambda window: paged(hits, window), _HITS)
+    facets = {name: sorted({getattr(each, name) or "" for each in stored}) for name in ("lang", "version")}
+    pages = docs_totals(workspace).pages
+    return view.page("docs/search.html", "docs", found=found, window=window, lack=lack, facets=facets, pages=pages)
 
 
 @router.get("/methods")
