@@ -25,7 +25,9 @@ _PARAMETER_IN_TEXT = re.compile(
 )
 _LOGIN_IN_TEXT = re.compile(
     r"(?<=://)(?:[^\s/?#:@'\"\[]*+:(?!\d+[/?#])[^\s'\"]*|[^\s/?#'\"]+)(?=@)"  # a password may hold a bare / or @
-    r"|(?<![^\s'\"(])(?!mailto:)[\w.%+-]++:(?!//|\d+/)[^\s'\"]+(?=@[\w\[])"
+    r"|(?<![^\s'\"(])(?!mailto:)"
+    r"(?!(?:pypi|npm|cargo|go|maven|rubygems|nuget):@?[^\s@]+@v?\d[\w.+!-]*+(?!/|:\d))"  # a package and its version
+    r"[\w.%+-]++:(?!//|\d+/)[^\s'\"]+(?=@[\w\[])"
 )
 
 

@@ -38,6 +38,12 @@ _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _COMMA_BETWEEN_CELLS = re.compile(r",(?![\s\d])|(?<!\d),\d|, *(?:[\d.]+ *(?:,|$)|https?:)")
 
 
+def encoding_of(data: bytes) -> str | None:
+    """Tells the encoding of a text file that a person saved."""
+    sample = islice(filterfalse(bytes.isascii, io.BytesIO(data)), _SAMPLE_LINES)  # ASCII is the same in all
+    return detect(b"".join(sample) or b"\n", _ENCODINGS).encoding
+
+
 class NotATableError(InputError):
     def __init__(self, name: str, kind: str) -> None:
         fault = Message("{file} is {kind}.", file=name, kind=kind)
@@ -50,8 +56,7 @@ class TextTable:
         for signature, kind in _OTHER_FORMATS.items():
             if re.match(signature, data, re.DOTALL):
                 raise NotATableError(name, kind)
-        sample = islice(filterfalse(bytes.isascii, io.BytesIO(data)), _SAMPLE_LINES)  # ASCII is the same in all
-        encoding = detect(b"".join(sample) or b"\n", _ENCODINGS).encoding
+        encoding = encoding_of(data)
         if encoding is None:
             raise NotATableError(name, Message("binary data, or text that is not in UTF-8, UTF-16 or Windows-1252"))
         self.name, self._data, self._encoding = name, data, encoding

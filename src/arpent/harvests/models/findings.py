@@ -25,6 +25,13 @@ class Cause(StrEnum):
     NO_ANSWER = "no_answer"
     UNREADABLE = "unreadable"
     NOT_A_PAGE = "not_a_page"
+    SCANNED = "scanned"
+    ENCRYPTED = "encrypted"
+    DAMAGED = "damaged"
+    TOO_LARGE = "too_large"
+    NOT_FOUND = "not_found"
+    FILE_CLOSED = "file_closed"
+    LOCAL_ONLY = "local_only"
     CUT_SHORT = "cut_short"
     EMPTY = "empty"
     SAME_TEXT = "same_text"
@@ -78,6 +85,7 @@ class PageCounts:
     cut_pages: int = 0
     cut_manifest: str = ""  # one that gave pages, and has more past the size limit
     broken_list: str = ""  # why a manifest that began could not be read to its end
+    unread_part: Obstacle | None = None  # what a file that gave pages refers to, or holds, and was not read
     faults: dict[str, str] = field(default_factory=dict)  # the first pages that were lost or cut, with the cause
 
     def note(self, url: str, cause: str) -> None:
@@ -95,6 +103,7 @@ class PageCounts:
             examples=other.examples | self.examples,
             cut_manifest=self.cut_manifest or other.cut_manifest,
             broken_list=self.broken_list or other.broken_list,
+            unread_part=self.unread_part or other.unread_part,
             faults=dict(islice((self.faults | other.faults).items(), LOGGED_ADDRESSES)),
         )
 
@@ -120,6 +129,7 @@ class Findings:
     has_unread_list: bool = False  # a manifest fails or breaks off, so what it does not name may still exist
     out_of_time: float | None = None  # the budget in seconds, once it is spent
     recovered: bool = False  # by the agent
+    from_files: bool = False  # most pages come from a PDF, a repository or a folder, which is whole however small
     warnings: Sequence[str] = ()
 
     def plus(self, other: "Findings") -> "Findings":

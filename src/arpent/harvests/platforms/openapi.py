@@ -2,6 +2,7 @@
 
 import json
 import re
+from textwrap import dedent
 
 from arpent.core.responses import Response
 from arpent.core.urls import host_of, origin_of, path_of
@@ -50,6 +51,13 @@ def described(value: object, page_url: str, base: str) -> tuple[Description, ...
         return ()
 
 
+def embedded(value: object, page_url: str) -> tuple[Description, ...]:
+    """Reads a description that a page holds, as data or as text."""
+    if isinstance(value, str):
+        return (Description(page_url, text),) if _holds_description(text := dedent(value).strip()) else ()
+    return described(value, page_url, page_url)
+
+
 def viewer(name: str, page: Markup, listing: Listing) -> Platform:
     """Describes a page that draws a description. With no text of its own, it is not worth saving."""
     indexes = (at(page.url, "$"),) if page.is_short else ()
@@ -60,8 +68,11 @@ def _is_description(value: object) -> bool:
     return any(isinstance(dict_in(value).get(key), str | int | float) for key in ("openapi", "swagger"))
 
 
+def _holds_description(text: str) -> bool:
+    start = text.lstrip()[:1]
+    return _is_description(json_in(text)) if start == "{" else start != "<" and bool(_YAML_VERSION.search(text))
+
+
 def _read(response: Response) -> Listing:
     text = response.text()
-    start = text.lstrip()[:1]
-    found = _is_description(json_in(text)) if start == "{" else start != "<" and _YAML_VERSION.search(text)
-    return Listing(descriptions=(Description(response.final_url, text),) if found else ())
+    return Listing(descriptions=(Description(response.final_url, text),) if _holds_description(text) else ())

@@ -25,11 +25,14 @@ from arpent.harvests.platforms import (
     mintlify,
     mkdocs,
     openapi,
+    rapidoc,
     read_the_docs,
     readme,
     redoc,
+    scalar,
     sphinx,
     starlight,
+    stoplight_elements,
     swagger_ui,
     vitepress,
     zendesk,
@@ -76,6 +79,9 @@ RECOGNISERS: tuple[Callable[[Markup], Platform | None], ...] = (
     confluence.recognise,
     swagger_ui.recognise,
     redoc.recognise,
+    scalar.recognise,
+    stoplight_elements.recognise,
+    rapidoc.recognise,
 )
 
 _HOST_SITEMAPS = ("sitemap.xml", "sitemap_index.xml", "sitemap-index.xml", "support/sitemap.xml")

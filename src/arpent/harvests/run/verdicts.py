@@ -17,6 +17,8 @@ _SLOWER = Message("Run again later, or with {option} 1.", option=Flag("concurren
 _ASK_FOR_LEAVE = Message("Ask the vendor for leave, or an export.")
 _NEEDS_A_BROWSER = Message("Only a browser can settle it.")
 _CHECK_ADDRESS = Message("Check the address, or run again later.")
+_RUN_OCR = Message("Give it a text layer with an OCR program, then harvest that file.")
+ONLY_ON_THIS_MACHINE = Message("Only a command that runs on its machine, and is not queued, reads a local folder.")
 _CONVERT = Message("Convert it with another tool.")
 
 # For each cause: the verdict when it left no page, what happened, and what would settle it.
@@ -33,6 +35,13 @@ _CAUSES = {
     Cause.NO_ANSWER: (Verdict.UNREACHABLE, Message("gives no answer"), _CHECK_ADDRESS),
     Cause.UNREADABLE: (Verdict.INCONCLUSIVE, Message("could not be read"), Message("That is arpent's own fault.")),
     Cause.NOT_A_PAGE: (Verdict.INCONCLUSIVE, Message("is a file, not a web page"), _CONVERT),
+    Cause.SCANNED: (Verdict.INCONCLUSIVE, Message("has pages with no text that can be read, as a scan has"), _RUN_OCR),
+    Cause.ENCRYPTED: (Verdict.INCONCLUSIVE, Message("needs a password"), Message("Harvest a copy that has none.")),
+    Cause.DAMAGED: (Verdict.INCONCLUSIVE, Message("is damaged or cut short"), LATER),
+    Cause.TOO_LARGE: (Verdict.INCONCLUSIVE, Message("is too large"), Message("Download it, and harvest a part.")),
+    Cause.NOT_FOUND: (Verdict.UNRESOLVED, Message("does not exist, or is not public"), _CHECK_ADDRESS),
+    Cause.FILE_CLOSED: (Verdict.UNREACHABLE, Message("cannot be opened"), ""),
+    Cause.LOCAL_ONLY: (Verdict.INCONCLUSIVE, Message("is a local folder"), ONLY_ON_THIS_MACHINE),
     Cause.CUT_SHORT: (Verdict.INCONCLUSIVE, Message("is too long to be read whole"), ""),
     Cause.EMPTY: (Verdict.UNREACHABLE, Message("answers with nothing"), LATER),
     Cause.SAME_TEXT: (Verdict.UNREACHABLE, Message("answers with the same text as other pages"), LATER),
@@ -87,6 +96,9 @@ def _shortfall(findings: Findings, min_pages: int) -> Conclusion | None:
     elif counts.broken_list:
         reason = "manifest_broken"
         message = Message("{pages}, and a list breaks off: {why}", pages=pages, why=counts.broken_list)
+    elif obstacle := counts.unread_part:
+        reason = f"part_{obstacle.cause}"
+        message = Message("{pages}, and another part could not be read: {why}", pages=pages, why=describe(obstacle))
     elif findings.coverage < ENOUGH_COVERAGE and lost.unseen:
         obstacle, more = lost.examples[lost.unseen.most_common(1)[0][0]], lost.unseen.total()
         reason, why = f"pages_{obstacle.cause}", describe(obstacle)
@@ -99,7 +111,7 @@ def _shortfall(findings: Findings, min_pages: int) -> Conclusion | None:
         message = Message(
             "{pages}, and the text of {cut} of them was too long to be saved whole.", pages=pages, cut=cut
         )
-    elif counts.saved < min_pages:
+    elif counts.saved < min_pages and not findings.from_files:
         reason = "too_few_pages"
         message = Message("Only {pages}, where {count} are expected of a manual.", pages=pages, count=min_pages)
     else:
@@ -112,6 +124,8 @@ def _success(findings: Findings) -> Conclusion:
     if findings.recovered:
         message = Message("{pages}, from a place that the agent found.", pages=pages)
         return Conclusion(Verdict.AGENT_RECOVERED, "agent_found_it", message)
+    if findings.from_files:
+        return Conclusion(Verdict.OK, "files_read", Message("{pages}, read from files.", pages=pages))
     if findings.counts.listed_seen * 2 >= findings.counts.saved:
         message = Message("{pages}, from the site's own lists and links.", pages=pages)
         return Conclusion(Verdict.OK, "listed_pages_read", message)
@@ -142,13 +156,14 @@ def grade(findings: Findings, min_pages: int) -> tuple[int, tuple[str, ...]]:
     counts, coverage = findings.counts, findings.coverage
     if not counts.saved:
         return 0, (Message("no page"),)
-    is_cut = counts.cut_pages or counts.cut_manifest or counts.broken_list
+    is_cut = counts.cut_pages or counts.cut_manifest or counts.broken_list or counts.unread_part
+    size = 1 if findings.from_files else min(counts.saved / min_pages, 1)
     whole = not (findings.capped or findings.out_of_time or findings.closed_roots or is_cut)
     thin = _pages(counts.saved - counts.useful)
     checks = (
         (50, coverage, Message("coverage: {share}% of the known pages were read", share=int(coverage * 100))),
         (30, counts.useful / counts.saved, Message("thin: {pages} with little text", pages=thin)),
-        (10, min(counts.saved / min_pages, 1), Message("size: only {pages}", pages=_pages(counts.saved))),
+        (10, size, Message("size: only {pages}", pages=_pages(counts.saved))),
         (10, float(whole), Message("cut: a root, a budget or a size limit kept part of it out")),
     )
     score = sum(points * share for points, share, _ in checks)

@@ -28,11 +28,11 @@ class Operation:
 
 
 def operations_in(root: Fields, paths: object, are_webhooks: bool = False) -> Iterator[Operation]:
-    for path, value in dict_in(paths).items():
+    for path, value in resolve(root, paths).items():
         shared = resolve(root, value)
         for method in _METHODS:
             if isinstance(own := shared.get(method), dict) and not path.startswith("x-"):
-                yield Operation(method, " ".join(as_text(path).split()), own, shared, are_webhooks)
+                yield Operation(method, " ".join(as_text(path).split()), resolve(root, own), shared, are_webhooks)
 
 
 def servers_of(root: Fields, declared: object, url: str) -> list[str]:

@@ -23,16 +23,20 @@ def load(text: str) -> Fields | None:
     """Parses the description, or gives None when the text is something else."""
     if not _VERSION_KEY.search(text):
         return None
+    top = dict_in(parse(text))
+    return top if as_text(top.get("openapi") or top.get("swagger"))[:1] in ("2", "3") else None
+
+
+def parse(text: str) -> object:
+    """Parses JSON or YAML, and gives None for what is neither."""
     text = text.removeprefix("\ufeff")
     try:
-        data = json.loads(text, strict=False)
+        return json.loads(text, strict=False)
     except (ValueError, RecursionError):
         try:
-            data = _from_yaml(text)
+            return _from_yaml(text)
         except (yaml.YAMLError, ValueError):
             return None
-    top = dict_in(data)
-    return top if as_text(top.get("openapi") or top.get("swagger"))[:1] in ("2", "3") else None
 
 
 def _from_yaml(text: str) -> object:

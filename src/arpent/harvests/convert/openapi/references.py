@@ -1,0 +1,82 @@
+"""Joins a description that is spread over several files into one, so that every reference stays inside it."""
+
+from collections.abc import Iterator, Mapping
+from urllib.parse import quote, unquote
+
+from arpent.core.urls import normalise, path_of
+from arpent.harvests.convert.openapi.source import Fields, as_text, parse
+
+_FILES = "x-arpent-files"
+_LITERALS = ("example", "value", "default", "enum", "const")  # a `$ref` in these is an example's own data
+_NAMED = ("properties", "responses", "schemas", "definitions", "parameters", "examples", "headers")
+_PROSE = (".md", ".txt")
+
+
+def files_named(url: str, text: str) -> list[str]:
+    """Gives the other files that a description, or a part of one, refers to. Some may be no web address."""
+    if "$ref" not in text or path_of(url).endswith(_PROSE):
+        return []
+    files = (_file_of(as_text(holder["$ref"]), url) for holder in reference_holders(parse(text)))
+    return list(dict.fromkeys(file for file in files if file != url))
+
+
+def join_files(root: Fields, url: str, texts: Mapping[str, str]) -> None:
+    """Puts the files' data into the root, and points each reference there. One to a missing file stays as it is."""
+    parsed = {file: None if path_of(file).endswith(_PROSE) else parse(text) for file, text in texts.items()}
+    # A reference to a whole file ends with that file's name, which then names its schema.
+    names = {file: (str(number), _stem(file)) for number, file in enumerate(parsed)}
+    places = {file: f"#/{_FILES}/{number}/{quote(stem)}" for file, (number, stem) in names.items()}
+    prose = {places[file]: text for file, text in texts.items() if path_of(file).endswith(_PROSE)}
+    for base, data in [(url, root), *parsed.items()]:
+        for holder in list(reference_holders(data)):
+            reference = as_text(holder["$ref"])
+            file, pointer = _file_of(reference, base), reference.partition("#")[2]
+            pointer = f"/{pointer.lstrip('/')}" if pointer.strip("/") else ""
+            if file == url:
+                holder["$ref"] = f"#{pointer}"
+            elif file in names:
+                holder["$ref"] = places[file] + pointer
+        _put_prose(data, prose)
+    root[_FILES] = {number: {stem: parsed[file]} for file, (number, stem) in names.items()}
+
+
+def reference_holders(data: object) -> Iterator[Fields]:
+    """Gives each object that has a `$ref`, once."""
+    return (each for each in _objects(data) if isinstance(each.get("$ref"), str))
+
+
+def _put_prose(data: object, prose: Mapping[str, str]) -> None:
+    """Replaces each description that refers to a Markdown file with that file's text."""
+    for holder in _objects(data) if prose else ():
+        if isinstance(described := holder.get("description"), dict) and (
+            text := prose.get(as_text(described.get("$ref")))
+        ):
+            holder["description"] = text
+
+
+def _objects(data: object) -> Iterator[Fields]:
+    waiting, seen = [(data, "")], set()
+    while waiting:
+        value, key = waiting.pop()
+        if id(value) in seen or not isinstance(value, dict | list):
+            continue
+        seen.add(id(value))  # YAML's aliases share their values
+        if isinstance(value, list):
+            waiting += ((each, "") for each in value)
+            continue
+        yield value
+        waiting += (
+            (each, "" if key in _NAMED else name)
+            for name, each in value.items()
+            if key in _NAMED or name not in _LITERALS
+        )
+
+
+def _file_of(reference: str, base: str) -> str:
+    address = reference.partition("#")[0]
+    return (normalise(address, base) or address) if address else base
+
+
+def _stem(file: str) -> str:
+    name = unquote(path_of(file).rpartition("/")[2])
+    return (name.rpartition(".")[0] or name).replace("/", "-").replace("~", "-") or "file"
