@@ -10,7 +10,7 @@ from harness import HERE, MANUALS, nginx
 from arpent.db.workspace import Workspace, open_workspace
 from arpent.harvests.actions.resolve import resolve
 from arpent.harvests.actions.search import search_docs
-from arpent.harvests.models.products import ResolveOptions
+from arpent.harvests.options import ResolveOptions
 
 sys.path.append(str(HERE.parent / "tests"))
 from support.postgres import Postgres

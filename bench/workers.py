@@ -14,7 +14,7 @@ from aiohttp import web
 from harness import ARPENT, HERE
 
 from arpent.db.workspace import open_workspace
-from arpent.harvests.models.products import ResolveOptions
+from arpent.harvests.options import ResolveOptions
 from arpent.jobs.actions.jobs import count_jobs, list_jobs, live_workers, queue_resolve
 from arpent.jobs.models import JobState
 

@@ -1,7 +1,8 @@
 """Harvests that are stored directly, for tests that need pages and no crawl."""
 
 from arpent.db.leases import take_lease
-from arpent.harvests.models.products import Resolution, ResolveOptions, SavedPage, Target, Verdict
+from arpent.harvests.models.products import Resolution, SavedPage, Target, Verdict
+from arpent.harvests.options import ResolveOptions
 from arpent.harvests.store.documents import save_documents
 from arpent.harvests.store.products import finish_harvest, product_claim, start_harvest
 

@@ -16,14 +16,14 @@ _REGEX_SIGN = re.compile(r"[\\^|]|\$$|/\.\*|\.\+|^[^?]*\[|\([^)]*$")
 _SYNTAX = Message("Write a path in quotes with * for any text, such as '/blog/*' or '*?sort=*', or a page's whole URL.")
 
 
-def read_pattern(text: str, site: str) -> str:
-    """Gives the pattern as it is stored, over path and query. `site` is the key of the site that it is for."""
+def read_pattern(text: str, site: str | None) -> str:
+    """Gives the pattern as it is stored, over path and query. `site` is the key of the site that it is for, if any."""
     typed = one_line(text)
     if len(typed) > URL_LENGTH:
         raise InputError(Message("A pattern may have {most} characters at most.", most=URL_LENGTH))
     shown = repr(typed)
     if typed.lower().startswith(("http://", "https://")) and (url := normalise(typed)):
-        if site_key(url) == site:
+        if site in (None, site_key(url)):
             return url.removeprefix(origin_of(url))
         fault = Message("The pattern {typed} names another site than {site}.", typed=shown, site=site)
     elif not typed.startswith(("/", "*")) or "#" in typed:

@@ -14,7 +14,8 @@ from arpent.db.workspace import Workspace
 from arpent.demo import tearoom, vendors
 from arpent.demo.server import serving
 from arpent.harvests.actions.resolve import resolve
-from arpent.harvests.models.products import Resolution, ResolveOptions
+from arpent.harvests.models.products import Resolution
+from arpent.harvests.options import ResolveOptions
 from arpent.keywords.actions.imports import add_keywords
 from arpent.keywords.imports.files import read_content, read_keywords
 

@@ -1,15 +1,20 @@
 """The options of a harvest. A field added here reaches every front end, and a refresh repeats its value."""
 
 import re
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
 from arpent.core import limits
-from arpent.core.errors import InputError
+from arpent.core.errors import InputError, check_between
 from arpent.core.messages import Message
 from arpent.core.options import FrontEnd, Option, Options, internal
 
+NONE = "none"  # as a pattern or a selector: forget the one that the product remembers
+
+_MAX_PATTERNS = 100
+_SELECTOR_LENGTH = 1000
 _MAX_TOKENS = 10**12
 _REMOTE = FrontEnd.API, FrontEnd.APP, FrontEnd.MCP
 _NO_FOLDER = dict.fromkeys(_REMOTE, "Only someone at this machine may write in its folders.")
@@ -23,6 +28,30 @@ def _check_language(code: str) -> None:
 def _check_version(name: str) -> None:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}", name):
         raise InputError(Message("{name} is not a version. Give one such as 2.1 or v3.", name=repr(name[:60])))
+
+
+def _read_patterns(typed: Sequence[str]) -> tuple[str, ...]:
+    """Gives the patterns over path and query. One batch has many sites, so a whole URL stands for its path."""
+    from arpent.core.url_patterns import read_pattern  # it loads the URL libraries
+
+    return tuple(read_pattern(text, None) for text in typed if text != NONE)
+
+
+def _check_patterns(typed: Sequence[str]) -> None:
+    if len(typed) > _MAX_PATTERNS:
+        raise InputError(Message("Give {count} patterns at most. Join some with *.", count=_MAX_PATTERNS))
+    _read_patterns(typed)
+
+
+def _check_selector(css: str) -> None:
+    from arpent.html.elements import parse
+
+    check_between(Message("The selector's length"), len(css), 1, _SELECTOR_LENGTH)
+    try:
+        parse("").select(css)
+    except ValueError:
+        message = Message("{css} is not a CSS selector. Give one such as main or div.content.", css=repr(css[:60]))
+        raise InputError(message) from None
 
 
 @dataclass(frozen=True)
@@ -52,6 +81,39 @@ class ResolveOptions(Options):
             check=_check_version,
             decides_pages=True,
             metavar="V",
+        ),
+    ] = None
+    include: Annotated[
+        Sequence[str],
+        Option(
+            Message("Only these paths"),
+            "Only pages such as '/guide/*', even those that would be left out. Remembered; none forgets it.",
+            Message("One pattern a line, such as /guide/*. The product remembers them until you type none."),
+            check=_check_patterns,
+            decides_pages=True,
+            metavar="PATTERN",
+        ),
+    ] = ()
+    exclude: Annotated[
+        Sequence[str],
+        Option(
+            Message("Leave out these paths"),
+            "Leave out pages such as '*/changelog/*'. Remembered; none forgets it.",
+            Message("One pattern a line, such as */changelog/*. The product remembers them until you type none."),
+            check=_check_patterns,
+            decides_pages=True,
+            metavar="PATTERN",
+        ),
+    ] = ()
+    selector: Annotated[
+        str | None,
+        Option(
+            Message("Where a page's content is"),
+            "The CSS selector of each page's content, such as 'div.content'. Remembered; none forgets it.",
+            Message("A CSS selector, such as div.content. The product remembers it until you type none."),
+            check=_check_selector,
+            decides_pages=True,
+            metavar="CSS",
         ),
     ] = None
     max_escalation: Annotated[
@@ -131,3 +193,13 @@ class ResolveOptions(Options):
     refresh: Annotated[
         bool, internal("A refresh is a command of its own, which asks only for what has changed.", decides_pages=True)
     ] = False
+
+    def remembering(self, earlier: Self) -> Self:
+        """Takes the patterns and the selector that were not given from the product's earlier options."""
+        selector = self.selector or earlier.selector
+        return replace(
+            self,
+            include=_read_patterns(self.include or earlier.include),
+            exclude=_read_patterns(self.exclude or earlier.exclude),
+            selector=None if selector == NONE else selector,
+        )

@@ -1,11 +1,13 @@
 """A product whose documentation is wanted: what is asked, and the result."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Any
 
 from arpent.harvests.models.editions import page_language
-from arpent.harvests.options import ResolveOptions as ResolveOptions
+
+LeftOut = Mapping[str, Mapping[str, Any]]  # by cause: a `count` of pages, and some `examples` of their addresses
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +88,7 @@ class Resolution:
     version: str | None = None
     asked_lang: str | None = None  # with `asked_version`, what tells the product's editions apart; None for the default
     asked_version: str | None = None
+    left_out: LeftOut = field(default_factory=dict)
 
     def of(self, product: Target) -> "Resolution":
         """Gives the result with what identifies its product."""

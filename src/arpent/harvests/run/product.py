@@ -70,6 +70,7 @@ async def _resolve(
         harvest = await run_shielded(start_harvest, lease, batch.organisation, target, batch.run)
         earlier = await run_shielded(find_earlier, harvest)
         options = repeated_options(options, earlier) if options.refresh else options
+        options = options.remembering(ResolveOptions.from_dict((earlier and earlier.options) or {}))
         lessons = await run_shielded(recall, batch.database, batch.organisation, target)
         lessons = replace(lessons, lesson=None) if options.fresh else lessons
         stored = earlier.harvest_id if earlier and not options.list_only else None

@@ -90,7 +90,8 @@ def finish_harvest(harvest: Harvest, result: Resolution, options: ResolveOptions
         dropped, earlier_pages = harvest.id, _count(connection, standing)
         replaces = replaces_earlier(result, options, earlier_pages)
         # One run with a low cap must not cap every later refresh.
-        has_read_enough = result.verdict.is_success or result.pages - result.pages_kept >= earlier_pages
+        accounted_for = result.pages - result.pages_kept + len(result.removed)
+        has_read_enough = result.verdict.is_success or accounted_for >= earlier_pages
         if replaces:
             connection.execute(update(products).where(this_product).values(harvest_id=harvest.id))
             dropped = standing

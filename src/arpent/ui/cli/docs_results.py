@@ -43,6 +43,9 @@ def show_result(result: Resolution, *, as_json: bool) -> None:
             typer.echo(f"  in {result.folder}")
         if result.pages_kept:
             typer.echo(f"  {counted(result.pages_kept, 'page')} not read, whose earlier text stays")
+        if result.left_out:
+            causes = (f"{each['count']:,} {cause}" for cause, each in result.left_out.items())
+            typer.echo(f"  left out: {', '.join(causes)}")
         if result.refreshed or result.added or result.changed or result.removed:
             _show_changes(result)
     for warning in result.warnings:

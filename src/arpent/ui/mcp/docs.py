@@ -141,7 +141,7 @@ def _labelled(section: SectionText) -> str:
 
 def _summary(result: Resolution) -> dict[str, object]:
     fields = asdict(result)
-    summary = {name: fields[name] for name in (*_BRIEF, "verdict_reason", "coverage")}
+    summary = {name: fields[name] for name in (*_BRIEF, "verdict_reason", "coverage", "left_out")}
     summary |= {name: fields[name][:_EXAMPLES] for name in ("doc_roots", "warnings")}
     for name in ("added", "changed", "removed") if result.refreshed else ():
         summary[name] = {"total": len(fields[name]), "first": fields[name][:_EXAMPLES]}

@@ -132,6 +132,21 @@ class Words:
             "dead-confirmed": Label(_("Confirmed dead"), "plain"),
         }[status]
 
+    def omission(self, cause: str) -> str:
+        """Names a cause for which a harvest leaves pages out."""
+        _ = self._
+        return {
+            "other_version": _("Pages of another version"),
+            "other_language": _("Pages in another language"),
+            "listing": _("Indexes, source listings and lists of uses"),
+            "duplicate": _("Pages that repeat others"),
+            "outside_root": _("Pages outside the documentation's place"),
+            "unread_file": _("Files that were not read"),
+            "excluded": _("Pages that your patterns leave out"),
+            "not_documentation": _("Marketing, blogs and forums"),
+            "no_text": _("Pages with no text"),
+        }.get(cause, cause)
+
     def verdict(self, verdict: Verdict) -> Label:
         _ = self._
         return {
