@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from arpent.audits.extractors.references import has_unread_resources
 from arpent.audits.extractors.text import awaits_scripts
 from arpent.audits.models.crawls import Crawl
 from arpent.core import limits
@@ -17,7 +18,8 @@ class CrawlCounts:
 
     def __init__(self, asked: int) -> None:
         self._asked = asked
-        self.kept_out = self.challenged = 0
+        self.kept_out = self.challenged = self.overloaded = 0
+        self.first_overloaded = ""
         self.first: Facts | None = None
         self.statuses: Counter[int] = Counter()
         self.failures: Counter[Failure | None] = Counter()
@@ -27,6 +29,8 @@ class CrawlCounts:
         """Passes them on, so that one reading serves both this and the rules."""
         for number, page in enumerate(pages):
             self.indexable += page.indexable
+            if has_unread_resources.of(page):
+                self.overloaded, self.first_overloaded = self.overloaded + 1, self.first_overloaded or page.url
             if number >= self._asked:
                 yield page
                 continue
@@ -75,6 +79,13 @@ def caveats(crawl: Crawl, counts: CrawlCounts, *, found_links: bool) -> Iterator
         yield Message("Over {size} MB: {pages}. Facts and links past that size were not read.", size=size, pages=pages)
     if count := counts.partly_read:
         yield Message("Read only in part, for too many links: {pages}.", pages=count_pages(count))
+    if count := counts.overloaded:
+        yield Message(
+            "Over {most} images and other resources, of which the rest were not read: {pages}, such as {url}",
+            most=limits.RESOURCES_PER_PAGE,
+            pages=count_pages(count),
+            url=counts.first_overloaded,
+        )
     if count := counts.unrendered:
         yield Message("Read without their scripts, which failed: {pages}. Each row says why.", pages=count_pages(count))
     if counts.unread:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from arpent.audits.models.crawls import Crawl, CrawlState, LinkCoverage, SitemapState
 from arpent.audits.rules.registry import ISSUES, needing
-from arpent.audits.rules.rule import Need
+from arpent.audits.rules.rule import RESOURCE_NEEDS, Need
 from arpent.core import limits
 from arpent.core.messages import Message
+from arpent.core.references import ResourceKind
 
 SITE_NOT_SEEN = Message("The site was not seen.")
 FACTS_LACKING = Message("Another version of arpent read pages without the facts that this needs. Audit the site again.")
@@ -22,6 +23,8 @@ class Seen(NamedTuple):
     lookups: int = 0
     is_closed: bool = False  # none of its pages can be indexed, or nearly none
     lacking: Collection[str] = ()  # the facts that some page lacks
+    unchecked: Collection[ResourceKind] = ()  # the kinds of which some resource gave no sure answer
+    resources_cut: bool = False
 
 
 def not_checked(crawl: Crawl, seen: Seen) -> dict[str, str]:
@@ -66,3 +69,9 @@ def _gaps(crawl: Crawl, seen: Seen) -> Iterator[tuple[Collection[Need | str], st
     if seen.is_closed:
         yield [Need.INDEXABLE_PAGES], Message("These judge only pages that can be indexed, and few or none can.")
     yield seen.lacking, FACTS_LACKING
+    if not crawl.asks_resources or crawl.state != CrawlState.DONE:
+        yield [Need.RESOURCES, *RESOURCE_NEEDS.values()], Message("Images, styles and scripts were not requested.")
+    unsure = Message("Some resources were forbidden, refused, unanswered or left out.")
+    yield [RESOURCE_NEEDS[kind] for kind in seen.unchecked], unsure
+    if seen.resources_cut:
+        yield [Need.IMAGES], Message("A page has more images than are read.")

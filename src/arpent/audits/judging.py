@@ -9,6 +9,7 @@ from arpent.audits.caveats import CrawlCounts
 from arpent.audits.context.site import SiteContext
 from arpent.audits.coverage import Seen, not_checked
 from arpent.audits.extractors.registry import current_set
+from arpent.audits.links.reader import StoredReferences
 from arpent.audits.merge.run import settle
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.rules.registry import RULES, judge_page
@@ -16,7 +17,9 @@ from arpent.audits.store.crawls import count_lookups, current_crawls, read_looku
 from arpent.audits.store.history import links_at
 from arpent.audits.store.issues import replace_issues
 from arpent.audits.store.keywords import pool_revision, read_targets
+from arpent.audits.store.links import save_figures
 from arpent.audits.store.pages import known_page
+from arpent.audits.store.resources import count_unchecked
 from arpent.core.settings import Thresholds
 from arpent.db.database import Database
 from arpent.keywords.mapping.run import keep_mapped
@@ -38,7 +41,9 @@ def judge_crawl(database: Database, crawl: Crawl, thresholds: Thresholds) -> Cra
         partial(_links_by_rank, database, crawl),
         read_lookups(database, crawl.id),
         read_targets(database, crawl.site_id),
+        StoredReferences(database, crawl),
     )
+    save_figures(database, crawl, site.links.figures())
     findings = (judge_page(page, site) for page in held or read())
     reasons = not_checked(crawl, _seen(database, site, counts))
     replace_issues(database, crawl, findings, _judged_with(crawl, thresholds, revision), reasons)
@@ -68,13 +73,14 @@ def _seen(database: Database, site: SiteContext, counts: CrawlCounts) -> Seen:
         lookups=lookups,
         is_closed=not counts.indexable or site.indexability.closed_pages(site.index) is not None,
         lacking=site.lacking,
+        unchecked=count_unchecked(database, crawl).keys(),
+        resources_cut=counts.overloaded > 0,
     )
 
 
 def _links_by_rank(database: Database, crawl: Crawl, ranks: Sequence[int]) -> Iterator[tuple[int, tuple[int, ...]]]:
-    """The rules number the pages without the gap that lies before the carried ones."""
     read, gap = crawl.merged, crawl.spans[1].start - crawl.merged
-    positions = [rank + gap * (rank >= read) for rank in ranks] if crawl.carried else ranks
+    positions = list(map(crawl.position_of, ranks)) if crawl.carried else ranks
     return ((at - gap * (at >= read), keys) for at, keys in links_at(database, crawl.id, positions))
 
 

@@ -96,6 +96,15 @@ class AuditOptions(Options):
             flag="as",
         ),
     ] = None
+    resources: Annotated[
+        bool,
+        Option(
+            Message("Check images, styles and scripts"),
+            "After the pages, ask for their images, styles, scripts, fonts, media and frames.",
+            decides_pages=True,
+            flag_help="Ask for no image, style, script, font, media or frame.",
+        ),
+    ] = True
     ignore_robots: Annotated[
         bool,
         Option(

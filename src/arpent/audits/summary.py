@@ -5,6 +5,7 @@ from arpent.audits.coverage import SITE_NOT_SEEN
 from arpent.audits.judging import judge_crawl
 from arpent.audits.merge.walls import Outage
 from arpent.audits.models.crawls import AuditSummary, Crawl
+from arpent.audits.resources.caveats import resource_caveats
 from arpent.audits.rules.registry import ISSUES
 from arpent.audits.store.history import links_at, prune_crawls
 from arpent.audits.store.issues import clicks_by_issue, count_issues, read_not_checked
@@ -37,6 +38,7 @@ def summarise(database: Database, settings: Settings, site: Site, crawl: Crawl, 
     found = count_issues(database, crawl)
     found_links = next(links_at(database, crawl.id, range(crawl.pages)), None) is not None
     warnings = [stop] if stop else list(caveats(crawl, counts, found_links=found_links))
+    warnings += [] if stop else resource_caveats(database, crawl)
     in_vain = stop is None and _matches_nothing(database, crawl)
     if in_vain:
         warnings = [_NO_MATCH] if counts.html or not crawl.pages else warnings

@@ -52,6 +52,8 @@ class Response:
     rendered: bool = False  # the body is the page as a browser's scripts left it
     gave_up: bool = False  # the host asks for more waiting than the run allows; `detail` says how
     browser_fault: BrowserFault | None = None
+    size: int | None = None  # of the whole body, uncompressed, where it was counted or declared
+    seconds: float | None = field(default=None, compare=False)  # that the last request took
 
     def __reduce__(self) -> tuple[type["Response"], tuple[object, ...]]:
         """Pickles the values alone: each page is sent to a parser, and a dataclass's own way takes twice as long."""
@@ -64,6 +66,10 @@ class Response:
     @property
     def media_type(self) -> str:
         return _media_type(self.headers.get("content-type", ""))
+
+    @property
+    def is_compressed(self) -> bool:
+        return self.headers.get("content-encoding", "").lower() not in ("", "identity")
 
     @property
     def is_html(self) -> bool:

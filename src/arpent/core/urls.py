@@ -92,6 +92,10 @@ def site_key(url: str) -> str:
     return authority_of(url).removeprefix("www.")
 
 
+def has_tracking(url: str) -> bool:
+    return any(map(_TRACKING.match, url.partition("?")[2].split("&")))
+
+
 def without_tracking(url: str) -> str:
     address, _, query = url.partition("?")
     kept = "&".join(part for part in query.split("&") if part and not _TRACKING.match(part))

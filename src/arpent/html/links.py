@@ -1,21 +1,42 @@
-"""A page's links: where they lead, and which have no text or are not to be followed."""
+"""A page's links: where they lead, what they say, and which have no text or are not to be followed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from ada_url import check_url
 from turbohtml import Element
 
 from arpent.core import limits
+from arpent.core.text import one_line
 from arpent.core.urls import belongs_to_cdn, normalise, origin_of, site_key, url_key
 from arpent.html.elements import Elements, attribute, flattened_text
+from arpent.html.fragments import is_among, place_named
+from arpent.html.regions import CONTENT, Region
 
 REFRESH_TARGET = re.compile(r"""\s*+[\d.]++\s*+[;,]\s*+(?:url\s*+=\s*+)?["']?([^"']++)""", re.IGNORECASE)
 
 _NOT_FOLLOWED = frozenset(("nofollow", "ugc", "sponsored"))
 _FROM_THE_ROOT = ("/", "https://", "http://")
-_NAMING = ("alt", "title", "aria-label", "aria-labelledby")
+_NAMING = ("alt", "title", "aria-label")
+_SCRIPTED = re.compile(r"onclick|role|aria-(?:controls|expanded|haspopup)|data-.*|[@:].*|\w+[-:](?:on|click).*")
+_MALFORMED = re.compile(
+    r"""(?!https?:)(?:h{0,2}t{1,3}p{1,2}s{0,2}|htts?|hhtps?|hptts?):/  # a misspelt scheme
+    |https?(?:;?//|:(?![/\\]{2})|:///*+https?:?//)  # its colon or a slash is missing, or it comes twice
+    |:// | www\.[\w-]+(?:\.[a-z]{2,})+(?:[/?]|$)  # no scheme
+    |[\w.+-]+@(?:[a-z][\w-]*\.)+(?!(?:html?|php|png|jpe?g|gif|webp|svg|pdf)$)[a-z]{2,}$  # no mailto:
+    |(?:["'“”]|%22|%20)++https?://""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class Link(NamedTuple):
+    url: str  # with no fragment; empty for a place in the same page, or if `malformed` leads nowhere
+    anchor: str = ""
+    rel: str = ""
+    fragment: str = ""
+    malformed: str = ""  # the address as it is written, if it is mistyped
 
 
 class Links(NamedTuple):
@@ -23,53 +44,71 @@ class Links(NamedTuple):
     external: tuple[str, ...] = ()
     nofollow: tuple[int, ...] = ()
     unnamed: tuple[str, ...] = ()
+    by_region: Mapping[Region, Sequence[Link]] = {}  # every one, but for those to a place that the page itself has
 
 
-def read_links(elements: Elements, base: str, page: str) -> Links:
+class Resolver:
+    """Resolves each address against no more of the base than it depends on, so that pages share a cache."""
+
+    def __init__(self, base: str, page: str) -> None:
+        self.base, self.page = base, page
+        self._root, self._folder = f"{origin_of(base)}/", base[: base.partition("?")[0].rfind("/") + 1]
+
+    def resolve(self, address: str) -> "_Target":
+        if address.startswith(_FROM_THE_ROOT):
+            return _resolve(address, self._root)
+        may_have_no_path = address < "!" or address[0] == "?" or ":" in address
+        return _resolve(address, self.base if may_have_no_path else self._folder)
+
+    def url(self, address: str) -> str:
+        return self.resolve(address).url
+
+
+class _Target(NamedTuple):
+    url: str  # empty if it is no web address
+    key: int
+    site: str | None
+    malformed: str
+
+
+def read_links(elements: Elements, resolver: Resolver, regions: Mapping[Element, Region], ids: Container[str]) -> Links:
+    page = resolver.page
     # A third of a manual's links are to a place in the same page, unless <base> says otherwise.
-    anchors = elements.select('a[href]:not([href^="#"])' if base == page else "a[href]")
+    anchors = elements.select('a[href]:not([href^="#"])' if resolver.base == page else "a[href]")
     anchors += elements.select("area[href]")
-    addresses = _addresses(anchors, "href") + _addresses(elements.select("frame[src]"), "src")
     for node in elements.named("noscript"):
         if "href" in (markup := node.text):
-            addresses += _addresses(Elements(markup).select("a[href]"), "href")
-    site, root, folder = site_key(page), f"{origin_of(base)}/", base[: base.partition("?")[0].rfind("/") + 1]
-    internal: dict[str, int] = {}
-    external: dict[str, None] = {}
-    targets: dict[str, str] = {}
-    spellings = {url_key(page): page}  # the first of each page
-    for address in in_reading_order(addresses):
-        # Each is resolved against no more of the base than it depends on, so that pages share their cached links.
-        if address.startswith(_FROM_THE_ROOT):
-            url, key, link_site = _resolve(address, root)
-        else:
-            may_have_no_path = address < "!" or address[0] == "?" or ":" in address
-            url, key, link_site = _resolve(address, base if may_have_no_path else folder)
-        url = spellings.setdefault(key, url) if "%" in url else url
-        if link_site == site and url != page:
-            internal[url], targets[address] = key, url
-            if len(internal) == limits.LINKS_PER_PAGE:
-                break
-        elif link_site not in (site, None):
-            external[url] = None
-    # A fault counts only if every link to that page has it, so one link for each address is enough to rule it out.
-    suspects = {
-        targets[address]
-        for address, anchor in dict(zip(addresses, anchors, strict=False)).items()
-        if address in targets and (anchor.attr("rel") or not anchor.text.strip())
-    }
-    followed, named = set(), set()
-    for at, address in enumerate(addresses if suspects else ()):
-        if (target := targets.get(address)) in suspects:
-            if at >= len(anchors) or _NOT_FOLLOWED.isdisjoint(attribute(anchors[at], "rel").lower().split()):
-                followed.add(target)
-            if at >= len(anchors) or _is_named(anchors[at]):
-                named.add(target)
+            anchors += Elements(markup).select("a[href]")
+    hrefs = [(node.attr("href") or "").partition("#") for node in anchors]
+    addresses = [href[0].strip() for href in hrefs]
+    frames = [attribute(node, "src").partition("#")[0].strip() for node in elements.select("frame[src]")]
+    targets, internal, external = _targets(in_reading_order(addresses + frames), resolver)
+    by_region: dict[Region, list[Link]] = {}
+    plain = {targets[address].url for address in frames if address in targets}
+    followed, named = set(plain), set(plain)
+    for node, address, (_, _, fragment) in zip(anchors, addresses, hrefs, strict=True):
+        if (target := targets.get(address)) is None:
+            continue
+        url, text, rel = target.url, short_text(node.text), node.attr("rel")
+        rel = short_text(rel.lower()) if rel else ""
+        if not rel or _NOT_FOLLOWED.isdisjoint(rel.split()):
+            followed.add(url)
+        if text or (text := _name_of(node)) or node.select_one("[aria-labelledby]") or node.attr("aria-labelledby"):
+            named.add(url)
+        link = Link(url, text, rel, fragment and short_text(fragment), target.malformed)
+        by_region.setdefault(regions.get(node, CONTENT), []).append(link)
+    if plain:
+        by_region.setdefault(CONTENT, []).extend(Link(url) for url in sorted(plain - {""}))
+    for node in elements.select('a[href^="#"]') if resolver.base == page else ():
+        if jump := _lost_jump(node, ids):
+            # Apart from the rest of its menu, which then stays the same on every page.
+            by_region.setdefault(Region(-1, regions.get(node, CONTENT).position), []).append(jump)
     return Links(
         internal,
-        tuple(external)[: limits.LINKS_PER_PAGE],
-        tuple(internal[url] for url in sorted(suspects - followed)),
-        tuple(sorted(suspects - named)[: limits.EXAMPLES]),
+        tuple(external),
+        tuple(internal[url] for url in sorted(internal.keys() - followed)),
+        tuple(sorted(internal.keys() - named)),
+        by_region,
     )
 
 
@@ -82,19 +121,58 @@ def in_reading_order(addresses: Iterable[str]) -> list[str]:
     return unique[:half] + unique[last:] + unique[half:last]
 
 
-def _addresses(nodes: list[Element], name: str) -> list[str]:
-    return [(node.attr(name) or "").partition("#")[0].strip() for node in nodes]
+def short_text(text: str) -> str:
+    """Puts a link's text or an image's alt on one line, of a bounded length."""
+    line = " ".join(text.split())[: limits.ANCHOR_LENGTH]
+    return line if line.isprintable() else one_line(line)
 
 
-def _is_named(anchor: Element) -> bool:
-    return bool((anchor.text or flattened_text(anchor)).strip()) or any(
-        attribute(node, name).strip() for node in (anchor, *anchor.iter_elements()) for name in _NAMING
-    )
+def _targets(addresses: list[str], resolver: Resolver) -> tuple[dict[str, _Target], dict[str, int], dict[str, None]]:
+    """Resolves the addresses up to the limit. Also gives the other pages of the site, and those of other sites."""
+    page, site = resolver.page, site_key(resolver.page)
+    targets: dict[str, _Target] = {}
+    internal: dict[str, int] = {}
+    external: dict[str, None] = {}
+    spellings = {url_key(page): page}  # the first of each page
+    for address in addresses:
+        url, key, link_site, malformed = target = resolver.resolve(address)
+        if "%" in url:
+            url = spellings.setdefault(key, url)
+            target = _Target(url, key, link_site, malformed)
+        if link_site == site:
+            if url != page:
+                internal[url] = key
+        elif not (url or malformed) or len(external) == limits.LINKS_PER_PAGE:
+            continue
+        elif url:
+            external[url] = None
+        targets[address] = target
+        if len(internal) == limits.LINKS_PER_PAGE:
+            break
+    return targets, internal, external
+
+
+def _name_of(anchor: Element) -> str:
+    """Gives what stands for the text of a link that has none: an image's alt, a title or a label."""
+    names = (attribute(node, name) for name in _NAMING for node in (anchor, *anchor.iter_elements()))
+    return short_text(flattened_text(anchor)) or next(filter(None, map(short_text, names)), "")
+
+
+def _lost_jump(anchor: Element, ids: Container[str]) -> Link | None:
+    """Gives a link to a place that its own page lacks, unless it is a button whose click a script takes."""
+    fragment = attribute(anchor, "href")[1:].strip()
+    if fragment in ids or not (id := place_named(fragment)) or is_among(id, ids):
+        return None
+    if any(map(_SCRIPTED.fullmatch, anchor.attrs)):
+        return None
+    return Link("", short_text(anchor.text) or _name_of(anchor), "", short_text(fragment))
 
 
 @lru_cache(maxsize=16_384)
-def _resolve(href: str, base: str) -> tuple[str, int, str | None]:
+def _resolve(href: str, base: str) -> _Target:
     url = normalise(href, base)
+    is_unreadable = url is None and href.lower().startswith(("http:", "https:")) and not check_url(href)
+    malformed = short_text(href) if is_unreadable or _MALFORMED.match(href) else ""
     if url is None or belongs_to_cdn(url):
-        return "", 0, None
-    return url, url_key(url), site_key(url)
+        return _Target("", 0, None, malformed)
+    return _Target(url, url_key(url), site_key(url), malformed)

@@ -6,6 +6,7 @@ import re
 import socket
 import ssl
 import sys
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import aclosing
@@ -50,6 +51,8 @@ class Request:
     is_api: bool = False  # a call that a service publishes for programs, which its robots.txt is not about
     html_only: bool = False  # the body of a PDF or a video is not wanted
     open_sink: Callable[[str], Sink] | None = None  # given the URL of a 2xx response, takes its body in its place
+    # Given the start of a body, says whether that is all to keep. With `html_only`, it is asked only of an image.
+    is_enough: Callable[[bytes], bool] | None = None
 
 
 class Transport:
@@ -130,6 +133,7 @@ class Transport:
             lenient = bool(malformed) and (url in malformed or malformed[origin] >= _MALFORMED_ANSWERS)
             session = self._session(proxied=proxy is not None, uses_jar=request.uses_jar, lenient=lenient)
             method = request.method or ("GET" if request.body is None else "POST")
+            started = time.monotonic()
             async with (
                 asyncio.timeout(left),
                 session.request(
@@ -147,8 +151,9 @@ class Transport:
                 head = Response(url, url, raw.status, _headers(raw))
                 if _UNDECODED.search(head.headers.get("content-encoding", "")):
                     raise DamagedBody(head.headers["content-encoding"])
-                body, cut = await _read_body(raw, head, request)
-                return Response(url, url, head.status, head.headers, body, cut=cut)
+                body, cut, size = await _read_body(raw, head, request)
+                spent = time.monotonic() - started
+                return Response(url, url, head.status, head.headers, body, cut=cut, size=size, seconds=spent)
         except _REQUEST_ERRORS as error:
             if _is_malformed(error):
                 self._note_malformed(url)
@@ -195,12 +200,16 @@ def _headers(raw: aiohttp.ClientResponse) -> dict[str, str]:
     return headers
 
 
-async def _read_body(raw: aiohttp.ClientResponse, head: Response, request: Request) -> tuple[bytes, bool]:
+async def _read_body(raw: aiohttp.ClientResponse, head: Response, request: Request) -> tuple[bytes, bool, int | None]:
+    """Gives the body, whether it was cut at the limit, and its whole size if that is known."""
+    declared, has_moved = None if head.is_compressed else raw.content_length, 300 <= raw.status < 400
+    if request.is_enough and not has_moved and (not request.html_only or head.media_type.startswith("image/")):
+        return await _read_start(raw, head, request.is_enough, request.max_bytes, declared)
     unwanted = request.html_only and head.media_type not in ("", *HTML_TYPES)
-    if unwanted or 300 <= raw.status < 400:
+    if unwanted or has_moved:
         if (raw.content_length or 0) <= _DRAINED_BYTES and "Content-Length" in raw.headers:
             await raw.content.read(_DRAINED_BYTES)
-        return b"", False
+        return b"", False, declared
     parts: list[bytes] = []
     sink = request.open_sink(head.url) if request.open_sink and raw.status < 300 else None
     room = request.max_bytes
@@ -209,11 +218,27 @@ async def _read_body(raw: aiohttp.ClientResponse, head: Response, request: Reque
             if sink is None:
                 parts.append(part[:room])
             elif not sink(part[:room]):
-                break
+                return b"", False, declared
             room -= len(part)
             if room < 0:
-                return b"".join(parts), True
-    return b"".join(parts), False
+                return b"".join(parts), True, declared
+    return b"".join(parts), False, request.max_bytes - room
+
+
+async def _read_start(
+    raw: aiohttp.ClientResponse, head: Response, is_enough: Callable[[bytes], bool], most: int, declared: int | None
+) -> tuple[bytes, bool, int | None]:
+    """Keeps the start of a body. The rest is read only to count it, or when that costs less than a new connection."""
+    start, size, wants_more = b"", 0, True
+    async with aclosing(decompressed(raw.content, head.headers.get("content-encoding", ""))) as body:
+        async for part in body:
+            size += len(part)
+            if wants_more:
+                start += part
+                wants_more = not is_enough(start)
+            if size > most or (not wants_more and declared is not None and declared - size > _DRAINED_BYTES):
+                return start, declared is None, declared
+    return start, False, size
 
 
 def _is_malformed(error: Exception) -> bool:

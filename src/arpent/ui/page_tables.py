@@ -41,6 +41,11 @@ _COLUMNS: dict[str, Callable[[Page], Cell]] = {
     "seen": lambda page: page.seen,
     "crawled_at": lambda page: page.crawled_at,
     "id": lambda page: page.id,
+    "first_status": lambda page: page.first_status,
+    "depth": lambda page: page.depth,
+    "links_in": lambda page: page.links_in,
+    "bytes": lambda page: page.bytes,
+    "response_ms": lambda page: page.response_ms,
 }
 
 
@@ -64,6 +69,11 @@ def _fact_cell(value: Cell | tuple[object, ...]) -> Cell:
     return " | ".join(" ".join(map(str, item)) if isinstance(item, tuple) else str(item) for item in value)
 
 
+def _status(page: Page) -> str:
+    last = str(page.failure or page.status)
+    return f"{page.first_status} > {last}" if page.redirects else last
+
+
 def screen_table(pages: Iterable[Page], issue: str | None, extractor: str = "") -> Table:
     """With an issue or an extractor, its evidence or its values take the place of the title and the issues."""
 
@@ -71,7 +81,7 @@ def screen_table(pages: Iterable[Page], issue: str | None, extractor: str = "") 
         origin = None
         for page in pages:
             origin = origin or origin_of(page.url)
-            status = str(page.failure or page.status) if page.seen else "not seen"
+            status = _status(page) if page.seen else "not seen"
             start = [page.url.removeprefix(origin) if origin_of(page.url) == origin else page.url, status]
             asked: list[Cell] = [page.evidence[issue]] if issue else []
             if extractor:

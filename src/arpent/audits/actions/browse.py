@@ -7,13 +7,14 @@ from itertools import islice
 
 from arpent.audits.actions.rules import fact_labels, known_rule
 from arpent.audits.judging import keep_judged
+from arpent.audits.links.listing import linking_pages
 from arpent.audits.models.issues import IssueAtStake
 from arpent.audits.models.pages import Page
 from arpent.audits.models.views import PageDetail, PageIssue, PageList, PageQuery, PageSort, StatusGroup
 from arpent.audits.narrowing import Narrowed, narrow
 from arpent.audits.rules.registry import ISSUES
 from arpent.audits.store.issues import read_issues_at_stake
-from arpent.audits.store.pages import PageRef, index_rows, links_to, pages_by_key, read_pages
+from arpent.audits.store.pages import PageRef, index_rows, pages_by_key, read_pages
 from arpent.core.errors import InputError, NotFoundError
 from arpent.core.messages import Message
 from arpent.core.paging import MAX_LIMIT, Window, chunks
@@ -80,7 +81,8 @@ def page_detail(workspace: Workspace, site: str, page_id: str) -> PageDetail:
     for page in pages_by_key(database, found.id, [ref.key for ref in refs]):
         findings = [PageIssue(ISSUES[id], evidence) for id, evidence in page.evidence.items()]
         keywords = keywords_of_page(database, found.id, refs[0].key, _LISTED)
-        return PageDetail(page, findings, *links_to(database, found.id, refs[0], _LISTED), keywords, fact_labels())
+        linking = linking_pages(database, found.id, page.url, _LISTED)
+        return PageDetail(page, findings, linking, max(page.links_in or 0, len(linking)), keywords, fact_labels())
     raise NotFoundError(Message("{site} has no such page.", site=found.key))
 
 

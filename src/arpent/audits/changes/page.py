@@ -9,6 +9,7 @@ from arpent.audits.extractors.registry import StoredValues
 from arpent.audits.models.changes import Change, Difference, Harm, PageChange, Snapshot
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.registry import ISSUES, needing
+from arpent.audits.rules.rule import RESOURCE_NEEDS, Need
 from arpent.core.urls import fold_escapes
 from arpent.search.words import Language, language_code, split_words
 from arpent.sites.facts import Facts, Wall, unpack_keys
@@ -18,6 +19,7 @@ _CONTENT = ("title", "meta_description", "h1", "h1_count", "lang", "canonical", 
 _NEW_ISSUE = {Severity.ERROR: Harm.NEW_ERROR, Severity.WARNING: Harm.NEW_WARNING, Severity.NOTICE: Harm.NEW_NOTICE}
 _LOSSES = (Harm.BROKE, Harm.UNINDEXABLE, Harm.LOST_KEYWORD, Harm.GONE)
 _RANKS = {harm: rank for rank, harm in enumerate([*Harm, None])}
+_OF_RESOURCES = frozenset(needing([Need.RESOURCES, *RESOURCE_NEEDS.values()]))
 _language = lru_cache(maxsize=64)(Language)
 
 
@@ -30,6 +32,7 @@ class ComparisonBasis:
     values_before: StoredValues
     values_after: StoredValues
     sitemaps: bool  # both read them whole
+    unknown_before: frozenset[int] = frozenset()  # the resources that the earlier one knew nothing of
 
 
 def state_of(page: Snapshot) -> int:
@@ -48,6 +51,7 @@ def compare_page(
     if before and after:
         fields = _differences(before.facts, after.facts, basis)
         new -= basis.overlooked_before.union(needing(basis.values_before.lacking(before.facts)))
+        new -= {id for id in new & _OF_RESOURCES if _was_unknown(has[id], had.get(id), basis)}
         fixed -= basis.overlooked_after.union(needing(basis.values_after.lacking(after.facts)))
     if before and _hides_its_faults(before.facts, after.facts if after else None):
         fixed = frozenset()  # they can no longer be seen, which is no repair
@@ -86,6 +90,13 @@ def _beyond(these: Mapping[str, bytes | None], those: Mapping[str, bytes | None]
         return not ours or not set(unpack_keys(ours)) <= set(unpack_keys(theirs))
 
     return frozenset(id for id, objects in these.items() if id not in those or has_more(objects, those[id]))
+
+
+def _was_unknown(objects: bytes | None, earlier: bytes | None, basis: ComparisonBasis) -> bool:
+    """Tells whether all that a rule newly finds may have been so before, in resources that were not checked."""
+    if objects is None:
+        return bool(basis.unknown_before)
+    return basis.unknown_before.issuperset(set(unpack_keys(objects)).difference(unpack_keys(earlier or b"")))
 
 
 def _hides_its_faults(before: Facts, after: Facts | None) -> bool:

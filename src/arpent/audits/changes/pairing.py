@@ -11,6 +11,7 @@ from arpent.audits.merge.decisions import may_hide_links
 from arpent.audits.models.changes import Blindness, Missed, Snapshot
 from arpent.audits.models.crawls import Crawl, SitemapState
 from arpent.audits.store.history import links_at, read_snapshots, snapshots_at
+from arpent.audits.store.resources import unknown_keys
 from arpent.core.paging import CHUNK, chunks
 from arpent.core.urls import url_key
 from arpent.db.database import Database
@@ -70,6 +71,7 @@ def pair_pages(database: Database, before: Crawl, after: Crawl) -> Pairing:
         values_before=StoredValues(before.extractors),
         values_after=StoredValues(after.extractors),
         sitemaps=before.knows_sitemap and after.knows_sitemap,
+        unknown_before=unknown_keys(database, before),
     )
     if after.carried and not missed_after:
         missed_after = Missed(_why_carried(after, before), after.carried)

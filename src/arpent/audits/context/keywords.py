@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from functools import cache
 
-from arpent.audits.context.link_graph import NAMED
 from arpent.audits.context.page_index import IndexStatus, PageIndex
 from arpent.audits.models.issues import KeywordTarget
 from arpent.core.urls import url_key
@@ -11,6 +10,7 @@ from arpent.keywords.models.keywords import Source
 from arpent.search.words import Language, language_code, split_words
 from arpent.sites.facts import Facts
 
+_MOST_CHOSEN = 5  # of the keywords of one page
 _LOST = (IndexStatus.ERROR, IndexStatus.BLOCKED, IndexStatus.NOINDEX)  # a redirect or a canonical hands the ranking on
 
 
@@ -24,7 +24,9 @@ class KeywordTargets:
         for keyword, source, target, ranking in targets:
             if target and source == Source.GSC:
                 self.best.setdefault(url_key(target), keyword)
-            elif target and source != Source.TEXT and len(chosen := self.chosen.get(url_key(target), ())) < NAMED:
+            elif (
+                target and source != Source.TEXT and len(chosen := self.chosen.get(url_key(target), ())) < _MOST_CHOSEN
+            ):
                 self.chosen[url_key(target)] = (*chosen, keyword)
             if ranking and (ranking != target or source == Source.GSC) and index.status_of(ranking) in _LOST:
                 self.lost.setdefault(url_key(ranking), keyword)

@@ -2,7 +2,8 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Callable, Collection, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from itertools import repeat
 
 from arpent.audits.context.page_index import PageIndex, some_pages
 from arpent.core.urls import site_key, url_key
@@ -11,7 +12,7 @@ from arpent.sites.facts import TEMPORARY, Facts
 # Given positions, each of those that has links, with the keys of the pages that it links to.
 ReadLinks = Callable[[Sequence[int]], Iterable[tuple[int, Iterable[int]]]]
 
-NAMED = 5
+_HELD = 5  # of the targets at fault, for each page
 _READ_AHEAD = 200  # pages
 
 
@@ -27,8 +28,8 @@ class LinkGraph:
         self._counts = array("i")
         self._first_linker = array("i")
         self._depths = array("i")
-        self._broken: list[tuple[int, ...]] = []
-        self._to_moved: list[tuple[int, ...]] = []
+        self._broken: list[tuple[int, ...] | None] = []
+        self._to_moved: list[tuple[int, ...] | None] = []
         self._shared: dict[tuple[int, ...], tuple[int, ...]] = {}
         self._read_links: ReadLinks = lambda positions: ()
         self._ahead: dict[int, Iterable[int]] = {}
@@ -55,9 +56,9 @@ class LinkGraph:
         for position, keys in read_links(range(size)):
             targets = known & keys
             if broken := targets & failing:
-                self._broken[position] = self._sample(broken)
+                self._broken[position] = self._few(broken)
             if moved := targets & self._moved:
-                self._to_moved[position] = self._sample(moved)
+                self._to_moved[position] = self._few(moved)
             for key in targets & redirecting:
                 if positions.get(self._redirects[key], position) != position:
                     targets.add(self._redirects[key])
@@ -68,12 +69,15 @@ class LinkGraph:
                     first_linker[target] = position
                 counts[target] += 1
 
-    def measure_depths(self, read_links: ReadLinks, homes: Iterable[str]) -> None:
-        """Counts clicks from the home page, breadth first so that links are read once. A redirect costs no click."""
+    def measure_depths(self, read_links: ReadLinks, homes: Iterable[str], *, saw_every_page: bool) -> None:
+        """Counts clicks from the home page, breadth first so that links are read once. A redirect costs no click.
+
+        It stops at the first level that has a page that was not read, through which a shorter path may lie.
+        """
         positions = self._index.positions
-        self._depths = array("i", [0]) * len(self._index.urls)
+        self._depths = array("i", [-1]) * len(self._index.urls)
         unreached = set(positions)
-        found, depth = unreached.intersection(map(url_key, homes)), 0
+        found, depth, has_gap = unreached.intersection(map(url_key, homes)), 0, False
         while found:
             unreached -= found
             found |= unreached.intersection(map(self._redirects.get, found))
@@ -82,12 +86,23 @@ class LinkGraph:
             for position in level:
                 self._depths[position] = depth
             found, depth = set(), depth + 1
-            for _, keys in read_links(level) if unreached else ():
+            for _, keys in read_links(level) if unreached and not has_gap else ():
                 found |= unreached.intersection(keys)
+                has_gap = has_gap or not (saw_every_page or all(map(positions.__contains__, keys)))
 
     def depth(self, page: Facts) -> int:
         """Clicks from the home page; 0 also when no path is known."""
-        return self._depths[self._index.position(page)] if self._depths else 0
+        return max(self._depths[self._index.position(page)], 0) if self._depths else 0
+
+    def figures(self) -> Iterator[tuple[int | None, int | None]]:
+        """Gives each page's depth and the number of pages that link to it, where they are known."""
+        if not self._depths:
+            return repeat((None, None), len(self._counts))
+        return ((None if depth < 0 else depth, count) for depth, count in zip(self._depths, self._counts, strict=True))
+
+    def final_key(self, key: int) -> int:
+        """Gives the key of the address at which an address's redirects end."""
+        return self._redirects.get(key, key)
 
     def linking_to(self, page: Facts) -> str | None:
         """The other pages that link to it, or to an address that redirects to it."""
@@ -98,29 +113,26 @@ class LinkGraph:
     def is_never_followed(self, page: Facts) -> bool:
         return self._nofollow_counts.get(self._index.key(page), 0) >= self._counts[self._index.position(page)] > 0
 
-    def broken(self, page: Facts) -> tuple[Collection[int], list[str]]:
-        """The keys of the pages in error that it links to, and the addresses of the first."""
-        return self._named(page, self._broken, self._index.errors)
+    def broken(self, page: Facts) -> tuple[int, ...]:
+        """The positions of the pages in error that it links to."""
+        return self._targets(page, self._broken, self._index.errors)
 
-    def moved(self, page: Facts) -> tuple[Collection[int], list[str]]:
+    def moved(self, page: Facts) -> tuple[int, ...]:
         """The same, of addresses that have moved for good within the site."""
-        return self._named(page, self._to_moved, self._moved)
+        return self._targets(page, self._to_moved, self._moved)
 
-    def _sample(self, keys: set[int]) -> tuple[int, ...]:
-        """Gives a count and the first positions. A fault in a menu gives every page the same one."""
-        sample = (len(keys), *sorted(map(self._index.positions.__getitem__, keys))[:NAMED])
-        return self._shared.setdefault(sample, sample)
+    def _few(self, keys: set[int]) -> tuple[int, ...] | None:
+        """Gives their positions, or None if they are too many to hold. A fault in a menu gives every page the same."""
+        if len(keys) > _HELD:
+            return None
+        found = tuple(sorted(map(self._index.positions.__getitem__, keys)))
+        return self._shared.setdefault(found, found)
 
-    def _named(
-        self, page: Facts, samples: Sequence[tuple[int, ...]], among: Container[int]
-    ) -> tuple[Collection[int], list[str]]:
-        position = self._index.position(page)
-        if not (sample := samples[position]):
-            return (), []
-        urls = [self._index.urls[at] for at in sample[1:]]
-        if sample[0] == len(urls):
-            return [url_key(url) for url in urls], urls
+    def _targets(self, page: Facts, held: Sequence[tuple[int, ...] | None], among: Container[int]) -> tuple[int, ...]:
+        position, positions = self._index.position(page), self._index.positions
+        if (found := held[position]) is not None:
+            return found
         if position not in self._ahead:  # pages are judged in order
-            self._ahead = dict(self._read_links(range(position, min(position + _READ_AHEAD, len(samples)))))
-        positions = self._index.positions
-        return [key for key in self._ahead.get(position, ()) if key in among and positions[key] < len(samples)], urls
+            self._ahead = dict(self._read_links(range(position, min(position + _READ_AHEAD, len(held)))))
+        linked = (positions[key] for key in self._ahead.get(position, ()) if key in among)
+        return tuple(sorted(at for at in linked if at < len(held)))

@@ -8,11 +8,12 @@ from arpent.audits.context.indexability import Indexability
 from arpent.audits.context.keywords import KeywordTargets
 from arpent.audits.context.link_graph import LinkGraph, ReadLinks
 from arpent.audits.context.page_index import IndexStatus, PageIndex
+from arpent.audits.context.references import ReferenceReader, References
 from arpent.audits.extractors.registry import StoredValues
 from arpent.audits.models.crawls import Crawl, LinkCoverage
 from arpent.audits.models.issues import KeywordTarget
 from arpent.core.settings import Thresholds
-from arpent.core.urls import fold_escapes, path_of, url_key
+from arpent.core.urls import fold_escapes, origin_of, path_of, site_key, url_key
 from arpent.sites.facts import Facts
 
 
@@ -27,14 +28,17 @@ class SiteContext:
         read_links: ReadLinks,
         looked_up: Iterable[Facts] = (),
         targets: Iterable[KeywordTarget] = (),
+        references: ReferenceReader | None = None,
     ) -> None:
         self.crawl = crawl
+        self.root = crawl.home or ""
         self.thresholds = thresholds
         self.saw_every_page = crawl.link_coverage is LinkCoverage.ALL
         self.has_links = crawl.link_coverage is not LinkCoverage.NONE
         self.index = PageIndex(robots_read=crawl.robots_read)
         self.indexability = Indexability(crawl)
         self.links = LinkGraph(self.index)
+        self.references = References(self.index, references)
         self.duplicates = Duplicates(self.index)
         self.stored = StoredValues(crawl.extractors)
         self.lacking: set[str] = set()  # the facts that some page lacks
@@ -54,8 +58,8 @@ class SiteContext:
                 self._homes.add(page.final_url)
         self.duplicates.compare(thresholds.near_duplicate_percent)
         self.links.connect(read_links)
-        if self.saw_every_page:  # or a shorter path may lie in what was not seen
-            self.links.measure_depths(read_links, self._homes)
+        if self.has_links:
+            self.links.measure_depths(read_links, self._homes, saw_every_page=self.saw_every_page)
         for page in looked_up:  # last, since they are no part of the site's links
             if url_key(page.url) not in self.index.positions:
                 self._add(page, clusters)
@@ -66,6 +70,10 @@ class SiteContext:
 
     def is_home(self, page: Facts) -> bool:
         return page.url in self._homes or (page.url[-1] == "/" and path_of(page.url) == "/" and "?" not in page.url)
+
+    def is_home_address(self, url: str) -> bool:
+        """Whether it is the home page, or the page to which that redirects."""
+        return url in self._homes or (url == f"{origin_of(url)}/" and site_key(url) == site_key(self.root or url))
 
     def names_as_alternate(self, url: str, page: Facts) -> bool:
         """Whether the page at `url`, which the index has, lists `page` in its hreflang."""

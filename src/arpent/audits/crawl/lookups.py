@@ -124,9 +124,12 @@ async def _check(urls: list[str], fetcher: Fetcher) -> list[Facts]:
                 response = await _ask(url, fetcher)
                 statuses[response.status] += 1
                 if response.status in _GONE or response.failure == Failure.DNS:
-                    settled.append(Facts(url, response.final_url, response.status, response.failure))
+                    settled.append(
+                        Facts(url, response.final_url, response.status, response.failure, redirects=response.redirects)
+                    )
                 elif 200 <= response.status < 400:
-                    settled.append(Facts(url, url, response.status, detail="only its status was read"))
+                    detail = "only its status was read"
+                    settled.append(Facts(url, response.final_url, response.status, None, detail, response.redirects))
                 is_silent = response.status == 429 or response.failure in (Failure.TIMEOUT, Failure.CONNECTION)
                 if (silences := (silences + 1) * is_silent) == _SILENCES:
                     break

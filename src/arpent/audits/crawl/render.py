@@ -5,6 +5,8 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from arpent.audits.extractors.page import ParsedPage
+from arpent.audits.extractors.references import body_bytes, response_ms
+from arpent.audits.links.references import with_links_of
 from arpent.core.errors import InputError
 from arpent.core.messages import Flag, Message
 from arpent.core.responses import Response
@@ -48,13 +50,15 @@ async def read_rendered(
         return raw._replace(facts=without_scripts(raw.facts, failed or rendered.facts.detail))
     before, after = _values(raw), _values(rendered)
     differences = {name: {"raw": was, "rendered": after[name]} for name, was in before.items() if was != after[name]}
-    facts = rendered.facts._replace(render_differences=differences)
+    sent = {each.name: each.of(raw.facts) for each in (body_bytes, response_ms)}
+    facts = rendered.facts._replace(render_differences=differences, values={**rendered.facts.values, **sent})
     # Most pages ask for some tracker in vain. It matters only when the page stays empty.
     stays_empty = not differences and may_be_shell(facts.word_count, has_scripts=True, most_words=_SHELL_WORDS)
     if shown.detail and stays_empty:
         facts = without_scripts(facts, shown.detail)
     links = _links(raw) | _links(rendered)  # search engines follow those of both
-    return rendered._replace(facts=facts, links="\n".join(links), keys=pack_keys(links.values()))
+    references = rendered.references and raw.references and with_links_of(rendered.references, raw.references)
+    return rendered._replace(facts=facts, links="\n".join(links), keys=pack_keys(links.values()), references=references)
 
 
 def without_scripts(page: Facts, cause: str) -> Facts:

@@ -18,6 +18,7 @@ from arpent.audits.merge.run import finish_crawl, merge_unfinished
 from arpent.audits.merge.walls import Outage
 from arpent.audits.models.crawls import AuditSummary, Crawl, CrawlState, LinkCoverage
 from arpent.audits.options import AuditOptions, CrawlAs
+from arpent.audits.resources.asking import ask_for_resources
 from arpent.audits.store.crawls import (
     forget_frontier,
     has_frontier,
@@ -170,6 +171,7 @@ async def _crawl_site(
     if has_ended:
         crawl = await look_up(lease, visitor.crawl, frontier, fetcher, parsers, on_progress)
         crawl = replace(crawl, warnings=(*crawl.warnings, *extraction.warnings()))
+        await ask_for_resources(lease, crawl, frontier.keys, fetcher, on_progress)
         finished = await run_shielded(finish_crawl, lease, crawl)
         return finished if isinstance(finished, Outage) else (finished, None)
     merged = await run_shielded(merge_unfinished, lease, site)

@@ -6,6 +6,7 @@ from itertools import islice
 from arpent.audits.merge.walls import appearance, is_headed_alike
 from arpent.audits.models.crawls import Crawl, SitemapState
 from arpent.audits.options import AuditOptions
+from arpent.audits.resources.answers import has_image_size
 from arpent.audits.store.crawls import shown_crawl
 from arpent.audits.store.pages import known_page
 from arpent.core.messages import Flag, Message, Plural, sentences
@@ -24,7 +25,7 @@ from arpent.keywords.mapping.run import keep_mapped
 from arpent.keywords.store.targets import read_ranking_pages
 from arpent.sites.stored_facts import read_facts, read_state
 
-PAGE = Request(html_only=True)
+PAGE = Request(html_only=True, is_enough=has_image_size)  # an image that is linked to is then not asked for again
 _CONTROL_PAGES = 3
 _LINKS_OF_A_NOTICE = 20
 _FOLLOW_LINKS = Message("Run without {option} to follow links.", option=Flag("sitemap_only"))

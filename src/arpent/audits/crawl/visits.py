@@ -8,8 +8,10 @@ from arpent.audits.crawl.extraction import Extraction
 from arpent.audits.crawl.render import read_rendered
 from arpent.audits.crawl.seeds import PAGE
 from arpent.audits.extractors.page import ParsedPage, read_page, response_facts
+from arpent.audits.links.references import PackedReferences
 from arpent.audits.merge.walls import wall_in
 from arpent.audits.models.crawls import Crawl
+from arpent.audits.resources.answers import Answer, read_answer
 from arpent.audits.store.crawls import save_batch
 from arpent.core.clock import now
 from arpent.core.messages import Message
@@ -50,6 +52,8 @@ class AuditVisitor:
         self._broken, self._extraction = broken, extraction
         self._texts: dict[int, bytes] = {}
         self._visited: list[tuple[Facts, bytes]] = []
+        self._references: list[PackedReferences | None] = []
+        self._answers: list[tuple[str, Answer, bool]] = []  # of the addresses that a page may also load
 
     async def visit(self, place: Place) -> ParsedPage | Response:
         """The response itself when its own site will not be asked any more."""
@@ -59,7 +63,10 @@ class AuditVisitor:
         reading = await self._read(response)
         if self._renderer and reading.facts.has_content:
             reading = await read_rendered(self._renderer, response, reading, self._read)
-        return _noting(reading, googlebot_blocked=True) if await self._blocks_googlebot(response) else reading
+        is_blocked = await self._blocks_googlebot(response)
+        if not (response.ok and response.is_html):
+            self._answers.append((place.url, read_answer(response, None), is_blocked))
+        return _noting(reading, googlebot_blocked=True) if is_blocked else reading
 
     async def _blocks_googlebot(self, response: Response) -> bool:
         """Tells whether robots.txt forbids Googlebot the page, or the forbidden address that it redirects to."""
@@ -95,6 +102,7 @@ class AuditVisitor:
         self._visited.append((page, result.keys))
         if page.text_key is not None:
             self._texts[page.text_key] = result.text
+        self._references.append(result.references)
         known = self._frontier.keys
         is_closed = self.crawl.sitemap_only or (self._frontier.truncated and not self._frontier.room)
         if not is_closed and not known.issuperset(keys := unpack_keys(result.keys)):
@@ -109,8 +117,10 @@ class AuditVisitor:
     async def commit(self) -> None:
         visited, self._visited = self._visited, []
         texts, self._texts = self._texts, {}
+        references, answers, self._references, self._answers = self._references, self._answers, [], []
         self.crawl = replace(self.crawl, pages=self.crawl.pages + len(visited), truncated=self._frontier.truncated)
-        await run_shielded(save_batch, self._lease, self.crawl, list(self._frontier.changes()), visited, texts)
+        places = list(self._frontier.changes())
+        await run_shielded(save_batch, self._lease, self.crawl, places, visited, texts, references, answers)
         self._on_progress(Progress("crawl", self.crawl.pages, self._frontier.admitted))
 
 

@@ -9,15 +9,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from turbohtml import Namespace
+from turbohtml import Element, Namespace
 
 from arpent.core import limits
 from arpent.core.responses import Response
 from arpent.core.text import one_line
 from arpent.core.urls import normalise
 from arpent.html.elements import Elements, attribute
-from arpent.html.links import Links, read_links
+from arpent.html.fragments import read_ids
+from arpent.html.links import Links, Resolver, read_links
 from arpent.html.own_text import Text, read_text
+from arpent.html.regions import Region, regions_of
+from arpent.html.resources import Resources, read_resources
 from arpent.sites.facts import Facts, Notes
 
 R = TypeVar("R")
@@ -72,7 +75,24 @@ class FetchedPage:
 
     @cached_property
     def links(self) -> Links:
-        return read_links(self.elements, self.base, self.response.final_url) if self.is_own_page else Links({})
+        return read_links(self.elements, self._resolver, self._regions, self.ids) if self.is_own_page else Links({})
+
+    @cached_property
+    def resources(self) -> Resources:
+        return read_resources(self.elements, self._resolver, self._regions) if self.is_own_page else Resources()
+
+    @cached_property
+    def ids(self) -> set[str]:
+        """The places in it that a fragment can name."""
+        return read_ids(self.elements)
+
+    @cached_property
+    def _resolver(self) -> Resolver:
+        return Resolver(self.base, self.response.final_url)
+
+    @cached_property
+    def _regions(self) -> dict[Element, Region]:
+        return regions_of(self.elements)
 
     @cached_property
     def has_scripts(self) -> bool:

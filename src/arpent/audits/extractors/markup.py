@@ -16,7 +16,7 @@ _LOADED = ("img", "script", "iframe", "source", "video", "audio", "embed")
 _PLAIN_HTTP = re.compile(r"(?:^|,)\s*(http://(?!localhost[:/]|127\.|\[::1\])[^\s,]+)", re.IGNORECASE)
 _WRAPPING = re.compile(r"\A(?:/\*|//)?\s*(?:<!\[CDATA\[|<!--)(?:\s*\*/)?")
 _UNWRAPPING = re.compile(r"(?:/\*|//)? ?(?:\]\]>|-->) ?(?:\*/)?\Z")
-_ADDRESS_LENGTH = 200
+_ADDRESS_LENGTH = 200  # of an image that is written out as data
 
 
 @extractor(Message("Viewport for phones"), usual=True)
@@ -32,7 +32,7 @@ def unnamed_links(page: FetchedPage) -> tuple[str, ...]:
 @extractor(Message("Images with no alt"), usual=())
 def images_without_alt(page: FetchedPage) -> tuple[str, ...]:
     bare = filter(_needs_alt, page.elements.select("img:not([alt])"))
-    return _examples([attribute(node, "data-src") or attribute(node, "src") or "<img>" for node in bare])
+    return _each_once([attribute(node, "data-src") or attribute(node, "src") or "<img>" for node in bare])
 
 
 @extractor(Message("Loaded over HTTP"), usual=())
@@ -46,7 +46,7 @@ def insecure_resources(page: FetchedPage) -> tuple[str, ...]:
     addresses += [attribute(node, "href") for node in links if "stylesheet" in attribute(node, "rel").lower()]
     addresses += [attribute(node, "data") for node in elements.named("object")]
     plain = [url for address in addresses if "p://" in address.lower() for url in _PLAIN_HTTP.findall(address)]
-    return _examples(plain) if plain and not _upgrades(elements, response) else ()
+    return _each_once(plain) if plain and not _upgrades(elements, response) else ()
 
 
 @extractor(Message("Fault in JSON-LD"), usual="")
@@ -86,5 +86,6 @@ def _upgrades(elements: Elements, response: Response) -> bool:
     )
 
 
-def _examples(addresses: list[str]) -> tuple[str, ...]:
-    return tuple(one_line(address[:_ADDRESS_LENGTH]) for address in list(dict.fromkeys(addresses))[: limits.EXAMPLES])
+def _each_once(addresses: list[str]) -> tuple[str, ...]:
+    kept = list(dict.fromkeys(addresses))[: limits.RESOURCES_PER_PAGE]
+    return tuple(one_line(each[: _ADDRESS_LENGTH if each.startswith("data:") else limits.URL_LENGTH]) for each in kept)

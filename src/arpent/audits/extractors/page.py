@@ -6,12 +6,15 @@ from typing import NamedTuple
 from arpent.audits.extractors.extractor import FetchedPage, stored_text
 from arpent.audits.extractors.registry import current_set, extract
 from arpent.audits.extractors.relations import canonical
+from arpent.audits.extractors.text import is_shell
+from arpent.audits.links.references import PackedReferences, pack_references
 from arpent.core import limits
 from arpent.core.messages import Message
 from arpent.core.responses import Response
 from arpent.core.urls import fold_escapes, respell
 from arpent.html.elements import attribute
 from arpent.html.fingerprints import fingerprint
+from arpent.html.fragments import pack_ids
 from arpent.html.page_text import pack_text
 from arpent.sites.facts import Facts, Notes, pack_keys
 
@@ -21,6 +24,7 @@ class ParsedPage(NamedTuple):
     links: str = ""  # to other pages of the site, each once; one line each, which is cheap to pass between processes
     keys: bytes = b""  # the same links, packed
     text: bytes = b""  # the one that its facts name, packed
+    references: PackedReferences | None = None  # every link and resource, for a page with content of its own
 
 
 def response_facts(response: Response) -> Facts:
@@ -60,7 +64,13 @@ def read_page(response: Response, with_links: bool = True, with_external: bool =
         "\n".join(internal),
         pack_keys(internal.values()),
         text=packed,
+        references=_references(page) if page.is_own_page else None,
     )
+
+
+def _references(page: FetchedPage) -> PackedReferences:
+    has_every_id = not page.response.cut and (page.response.rendered or not is_shell.read(page))
+    return pack_references(page.links.by_region, page.resources.by_region, pack_ids(page.ids) if has_every_id else None)
 
 
 def _answer(page: FetchedPage) -> Facts:

@@ -37,7 +37,7 @@ def canonical(page: FetchedPage) -> str | None:
 @extractor(Message("Canonicals that disagree"), usual=())
 def conflicting_canonicals(page: FetchedPage) -> tuple[str, ...]:
     canonicals = _relations(page).canonicals
-    return canonicals[: limits.EXAMPLES] if len(canonicals) > 1 else ()
+    return canonicals[: limits.ALTERNATES] if len(canonicals) > 1 else ()
 
 
 @extractor(Message("Canonical outside the head"), usual="")

@@ -90,7 +90,7 @@ def _merge(connection: Connection, crawl: Crawl) -> Crawl | Outage:
 def _with_earlier(store: MergeStore, known: int) -> Iterator[tuple[Facts, Facts | None]]:
     for chunk in store.read(range(store.crawl.merged, store.crawl.pages)):
         earlier = store.known([url_key(page.facts.url) for _, page in chunk] if known else ())
-        for _, (page, _) in chunk:
+        for _, (page, *_) in chunk:
             was = earlier.get(url_key(page.url))
             yield page, was.facts if was else None
 
@@ -117,7 +117,8 @@ def _take_pages(store: MergeStore, crawl: Crawl, known: int) -> tuple[set[int], 
                 ):
                     hidden.update(_leads(was))
                 facts = merged_page(crawl, page.facts, was.facts if was else None, wanted, links_cut=links_cut)
-                merged = LinkedPage(facts, _merged_links(page, was) if was else page.links)
+                source = was.source if was and facts.notes.read_at else None
+                merged = LinkedPage(facts, _merged_links(page, was) if was else page.links, source)
                 if merged != page:
                     changed[at] = merged
             elif page.facts.wall:
@@ -164,6 +165,6 @@ def _out_of_sight(store: MergeStore, unread: Iterable[int], hidden: set[int]) ->
 
 def _named(store: MergeStore, crawl: Crawl) -> Iterator[int]:
     """The keys of the canonicals, alternates and external links of the known state."""
-    for page, _ in (page for span in crawl.spans for chunk in store.read(span) for _, page in chunk):
+    for page in (page.facts for span in crawl.spans for chunk in store.read(span) for _, page in chunk):
         urls = page.canonical or "", *(url for _, url in page.alternates), *page.notes.external_links
         yield from map(url_key, urls)

@@ -51,6 +51,7 @@ class Crawl:
     exclude: tuple[str, ...] = ()
     render: bool = False
     check_external: bool = False
+    resources: bool = True
     robots_read: bool = field(default=False, metadata=_INTERNAL)  # for Googlebot
     merged: int = field(default=0, metadata=_INTERNAL)  # of its pages; the others are shown nowhere yet
     carried: int = field(default=0, metadata=_INTERNAL)  # known pages that it did not reach, copied from earlier crawls
@@ -72,6 +73,10 @@ class Crawl:
         return self.state == CrawlState.DONE and not (self.truncated or self.filtered or self.sitemap_only)
 
     @property
+    def asks_resources(self) -> bool:
+        return self.resources and not self.sitemap_only
+
+    @property
     def link_coverage(self) -> LinkCoverage:
         own = LinkCoverage.ALL if self.is_whole else LinkCoverage.NONE if self.sitemap_only else LinkCoverage.SOME
         return max(own, self.inherited_links)
@@ -86,6 +91,10 @@ class Crawl:
         """The positions of the pages that it read, and of those that it carries."""
         start = self.merged if self.carried_at is None else self.carried_at
         return range(self.merged), range(start, start + self.carried)
+
+    def position_of(self, rank: int) -> int:
+        """The rules number the pages by rank, without the gap that lies before the carried ones."""
+        return rank if rank < self.merged else rank - self.merged + self.spans[1].start
 
 
 class FailOn(StrEnum):

@@ -44,6 +44,11 @@ class Page:
     facts: Mapping[str, Any] = field(default_factory=dict)  # by extractor; one that has not read the page is left out
     extracted: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by each custom extractor that has read it
     not_checked: Mapping[str, str] = field(default_factory=dict)  # the rules that lack a fact of it, with the reason
+    first_status: int = 0  # its own answer, before any redirect
+    depth: int | None = None  # clicks from the home page, if the shortest path is known
+    links_in: int | None = None  # the other pages that link to it, directly or through a redirect
+    bytes: int | None = None  # uncompressed
+    response_ms: int | None = None
 
 
 def PageFilter(issue: str | None = None, status: int | None = None, search: str | None = None) -> Any:

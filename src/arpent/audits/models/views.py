@@ -1,6 +1,6 @@
 """What is asked of a site's overview, pages and keywords, and what they hold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from urllib.parse import unquote
@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.models.issues import Issue, Severity
 from arpent.audits.models.pages import Page
+from arpent.core.references import Position
 from arpent.keywords.models.keywords import MappedKeyword, Source
 from arpent.keywords.models.views import KeywordFacet
 
@@ -46,6 +47,10 @@ class PageSort(StrEnum):
     H1 = "h1"
     KEYWORDS = "keywords"
     CLICKS = "clicks"
+    DEPTH = "depth"
+    LINKS_IN = "links_in"
+    BYTES = "bytes"
+    RESPONSE_MS = "response_ms"
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,11 +77,13 @@ class PageQuery:
         return {"issue": self.issue, "severity": self.severity, "status": self.status, "state": self.state}
 
 
-def page_labels(group: StatusGroup, status: int, issues: Sequence[Issue], *, indexable: bool) -> list[tuple[str, str]]:
+def page_labels(
+    group: StatusGroup, statuses: Collection[int], issues: Sequence[Issue], *, indexable: bool
+) -> list[tuple[str, str]]:
     """Lists the facets and values that a page matches. What an earlier crawl saw of one may no longer hold."""
     labels = [("status", group.value)]
     if group is not StatusGroup.NOT_SEEN:
-        labels.append(("status", str(status)))
+        labels += [("status", str(status)) for status in set(statuses)]
         labels += [("issue", issue.id) for issue in issues]
         labels += [("severity", issue.severity.value) for issue in issues] or [("state", "clean")]
         labels += [("state", "indexable")] * indexable
@@ -107,6 +114,9 @@ class LinkIn:
     id: str
     url: str
     title: str | None
+    anchor: str | None = None  # of its first link
+    position: Position | None = None
+    through: str | None = None  # the address that redirects
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from arpent.audits.extractors.markup import (
     unnamed_links,
 )
 from arpent.audits.models.issues import Evidence, Severity
-from arpent.audits.rules.rule import Need, PageScope, about, about_examples, listed, rule
+from arpent.audits.rules.rule import Need, PageScope, about, about_stored, listed, rule
 from arpent.core.messages import Message
 from arpent.core.urls import url_key
 from arpent.sites.facts import Facts
@@ -18,10 +18,11 @@ from arpent.sites.facts import Facts
     PageScope.LINKS,
     "Links to a page that fails",
     "Correct the link or remove it. When many pages have the same one, look in a menu or a template.",
+    version=2,
 )
 def broken_link(page: Facts, site: SiteContext) -> str | None:
-    keys, urls = site.links.broken(page)
-    return Evidence(_failing(urls, len(keys), site), keys) if keys else None
+    urls = [site.index.urls[at] for at in site.links.broken(page)]
+    return Evidence(_failing(urls, site), map(url_key, urls)) if urls else None
 
 
 @rule(
@@ -34,7 +35,7 @@ def broken_link(page: Facts, site: SiteContext) -> str | None:
 )
 def broken_external_link(page: Facts, site: SiteContext) -> str | None:
     urls = [url for url in page.notes.external_links if url_key(url) in site.index.errors]
-    return about(urls, _failing(urls, len(urls), site)) if urls else None
+    return about(urls, _failing(urls, site)) if urls else None
 
 
 @rule(
@@ -108,13 +109,12 @@ def page_deep(page: Facts, site: SiteContext) -> str | None:
     "Give the link words that say where it leads, or give its image an alt. Search engines and screen readers learn "
     "from them what the other page is about.",
     needs=[unnamed_links],
+    version=2,
 )
 def anchor_text_missing(page: Facts, site: SiteContext) -> str | None:
     urls = unnamed_links.of(page)
-    return about_examples(urls, Message("To {target}", target=listed(urls))) if urls else None
+    return about_stored(page, urls, Message("To {target}", target=listed(urls))) if urls else None
 
 
-def _failing(urls: list[str], count: int, site: SiteContext) -> str:
-    return Message(
-        "Links to {urls}", urls=listed([f"{url} ({site.index.errors[url_key(url)]})" for url in urls], count)
-    )
+def _failing(urls: list[str], site: SiteContext) -> str:
+    return Message("Links to {urls}", urls=listed([f"{url} ({site.index.errors[url_key(url)]})" for url in urls]))

@@ -8,7 +8,7 @@ from arpent.audits.extractors.markup import (
     json_ld_fault,
 )
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import PageScope, about_examples, listed, rule
+from arpent.audits.rules.rule import PageScope, about_stored, listed, rule
 from arpent.core.messages import Message
 from arpent.sites.facts import Facts
 
@@ -21,10 +21,11 @@ from arpent.sites.facts import Facts
     "Load these with https://. Browsers block such scripts, styles and frames, and drop an image or a video that has "
     "no secure address.",
     needs=[insecure_resources],
+    version=2,
 )
 def mixed_content(page: Facts, site: SiteContext) -> str | None:
     urls = insecure_resources.of(page)
-    return about_examples(urls, listed(urls)) if urls else None
+    return about_stored(page, urls, listed(urls)) if urls else None
 
 
 @rule(
@@ -60,10 +61,11 @@ def viewport_missing(page: Facts, site: SiteContext) -> str | None:
     "An image has no alt attribute",
     'Say in alt what the image shows, for image search and for screen readers. Give alt="" to mere decoration.',
     needs=[images_without_alt],
+    version=2,
 )
 def image_alt_missing(page: Facts, site: SiteContext) -> str | None:
     urls = images_without_alt.of(page)
-    return about_examples(urls, listed(urls)) if urls else None
+    return about_stored(page, urls, listed(urls)) if urls else None
 
 
 @rule(

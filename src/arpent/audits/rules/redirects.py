@@ -1,13 +1,22 @@
 """Rules about the way in which an address redirects."""
 
+import re
+
 from arpent.audits.context.side_pages import is_login, is_side_page
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Evidence, Severity
 from arpent.audits.rules.rule import PageScope, listed, rule
 from arpent.core.messages import Message
 from arpent.core.responses import Failure
-from arpent.core.urls import site_key
+from arpent.core.urls import path_of, site_key, url_key
 from arpent.sites.facts import TEMPORARY, Facts
+
+# The home page's other names, its versions by language, and the switches that send a visitor back to it.
+_OF_THE_HOME = re.compile(
+    r"(?:/+[a-z]{2}(?:[-_][a-z]{2,4})?)?(?:/+(?:index|default|home(?:-?page)?|accueil|start(?:seite)?|inicio|main)"
+    r"(?:\.\w+)?)?/*|.*/(?:(?:set|switch|change)[-_]?)?(?:lang(?:uage)?|locale|currency)(?:/[\w-]*)?/?",
+    re.IGNORECASE,
+)
 
 
 @rule(
@@ -64,10 +73,37 @@ def redirect_temporary(page: Facts, site: SiteContext) -> str | None:
     PageScope.LINKS,
     "Links to an address that has moved",
     "Link to the final address. It saves each visitor a request, and confirms to search engines which one to show.",
+    version=2,
 )
 def link_to_redirect(page: Facts, site: SiteContext) -> str | None:
-    keys, urls = site.links.moved(page)
-    return Evidence(Message("Links to {urls}", urls=listed(urls, len(keys))), keys) if keys else None
+    urls = [site.index.urls[at] for at in site.links.moved(page)]
+    return Evidence(Message("Links to {urls}", urls=listed(urls)), map(url_key, urls)) if urls else None
+
+
+@rule(
+    "redirect-to-home",
+    Severity.WARNING,
+    PageScope.PAGE,
+    "Redirects to the home page",
+    "Redirect it to the page that replaces it. If there is none, answer 404 or 410: Google may take a redirect to the "
+    "home page for a soft 404, and visitors do not find what they came for.",
+)
+def redirect_to_home(page: Facts, site: SiteContext) -> str | None:
+    if not page.redirects or page.status != 200 or site.is_home(page) or not site.is_home_address(page.final_url):
+        return None
+    is_temporary_action = page.redirects[0].status in TEMPORARY and "?" in page.url
+    if (
+        is_temporary_action
+        or is_side_page(page._replace(in_sitemap=False))
+        or _OF_THE_HOME.fullmatch(path_of(page.url))
+    ):
+        return None
+    return Message(
+        "{url} answers {status}, on the way to {url2}",
+        url=page.url,
+        status=page.redirects[0].status,
+        url2=page.final_url,
+    )
 
 
 def _is_action(page: Facts) -> bool:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from arpent.audits.context.link_graph import NAMED
 from arpent.audits.context.site import SiteContext
 from arpent.audits.extractors.extractor import Extractor
 from arpent.audits.models.issues import Evidence, Issue, Severity
 from arpent.core.messages import Message, joined
+from arpent.core.references import ResourceKind
 from arpent.core.urls import url_key
 from arpent.sites.facts import Facts
 
@@ -45,8 +45,24 @@ class Need(Enum):
     EXTERNAL_LINKS = auto()
     SCRIPTS = auto()
     KEYWORDS = auto()
+    RESOURCES = auto()  # they were asked for
+    IMAGES = auto()  # each of the site's own gave an answer that proves it sound or broken; so with the next five
+    STYLES = auto()
+    SCRIPT_FILES = auto()
+    FONTS = auto()
+    MEDIA = auto()
+    FRAMES = auto()
 
 
+RESOURCE_NEEDS = {
+    ResourceKind.IMAGE: Need.IMAGES,
+    ResourceKind.STYLE: Need.STYLES,
+    ResourceKind.SCRIPT: Need.SCRIPT_FILES,
+    ResourceKind.FONT: Need.FONTS,
+    ResourceKind.MEDIA: Need.MEDIA,
+    ResourceKind.FRAME: Need.FRAMES,
+}
+_ONCE_KEPT = 6
 _NEEDS_OF_SCOPE = {
     PageScope.LINKS: [Need.LINKS],
     PageScope.INDEXABLE: [Need.INDEXABLE_PAGES],
@@ -91,12 +107,14 @@ def rule(
     return lambda check: Rule(Issue(id, severity, summary, advice), scope, check, version, named, html_only, group)
 
 
-def listed(examples: Sequence[str], count: int = 0) -> str:
-    """Names the first few, and says how many more there are if `count` is known."""
-    first = joined(examples[:NAMED])
-    if count > NAMED:
-        return Message("{list} and {count} more", list=first, count=count - NAMED)
-    return Message("{list} and more", list=first) if len(examples) > NAMED else first
+def listed(items: Sequence[str]) -> str:
+    """Names them all: it is for a screen to shorten the list."""
+    return joined(items)
+
+
+def with_words(faults: Mapping[str, str]) -> str:
+    """Lists addresses, each with its word on what is wrong with it."""
+    return joined([joined([url, " (", word, ")"], "") if word else url for url, word in faults.items()])
 
 
 def about(objects: Iterable[str], evidence: str) -> str:
@@ -109,9 +127,11 @@ def about(objects: Iterable[str], evidence: str) -> str:
     return evidence and Evidence(evidence, map(url_key, names), names)
 
 
-def about_examples(examples: Sequence[str], evidence: str) -> str:
-    """Does the same, unless the page has more of them than are stored: mending one would bring another into view."""
-    return about(examples, evidence) if len(examples) <= NAMED else Evidence(evidence, (), dict.fromkeys(examples, ""))
+def about_stored(page: Facts, objects: Sequence[str], evidence: str) -> str:
+    """Does the same with a stored list. An earlier version kept only the first few, which cannot be compared."""
+    if len(objects) == _ONCE_KEPT and "body_bytes" not in page.values:
+        return Evidence(Message("{list} and more", list=evidence), (), dict.fromkeys(objects, ""))
+    return about(objects, evidence)
 
 
 def shared_with(others: str | None) -> str | None:

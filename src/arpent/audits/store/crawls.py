@@ -11,8 +11,12 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
 
 from arpent.audits.extractors.registry import current_sets
+from arpent.audits.links.references import PackedReferences
 from arpent.audits.models.crawls import Crawl, CrawlState, LinkCoverage, SitemapState
 from arpent.audits.options import AuditOptions
+from arpent.audits.resources.answers import Answer
+from arpent.audits.store.references import save_references
+from arpent.audits.store.resources import save_answers
 from arpent.core.clock import now
 from arpent.core.messages import from_stored, to_stored
 from arpent.core.paging import CHUNK, chunks
@@ -85,8 +89,13 @@ def save_batch(
     places: Sequence[Place],
     visited: Sequence[tuple[Facts, bytes]],
     texts: Mapping[int, bytes],
+    references: Sequence[PackedReferences | None] = (),
+    answers: Sequence[tuple[str, Answer, bool]] = (),
 ) -> None:
-    """Stores progress. `visited` holds the facts and packed links of the positions that end at `crawl.pages`."""
+    """Stores progress. `visited` holds the facts and packed links of the positions that end at `crawl.pages`.
+
+    `references` are those of the same pages. `answers` spare a second request for a page that is also a resource.
+    """
     numbered = list(enumerate(visited, crawl.pages - len(visited)))
     link_rows = [{"crawl_id": crawl.id, "position": at, "targets": keys} for at, (_, keys) in numbered if keys]
     with lease.write() as connection:
@@ -102,6 +111,9 @@ def save_batch(
         )
         upsert(connection, links, link_rows, ())
         save_texts(connection, crawl.site_id, texts)
+        placed = enumerate(references, crawl.pages - len(visited))
+        save_references(connection, crawl.id, ((at, page) for at, page in placed if page))
+        save_answers(connection, crawl, answers)
         save_progress(connection, crawl)
 
 
@@ -181,5 +193,9 @@ def count_lookups(connection: Connection, crawl_id: int) -> int:
 def read_lookups(database: Database, crawl_id: int) -> Iterator[Facts]:
     query = select(lookups.c.facts).where(lookups.c.crawl_id == crawl_id).order_by(lookups.c.key)
     with database.read() as connection:
-        for row in map(json.loads, connection.scalars(query.execution_options(yield_per=CHUNK))):
-            yield from_row([from_stored(row.get(column.name)) for column in FACT_COLUMNS])
+        yield from map(lookup_from, connection.scalars(query.execution_options(yield_per=CHUNK)))
+
+
+def lookup_from(text: str) -> Facts:
+    row = json.loads(text)
+    return from_row([from_stored(row.get(column.name)) for column in FACT_COLUMNS])

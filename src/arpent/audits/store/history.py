@@ -11,6 +11,7 @@ from arpent.core.paging import CHUNK
 from arpent.db.database import Database
 from arpent.db.schema.audit import crawls, facts, issues, links, pages
 from arpent.db.schema.joins import HEEDED
+from arpent.db.schema.references import link_figures, page_references, reference_groups, resources
 from arpent.sites.facts import unpack_keys
 from arpent.sites.stored_facts import FACT_COLUMNS, from_row
 
@@ -61,7 +62,8 @@ def prune_crawls(database: Database, site_id: int, keep: int) -> None:
                 connection.execute(delete(crawls).where(crawls.c.id == crawl_id))
                 continue
             connection.execute(update(crawls).where(crawls.c.id == crawl_id).values(state=CrawlState.PRUNED))
-            connection.execute(delete(links).where(links.c.crawl_id == crawl_id))
+            for table in (links, page_references, reference_groups, resources, link_figures):
+                connection.execute(delete(table).where(table.c.crawl_id == crawl_id))
             for table in (facts, issues):
                 unused = ~in_use.where(pages.c.position == table.c.position).exists()
                 connection.execute(delete(table).where(table.c.crawl_id == crawl_id, unused))

@@ -8,10 +8,13 @@ from sqlalchemy import Connection, and_, delete, func, select, update
 
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.store.crawls import last_crawl
+from arpent.audits.store.references import copy_references
+from arpent.audits.store.resources import merge_resources
 from arpent.core.paging import CHUNK, chunks
 from arpent.db.database import upsert
 from arpent.db.schema.audit import crawls, facts, frontier, issues, links, listings, lookups, pages
 from arpent.db.schema.joins import WITH_FACTS
+from arpent.db.schema.references import page_references
 from arpent.sites.facts import Facts
 from arpent.sites.stored_facts import FACT_COLUMNS, from_row, to_row
 
@@ -21,6 +24,7 @@ _WITH_LINKS = and_(links.c.crawl_id == facts.c.crawl_id, links.c.position == fac
 class LinkedPage(NamedTuple):
     facts: Facts
     links: bytes  # packed
+    source: tuple[int, int] | None = None  # the crawl and the position of its references, unless they are in place
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +55,17 @@ class MergeStore:
     def known(self, keys: Collection[int]) -> dict[int, LinkedPage]:
         """Reads the known pages among these keys. Give `CHUNK` keys at most."""
         query = (
-            select(pages.c.key, links.c.targets, *FACT_COLUMNS)
+            select(pages.c.key, pages.c.crawl_id, pages.c.position, links.c.targets, *FACT_COLUMNS)
             .select_from(WITH_FACTS.outerjoin(links, _WITH_LINKS))
             .where(pages.c.site_id == self.crawl.site_id, pages.c.key.in_(keys))
             .add_columns(pages.c.seen)
         )
         rows = self.connection.execute(query).all() if keys else ()
-        return {key: LinkedPage(from_row(values), targets or b"") for key, targets, *values, seen in rows if seen}
+        return {
+            key: LinkedPage(from_row(values), targets or b"", (crawl_id, at))
+            for key, crawl_id, at, targets, *values, seen in rows
+            if seen
+        }
 
     def unread_keys(self) -> list[int]:
         """The known pages that are not among the crawl's own, in the order in which they were found."""
@@ -73,6 +81,7 @@ class MergeStore:
         upsert(self.connection, facts, [to_row(id, at, page.facts) for at, page in placed.items()], ())
         rows = [{"crawl_id": id, "position": at, "targets": page.links} for at, page in placed.items() if page.links]
         upsert(self.connection, links, rows, ())
+        copy_references(self.connection, id, {at: page.source for at, page in placed.items() if page.source})
 
     def show(self, placed: Iterable[tuple[int, int]]) -> None:
         """Point the inventory at the crawl. Each position comes with its page's key."""
@@ -101,9 +110,11 @@ class MergeStore:
         self.connection.execute(update(crawls).where(crawls.c.id == merged.id).values(values))
         if merged.finished_at:
             self.connection.execute(delete(listings).where(listings.c.crawl_id == merged.id))
+        earlier = last_crawl(self.connection, merged.site_id, crawls.c.merged > 0, crawls.c.id < merged.id)
+        merge_resources(self.connection, merged, earlier.id if earlier else None)
         old = self.crawl.spans[1]
         in_use = select(pages.c.key).where(pages.c.site_id == merged.site_id, pages.c.crawl_id == merged.id)
-        for table in (facts, links, issues) if old else ():
+        for table in (facts, links, page_references, issues) if old else ():
             within = table.c.crawl_id == merged.id, table.c.position.between(old.start, old.stop - 1)
             unused = ~in_use.where(pages.c.position == table.c.position).exists()
             self.connection.execute(delete(table).where(*within, unused))
@@ -115,7 +126,7 @@ class MergeStore:
         if not crawl.merged:
             self.connection.execute(delete(crawls).where(this))
             return
-        for table in (facts, links):
+        for table in (facts, links, page_references):
             within = table.c.position.between(crawl.merged, crawl.pages - 1)
             self.connection.execute(delete(table).where(table.c.crawl_id == crawl.id, within))
         self.connection.execute(delete(frontier).where(frontier.c.crawl_id == crawl.id))

@@ -1,20 +1,22 @@
 """A site's inventory: each page with its latest facts and their issues."""
 
+import json
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, LargeBinary, and_, func, literal, select
+from sqlalchemy import ColumnElement, Connection, and_, func, or_, select
 
 from arpent.audits.coverage import FACTS_LACKING
 from arpent.audits.extractors.custom import extracted_of
+from arpent.audits.extractors.references import body_bytes, response_ms
 from arpent.audits.extractors.registry import StoredValues
 from arpent.audits.models.extraction import CustomExtractor
 from arpent.audits.models.ignores import IgnoredIssue
 from arpent.audits.models.issues import Issue, Severity
 from arpent.audits.models.pages import Page
-from arpent.audits.models.views import LinkIn, PageQuery, page_labels, searched_text, status_group
+from arpent.audits.models.views import PageQuery, page_labels, searched_text, status_group
 from arpent.audits.rules.registry import ISSUES, needing
 from arpent.audits.store.extractors import read_extractors
 from arpent.core.paging import CHUNK
@@ -22,16 +24,22 @@ from arpent.core.row_index import IndexRow
 from arpent.core.urls import url_key
 from arpent.db.database import Database
 from arpent.db.page_ids import page_ids
-from arpent.db.schema.audit import crawls, facts, ignores, issues, links, pages
+from arpent.db.schema.audit import crawls, facts, ignores, issues, pages
 from arpent.db.schema.joins import HEEDED, OF_PAGE, RANKS, WITH_FACTS
 from arpent.db.schema.keywords import ranking_pages, targets
-from arpent.sites.facts import Facts, pack_keys
+from arpent.db.schema.references import link_figures
+from arpent.sites.facts import Facts
 from arpent.sites.stored_facts import FACT_COLUMNS, from_row, read_extras
 
 _WEIGHTS = {Severity.ERROR: 1_000_000, Severity.WARNING: 1000, Severity.NOTICE: 1}
 _SHOWN = ("url", "status", "failure", "redirects", "title", "meta_description", "h1")
 _INDEXING = ("html", "canonical", "robots", "googlebot", "x_robots_tag")
 _searched = attrgetter("url", "title", "meta_description", "h1")
+_WITH_FIGURES = WITH_FACTS.outerjoin(
+    link_figures,
+    and_(link_figures.c.crawl_id == pages.c.crawl_id, link_figures.c.position == pages.c.position, pages.c.seen),
+)
+_LINK_FIGURES = link_figures.c.depth, link_figures.c.links_in
 _KEYWORD_FIGURES = (
     select(func.count()).where(targets.c.site_id == pages.c.site_id, targets.c.page_key == pages.c.key),
     select(ranking_pages.c.clicks).where(RANKS),
@@ -55,7 +63,7 @@ def read_pages(
     if query.issue:
         narrowing.append(select(issues.c.rule).where(OF_PAGE, issues.c.rule == query.issue).exists())
     if query.status and query.status.isdigit():
-        narrowing.append(facts.c.status == int(query.status))
+        narrowing.append(or_(facts.c.status == int(query.status), facts.c.redirects.is_not(None)))
     with database.read() as connection:
         for _, page in _read(connection, site_id, narrowing, query.search, keys):
             if not wanted or wanted.issubset(_labels(page)):
@@ -75,9 +83,9 @@ def index_rows(database: Database, site_id: int) -> Iterator[IndexRow[PageRef]]:
     raised = select(pages.c.key, issues.c.rule).select_from(pages.join(issues, OF_PAGE))
     counted = select(targets.c.page_key, func.count()).where(targets.c.site_id == site_id).group_by(targets.c.page_key)
     query = (
-        select(pages.c.key, pages.c.crawl_id, pages.c.position, pages.c.seen, ranking_pages.c.clicks)
+        select(pages.c.key, pages.c.crawl_id, pages.c.position, pages.c.seen, ranking_pages.c.clicks, *_LINK_FIGURES)
         .add_columns(*(facts.c[name] for name in (*_SHOWN, "extras", *_INDEXING)))
-        .select_from(WITH_FACTS.outerjoin(ranking_pages, RANKS))
+        .select_from(_WITH_FIGURES.outerjoin(ranking_pages, RANKS))
         .where(of_site)
         .order_by(pages.c.crawl_id, pages.c.position)
     )
@@ -88,28 +96,22 @@ def index_rows(database: Database, site_id: int) -> Iterator[IndexRow[PageRef]]:
                 found[key].append(ISSUES[rule])
         keywords = dict(connection.execute(counted).all())
         for row in connection.execute(query.execution_options(yield_per=CHUNK)):
-            key, crawl_id, position, seen, clicks, url, status, failure, hops, title, description, h1, *rest = row
-            own, indexing = found.get(key, ()), dict(zip(_INDEXING, rest[1:], strict=True))
-            indexable = not hops and Facts(url, url, status, notes=read_extras(rest[0])[0], **indexing).indexable
-            labels = page_labels(status_group(status, failure, bool(hops), seen), status, own, indexable=indexable)
+            key, crawl_id, position, seen, clicks, depth, links_in, url, status, failure, hops, *shown = row
+            title, description, h1, extras, *rest = shown
+            own, indexing, (notes, extracted) = (
+                found.get(key, ()),
+                dict(zip(_INDEXING, rest, strict=True)),
+                read_extras(extras),
+            )
+            page = Facts(url, url, status, notes=notes, values=extracted, **indexing)
+            first = json.loads(hops)[0][1] if hops else status
+            group = status_group(status, failure, bool(hops), seen)
+            labels = page_labels(group, (first, status), own, indexable=not hops and page.indexable)
             weight = sum(_WEIGHTS[issue.severity] for issue in own) if seen else None
             lengths = len(title or ""), len(description or "")
-            values = weight, url, status, *lengths, h1 and h1[:40].lower(), keywords.get(key, 0), clicks
+            figures = keywords.get(key, 0), clicks, depth, links_in, body_bytes.of(page), response_ms.of(page)
+            values = weight, url, first, *lengths, h1 and h1[:40].lower(), *figures
             yield IndexRow(PageRef(key, crawl_id, position), searched_text(url, title, description, h1), labels, values)
-
-
-def links_to(database: Database, site_id: int, page: PageRef, limit: int) -> tuple[list[LinkIn], int]:
-    """Gives the first pages of its crawl that link to it, and how many there are."""
-    packed = literal(pack_keys([page.key]), LargeBinary)
-    with database.read() as connection:
-        find = func.instr if connection.dialect.name == "sqlite" else func.pg_catalog.position
-        linking = select(links.c.position).where(links.c.crawl_id == page.crawl_id, find(links.c.targets, packed) > 0)
-        positions = sorted(set(connection.scalars(linking)) - {page.position})
-        first = and_(facts.c.crawl_id == page.crawl_id, facts.c.position.in_(positions[:limit]))
-        rows = connection.execute(select(facts.c.url, facts.c.title).where(first).order_by(facts.c.position))
-        found = {url_key(url): (url, title) for url, title in rows}
-        ids = page_ids(connection, site_id, found.keys())
-    return [LinkIn(ids[key], *each) for key, each in found.items()], len(positions)
 
 
 def known_page(database: Database, site_id: int, url: str) -> Facts | None:
@@ -140,8 +142,8 @@ def _read(
         stored = StoredValues(extractors)
         query = (
             select(pages.c.key, pages.c.position, pages.c.seen, *FACT_COLUMNS)
-            .add_columns(*(figure.scalar_subquery() for figure in _KEYWORD_FIGURES))
-            .select_from(WITH_FACTS)
+            .add_columns(*(figure.scalar_subquery() for figure in _KEYWORD_FIGURES), *_LINK_FIGURES)
+            .select_from(_WITH_FIGURES)
             .where(of_site, pages.c.crawl_id == crawl_id, *conditions)
         )
         for rows in connection.execute(
@@ -159,7 +161,9 @@ def _read(
 
 def _labels(page: Page) -> list[tuple[str, str]]:
     group = status_group(page.status, page.failure, bool(page.redirects), page.seen)
-    return page_labels(group, page.status, [ISSUES[id] for id in page.issues], indexable=page.indexable)
+    return page_labels(
+        group, (page.first_status, page.status), [ISSUES[id] for id in page.issues], indexable=page.indexable
+    )
 
 
 def _evidence(
@@ -188,7 +192,7 @@ def _page(
     evidence: dict[str, str],
     ignored: dict[str, IgnoredIssue],
 ) -> Page:
-    _, _, seen, *values, keyword_count, clicks = row
+    _, _, seen, *values, keyword_count, clicks, depth, links_in = row
     page, evidence = from_row(values), {rule: evidence[rule] for rule in ISSUES if rule in evidence}
     return Page(
         id=id,
@@ -222,4 +226,9 @@ def _page(
         facts=stored.shown(page),
         extracted=extracted_of(page.values, custom),
         not_checked=dict.fromkeys(needing(stored.lacking(page)), FACTS_LACKING),
+        first_status=page.redirects[0].status if page.redirects else page.status,
+        depth=depth,
+        links_in=links_in,
+        bytes=body_bytes.of(page),
+        response_ms=response_ms.of(page),
     )

@@ -8,6 +8,8 @@ from arpent.ui.listings.listing import SiteListing
 _MODULES = [
     "tree",
     "extractors",
+    "links",
+    "resources",
 ]
 
 LISTINGS: list[SiteListing] = [import_module(f"{__package__}.{name}").LISTING for name in _MODULES]

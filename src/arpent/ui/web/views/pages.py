@@ -13,6 +13,7 @@ from arpent.audits.models.views import PageQuery, PageSort, PageState, StatusGro
 from arpent.core.messages import Message
 from arpent.jobs.actions.crawls import last_crawl_job
 from arpent.ui.api.parameters import PathSite
+from arpent.ui.listings.links import POSITIONS
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.server.downloads import FileFormat, pages_file
 from arpent.ui.web.forms import FormError, FormValues, form_errors
@@ -54,7 +55,8 @@ def export_pages(view: CurrentView, workspace: CurrentWorkspace, site: PathSite)
 
 @router.get("/pages/{page_id}")
 def page(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, page_id: str) -> Response:
-    return view.page("sites/page.html", "pages", site=site, detail=page_detail(workspace, site.key, page_id))
+    detail = page_detail(workspace, site.key, page_id)
+    return view.page("sites/page.html", "pages", site=site, detail=detail, positions=POSITIONS)
 
 
 @router.get("/ignores")

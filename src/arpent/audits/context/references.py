@@ -1,0 +1,85 @@
+"""The links and the resources of the page that is being judged, and what is known of their targets."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from arpent.audits.context.page_index import PageIndex
+from arpent.audits.links.references import Group, Item
+from arpent.audits.resources.answers import Answer
+from arpent.core.urls import url_key
+from arpent.html.fragments import PackedIds
+from arpent.html.links import Link
+from arpent.html.resources import Use
+from arpent.sites.facts import Facts
+
+Faults = dict[str, str]  # each address that is at fault, with a word on why
+
+_IDS_HELD = 5000  # pages
+_UNKNOWN = Answer(None)
+
+
+class Loaded(NamedTuple):
+    use: Use
+    answer: Answer
+    is_blocked: bool  # for Googlebot
+    is_own: bool
+
+
+class ReferenceReader(Protocol):
+    """Reads what a crawl has stored. Pages go by their ranks."""
+
+    def groups(self, rank: int, kind: type[Item]) -> Sequence[Group[Item]]:
+        """Gives a page's links or resources. It is quickest when pages are asked for in order."""
+
+    def ids(self, ranks: Collection[int]) -> Mapping[int, bytes]:
+        """Gives the packed ids of those pages whose ids are all known."""
+
+    def answers(self, keys: Collection[int]) -> Mapping[int, tuple[Answer | None, bool, bool]]:
+        """Gives each resource's answer, whether Googlebot is kept from it, and whether it is the site's own."""
+
+
+class References:
+    def __init__(self, index: PageIndex, reader: ReferenceReader | None) -> None:
+        self._index, self._reader = index, reader
+        self._last: dict[type, tuple[str, Sequence[Group[Any]]]] = {}
+        self._ids: dict[int, bytes | None] = {}
+
+    def groups(self, page: Facts, kind: type[Item]) -> Sequence[Group[Item]]:
+        url, groups = self._last.get(kind, ("", ()))
+        if url is not page.url and self._reader:
+            groups = self._reader.groups(self._index.position(page), kind)
+            self._last[kind] = page.url, groups
+        return groups
+
+    def link_faults(self, page: Facts, find: Callable[[Group[Link], Any], Faults], site: Any) -> Faults:
+        """Gathers what `find` gives for each group. It must not depend on the page, since a menu is searched once."""
+        faults: Faults = {}
+        for group in self.groups(page, Link):
+            faults |= group.once(find, site)
+        return faults
+
+    def resource_faults(self, page: Facts, fault: Callable[[Loaded], str | None]) -> Faults:
+        """Gives the resources for which `fault` has a word, which may be empty."""
+        faults: Faults = {}
+        for group in self.groups(page, Use):
+            for each in group.once(_loaded, self._reader):
+                if (word := fault(each)) is not None:
+                    faults[each.use.url] = word
+        return faults
+
+    def ids(self, keys: Iterable[int]) -> dict[int, PackedIds]:
+        """Gives the ids of those of these pages whose ids are all known."""
+        positions = self._index.positions
+        ranks = {key: positions[key] for key in keys if key in positions}
+        if len(self._ids) > _IDS_HELD:
+            self._ids.clear()
+        if self._reader and (unread := {rank for rank in ranks.values() if rank not in self._ids}):
+            self._ids |= {**dict.fromkeys(unread), **self._reader.ids(unread)}
+        return {key: PackedIds(ids) for key, rank in ranks.items() if (ids := self._ids.get(rank)) is not None}
+
+
+def _loaded(group: Group[Use], reader: ReferenceReader) -> list[Loaded]:
+    keys = [url_key(use.url) for use in group.items]
+    known = reader.answers(keys)
+    found = ((use, *known.get(key, (None, False, False))) for use, key in zip(group.items, keys, strict=True))
+    return [Loaded(use, answer or _UNKNOWN, is_blocked, is_own) for use, answer, is_blocked, is_own in found]
