@@ -105,6 +105,8 @@ def home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("ARPENT_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("ARPENT_WIKIDATA_URL", "http://127.0.0.1:9/w/api.php")
+    monkeypatch.setenv("ARPENT_PACKAGES_URL", "http://127.0.0.1:9")
+    monkeypatch.setenv("ARPENT_GITHUB_ARCHIVES_URL", "http://127.0.0.1:9")
     monkeypatch.setenv("ARPENT_BROWSER", "off")
     monkeypatch.setenv("ARPENT_EMBEDDINGS", "off")
     monkeypatch.setenv("ARPENT_WORDS_MIN", "0")  # or every page of a test would be thin

@@ -46,6 +46,8 @@ class Settings(BaseSettings):
     embeddings: str | None = None  # a model on the hub, a folder, or `off`
     min_pages: int = Field(default=5, ge=1)
     wikidata_url: str = Field(default="https://www.wikidata.org/w/api.php", pattern=r"^https?://\S+$")
+    packages_url: str = Field(default="https://api.deps.dev", pattern=r"^https?://\S+$")
+    github_archives_url: str = Field(default="https://codeload.github.com", pattern=r"^https?://\S+$")
     contact: str = Field(default="", pattern=r"^[ -~]{0,200}$")
     debug: bool = False
     search_console_url: str = Field(default="https://searchconsole.googleapis.com", pattern=r"^https?://\S+$")

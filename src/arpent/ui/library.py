@@ -64,7 +64,7 @@ class _AuditCall(AuditOptions):
 
 @dataclass(frozen=True)
 class _ResolveCall(ResolveOptions):
-    targets: str | Iterable[str]
+    targets: str | Path | Iterable[str | Path]
     _: KW_ONLY
     out: str | Path = "harvest"  # type: ignore[assignment]
     home: str | Path | None = None
@@ -104,9 +104,13 @@ def pages(
 def resolve(call: _ResolveCall) -> list[Resolution]:
     """Find each vendor's documentation and save it under `out`, as `arpent docs resolve` does.
 
-    A target is a name, a domain or a URL. There is one result for each product, in their order; a product that
-    fails has its verdict and raises nothing.
+    A target is a name, a domain, a URL or a package. A `Path` is a local folder, which a string never is. There is
+    one result for each product, in their order; a product that fails has its verdict and raises nothing.
     """
-    targets = [call.targets] if isinstance(call.targets, str) else call.targets
+    targets = [call.targets] if isinstance(call.targets, str | Path) else list(call.targets)
+    options = ResolveOptions.from_dict(vars(call))
+    if words := [(target, None) for target in targets if isinstance(target, str)]:
+        docs.checked_targets(words, options)  # a program may pass on its own users' words
+    vendors = [(each if isinstance(each, str) else each.expanduser().absolute().as_uri(), None) for each in targets]
     with open_workspace(home=call.home) as workspace:
-        return docs.resolve(workspace, [(target, None) for target in targets], ResolveOptions.from_dict(vars(call)))
+        return docs.resolve(workspace, vendors, options, reads_folders=True)

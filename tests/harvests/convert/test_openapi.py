@@ -7,7 +7,14 @@ import random
 import pytest
 import yaml
 
-from arpent.harvests.convert.openapi import read_description
+from arpent.harvests.convert.openapi.descriptions import pages_of
+from arpent.harvests.convert.openapi.source import load
+
+
+def read_description(url, text):
+    root = load(text)
+    return pages_of(root, url, len(text)) if root else []
+
 
 URL = "https://api.example.com/v1/spec.json"
 PET = {"$ref": "#/components/schemas/Pet"}

@@ -17,6 +17,7 @@ from arpent.harvests.models.editions import ANY_EDITION, Edition
 from arpent.harvests.models.products import Resolution, Target
 from arpent.harvests.options import ResolveOptions
 from arpent.harvests.output.folders import prepare_output
+from arpent.harvests.sources.targets import is_local, refuse_local
 from arpent.harvests.store.identities import harvested_products
 from arpent.harvests.store.products import folders_of
 from arpent.harvests.store.refreshes import find_last_refresh
@@ -31,9 +32,12 @@ def refresh(
     on_start: Callable[[int], None] = lambda products: None,
     on_progress: Callable[[str, Progress], None] = lambda product, progress: None,
     on_result: Callable[[Resolution], None] = lambda result: None,
+    *,
+    reads_folders: bool = False,
 ) -> list[Resolution]:
     """Each product repeats the options of its harvest. With no `out`, its folder is where that left it."""
-    targets, options = products_to_refresh(workspace, products), replace(options, refresh=True)
+    targets = products_to_refresh(workspace, products, reads_folders=reads_folders)
+    options = replace(options, refresh=True)
     for target in targets:
         earlier = folders_of(workspace.database, workspace.organisation, target.key)
         if out := options.out or next((folder.parent for folder in earlier), None):
@@ -47,13 +51,20 @@ def last_refresh(workspace: Workspace, product_id: int) -> Resolution | None:
     return find_last_refresh(workspace.database, workspace.organisation, product_id) if is_possible else None
 
 
-def products_to_refresh(workspace: Workspace, products: Sequence[str], edition: Edition = ANY_EDITION) -> list[Target]:
-    where = workspace.database, workspace.organisation
-    if edition and not products:
-        products = keys_in_edition(workspace, (each.key for each in harvested_products(*where)), edition)
-    elif edition:
-        return named_products(workspace, products, edition)
-    if targets := named_products(workspace, products) if products else harvested_products(*where):
+def products_to_refresh(
+    workspace: Workspace, products: Sequence[str], edition: Edition = ANY_EDITION, *, reads_folders: bool = False
+) -> list[Target]:
+    """Without `reads_folders`, a local folder is passed over, or refused if it is named."""
+    if products:
+        targets = named_products(workspace, products, edition)
+    else:
+        harvested = harvested_products(workspace.database, workspace.organisation)
+        targets = [each for each in harvested if reads_folders or not is_local(each)]
+        if edition:
+            targets = named_products(workspace, keys_in_edition(workspace, (each.key for each in targets), edition))
+    if not reads_folders:
+        refuse_local(targets)
+    if targets:
         return targets
     hint = CommandHint("Start with: arpent docs resolve example.com")
     raise NotFoundError(sentences(Message("No product has pages to refresh."), hint))

@@ -7,11 +7,12 @@ from arpent.core.spill_store import Keys, Queue
 from arpent.crawler.frontier import Frontier, Place
 from arpent.crawler.loop import crawl
 from arpent.harvests.convert.syntax import link_targets
+from arpent.harvests.crawl.descriptions import visit_description
 from arpent.harvests.crawl.duplicates import MissingPage, Traps, print_identity
 from arpent.harvests.crawl.losses import Losses
 from arpent.harvests.crawl.page_writer import PageWriter, RootPages
 from arpent.harvests.crawl.reading import ParsedPage
-from arpent.harvests.crawl.visits import Visit, visit_description, visit_page
+from arpent.harvests.crawl.visits import Visit, visit_page
 from arpent.harvests.fetch.page_cache import unreadable
 from arpent.harvests.locate.marketing import is_marketing
 from arpent.harvests.locate.scope import RootScope, as_page
@@ -96,7 +97,10 @@ class RootCrawl:
             if isinstance(reads, Obstacle):
                 self.counts.miss(reads)
                 continue
-            for read in reads:
+            self.counts.unread_part = self.counts.unread_part or reads.lost
+            for read in reads.pages:
+                if read.document and reads.lost:
+                    self._writer.history.note_visit(read.document.url, reads.visit_of(read))
                 if read.document and not self._saved.is_full() and self._save(read, read.document, [read.document.url]):
                     self.counts.listed += 1
                     self.counts.listed_seen += 1

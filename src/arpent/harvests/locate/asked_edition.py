@@ -34,12 +34,15 @@ _NAMED = 20
 class AskedEdition:
     """Remembers what the entries that it turned away offer instead."""
 
-    def __init__(self, pages: PageCache, asked: Edition, preferred_version: str = "") -> None:
-        """A `preferred_version` is taken where the site has it, and is not missed where it has not."""
-        self._pages, self._asked, self._version = pages, asked, asked.version or preferred_version
+    def __init__(self, pages: PageCache, asked: Edition) -> None:
+        self._pages, self._asked, self._version = pages, asked, asked.version or ""
         self._language = language_of(asked.identity[0])
         self._versions: dict[str, dict[str, str]] = {}  # by an entry that lacks the version, each one's address
         self._languages: set[str] = set()
+
+    def prefer(self, version: str) -> None:
+        """From now on, takes that version where a site has it, and does not miss it where the site has not."""
+        self._version = self._version or version
 
     async def move(self, entry: EntryPage) -> EntryPage:
         """Gives the same manual's entry in the version that is wanted, or else the entry itself."""

@@ -27,7 +27,8 @@ class PagePaths:
         *folders, last = path.lstrip("/").split("/")
         last = re.sub(r"\.(?:html?|mdx?|php|aspx?)$", "", last) or "index"
         names = [
-            _safe(name) for name in (site_key(address), *filter(None, folders), f"{last}-{query}" if query else last)
+            _safe(name)
+            for name in (site_key(address) or "files", *filter(None, folders), f"{last}-{query}" if query else last)
         ]
         while len(names) > 2 and len("/".join(names).encode()) > _PATH_BYTES:
             del names[-2]

@@ -8,12 +8,13 @@ from arpent.core.responses import Failure
 from arpent.core.spill_store import Queue, SpillStore
 from arpent.core.tasks import together
 from arpent.core.urls import site_key
+from arpent.harvests.crawl.descriptions import Parts, visit_description
 from arpent.harvests.crawl.listing import is_whole_text
 from arpent.harvests.crawl.losses import CLOSED_IN_A_ROW, STOPPING
 from arpent.harvests.crawl.page_writer import PageWriter
-from arpent.harvests.crawl.reading import ParsedPage, read_listed
+from arpent.harvests.crawl.reading import read_listed
 from arpent.harvests.crawl.routes import is_route
-from arpent.harvests.crawl.visits import Visit, is_permanent, visit_description, visit_page
+from arpent.harvests.crawl.visits import Visit, is_permanent, visit_page
 from arpent.harvests.fetch.access import MANIFEST
 from arpent.harvests.fetch.page_cache import unreadable
 from arpent.harvests.locate.roots import Vendor
@@ -76,21 +77,21 @@ class Recheck:
             obstacle = found.obstacle or Obstacle(Cause.EMPTY, file)
             visits, other = {}, Visit(status=410) if found.is_gone else Visit(obstacle=obstacle)
         else:
-            visits = {read.document.url: Visit(read) for read in found if read.document}
-            other = Visit(status=410)
+            visits = {read.document.url: found.visit_of(read) for read in found.pages if read.document}
+            other = Visit(obstacle=found.lost) if found.lost else Visit(status=410)
         for url in urls:
             self._history.note_visit(url, visits.get(url, other))
 
-    async def _operations(self, file: str) -> list[ParsedPage] | Visit:
+    async def _operations(self, file: str) -> Parts | Visit:
         reads = await visit_description(self._services, Description(file))
-        if not reads:  # it is gone, or it is a page that embeds its description
+        if reads == Parts([]):  # it is gone, or it is a page that embeds its description
             visit = await visit_page(self._services, ListedPage(file))
             embedded = next((each for each in visit.read.descriptions if each.url == file and each.text), None)
-            if not (embedded and (reads := await visit_description(self._services, embedded))):
+            if not embedded or (reads := await visit_description(self._services, embedded)) == Parts([]):
                 return visit
         return Visit(obstacle=reads) if isinstance(reads, Obstacle) else reads
 
-    async def _sections(self, file: str) -> list[ParsedPage] | Visit:
+    async def _sections(self, file: str) -> Parts | Visit:
         access = self._services.access
         response = await access.get(file, MANIFEST)
         obstacle = await access.obstacle_in(response)
@@ -98,7 +99,8 @@ class Recheck:
             return Visit(obstacle=obstacle or Obstacle(Cause.CUT_SHORT, file))
         ask = llms_full.ask(file, is_later=not file.endswith("llms-full.txt"))
         pages = (await asyncio.to_thread(ask.read, response)).pages if response.ok else ()
-        return [await self._services.parsers.call(read_listed, page) for page in pages] or Visit(status=response.status)
+        reads = [await self._services.parsers.call(read_listed, page) for page in pages]
+        return Parts(reads) if reads else Visit(status=response.status)
 
 
 def _is_part_of_a_file(url: str) -> bool:

@@ -26,6 +26,8 @@ from arpent.harvests.run.lessons import KnownLessons, typed_domain
 from arpent.harvests.run.merge import HarvestMerge
 from arpent.harvests.run.services import Services
 from arpent.harvests.run.verdicts import conclude, grade, status_of, warnings_of
+from arpent.harvests.sources.search import SourceSearch
+from arpent.harvests.sources.targets import source_of
 from arpent.harvests.store.documents import commonest_language
 from arpent.harvests.store.refreshes import EarlierHarvest
 from arpent.harvests.vendor.home import Home, find_home, settle
@@ -53,6 +55,7 @@ class ProductRun:
         self._merge = HarvestMerge(services, self._explorer, earlier)
         self._checker = ProposalChecker(services, self._locator, target.address)
         self._agent = AgentStage(services, target, self._locator, self._checker, tokens)
+        self._sources = SourceSearch(services, self._locator, earlier.harvest_id if earlier else None)
         self._home = Home()
         self._lesson_held: bool | None = None
         self._missed: set[str] = set()  # platforms' lessons
@@ -66,6 +69,7 @@ class ProductRun:
             async with budget:
                 await self._search()
                 await self._explorer.follow_floods()
+                await self._sources.read_pdfs()
                 await self._merge.ask_again(self._locator.vendor, is_ok=self._conclusion().verdict.is_success)
         except ArpentError:
             raise
@@ -93,6 +97,9 @@ class ProductRun:
 
     async def _search(self) -> None:
         services, locator, target, lesson = self._services, self._locator, self._target, self._lessons.lesson
+        if source := source_of(target):
+            await self._sources.harvest(source)
+            return
         if lesson and not lesson.stale:
             address = None if target.is_place else target.address or self._domain
             self._lesson_held = await locator.follow_lesson(lesson, self._domain, address)
@@ -107,12 +114,14 @@ class ProductRun:
                     services, stage, self._explorer.writer.harvest, target, self._wikidata_turn
                 )
         if target.is_place:
-            await locator.start_at(place)
+            await self._sources.start_at(place)
         elif self._home.url:
             self._domain = typed_domain(target) or site_key(self._home.url)
             await locator.start_from_home(self._home.url, self._home.manuals)
         else:
             await self._explorer.settle_for_small(locator.vendor)
+        if is_worth_more(self._conclusion()):
+            await self._sources.read_pdfs()
         if is_worth_more(self._conclusion()):
             await self._checker.site.recall()
             self._missed = await transfer(services.log, locator, self._checker, self._lessons.platforms)
@@ -121,11 +130,11 @@ class ProductRun:
 
     def _findings(self) -> Findings:
         """Puts together what the look-up, the explorer, the agent and the merge have each found."""
-        found = self._merge.added_to(self._explorer.findings)
+        found = self._merge.added_to(self._sources.added_to(self._explorer.findings))
         return replace(
             found,
             is_place=self._target.is_place,
-            no_domain=None if self._agent.domain else self._home.no_domain,
+            no_domain=None if self._agent.domain else self._home.no_domain or found.no_domain,
             warnings=(*self._home.warnings, *found.warnings),
             recovered=self._agent.recovered,
         )
@@ -172,10 +181,10 @@ class ProductRun:
         harvest = self._explorer.writer.harvest
         declared, asked = commonest_language(harvest.lease.database, harvest.id), self._services.options.version
         edition = saved_edition(roots[0].entry if roots else None, declared, asked)
-        return self._merge.complete(replace(result, lang=edition.lang, version=edition.version))
+        return self._merge.complete(self._sources.complete(replace(result, lang=edition.lang, version=edition.version)))
 
     def learn(self, result: Resolution) -> None:
-        if self._services.options.list_only or self._home.is_guess:
+        if self._services.options.list_only or self._home.is_guess or source_of(self._target):
             return
         enough, is_success = self._services.settings.min_pages, result.verdict.is_success
         if self._lesson_held is not None:

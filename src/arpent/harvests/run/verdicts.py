@@ -6,6 +6,7 @@ from arpent.core import limits
 from arpent.core.messages import Flag, Message, Plural, sentences
 from arpent.harvests.models.findings import Cause, Conclusion, Findings, Obstacle
 from arpent.harvests.models.products import Verdict
+from arpent.harvests.sources.targets import ONLY_ON_THIS_MACHINE
 
 ENOUGH_COVERAGE = 0.9
 USEFUL_WORDS = 30  # outside links; a page with code is useful whatever its length
@@ -18,7 +19,6 @@ _ASK_FOR_LEAVE = Message("Ask the vendor for leave, or an export.")
 _NEEDS_A_BROWSER = Message("Only a browser can settle it.")
 _CHECK_ADDRESS = Message("Check the address, or run again later.")
 _RUN_OCR = Message("Give it a text layer with an OCR program, then harvest that file.")
-ONLY_ON_THIS_MACHINE = Message("Only a command that runs on its machine, and is not queued, reads a local folder.")
 _CONVERT = Message("Convert it with another tool.")
 
 # For each cause: the verdict when it left no page, what happened, and what would settle it.

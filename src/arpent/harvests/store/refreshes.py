@@ -9,6 +9,7 @@ from arpent.db.database import Database
 from arpent.db.demo import counted_products
 from arpent.db.schema.docs import harvests, products
 from arpent.harvests.models.products import Resolution, Target
+from arpent.harvests.sources.targets import is_local
 from arpent.harvests.store.products import LAST_ENDED, Harvest, read_resolution
 
 _FOLDER = harvests.c.result["folder"].as_string()
@@ -46,7 +47,8 @@ def targets_to_retry(connection: Connection, organisation: int) -> list[Target]:
 
 def _targets(connection: Connection, organisation: int, *conditions: Any) -> list[Target]:
     query = select(products.c.target).where(counted_products(organisation), *conditions)
-    return [Target(**target) for target in connection.scalars(query.order_by(products.c.key))]
+    targets = (Target(**target) for target in connection.scalars(query.order_by(products.c.key)))
+    return [target for target in targets if not is_local(target)]
 
 
 def find_last_refresh(database: Database, organisation: int, product_id: int) -> Resolution | None:

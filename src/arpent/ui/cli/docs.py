@@ -52,10 +52,14 @@ def _some_flags(*names: str) -> Decorator[None]:
 @with_flags(ResolveOptions, ResolveOptions.offered(FrontEnd.COMMAND))
 def resolve(
     targets: Annotated[
-        list[str] | None, typer.Argument(metavar="TARGET...", help="A vendor's name or domain, or a manual's URL.")
+        list[str] | None,
+        typer.Argument(
+            metavar="TARGET...", help="A vendor's name or domain, a URL, a package such as pypi:flask, or a folder."
+        ),
     ] = None,
     from_file: Annotated[
-        Path | None, typer.Option("--from", metavar="FILE", help="A list, or a table with a name and a domain column.")
+        Path | None,
+        typer.Option("--from", metavar="FILE", help="A list, a table of names and domains, or a file of dependencies."),
     ] = None,
     *,
     options: ResolveOptions,
@@ -66,7 +70,10 @@ def resolve(
     from arpent.db.workspace import open_workspace
     from arpent.harvests.actions import resolve as docs
 
-    vendors = [*((target, None) for target in targets or ()), *(docs.vendors_in(from_file) if from_file else ())]
+    vendors = [
+        *((docs.as_typed_here(each), None) for each in targets or ()),
+        *(docs.vendors_in(from_file) if from_file else ()),
+    ]
     with open_workspace() as workspace:
         if queue:
             from arpent.jobs.actions.jobs import queue_resolve
@@ -74,7 +81,7 @@ def resolve(
             queued = queue_resolve(workspace, vendors, options, allow_private=True)
             show_queued(workspace, queued, as_json=as_json)
             raise typer.Exit(1 if queued.refusals else 0)
-        _watch(partial(docs.resolve, workspace, vendors, options), as_json)
+        _watch(partial(docs.resolve, workspace, vendors, options, reads_folders=True), as_json)
 
 
 @app.command()
@@ -105,7 +112,9 @@ def refresh(
         )
     with open_workspace() as workspace:
         if edition := Edition(lang, version):
-            names = [each.key for each in actions.products_to_refresh(workspace, names, edition)]
+            names = [
+                each.key for each in actions.products_to_refresh(workspace, names, edition, reads_folders=not queue)
+            ]
         if queue:
             from arpent.jobs.actions.refreshes import queue_refresh
 
@@ -118,7 +127,7 @@ def refresh(
             for key, counts in save_chunks(workspace, keys, chunks, size, True).items() if chunks else ():
                 remark(f"{key}: {chunk_counts(counts, True)} in {chunks}")
 
-        _watch(partial(actions.refresh, workspace, names, options), as_json, list_chunks)
+        _watch(partial(actions.refresh, workspace, names, options, reads_folders=True), as_json, list_chunks)
 
 
 def _watch(

@@ -1,4 +1,4 @@
-"""A description as pages: one for each operation, and one for its introduction when it has one."""
+"""A description as pages: one for each operation, its introduction, and the schemas that none uses."""
 
 import re
 from collections import Counter
@@ -9,8 +9,9 @@ from itertools import chain, islice
 from arpent.core.limits import FACT_LENGTH
 from arpent.harvests.convert.documents import document_from_markdown
 from arpent.harvests.convert.openapi.operations import Operation, OperationWriter, operations_in, servers_of
-from arpent.harvests.convert.openapi.schemas import SizeBudget
-from arpent.harvests.convert.openapi.source import Fields, as_text, load, resolve, security_schemes
+from arpent.harvests.convert.openapi.references import unused_schemas
+from arpent.harvests.convert.openapi.schemas import Schemas, SizeBudget
+from arpent.harvests.convert.openapi.source import Fields, as_text, resolve, security_schemes
 from arpent.harvests.convert.syntax import code_span, count_words, escaped
 from arpent.harvests.models.documents import Document
 from arpent.harvests.platforms.values import dict_in, dig, list_in
@@ -25,11 +26,8 @@ _SLUG_LENGTH = 120
 _CUT = "The rest of this page is left out, because it is too long."
 
 
-def read_description(url: str, text: str) -> list[Document]:
-    """Converts an OpenAPI 3 or Swagger 2 description, in JSON or YAML, to pages. Any other text gives none."""
-    root = load(text)
-    if root is None:
-        return []
+def pages_of(root: Fields, url: str, size: int) -> list[Document]:
+    """Converts an OpenAPI 3 or Swagger 2 description, whose text has that size, to pages."""
     url = url.partition("#")[0]
     webhooks = operations_in(root, root.get("webhooks") or root.get("x-webhooks"), are_webhooks=True)
     operations = list(islice(chain(operations_in(root, root.get("paths")), webhooks), _OPERATIONS))
@@ -37,7 +35,7 @@ def read_description(url: str, text: str) -> list[Document]:
     pages = (
         [_page(f"{url}#overview", _api_title(root), overview, SizeBudget(10 * _PAGE_CHARACTERS))] if overview else []
     )
-    left = min(4 * _PAGE_CHARACTERS + _GROWTH * len(text), _ALL_CHARACTERS)
+    left = min(4 * _PAGE_CHARACTERS + _GROWTH * size, _ALL_CHARACTERS)
     for done, (operation, slug) in enumerate(zip(operations, _slugs(operations), strict=True)):
         # No page takes so much that those after it get nothing.
         allowed = min(max(4 * left // (len(operations) - done + 3), _SMALL_PAGE_CHARACTERS), _PAGE_CHARACTERS)
@@ -45,6 +43,10 @@ def read_description(url: str, text: str) -> list[Document]:
         blocks = OperationWriter(root, url, budget).blocks(operation)
         pages.append(_page(f"{url}#{slug}", operation.title, blocks, budget))
         left -= allowed - max(budget.left, 0)
+    if unused := unused_schemas(root):
+        budget = SizeBudget(min(_PAGE_CHARACTERS + _GROWTH * size, 10 * _PAGE_CHARACTERS))
+        outlines = ((f"## {escaped(name)}", Schemas(root, budget).outline(each)) for name, each in unused.items())
+        pages.append(_page(f"{url}#schemas", "Other schemas", chain.from_iterable(outlines), budget))
     return pages
 
 

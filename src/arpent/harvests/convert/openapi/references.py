@@ -1,10 +1,12 @@
 """Joins a description that is spread over several files into one, so that every reference stays inside it."""
 
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from urllib.parse import quote, unquote
 
 from arpent.core.urls import normalise, path_of
-from arpent.harvests.convert.openapi.source import Fields, as_text, parse
+from arpent.harvests.convert.openapi.source import Fields, as_text, parse, resolve, value_at
+from arpent.harvests.platforms.values import dict_in, dig
 
 _FILES = "x-arpent-files"
 _LITERALS = ("example", "value", "default", "enum", "const")  # a `$ref` in these is an example's own data
@@ -20,8 +22,11 @@ def files_named(url: str, text: str) -> list[str]:
     return list(dict.fromkeys(file for file in files if file != url))
 
 
-def join_files(root: Fields, url: str, texts: Mapping[str, str]) -> None:
-    """Puts the files' data into the root, and points each reference there. One to a missing file stays as it is."""
+def join_files(root: Fields, url: str, texts: Mapping[str, str]) -> str | None:
+    """Puts the files' data into the root, and points each reference there. One to a missing file stays as it is.
+
+    Gives what then still leads nowhere, if anything does: a file with no data, or a path whose references loop.
+    """
     parsed = {file: None if path_of(file).endswith(_PROSE) else parse(text) for file, text in texts.items()}
     # A reference to a whole file ends with that file's name, which then names its schema.
     names = {file: (str(number), _stem(file)) for number, file in enumerate(parsed)}
@@ -38,6 +43,23 @@ def join_files(root: Fields, url: str, texts: Mapping[str, str]) -> None:
                 holder["$ref"] = places[file] + pointer
         _put_prose(data, prose)
     root[_FILES] = {number: {stem: parsed[file]} for file, (number, stem) in names.items()}
+    empty = (file for file, data in parsed.items() if places[file] not in prose and not isinstance(data, dict | list))
+    paths = resolve(root, root.get("paths"))
+    looping = (path for path, item in paths.items() if path == "$ref" or "$ref" in resolve(root, item))
+    return next(chain(empty, looping), None)
+
+
+def unused_schemas(root: Fields) -> Fields:
+    """Gives the named schemas to which no operation leads."""
+    waiting = [root.get(key) for key in ("paths", "webhooks", "x-webhooks")]
+    followed: set[str] = set()
+    while waiting:
+        new = {as_text(holder["$ref"]) for holder in reference_holders(waiting)} - followed
+        followed |= new
+        waiting = [value_at(root, reference) for reference in new if reference.startswith("#/")]
+    used = {id(resolve(root, {"$ref": reference})) for reference in followed}
+    named = resolve(root, dig(root, "components", "schemas")) or dict_in(root, "definitions")
+    return {name: schema for name, schema in named.items() if name != "$ref" and id(resolve(root, schema)) not in used}
 
 
 def reference_holders(data: object) -> Iterator[Fields]:

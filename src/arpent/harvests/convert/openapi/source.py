@@ -104,14 +104,14 @@ def resolve(root: Fields, value: object) -> Fields:
     found = dict_in(value)
     for _ in range(_REFERENCE_HOPS):
         reference = as_text(found.get("$ref"))
-        target = _at(root, reference) if reference.startswith("#/") else None
+        target = value_at(root, reference) if reference.startswith("#/") else None
         if not isinstance(target, dict):
             break
         found = target if len(found) == 1 else target | {key: found[key] for key in found if key != "$ref"}
     return found
 
 
-def _at(root: Fields, reference: str) -> object:
+def value_at(root: Fields, reference: str) -> object:
     place: object = root
     for step in unquote(reference).split("/")[1:]:
         if isinstance(place, list) and step.isdecimal() and len(step) < 9:

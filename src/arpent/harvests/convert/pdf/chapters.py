@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby, islice, pairwise
 from urllib.parse import quote, unquote
 
-import pypdfium2  # type: ignore[import-untyped]
+import pypdfium2
 from pypdfium2 import raw
 
 from arpent.core.limits import HEADING_LENGTH

@@ -1,0 +1,1 @@
+"""Documentation that is no website: packages, repositories, local folders and PDF files."""
