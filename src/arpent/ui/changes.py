@@ -82,7 +82,7 @@ def full_table(changes: Iterable[PageChange]) -> Table:
     rows = (
         [each.url, each.change.value, each.harm and each.harm.value, each.clicks]
         + [", ".join(names) for names in (each.keywords, each.issues_new, each.issues_fixed)]
-        + [" | ".join(_differences(each))]
+        + [" | ".join(differences(each))]
         for each in changes
     )
     return Table("Changes", columns, rows)
@@ -96,15 +96,18 @@ def workbook_tables(comparison: Comparison) -> Iterator[Table]:
 
 
 def screen_table(comparison: Comparison) -> Table:
-    def rows() -> Iterator[Sequence[Cell]]:
-        english, home = translator("en"), comparison.after.home or ""
-        for each in comparison:
-            lists = {"new": each.issues_new, "fixed": each.issues_fixed, "keywords": each.keywords[:3]}
-            details = [*_differences(each), *(f"{name}: {', '.join(ids)}" for name, ids in lists.items() if ids)]
-            page = each.url.removeprefix(origin_of(home)) if each.url.startswith(home) else each.url
-            yield [page, change_label(english, each), each.clicks, "; ".join(details)]
+    home = comparison.after.home or ""
+    rows = (
+        screen_row(each, each.url.removeprefix(origin_of(home)) if each.url.startswith(home) else each.url)
+        for each in comparison
+    )
+    return Table("Changes", ["Page", "Change", "Clicks", "Details"], rows)
 
-    return Table("Changes", ["Page", "Change", "Clicks", "Details"], rows())
+
+def screen_row(change: PageChange, page: str) -> list[Cell]:
+    lists = {"new": change.issues_new, "fixed": change.issues_fixed, "keywords": change.keywords[:3]}
+    details = [*differences(change), *(f"{name}: {', '.join(ids)}" for name, ids in lists.items() if ids)]
+    return [page, change_label(translator("en"), change), change.clicks, "; ".join(details)]
 
 
 def crawl_record(crawl: Crawl) -> dict[str, object]:
@@ -126,5 +129,5 @@ def _extent(crawl: Crawl) -> str:
     return (", ".join(mark for mark, holds in marks.items() if holds) or "whole") + ", rendered" * crawl.render
 
 
-def _differences(change: PageChange) -> Iterator[str]:
+def differences(change: PageChange) -> Iterator[str]:
     return (f"{name}: {to_json(each.before)} > {to_json(each.after)}" for name, each in change.fields.items())

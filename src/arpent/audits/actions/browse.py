@@ -34,7 +34,7 @@ _LISTED = 50
 def list_pages(workspace: Workspace, site: str, query: PageQuery) -> Iterator[Page]:
     """Streams them unsorted, in flat memory. Bad input is refused by this call, before any page is read."""
     query, found = _checked(query), known_site(workspace, site)
-    _bring_up_to_date(workspace, found)
+    bring_up_to_date(workspace, found)
     return read_pages(workspace.database, found.id, query, narrow(workspace.database, found, query).keys)
 
 
@@ -45,14 +45,14 @@ def query_caveats(workspace: Workspace, site: str, query: PageQuery) -> Sequence
 
 def list_issues_at_stake(workspace: Workspace, site: str) -> Iterator[IssueAtStake]:
     found = known_site(workspace, site)
-    _bring_up_to_date(workspace, found)
+    bring_up_to_date(workspace, found)
     return read_issues_at_stake(workspace.database, found.id, ISSUES)
 
 
 def page_index(workspace: Workspace, site: Site) -> RowIndex[PageRef]:
     database, kept = workspace.database, kept_index(workspace.database, site.id, "pages")
     with kept.building:
-        _bring_up_to_date(workspace, site)
+        bring_up_to_date(workspace, site)
         return current_index(kept, database, site, lambda: RowIndex(list(PageSort), index_rows(database, site.id)))
 
 
@@ -86,7 +86,7 @@ def page_detail(workspace: Workspace, site: str, page_id: str) -> PageDetail:
     raise NotFoundError(Message("{site} has no such page.", site=found.key))
 
 
-def _bring_up_to_date(workspace: Workspace, site: Site) -> None:
+def bring_up_to_date(workspace: Workspace, site: Site) -> None:
     keep_judged(workspace.database, site.id, workspace.settings.thresholds)
     keep_mapped(workspace.database, site)
 

@@ -6,6 +6,9 @@ from itertools import islice
 
 from arpent.audits.actions.browse import list_pages
 from arpent.audits.actions.changes import compare_crawls, list_crawls
+from arpent.audits.actions.structure import list_folders
+from arpent.audits.folders import largest_folders
+from arpent.audits.models.folders import TreeFilters
 from arpent.audits.models.issues import Severity
 from arpent.audits.models.pages import Page
 from arpent.audits.models.reports import Example, IssueTotal, Outcome, PageTotals, Report
@@ -24,6 +27,7 @@ from arpent.sites.actions import known_site
 _CHANGES = 15
 _TARGETS = 50
 _GAPS = 20
+_FOLDERS = 20
 
 
 def build_report(workspace: Workspace, site: str) -> Report:
@@ -46,6 +50,7 @@ def build_report(workspace: Workspace, site: str) -> Report:
         keywords_unmapped=unmapped,
         targets=list(islice(targeted, _TARGETS)),
         gaps=list(islice(list_keywords(workspace, site, KeywordFilter(View.GAPS)), _GAPS)),
+        folders=largest_folders(list(list_folders(workspace, site, TreeFilters()).read()), _FOLDERS),
         not_checked=read_not_checked(workspace.database, crawls[0]),
     )
 

@@ -1,10 +1,10 @@
 """Two crawls compared, from their stored facts. It needs no network."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from arpent.audits.changes.page import compare_page, urgency
-from arpent.audits.changes.pairing import Pair, pair_pages, read_pairs
+from arpent.audits.changes.pairing import Pair, Pairing, pair_pages, read_pairs
 from arpent.audits.judging import keep_crawl_judged
 from arpent.audits.models.changes import Change, Comparison, PageChange
 from arpent.audits.models.crawls import Crawl
@@ -41,6 +41,13 @@ def compare(database: Database, site: Site, before: Crawl, after: Crawl, thresho
             url = page.facts.url if (page := now or was) else ""
             yield compare_page(was, now, pairing.basis, tuple(keywords.get(url, ())), clicks.get(url))
 
+    return in_order(before, after, pairing, changes)
+
+
+def in_order(
+    before: Crawl, after: Crawl, pairing: Pairing, changes: Callable[[Sequence[Pair]], Iterator[PageChange | None]]
+) -> Comparison:
+    """Counts and ranks what `changes` finds in each pair."""
     counts = dict.fromkeys(Change, 0)
     new: Counter[str] = Counter()
     fixed: Counter[str] = Counter()

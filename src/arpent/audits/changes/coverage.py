@@ -10,6 +10,10 @@ _ON_REQUEST = {Need.EXTERNAL_LINKS: "check_external", Need.SCRIPTS: "render", Ne
 
 def blindness(crawl: Crawl, other: Crawl) -> Blindness | None:
     """Says why its known state may lack any page that the other has."""
+    if crawl.site_id != other.site_id:
+        # What its site's earlier crawls knew says nothing of pages added since, nor does a sitemap of those it omits.
+        limit = limit_of(crawl, other) or (Blindness.SITEMAP_ONLY if crawl.sitemap_only else None)
+        return limit or (Blindness.FILTERED if crawl.filtered and other.carried else None)
     if carries_from(crawl, other):
         return None
     if crawl.inherited_links is LinkCoverage.ALL:

@@ -49,7 +49,7 @@ def compare_page(
     new, fixed = _beyond(has, had), _beyond(had, has)
     fields = {}
     if before and after:
-        fields = _differences(before.facts, after.facts, basis)
+        fields = differences(before.facts, after.facts, basis)
         new -= basis.overlooked_before.union(needing(basis.values_before.lacking(before.facts)))
         new -= {id for id in new & _OF_RESOURCES if _was_unknown(has[id], had.get(id), basis)}
         fixed -= basis.overlooked_after.union(needing(basis.values_after.lacking(after.facts)))
@@ -108,7 +108,7 @@ def _hides_its_faults(before: Facts, after: Facts | None) -> bool:
     return before.known.has_content and not (after and (after.has_content or (after.redirects and not after.is_error)))
 
 
-def _differences(before: Facts, after: Facts, basis: ComparisonBasis) -> dict[str, Difference]:
+def differences(before: Facts, after: Facts, basis: ComparisonBasis) -> dict[str, Difference]:
     names = [name for name in _ANSWER if basis.sitemaps or name != "in_sitemap"]
     names += _CONTENT if before.known.has_content and after.known.has_content else ()
     pairs = ((name, getattr(before, name), getattr(after, name)) for name in names)

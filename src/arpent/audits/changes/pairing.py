@@ -1,7 +1,7 @@
 """Pairs the pages of two crawls. It holds a few numbers for each page, so that a large site fits in memory."""
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from arpent.audits.changes.coverage import blindness, carries_from, limit_of, overlooked
@@ -13,18 +13,24 @@ from arpent.audits.models.crawls import Crawl, SitemapState
 from arpent.audits.store.history import links_at, read_snapshots, snapshots_at
 from arpent.audits.store.resources import unknown_keys
 from arpent.core.paging import CHUNK, chunks
-from arpent.core.urls import url_key
+from arpent.core.urls import site_key, url_key
 from arpent.db.database import Database
+from arpent.sites.facts import Facts
 
 Pair = tuple[int, int]  # a page's position in each crawl
 ABSENT = -1
 
 
 @dataclass(slots=True)
-class _Side:
+class Side:
     crawl: Crawl
     alone: dict[int, int] = field(default_factory=dict)  # from key to position, for the pages that only it has
     listed: set[int] = field(default_factory=set)  # those of them that a sitemap lists
+
+    def add(self, key: int, position: int, *, is_listed: bool) -> None:
+        self.alone[key] = position
+        if is_listed:
+            self.listed.add(key)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +42,7 @@ class Pairing:
 
 
 def pair_pages(database: Database, before: Crawl, after: Crawl) -> Pairing:
-    earlier, later = _Side(before), _Side(after)
+    earlier, later = Side(before), Side(after)
     prints, listed = array("q"), bytearray()
     read, carried = before.spans
 
@@ -52,20 +58,29 @@ def pair_pages(database: Database, before: Crawl, after: Crawl) -> Pairing:
         key = url_key(page.facts.url)
         at = earlier.alone.pop(key, ABSENT)
         if at == ABSENT:
-            later.alone[key] = page.position
-            later.listed.update([key] * page.facts.in_sitemap)
+            later.add(key, page.position, is_listed=page.facts.in_sitemap)
         elif prints[rank(at)] != state_of(page):
             pairs.append((at, page.position))
     earlier.listed = {key for key, at in earlier.alone.items() if listed[rank(at)]}
     missed_after = None
     if not carries_from(after, before):
         # A sitemap that was not there yet hid nothing, while one that has vanished may only be out of reach.
-        missed_after = _drop_missed(database, earlier, after, pairs, after.sitemap != SitemapState.WHOLE)
+        unlisted = earlier.listed if after.sitemap != SitemapState.WHOLE else ()
+        missed_after = drop_missed(database, earlier, after, pairs, unlisted)
     swapped = [(second, first) for first, second in pairs]
     lacks_sitemap = before.sitemap == SitemapState.PARTIAL and not before.knows_sitemap
-    missed_before = _drop_missed(database, later, before, swapped, lacks_sitemap)
+    missed_before = drop_missed(database, later, before, swapped, later.listed if lacks_sitemap else ())
     pairs += [(at, ABSENT) for at in earlier.alone.values()] + [(ABSENT, at) for at in later.alone.values()]
-    basis = ComparisonBasis(
+    basis = basis_of(database, before, after, missed_before, missed_after)
+    if after.carried and not missed_after:
+        missed_after = Missed(_why_carried(after, before), after.carried)
+    return Pairing(pairs, basis, missed_before, missed_after)
+
+
+def basis_of(
+    database: Database, before: Crawl, after: Crawl, missed_before: Missed | None, missed_after: Missed | None
+) -> ComparisonBasis:
+    return ComparisonBasis(
         overlooked_before=overlooked(before, after, missed_before),
         overlooked_after=overlooked(after, before, missed_after),
         values_before=StoredValues(before.extractors),
@@ -73,9 +88,6 @@ def pair_pages(database: Database, before: Crawl, after: Crawl) -> Pairing:
         sitemaps=before.knows_sitemap and after.knows_sitemap,
         unknown_before=unknown_keys(database, before),
     )
-    if after.carried and not missed_after:
-        missed_after = Missed(_why_carried(after, before), after.carried)
-    return Pairing(pairs, basis, missed_before, missed_after)
 
 
 def read_pairs(
@@ -93,15 +105,15 @@ def _why_carried(crawl: Crawl, other: Crawl) -> Blindness:
     return Blindness.SITEMAP_ONLY if crawl.sitemap_only else limit_of(crawl, other) or Blindness.BLOCKED
 
 
-def _drop_missed(
-    database: Database, side: _Side, other: Crawl, changed: Sequence[Pair], lacks_sitemap: bool
+def drop_missed(
+    database: Database, side: Side, other: Crawl, changed: Sequence[Pair], beyond_reach: Iterable[int]
 ) -> Missed | None:
-    """Take out of `side.alone` the pages that the other crawl may have missed."""
+    """Take out of `side.alone` the pages that the other crawl may have missed, such as those `beyond_reach`."""
     count, why = len(side.alone), blindness(other, side.crawl)
     if why:
         side.alone.clear()
     elif count:
-        leads = [side.alone.pop(key) for key in side.listed] if lacks_sitemap else []
+        leads = [side.alone.pop(key) for key in beyond_reach]
         leads += _obstructed(database, side.crawl, other, changed)
         while leads and side.alone:
             leads = [side.alone.pop(key) for key in _targets(database, side.crawl, leads) if key in side.alone]
@@ -113,10 +125,17 @@ def _obstructed(database: Database, crawl: Crawl, other: Crawl, changed: Sequenc
     """The pages whose links the other crawl could not read."""
     linking = {at for at, _ in links_at(database, other.id, [at for _, at in changed])}
     for own, seen in read_pairs(database, crawl, other, changed):
-        if own and seen and not seen.facts.notes.read_at:
+        if own and seen and crawl.site_id != other.site_id and _shows_no_links(seen.facts):
+            yield own.position
+        elif own and seen and not seen.facts.notes.read_at:
             is_home, has_links = seen.facts.url == other.home, seen.position in linking
             if may_hide_links(seen.facts, own.facts, is_home=is_home, has_links=has_links):
                 yield own.position
+
+
+def _shows_no_links(page: Facts) -> bool:
+    """Tells whether a page's present links are unknown: a wall stands before it, or it leads to another site."""
+    return bool(page.notes.read_at) or site_key(page.final_url) != site_key(page.url)
 
 
 def _targets(database: Database, crawl: Crawl, positions: Sequence[int]) -> Iterator[int]:

@@ -2,7 +2,7 @@
 
 import faulthandler
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from turbohtml import Element, Node, Text
@@ -63,6 +63,11 @@ def read_expression(page: FetchedPage, expression: str) -> Reading:
 
 def with_extracted(page: Facts, extracted: Iterable[Extracted]) -> Facts:
     return page._replace(values={**page.values, _KEY: tuple(extracted)})
+
+
+def rewrite_extracted(page: Facts, change: Callable[[str], str]) -> Facts:
+    found = extracted_by(page.values).items()
+    return with_extracted(page, ((*key, tuple(map(change, values))) for key, values in found)) if found else page
 
 
 def extracted_by(values: Mapping[str, object]) -> dict[tuple[str, int], tuple[str, ...]]:

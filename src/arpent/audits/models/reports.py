@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from arpent.audits.models.changes import Comparison, PageChange
 from arpent.audits.models.crawls import Crawl
+from arpent.audits.models.folders import Folder
 from arpent.audits.models.issues import Issue, Severity
 from arpent.keywords.models.keywords import MappedKeyword
 
@@ -64,3 +65,4 @@ class Report:
     targets: Sequence[MappedKeyword]  # those with most clicks
     gaps: Sequence[MappedKeyword]  # those most searched for
     not_checked: Mapping[str, str]
+    folders: Sequence[Folder] = ()  # the largest

@@ -5,9 +5,11 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, func, select
 
+from arpent.audits.folders import PageFigures
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.registry import ISSUES
 from arpent.core.paging import CHUNK
+from arpent.core.urls import path_of
 from arpent.db.database import Database
 from arpent.db.schema.audit import facts, issues, pages
 from arpent.db.schema.joins import HEEDED, OF_PAGE, RANKS, WITH_FACTS
@@ -34,13 +36,15 @@ def seen_pages(database: Database, site_id: int) -> Iterator[tuple[int, Facts]]:
     return ((key, from_row(values)) for key, *values in rows)
 
 
-def page_figures(database: Database, site_id: int) -> Iterator[tuple[Facts, int, int, int | None]]:
-    """Gives each page that is still seen, with its number of issues, its number of errors and its clicks."""
+def page_figures(database: Database, site_id: int) -> Iterator[PageFigures]:
+    """Gives the figures of each page that is still seen."""
     errors = [id for id, issue in ISSUES.items() if issue.severity is Severity.ERROR]
     found = select(func.count()).select_from(issues).where(OF_PAGE, HEEDED)
     figures = found, found.where(issues.c.rule.in_(errors)), select(ranking_pages.c.clicks).where(RANKS)
     rows = _of_pages(database, site_id, [*(each.scalar_subquery() for each in figures), *FACT_COLUMNS], pages.c.seen)
-    return ((from_row(values), count, error_count, clicks) for count, error_count, clicks, *values in rows)
+    for count, error_count, clicks, *values in rows:
+        page = from_row(values)
+        yield path_of(page.url), page.indexable, count, error_count, clicks
 
 
 def _of_pages(database: Database, site_id: int, columns: list[Any], *only: ColumnElement[bool]) -> Iterator[Any]:

@@ -3,10 +3,12 @@
 import inspect
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import typer
 
 from arpent.core.options import FrontEnd, Options
+from arpent.core.paging import Rows
 from arpent.ui.cli.options import with_flags
 from arpent.ui.cli.output import Format, FormatOption, JsonOption, Listing, OutputOption, SiteArgument, emit, remark
 from arpent.ui.listings.listing import SiteListing
@@ -28,15 +30,20 @@ def show_listing(listing: SiteListing, site: str, filters: Options, format: Form
     from arpent.db.workspace import open_workspace
 
     with open_workspace() as workspace:
-        rows = listing.rows(workspace, site, filters)
-        forms = Listing(
-            records=rows.read,
-            table=lambda: listing.table(rows),
-            screen=lambda: listing.screen_table(rows),
-            sheets=lambda: listing.sheets(rows),
-            when_empty=listing.why_empty(rows, filters) or "Nothing matches.",
-        )
-        emit(forms, format, output)
+        show_rows(listing, listing.rows(workspace, site, filters), filters, format, output)
+
+
+def show_rows(
+    listing: SiteListing, rows: Rows[Any], filters: Options, format: Format | None, output: Path | None
+) -> None:
+    forms = Listing(
+        records=rows.read,
+        table=lambda: listing.table(rows),
+        screen=lambda: listing.screen_table(rows),
+        sheets=lambda: listing.sheets(rows),
+        when_empty=listing.why_empty(rows, filters) or "Nothing matches.",
+    )
+    emit(forms, format, output)
     for caveat in rows.caveats:
         remark(f"Warning: {caveat}")
 

@@ -16,7 +16,20 @@ import typer
 from arpent.core.errors import ArpentError
 from arpent.core.redaction import redact
 from arpent.core.text import without_controls
-from arpent.ui.cli import admin, audit, docs, embeddings, extractors, ignore, jobs, keywords, schedules, serve, sites
+from arpent.ui.cli import (
+    admin,
+    audit,
+    docs,
+    embeddings,
+    extractors,
+    ignore,
+    jobs,
+    keywords,
+    schedules,
+    serve,
+    site_moves,
+    sites,
+)
 from arpent.ui.cli.groups import RedactingGroup
 from arpent.ui.cli.listings import add_listings
 from arpent.ui.cli.output import remark
@@ -71,6 +84,8 @@ for command in (
     sites.crawls,
     sites.report,
     sites.rules,
+    site_moves.check,
+    site_moves.sitemap,
     serve.demo,
     jobs.worker,
     serve.mcp,

@@ -54,10 +54,8 @@ def remark(text: str) -> None:
 
 
 def emit(listing: Listing, format: Format | None, output: Path | None) -> None:
-    format = _chosen(format, output)
+    format = check_output(format, output)
     if output is None:
-        if format is Format.XLSX:
-            raise InputError("A workbook cannot be printed. Name a file for it, such as: --output pages.xlsx")
         screen = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
         sys.stdout.writelines(_lines(listing, format, screen))
         sys.stdout.flush()  # at exit, a closed pipe or a full disk could no longer be handled
@@ -68,13 +66,15 @@ def emit(listing: Listing, format: Format | None, output: Path | None) -> None:
     remark(f"Wrote {output}")
 
 
-def _chosen(format: Format | None, output: Path | None) -> Format:
+def check_output(format: Format | None, output: Path | None) -> Format:
     """Gives the format to write. A file is never given an ending that its content belies."""
     ending = output.suffix.lower() if output else ""
     chosen = format or _ENDINGS.get(ending)
     if chosen is None or (ending in _BINARY_ENDINGS and chosen is not _ENDINGS.get(ending)):
         what = f"{format} to " if format else ""
         raise InputError(f"arpent cannot write {what}a {ending} file. Use the ending .xlsx, .csv, .json or .txt.")
+    if output is None and chosen is Format.XLSX:
+        raise InputError("A workbook cannot be printed. Name a file for it, such as: --output pages.xlsx")
     return chosen
 
 

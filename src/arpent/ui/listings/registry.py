@@ -10,6 +10,9 @@ _MODULES = [
     "extractors",
     "links",
     "resources",
+    "sitemap",
+    "compare",
+    "check",
 ]
 
 LISTINGS: list[SiteListing] = [import_module(f"{__package__}.{name}").LISTING for name in _MODULES]

@@ -36,4 +36,5 @@ LISTING = SiteListing(
     empty=Message("No page is stored for this site."),
     filters=TreeFilters,
     tool="list_folders",
+    template="sites/tree.html",
 )

@@ -21,15 +21,21 @@ _INNER_ITEMS = 10
 
 def listing(items: Iterable[object], offset: int, total: int, **about: object) -> str:
     """Writes as many of `items`, which begin at `offset`, as fit in a reply."""
+    kept = fitting(items, len(to_json(about)))
+    end = offset + len(kept)
+    return to_json({**about, "total": total, "next_offset": end if end < total else None, "items": kept})
+
+
+def fitting(items: Iterable[object], taken: int = 0) -> list[object]:
+    """Gives the first items that fit in a reply of which `taken` characters are used, and at least one."""
     kept: list[object] = []
-    room = limits.REPLY_LENGTH - len(to_json(about)) - 100
+    room = limits.REPLY_LENGTH - taken - 100
     for item in items:
         room -= len(to_json(item)) + 2
         if room < 0 and kept:
             break
         kept.append(item)
-    end = offset + len(kept)
-    return to_json({**about, "total": total, "next_offset": end if end < total else None, "items": kept})
+    return kept
 
 
 def excerpt(text: str, offset: int) -> tuple[str, int | None]:

@@ -7,8 +7,10 @@ from pydantic import Field
 
 from arpent.audits.actions.audit import audit
 from arpent.audits.actions.browse import browse_pages
+from arpent.audits.actions.checks import check_urls
 from arpent.audits.actions.overview import site_overview
 from arpent.audits.actions.rules import known_rule
+from arpent.audits.models.checks import MAX_LISTED_ONLINE, ListedUrl
 from arpent.audits.models.views import PageQuery, PageSort
 from arpent.audits.options import AuditOptions
 from arpent.core.paging import Window
@@ -17,7 +19,7 @@ from arpent.db.workspace import Workspace
 from arpent.keywords.actions.browse import browse_keywords
 from arpent.keywords.models.views import KeywordFacet, KeywordQuery, KeywordSort
 from arpent.ui.json_options import Text, with_arguments
-from arpent.ui.mcp.replies import ROWS, Offset, SiteName, bounded, listing, short
+from arpent.ui.mcp.replies import ROWS, Offset, SiteName, bounded, fitting, listing, short
 from arpent.ui.mcp.waiting import WAIT_SECONDS, Runs, WaitSeconds
 
 _PAGE_FIELDS = ("url", "status", "indexable", "title", "clicks", "extracted")
@@ -41,6 +43,26 @@ class SiteTools:
             return asdict(audit(self._workspace, site, options, note))
 
         return await self._runs.wait_for(("audit", site, repr(options)), work, wait_seconds)
+
+    async def check_urls(
+        self,
+        urls: Annotated[
+            list[Text],
+            Field(min_length=1, description="Each is a URL, or a URL, a space and the target it should redirect to."),
+        ],
+        site: Annotated[Text, Field(description="An audited site, to keep the results for list_checked_urls.")] = "",
+        wait_seconds: WaitSeconds = WAIT_SECONDS,
+    ) -> str:
+        """Ask for each URL, and follow no link. Gives the counts, and as many rows as fit, those that failed first."""
+        listed = [ListedUrl(*line.split(maxsplit=1)) for line in urls if line.strip()]
+
+        def work(note: OnProgress) -> dict[str, object]:
+            options = AuditOptions(allow_private=False)
+            rows = check_urls(self._workspace, listed, site or None, options, note, MAX_LISTED_ONLINE)
+            shown = fitting(map(bounded, sorted(rows, key=lambda row: row.ok)))
+            return {"total": len(rows), "failed": sum(not row.ok for row in rows), "items": shown}
+
+        return await self._runs.wait_for(("check", site, *urls), work, wait_seconds)
 
     def list_issues(
         self,

@@ -6,12 +6,14 @@ from contextlib import ExitStack
 from enum import StrEnum
 from functools import partial
 from tempfile import TemporaryFile
-from typing import BinaryIO
+from typing import BinaryIO, cast
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from fastapi import Response
 from fastapi.responses import StreamingResponse
 
 from arpent.audits.actions.browse import matching_pages
+from arpent.audits.actions.structure import build_sitemap
 from arpent.audits.models.views import PageQuery
 from arpent.core import limits
 from arpent.core.errors import StorageError
@@ -38,6 +40,7 @@ MEDIA_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "html": "text/html",
     "md": "text/markdown",
+    "xml": "application/xml",
     "zip": "application/zip",
 }
 
@@ -63,6 +66,24 @@ def listing_file(
 def keywords_file(workspace: Workspace, site: Site, query: KeywordQuery, format: FileFormat) -> Response:
     read = partial(matching_keywords, workspace, site.key, query)
     return tables_file(f"{site.key}-keywords", format, read, lambda: [KEYWORDS.table(read())])
+
+
+def sitemap_file(workspace: Workspace, site: Site) -> Response:
+    """Answers with the sitemap, or with a zip if it takes several files."""
+    files = build_sitemap(workspace, site.key).files
+
+    def write(file: BinaryIO) -> str:
+        if len(files) == 1:
+            [(name, write_whole)] = files.items()
+            write_whole(file)
+            return name
+        with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+            for name, write_part in files.items():
+                with archive.open(name, "w") as member:
+                    write_part(cast(BinaryIO, member))
+        return "sitemap.zip"
+
+    return download(write)
 
 
 def product_file(workspace: Workspace, product_id: int, *, offline: bool) -> Response:

@@ -16,13 +16,27 @@ from arpent.ui.web.views import (
     pages,
     products,
     schedules,
+    site_moves,
     sites,
 )
 
 STATIC = Path(__file__).with_name("static")
 
 router = APIRouter(include_in_schema=False)
-for _module in (account, sites, crawls, pages, listings, extractors, keywords, docs, products, jobs, schedules):
+for _module in (
+    account,
+    sites,
+    crawls,
+    pages,
+    listings,
+    site_moves,
+    extractors,
+    keywords,
+    docs,
+    products,
+    jobs,
+    schedules,
+):
     router.include_router(_module.router)
 
 

@@ -1,0 +1,1 @@
+"""List mode: checks given URLs and redirect maps, and follows no link."""
