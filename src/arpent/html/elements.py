@@ -1,6 +1,7 @@
 """A page as a tree, which audits and harvests share. No other module calls the parser."""
 
 import re
+from functools import partial
 from typing import cast
 
 import turbohtml
@@ -24,17 +25,18 @@ _UNSEEN = re.compile("[\u200b\ufeff]")
 _NOT_TEXT = ("script", "style", "noscript", "iframe", "noembed", "noframes", "title", "desc")
 
 
-def parse(html: str) -> Element:
+def parse(html: str, *, keep_templates: bool = False) -> Element:
     """Parses a page with scripts off, and gives its <html> element. Tags keep their content at any depth."""
-    if not may_be_deep(html) and not (root := parse_as_browser(html, scripting=False)).xpath(_AT_GREATEST_DEPTH):
+    read = partial(parse_as_browser, scripting=False, keep_templates=keep_templates)
+    if not may_be_deep(html) and not (root := read(html)).xpath(_AT_GREATEST_DEPTH):
         return root
-    return parse_as_browser(flatten(html), scripting=False)
+    return read(flatten(html))
 
 
-def parse_as_browser(html: str, *, scripting: bool = True) -> Element:
+def parse_as_browser(html: str, *, scripting: bool = True, keep_templates: bool = False) -> Element:
     """Parses a page, and gives its <html> element. Nesting stops at 512 levels, and <noscript> holds only text."""
     document = turbohtml.parse(html, scripting=scripting, positions=False, allow_declarative_shadow_roots=False)
-    if document.find_all("template"):
+    if not keep_templates and document.find_all("template"):
         document.remove("template")
     return cast(Element, document.root)
 

@@ -5,7 +5,8 @@ import random
 import pytest
 
 from arpent.core.responses import Response
-from arpent.harvests.convert.documents import read_document, with_frames
+from arpent.harvests.convert.documents import read_document
+from arpent.harvests.convert.frames import with_frames
 
 SITE = "https://docs.example.com"
 TEXT = "Set the token before you start the service, and read its log when a request is refused. " * 4

@@ -68,6 +68,14 @@ responses = Table(
     Column("body", LargeBinary),
 )
 
+root_templates = Table(
+    "root_templates",
+    metadata,
+    belongs_to("product", primary_key=True),
+    Column("root", Text, primary_key=True),
+    Column("template", JSON, nullable=False),
+)
+
 log_lines = Table(
     "log_lines",
     metadata,

@@ -1,56 +1,32 @@
-"""Markup that has a meaning which the converter would lose: formulas, signatures, admonitions, images and links."""
+"""Markup that has a meaning which the converter would lose: signatures, admonitions, images and links."""
 
 import re
 
 from ada_url import join_url
 from turbohtml import Element, Text
 
-from arpent.harvests.convert.nodes import HEADINGS, children, element, label, parent_of, rename, replace, unwrap
-from arpent.harvests.convert.placeholders import OPEN, Placeholders
+from arpent.harvests.convert.placeholders import OPEN
 from arpent.html.elements import attribute, find, text_of
+from arpent.html.nodes import HEADINGS, children, element, label, parent_of, rename, replace, unwrap
 
-_FORMULAS = (
-    'span.katex-display, span.katex, math, script[type^="math/tex"], span.math, div.math, .arithmatex, mjx-container'
-)
-_TEX = 'annotation[encoding="application/x-tex"]'
-_DELIMITED = re.compile(r"\\\((.*)\\\)|\\\[(.*)\\\]|\$\$(.*)\$\$|\$(.*)\$", re.S)
 _SIGNATURES = "dt.sig, dt:has(> .descname), table.memname, .code-header"
-_KINDS = "note|tip|hint|info|important|warning|caution|danger|attention|error|seealso|success"
+_KINDS = "note|tip|hint|important|warning|caution|danger|attention|error|seealso|success"
+# With no other class, `info` is as often the description of an entry.
 _ADMONITION = re.compile(
     rf"(?:^|\s)(?:admonition|admonitionblock|theme-admonition|callout|custom-block|starlight-aside|markdown-alert"
-    rf"|alert|notice|awsdocs-note|confluence-information-macro|{_KINDS})(?:\s|$)"
+    rf"|alert|notice|awsdocs-note|confluence-information-macro|{_KINDS}|(?<=\s)info|info(?=\s))(?:\s|$)"
 )
-_KIND = re.compile(rf"\b(?:{_KINDS})\b")
+_KIND = re.compile(rf"\b(?:{_KINDS}|info)\b")
 _TITLE = re.compile("title|heading|label", re.I)
 _LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src")
-
-
-def set_aside_formulas(root: Element, placeholders: Placeholders) -> None:
-    """Turns formulas into TeX. Within a line it is a code span between dollars, so that nothing in it is escaped."""
-    done: set[Element] = set()
-    for node in root.select(_FORMULAS):
-        if node in done or OPEN in node.text:
-            continue
-        done.update(node.select(_FORMULAS))
-        source = node.select_one(f"{_TEX}, script") or find(node, "math") or node
-        image = node.select_one("img")
-        tex = (
-            attribute(source, "alttext") or source.text.strip() or (attribute(image, "alt") if image else "")
-        ).strip()
-        if delimited := _DELIMITED.fullmatch(tex):
-            tex = next(part for part in delimited.groups() if part is not None).strip()
-        hints = " ".join(attribute(node, name) for name in ("class", "type", "display"))
-        if tex and (node.tag == "div" or re.search("display|block|true", hints)):
-            placeholders.put(node, f"$$\n{tex}\n$$")
-        elif tex:
-            replace(node, element("span", "$", element("code", " ".join(tex.split())), "$"))
 
 
 def rewrite_blocks(root: Element) -> None:
     for signature in root.select(_SIGNATURES):
         if (text := text_of(signature)) and OPEN not in text:
-            tag = signature.tag if signature.tag in ("h3", "h4") else "p"
-            replace(signature, element(tag, element("code", text)))
+            signature.tag = signature.tag if signature.tag in ("h3", "h4") else "p"
+            signature.clear()
+            signature.append(element("code", text))
     for node in root.select("div[class], aside[class]"):
         names = attribute(node, "class")
         if _ADMONITION.search(names):

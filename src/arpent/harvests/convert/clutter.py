@@ -5,6 +5,7 @@ comes with a test of what the element holds.
 """
 
 import re
+from collections import defaultdict
 from enum import Enum, auto
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -12,8 +13,8 @@ from itertools import islice
 from turbohtml import Element
 
 from arpent.harvests.convert.layout import SMALL_PRINT, WIDGET
-from arpent.harvests.convert.nodes import HEADING_TAGS, HEADINGS, ancestors, parent_of, rename, unwrap, weigh
 from arpent.html.elements import attribute, find, text_of
+from arpent.html.nodes import HEADING_TAGS, HEADINGS, ancestors, own_text_length, parent_of, rename, unwrap, weigh
 
 
 class _Kind(Enum):
@@ -26,18 +27,18 @@ class _Kind(Enum):
 
 
 _NAMES = {
-    _Kind.WIDGET: r"breadcrumbs?|navheader|navfooter|nav-panel|navpath|nav-path|pagination|pager|prev-next|next-prev"
+    _Kind.WIDGET: r"breadcrumbs?|pagination|pager|prev-next|next-prev"
     r"|(?:cookies?|gdpr|consent)-(?:banner|bar|notice|consent|popup|dialog|modal|law)|cookieconsent|onetrust|md-consent"
     r"|(?:md|page|docs?|article)-(?:feedback|votes?|rating|actions|relatives|subscribe|comments)|was-this-helpful"
     r"|feedback-(?:form|widget|section|container|wrapper|buttons?)|edit-(?:this-page|page|link|on-github)|last-updated"
-    r"|skip-(?:link|nav|to)|back-to-top|share-(?:buttons|links)|social-(?:share|links|icons)|sphinxsidebar|toplang|quickview"
-    r"|bottomlang|titlearea|m-?search-(?:select|results)-window|line-numbers-wrapper|linenodiv|rst-versions"
-    r"|(?:version|language|lang)-(?:switcher|selector|picker)|announcement-bar|md-source-file|toc-collapsible",
-    _Kind.FOOTER: r"footer|foot|ft|colophon|copyright|contentinfo",
+    r"|skip-(?:link|nav|to)|back-to-top|share-(?:buttons|links)|social-(?:share|links|icons)"
+    r"|line-numbers-wrapper|linenodiv|rst-versions"
+    r"|(?:version|language|lang)-(?:switcher|selector|picker)|announcement-bar|md-source-file|toc-collapsible|quickview",
+    _Kind.FOOTER: r"footer|foot|colophon|copyright|contentinfo",
     _Kind.CONTENTS: r"toc|table-of-contents|on-this-page|mini-toc|minitoc|contents-topic|local-toc|outline",
-    _Kind.MENU: r"nav|navbar|navigation|navi|navlinks|menu|menubar|mainmenu|submenu|(?:top|sub|side|bottom|left)nav"
-    r"|topbar|toolbar|crumbs|related|tabs[23]?",
-    _Kind.HEADER: r"header|masthead|banner|hd|logo|tagline|branding",
+    _Kind.MENU: r"nav|navbar|navigation|navlinks|menu|menubar|mainmenu|submenu|(?:top|sub|side|bottom|left)nav"
+    r"|topbar|toolbar|crumbs|related|tabs",
+    _Kind.HEADER: r"header|masthead|banner|logo|tagline|branding",
     _Kind.SIDE: r"sidebar|side-bar|sidepanel|aside|cookies?|consent|feedback|modal|popup|newsletter",
 }
 _PATTERNS = {kind: re.compile(rf"\b(?:{names})\b") for kind, names in _NAMES.items()}
@@ -212,8 +213,7 @@ def _follows(node: Element, selector: str, levels: int) -> bool:
 
 _CONTROLS = (
     "a:is(.srclink, .src, .md-content__button, .viewcode-back, .sl-anchor-link, :has(> .viewcode-link)), "
-    "span:is(.sr-only, .visually-hidden, .screen-reader-text, .out-of-band), summary.hideme, "
-    '.material-icons, .material-symbols-outlined, div[class*="language-"] > span.lang, rustdoc-toolbar, '
+    'span.out-of-band, summary.hideme, div[class*="language-"] > span.lang, rustdoc-toolbar, '
     "clipboard-copy, select, dialog, input:not([type=checkbox]), label[for^=__], canvas, "
     'object:not([type="text/html"]), embed:not([type="text/html"])'
 )
@@ -228,16 +228,27 @@ _COMMAND = re.compile(
 _IN_TEXT = HEADING_TAGS | {"p", "li", "td", "th", "dt", "dd", "summary", "span", "strong", "em"}
 
 
-def drop_controls(root: Element) -> None:
+def drop_widgets(root: Element) -> None:
     root.remove(_CONTROLS)
+
+
+def drop_controls(root: Element) -> None:
+    """Removes permalink signs, buttons and links back to the top."""
+    to_the_top: defaultdict[str, list[Element]] = defaultdict(list)
     for link in root.select("a[href]"):
         text = link.text.strip(_SIGNS)
         is_widget = len(text) < _LONGEST_LABEL and WIDGET.match(text) and _stands_alone(link)
         if is_widget or (not text and _is_permalink(link)):
             link.extract()
-    for link in root.select(f':is({HEADINGS}) > a[href^="#"]'):
-        is_whole_heading = text_of(parent_of(link) or link) == text_of(link)
-        if _PERMALINK.search(attribute(link, "class")) and not is_whole_heading:
+    for link in root.select(':is(div, p) > a[href^="#"]:only-child'):
+        if not own_text_length(parent_of(link) or link) and not link.select_one("code"):
+            to_the_top[link.html].append(link)
+    for link in (link for links in to_the_top.values() if len(links) > 1 for link in links):
+        link.extract()
+    for link in root.select(f':is({HEADINGS}) a[href^="#"]'):
+        is_whole_heading = text_of(link.closest(HEADINGS) or link) == text_of(link)
+        is_sign = _PERMALINK.search(attribute(link, "class")) or not re.search(r"[!-~]|\w", link.text)
+        if is_sign and not is_whole_heading:
             link.extract()
         else:
             unwrap(link)

@@ -5,10 +5,10 @@ from itertools import chain, islice
 
 from turbohtml import Element, Node, Text
 
-from arpent.harvests.convert.nodes import ancestors, children, following, parent_of
 from arpent.harvests.convert.placeholders import RESERVED, Placeholders
 from arpent.harvests.convert.syntax import fenced
 from arpent.html.elements import attribute
+from arpent.html.nodes import ancestors, children, following, parent_of
 
 _HOLDERS = (
     "pre, xmp, listing, textarea, td.code > div.container, table:is(.js-file-line-container, .hljs-ln), "
@@ -32,13 +32,20 @@ _NOT_PLAIN = re.compile(
 _UNSELECTABLE = re.compile(r"user-select:\s*none")
 _LANGUAGE_CLASS = re.compile(
     r"(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|brush:\s*|sourceCode\s+(?!numberSource)|src-|hljs\s+"
-    r"(?!lang)|code\s+(?=\w+\s+literal-block)|(?=(?:mermaid|rust)(?:\s|$)))([\w+#.-]+)"
+    r"(?!lang)|code\s+(?=\w+\s+literal-block))([\w+#.-]+)"
 )
 _LANGUAGE_ATTRIBUTES = ("data-language", "data-lang", "language", "data-code-language", "syntax")
 _WRAPPER = re.compile("code|highlight|language-", re.I)
 _BRUSH = re.compile(r"brush:\s*([\w+#.-]+)")
 _LANGUAGE = re.compile(r"[\w+#.-]{1,30}")
 _SPOKEN = re.compile(r"(?!go|js|ts|sh|py|rb|md)[a-z]{2}(?:-\w+)*|zxx")
+# Many generators give the language as a class with no prefix, where only its name tells it from any other class.
+_KNOWN = re.compile(
+    r"(?<!\S)(bash|c|clojure|console|cpp|csharp|css|dart|diff|dockerfile|elixir|erlang|go|graphql|groovy|haskell|html"
+    r"|http|ini|java|javascript|js|json|jsx|julia|kotlin|lisp|lua|makefile|mermaid|nginx|ocaml|perl|php|powershell"
+    r"|python|r|ruby|rust|scala|scheme|scss|sh|shell|sql|swift|tcl|toml|ts|tsx|typescript|xml|yaml|yml|zig)(?!\S)",
+    re.I,
+)
 _NO_LANGUAGE = frozenset(("none", "nohighlight", "plain", "plaintext", "undefined", "null", "wrapper", "container"))
 
 
@@ -145,9 +152,9 @@ def _language(holder: Element, text: str, coloured: bool) -> str:
             break
         if n >= len(near) and not _WRAPPER.search(attribute(node, "class")):
             continue  # further out, `lang-en` and its like name the page's own language
-        named = _LANGUAGE_CLASS.search(attribute(node, "class")) or _BRUSH.search(
-            attribute(node, "data-syntaxhighlighter-params")
-        )
+        names = attribute(node, "class")
+        named = _LANGUAGE_CLASS.search(names) or _BRUSH.search(attribute(node, "data-syntaxhighlighter-params"))
+        named = named or (_KNOWN.search(names) if n < len(near) else None)
         name = next(filter(None, map(node.attr, _LANGUAGE_ATTRIBUTES)), named[1] if named else "").lower()
         if name == "default":  # Sphinx's name for "Python, if it reads as Python"
             return "pycon" if text.startswith(">>>") else "python" if coloured else ""

@@ -1,15 +1,20 @@
 """What a page says about itself, and which of its elements holds its main content."""
 
+import re
 from dataclasses import dataclass
+from itertools import islice
 
 from turbohtml import Element
 
 from arpent.core.limits import FACT_LENGTH, LINKS_PER_PAGE
 from arpent.core.urls import normalise
-from arpent.harvests.convert.clutter import drop_controls
-from arpent.harvests.convert.nodes import ancestors, rename, text_length, weigh
+from arpent.harvests.convert.clutter import drop_controls, drop_widgets
+from arpent.harvests.convert.icons import write_icons
+from arpent.harvests.convert.lines import read_styles
 from arpent.html.elements import attribute, find, find_all, text_of
+from arpent.html.furniture import SEPARATOR
 from arpent.html.links import REFRESH_TARGET, in_reading_order
+from arpent.html.nodes import HEADING_TAGS, HEADINGS, ancestors, element, rename, text_length, weigh
 from arpent.html.shells import has_empty_mount
 
 # Containers that generators and help centres fill with the page's own text, commonest first.
@@ -29,12 +34,12 @@ _GENERATED = (
     "div.article-body, article.article-body",  # Zendesk, Freshdesk
     "#main-content.wiki-content",  # Confluence
     "#yui-main",  # Django
-    "#docContent",  # PostgreSQL
-    "#doc-content",  # Doxygen
 )
 _LANDMARKS = "main, [role=main]"
 _LABEL_CHARACTERS = 60  # characters: a container with fewer holds a title or a placeholder at most
 _PARAGRAPH_CHARACTERS = 200
+_OPENING_BLOCKS = 40
+_NOT_A_LETTER = re.compile(r"\W+")
 
 
 def rewrite_title(body: Element) -> None:
@@ -42,6 +47,39 @@ def rewrite_title(body: Element) -> None:
     if title := body.select_one("div.headertitle > div.title"):
         body.remove("div.header > div.summary")
         rename(title.remove(".ingroups"), "h1")
+
+
+def promote_title(root: Element, title: str) -> None:
+    """Makes a heading of the line that shows the page's title, where only a style makes it look like one."""
+    headings = root.select(HEADINGS)[:5]
+    letters = _NOT_A_LETTER.sub("", title)
+    for heading in headings:
+        is_title = heading.tag == "h1" and _NOT_A_LETTER.sub("", heading.text) == letters
+        if is_title and heading.select_one(":scope > a + span:empty + *"):
+            heading.set_text(title)  # a style draws the signs between its parts
+        if SEPARATOR.split(title)[0] in text_of(heading):
+            return
+    for node in islice(root.iter_elements(("div", "p", *HEADING_TAGS)), _OPENING_BLOCKS if title else 0):
+        if node.tag in HEADING_TAGS:
+            return
+        is_line = len(node) <= 3 and not node.select_one("a[href], div, p") and not node.closest("nav, li")
+        if is_line and text_of(node) == title:
+            node.tag = "h1"
+            return
+
+
+def selected_content(body: Element, selector: str) -> Element | None:
+    """Gathers what a user's selector matches, in the page's order."""
+    found = find_all(body, selector)
+    matched = set(found)
+    outermost = [node for node in found if matched.isdisjoint(node.ancestors)]
+    if len(outermost) == 1 and outermost[0].tag in ("body", "div", "main", "article", "section", "td"):
+        return outermost[0]
+    if not outermost:
+        return None
+    holder = outermost[0].wrap(element("div"))
+    holder.extend(outermost[1:])
+    return holder
 
 
 def marked_content(body: Element) -> Element | None:
@@ -66,9 +104,14 @@ def _is_nearly_empty(node: Element, body: Element) -> bool:
     )
 
 
-def outer_heading(body: Element, title: str) -> str:
+def outer_heading(body: Element, content: Element, title: str) -> str:
     """Finds the page's heading, for content whose container leaves it out."""
+    opening = text_of(first) if (first := find(content, HEADINGS)) else ""
+    if find(content, "h1") or (opening and SEPARATOR.split(title)[0].endswith(opening)):
+        return ""
     for heading in body.select("h1")[:10]:
+        drop_widgets(heading)
+        write_icons(heading)
         drop_controls(heading)
     headings = [
         (text, not any(outer.tag in ("nav", "aside", "footer") for outer in ancestors(heading, 8)))
@@ -85,12 +128,15 @@ _METADATA = "base[href], title, link[rel~=canonical i], meta[http-equiv=refresh 
 @dataclass(frozen=True, slots=True)
 class PageMetadata:
     base: str
-    title: str
+    title: str  # without the site's name, once that is known
+    whole_title: str
     lang: str | None
     canonical: str | None
     links: tuple[str, ...]
     has_scripts: bool
     has_empty_mount: bool
+    frameset: list[Element]
+    styles: dict[str, str]
 
 
 def read_metadata(root: Element, address: str) -> PageMetadata:
@@ -119,9 +165,12 @@ def read_metadata(root: Element, address: str) -> PageMetadata:
     return PageMetadata(
         base=base,
         title=title,
+        whole_title=title,
         lang=(attribute(root, "lang") or attribute(root, "xml:lang")).strip()[:35] or None,
         canonical=normalise(canonical, base) if canonical else None,
         links=tuple(in_reading_order(links)[:LINKS_PER_PAGE]),
         has_scripts=scripted and forward is None,
         has_empty_mount=scripted and len(hrefs) < 100 and has_empty_mount(root),
+        frameset=root.select("frameset frame"),
+        styles=read_styles(root),
     )

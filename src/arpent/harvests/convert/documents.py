@@ -1,6 +1,7 @@
 """From a response, or from a text that a manifest holds, to a document."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from urllib.parse import unquote
 
@@ -9,35 +10,54 @@ from turbohtml import Element
 from arpent.core.limits import FACT_LENGTH
 from arpent.core.responses import Response
 from arpent.core.urls import normalise
-from arpent.harvests.convert.blocks import rewrite_blocks, rewrite_links, set_aside_formulas
-from arpent.harvests.convert.clutter import drop_clutter, drop_controls
+from arpent.harvests.convert.blocks import rewrite_blocks, rewrite_links
+from arpent.harvests.convert.clutter import drop_clutter, drop_controls, drop_widgets
 from arpent.harvests.convert.code import set_aside_code
-from arpent.harvests.convert.content import PageMetadata, marked_content, outer_heading, read_metadata, rewrite_title
-from arpent.harvests.convert.frames import read_frameset, set_aside_frames, with_frames
+from arpent.harvests.convert.content import (
+    PageMetadata,
+    marked_content,
+    outer_heading,
+    promote_title,
+    read_metadata,
+    rewrite_title,
+    selected_content,
+)
+from arpent.harvests.convert.formulas import set_aside_formulas
+from arpent.harvests.convert.frames import read_frameset, set_aside_frames
+from arpent.harvests.convert.icons import drop_notes_to_models, write_icons
 from arpent.harvests.convert.layout import strip_layout, trim_edges
+from arpent.harvests.convert.lines import keep_lines, keep_nesting, tidy_inline_code
 from arpent.harvests.convert.markdown import to_markdown
-from arpent.harvests.convert.nodes import HEADINGS
 from arpent.harvests.convert.placeholders import RESERVED, Placeholders
+from arpent.harvests.convert.sections import is_entry, mark_anchors, note_anchors, open_entries
 from arpent.harvests.convert.syntax import count_words, escaped
 from arpent.harvests.convert.tables import set_aside_tables
 from arpent.harvests.convert.tabs import label_tabs
 from arpent.harvests.convert.twins import read_twin
+from arpent.harvests.convert.unscripted import parse_as_shown
 from arpent.harvests.models.documents import Document
 from arpent.harvests.platforms.values import encodable
-from arpent.html.elements import find, find_all, parse, text_of
+from arpent.html.elements import find_all, text_of
+from arpent.html.furniture import NO_TEMPLATE, Template, drop_furniture, drop_site_headings
+from arpent.html.nodes import HEADINGS
+from arpent.html.repeats import Sample, learn_template
 from arpent.html.shells import is_shell
-
-__all__ = ["document_from_html", "document_from_markdown", "read_document", "with_frames"]
 
 _MARKDOWN_TYPES = ("text/markdown", "text/x-markdown", "text/x-web-markdown", "text/mdx", "text/plain")
 _UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
 _WHOLE_PAGE = re.compile(r"\s*<(?:!doctype html|html)\b", re.I)
-_NO_TEXT = 'script:not([type^="math/tex"]), style, noscript, svg, link, meta, title'
+_NO_TEXT = 'script:not([type^="math/tex"]), style, noscript, link, meta, title:not(svg *)'
+_WORDS_A_LINK = 3
 _NO_BASE = "https://unknown.invalid/"
 
 
-def read_document(response: Response, url: str) -> Document | None:
-    """Converts the page at `url`, whose text the response holds. Gives None for what is neither HTML nor Markdown."""
+def read_document(
+    response: Response, url: str, template: Template = NO_TEMPLATE, selector: str | None = None
+) -> Document | None:
+    """Converts the page at `url`, whose text the response holds. Gives None for what is neither HTML nor Markdown.
+
+    What the selector matches is the content, whole. A page where it matches nothing is read like any other.
+    """
     named_markdown = response.final_url.partition("?")[0].lower().endswith((".md", ".mdx", ".markdown"))
     if response.media_type in _MARKDOWN_TYPES or (named_markdown and response.media_type in _UNTYPED):
         text = response.text()
@@ -47,18 +67,31 @@ def read_document(response: Response, url: str) -> Document | None:
             return _from_markdown(url, "", text, response.final_url)
     elif not response.is_html:
         return None
-    return _from_page(url, response.text(), response.final_url)
+    return _from_page(url, response.text(), response.final_url, template, selector)
+
+
+def read_template(responses: Iterable[Response]) -> Template:
+    """Learns a manual's template from some of its pages."""
+    samples = []
+    for response in responses:
+        page, body = _open(response.text(), response.final_url)
+        if body is not None:
+            samples.append(Sample(body, marked_content(body) or body, page.title, page.base))
+    return learn_template(samples)
+
+
+def read_links(responses: Iterable[Response]) -> list[str]:
+    """Gives the links of some pages, each once, without converting them."""
+    return list(dict.fromkeys(link for each in responses for link in _open(each.text(), each.final_url)[0].links))
 
 
 def document_from_html(url: str, title: str, html: str) -> Document:
     """Converts an article's body, all of which is content."""
-    tree = parse(encodable(html))
-    page = read_metadata(tree, normalise(url) or _NO_BASE)
-    body = _visible_body(tree)
+    page, body = _open(html, url)
     if body is None:
         return _with_heading(Document(url, title, ""), title)
     label_tabs(body)
-    drop_controls(body)
+    _prepare(body)
     document = _convert(url, page, body)
     return _with_heading(replace(document, title=_one_line(title) or document.title), title)
 
@@ -81,23 +114,31 @@ def _from_markdown(url: str, title: str, text: str, base: str) -> Document:
     return _with_heading(document, "" if twin.heading == title else title)
 
 
-def _from_page(url: str, html: str, address: str) -> Document:
-    tree = parse(encodable(html))
-    page = read_metadata(tree, normalise(address) or _NO_BASE)
-    body = _visible_body(tree)
+def _from_page(url: str, html: str, address: str, template: Template, selector: str | None) -> Document:
+    page, body = _open(html, address)
+    page = replace(page, title=template.own_title(page.title))
     if body is None:
-        link, frames = read_frameset(tree.select("frame"), page.base)
-        title = page.title or _name_in(url)
+        link, frames = read_frameset(page.frameset, page.base)
+        title = page.title or page.whole_title or _name_in(url)
         return _with_heading(Document(url, title, link, 0, 0, page.lang, page.canonical, page.links, frames), "")
-    rewrite_title(body)
-    marked = marked_content(body)
-    root = marked or body
+    selected = selected_content(body, selector) if selector else None
+    content = selected or marked_content(body)
+    root, marked = content or body, content is not None
+    if selected is None:
+        drop_furniture(root, template, page.base)
+        drop_site_headings(body, template)
+    heading = _one_line(outer_heading(body, root, page.title)) if marked else ""
+    if not heading:
+        promote_title(root, page.title)
     label_tabs(root)
-    heading = _one_line(outer_heading(body, page.title)) if marked and not find(marked, "h1") else ""
-    drop_clutter(root, page.title, marked=marked is not None)
-    drop_controls(root)
-    trim_edges(root if marked else strip_layout(root, page.title), marked=marked is not None)
+    if selected is None:
+        drop_clutter(root, page.title, marked=marked)
+    _prepare(root)
+    if selected is None:
+        trim_edges(root if marked else strip_layout(root, page.title), marked=marked)
     document = _convert(url, page, root)
+    if template.shows_in_frame(address) and document.words < document.markdown.count("](") * _WORDS_A_LINK:
+        return replace(document, markdown="", words=0)  # the menu that every page shows, read for its links alone
     text, words = document.markdown, document.words
     shell = not document.frames and is_shell(
         text, words, text.count("]("), has_scripts=page.has_scripts, has_empty_mount=page.has_empty_mount
@@ -105,20 +146,38 @@ def _from_page(url: str, html: str, address: str) -> Document:
     return _with_heading(replace(document, title=heading or document.title, needs_scripts=shell), heading)
 
 
-def _visible_body(tree: Element) -> Element | None:
-    """Gives the body, without what no reader sees as text. A frameset has none."""
+def _open(html: str, address: str) -> tuple[PageMetadata, Element | None]:
+    """Gives what the page says of itself, and its body without what no reader sees. A frameset has none."""
+    tree = parse_as_shown(encodable(html))
+    page = read_metadata(tree, normalise(address) or _NO_BASE)
     body = tree.find("body")
-    return body and body.remove(_NO_TEXT)
+    if body is not None:
+        drop_notes_to_models(body.remove(_NO_TEXT))
+        rewrite_title(body)
+    return page, body
+
+
+def _prepare(root: Element) -> None:
+    """Removes the controls, once the anchors that they lead to are noted."""
+    drop_widgets(root)
+    write_icons(root)
+    note_anchors(root)
+    drop_controls(root)
 
 
 def _convert(url: str, page: PageMetadata, root: Element) -> Document:
     placeholders = Placeholders()
+    open_entries(root)
     code_blocks = set_aside_code(root, placeholders)
     set_aside_formulas(root, placeholders)
     frames = set_aside_frames(root, page.base, placeholders)
+    keep_lines(root, page.styles)
     rewrite_blocks(root)
+    keep_nesting(root)
+    tidy_inline_code(root)
     rewrite_links(root, page.base)
-    title = _title(root, page.title) or _name_in(url)
+    title = _title(root, page.title) or page.whole_title or _name_in(url)
+    mark_anchors(root, placeholders)
     set_aside_tables(root, page.base, placeholders)
     markdown = RESERVED.sub("", placeholders.fill(to_markdown(root.inner_html, page.base)))
     return Document(
@@ -127,8 +186,8 @@ def _convert(url: str, page: PageMetadata, root: Element) -> Document:
 
 
 def _title(root: Element, declared: str) -> str:
-    """Chooses the title. The heading that opens the content is cleaner than <title>, which also names the site."""
-    headings = find_all(root, HEADINGS)
+    """Chooses the title. The heading that opens the content is cleaner than <title>, which may also name the site."""
+    headings = [heading for heading in find_all(root, HEADINGS) if not is_entry(heading)]
     texts = [RESERVED.sub("", text_of(heading))[:FACT_LENGTH] for heading in headings[:2]]
     if opening := next((text for text in texts if text and declared.startswith(text)), None):
         return opening

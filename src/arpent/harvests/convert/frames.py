@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from turbohtml import Element
 
-from arpent.core.urls import normalise, site_key
+from arpent.core.urls import site_key
 from arpent.harvests.convert.placeholders import Placeholders, put_blocks
 from arpent.harvests.convert.syntax import escaped
 from arpent.harvests.models.documents import Document
 from arpent.html.elements import attribute
+from arpent.html.furniture import frame_address
 
 _FRAME_LINK = re.compile(r"\[Embedded page(?:: (?:[^\\\[\]\n]|\\.)*+)?\]\(<(https?://[^\s<>]+)>\)")
 _MENU = re.compile("nav|menu|toc|contents|index|list|tree|left|side|top|head|banner|foot|bottom|search|toolbar", re.I)
@@ -21,7 +22,7 @@ def set_aside_frames(root: Element, base: str, placeholders: Placeholders) -> tu
     """Replaces each frame by a link, and gives the addresses of those of the same site."""
     own: dict[str, None] = {}
     for frame in root.select('iframe, object[type="text/html"], embed[type="text/html"]'):
-        address = _address(frame, base)
+        address = frame_address(frame, base)
         unseen = {attribute(frame, "width"), attribute(frame, "height")} & {"0", "1"}
         if address is None or unseen or re.search(r"display:\s*none", attribute(frame, "style")):
             frame.extract()
@@ -41,16 +42,11 @@ def read_frameset(frames: list[Element], base: str) -> tuple[str, tuple[str, ...
         return 4 * bool(_CONTENT.search(name)) - 2 * bool(_MENU.search(name)) - bool(_MENU.search(file))
 
     for frame in sorted(frames, key=score)[::-1]:
-        if address := _address(frame, base):
+        if address := frame_address(frame, base):
             return _frame_link(address, attribute(frame, "title")), (address,) if site_key(address) == site_key(
                 base
             ) else ()
     return "", ()
-
-
-def _address(frame: Element, base: str) -> str | None:
-    source = (attribute(frame, "data-src") or attribute(frame, "src") or attribute(frame, "data")).strip()
-    return normalise(source, base) if source else None
 
 
 def _frame_link(address: str, title: str) -> str:

@@ -4,8 +4,8 @@ import re
 
 from turbohtml import Element
 
-from arpent.harvests.convert.nodes import HEADING_TAGS, HEADINGS, children, own_text_length, text_length, weigh
 from arpent.html.elements import attribute, find, find_all, text_of
+from arpent.html.nodes import HEADING_TAGS, HEADINGS, children, own_text_length, text_length, weigh
 
 _WRAPPERS = frozenset(("div", "table", "tbody", "tr", "td", "center", "section", "article", "form", "font", "main"))
 _TEXT_TAGS = HEADING_TAGS | {"p", "pre", "blockquote", "dl", "ol", "figure", "details", "iframe"}
@@ -118,7 +118,7 @@ def _is_sibling_section(part: Element, core: Element) -> bool:
 
 
 def _holds_the_heading(part: Element, core: Element, title: str) -> bool:
-    heading = find(part, HEADINGS)
+    heading = find(part, "h1") or find(part, HEADINGS)
     if heading is None or weigh(heading).is_links or not (heading.tag == "h1" or text_of(heading) in title):
         return False
     return part.tag in HEADING_TAGS or core.select_one("h1") is None

@@ -16,6 +16,7 @@ _UNUSED_ATTRIBUTES = re.compile(
 _BEFORE_A_QUOTE = re.compile(r"^ *+(?!(?:[-*+] |\d+\. )*>).++\n(?= *>)", re.M)
 _EMPTY_QUOTED_LINES = re.compile(r"^( *+>[> ]*+\n)\1+", re.M)
 _QUOTE_THEN_QUOTE = re.compile(r"</blockquote>(?=(?: |</?(?:div|section|aside|p)>){0,40}+<blockquote>)")
+_SPACER = re.compile(r"<(p|div)>(?:&nbsp;|\s)++</\1>")
 _APART_LINE = re.compile(rf"^[> ]*+{APART}\n(?:[> ]*+\n)?", re.M)
 # Each branch opens with a plain character and only then looks behind, which lets the search skip other text quickly.
 _FIXABLE = re.compile(
@@ -43,7 +44,7 @@ def to_markdown(html: str, base: str) -> str:
     # Spans and most attributes mean nothing in Markdown, and take over half of the converter's time.
     html = _UNUSED_ATTRIBUTES.sub("", _SPANS.sub("", html))
     # A line break in the source is only a space, which the converter would keep as a break.
-    html = html.replace("\n", " ").replace("<dt>", "<dt><strong>").replace("</dt>", "</strong></dt>")
+    html = _SPACER.sub("<p></p>", html.replace("\n", " "))
     html = html.replace("\u200b", "")  # a hint where to break a long name, which a search for that name would miss
     # The converter runs two quotations, or two admonitions, into one unless text stands between them.
     html, parted = _QUOTE_THEN_QUOTE.subn(f"</blockquote><p>{APART}</p>", html)

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Callable
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
-from arpent.harvests.convert.nodes import ancestors, element, replace, unwrap
+from arpent.harvests.convert.syntax import anchor_mark
+from arpent.html.nodes import ancestors, element, replace, unwrap
 
 # Unicode reserves these for a program's own use, so no honest page holds them.
-OPEN, CLOSE, BOUNDARY, APART = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3"
+OPEN, CLOSE, BOUNDARY, APART, ANCHOR = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"
 PLACEHOLDER = re.compile(f"{OPEN}([0-9]{{1,9}}){CLOSE}")
-RESERVED = re.compile(f"[{OPEN}-{APART}]")
+RESERVED = re.compile(f"[{OPEN}-{ANCHOR}]")
+ANCHOR_PLACEHOLDER = re.compile(f" *{ANCHOR}([0-9]{{1,9}}){ANCHOR}")
 
 _CONTAINERS = re.compile(r"(?:[ >]|[-*+] |\d{1,9}[.)] )*+")
+_HEADING = re.compile(_CONTAINERS.pattern + "#{1,6} ")
 _BULLET = re.compile(r"[^> ]")
 _INLINE = {"a", "b", "strong", "i", "em", "code", "tt", "kbd", "samp", "var", "small", "mark", "u", "s", "del", "q"}
 
@@ -20,6 +23,7 @@ _INLINE = {"a", "b", "strong", "i", "em", "code", "tt", "kbd", "samp", "var", "s
 class Placeholders:
     def __init__(self) -> None:
         self._blocks: dict[int, str] = {}
+        self._anchors: dict[int, str] = {}
         self._count = 0
 
     def put(self, node: Element, markdown: str) -> None:
@@ -31,11 +35,23 @@ class Placeholders:
         self._blocks[self._count] = markdown
         replace(node, element("p", f"{OPEN}{self._count}{CLOSE}"))
 
+    def put_anchor(self, heading: Element, anchor: str) -> None:
+        self._count += 1
+        self._anchors[self._count] = anchor
+        heading.append(Text(f"{ANCHOR}{self._count}{ANCHOR}"))
+
     def take(self, placeholder: re.Match[str]) -> str:
         return self._blocks.pop(int(placeholder[1]), "")
 
     def fill(self, markdown: str) -> str:
-        return put_blocks(markdown, PLACEHOLDER, self.take)
+        return put_blocks(ANCHOR_PLACEHOLDER.sub(self._mark, markdown), PLACEHOLDER, self.take)
+
+    def _mark(self, found: re.Match[str]) -> str:
+        """Writes an anchor, unless its heading is no longer one, as within a link."""
+        markdown, anchor = found.string, self._anchors.pop(int(found[1]), "")
+        is_heading = _HEADING.match(markdown, markdown.rfind("\n", 0, found.start()) + 1)
+        ends_the_line = markdown[found.end() : found.end() + 1] in ("", "\n")
+        return anchor_mark(anchor) if anchor and is_heading and ends_the_line else ""
 
 
 def put_blocks(markdown: str, placeholder: re.Pattern[str], block_of: Callable[[re.Match[str]], str]) -> str:

@@ -5,10 +5,10 @@ import re
 from turbohtml import Element
 
 from arpent.harvests.convert.markdown import to_markdown
-from arpent.harvests.convert.nodes import children, element, rename
-from arpent.harvests.convert.placeholders import BOUNDARY, OPEN, PLACEHOLDER, Placeholders
+from arpent.harvests.convert.placeholders import ANCHOR_PLACEHOLDER, BOUNDARY, OPEN, PLACEHOLDER, Placeholders
 from arpent.harvests.convert.syntax import code_span, table
-from arpent.html.elements import attribute
+from arpent.html.elements import attribute, text_of
+from arpent.html.nodes import HEADINGS, children, element, rename
 
 _CELLS = {"columnheader": "th", "rowheader": "td", "cell": "td", "gridcell": "td"}
 _WIDEST_SPAN = 50
@@ -19,6 +19,7 @@ _HEADING = re.compile(r"^#{1,6} (.*)", re.M)
 
 def set_aside_tables(root: Element, base: str, placeholders: Placeholders) -> None:
     _rewrite_role_tables(root)
+    _split_at_headings(root)
     for node in reversed(root.select("table")):  # inner ones first
         parts = [row for part in children(node) for row in ([part] if part.tag == "tr" else children(part))]
         rows = [[cell for cell in children(row) if cell.tag in ("td", "th")] for row in parts if row.tag == "tr"]
@@ -45,6 +46,19 @@ def _rewrite_role_tables(root: Element) -> None:
         ]
         if rows and node.parent:
             node.insert_after(element("table", *rows))
+
+
+def _split_at_headings(root: Element) -> None:
+    """Takes out each row that holds only a heading, which starts a section. The rows after it make another table."""
+    for heading in reversed(root.select(f"tr > :only-child > :is({HEADINGS})")):
+        row, whole = heading.closest("tr"), heading.closest("table")
+        if row is None or whole is None or whole.parent is None or text_of(row) != text_of(heading):
+            continue
+        rest = element("table")
+        whole.insert_after(heading, rest)
+        rows = whole.select(":scope > * > tr")
+        rest.extend(rows[rows.index(row) + 1 :] if row in rows else ())
+        row.extract()
 
 
 def _is_layout(node: Element, rows: list[list[Element]]) -> bool:
@@ -120,4 +134,4 @@ def _converted(cells: list[Element], base: str) -> list[str]:
     texts = to_markdown(f"<p>{BOUNDARY}</p>".join(parts), base).split(BOUNDARY)
     if len(texts) != len(cells):
         texts = [to_markdown(part, base) for part in parts]
-    return [text.strip() for text in texts]
+    return [ANCHOR_PLACEHOLDER.sub("", text).strip() for text in texts]

@@ -4,8 +4,8 @@ import re
 
 from turbohtml import Element
 
-from arpent.harvests.convert.nodes import ancestors, children, element, following, label, parent_of, replace
 from arpent.html.elements import attribute, find, find_all, text_of
+from arpent.html.nodes import ancestors, children, element, following, label, parent_of, replace
 
 _STRIPS = (
     "[role=tablist], .vp-code-group > .tabs, ul:is(.nav-tabs, .tabs, .tabs-menu), "

@@ -10,6 +10,7 @@ from arpent.harvests.models.documents import Document, without_link_targets
 from arpent.harvests.models.manifests import Description, ListedPage
 from arpent.harvests.platforms.confluence import cloud_page
 from arpent.html.blocks import asks_login
+from arpent.html.furniture import NO_TEMPLATE, Template
 from arpent.html.soft_404 import is_missing_twin, says_not_found
 
 
@@ -23,14 +24,16 @@ class ParsedPage:
     descriptions: tuple[Description, ...] = ()
 
 
-def read_response(response: Response, url: str) -> ParsedPage:
+def read_response(
+    response: Response, url: str, template: Template = NO_TEMPLATE, selector: str | None = None
+) -> ParsedPage:
     if is_missing_twin(response):
         return ParsedPage(is_no_page=True)
     if page := cloud_page(response, url):
         return read_listed(page)
     if asks_login(response):
         return ParsedPage(asks_login=True)
-    document = read_document(response, url)
+    document = read_document(response, url, template, selector)
     if document is None:
         return ParsedPage()
     read = replace(finished(document), says_missing=says_not_found(document.title, document.markdown))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import MutableMapping, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from arpent.core.spill_store import Queue
 from arpent.core.tasks import sharing_the_loop
@@ -12,6 +12,7 @@ from arpent.harvests.crawl.duplicates import MissingPage
 from arpent.harvests.crawl.listing import ManifestReader, ManifestSource, RootListing, is_whole_text, merged
 from arpent.harvests.crawl.page_writer import PageWriter
 from arpent.harvests.crawl.root_crawl import RootCrawl
+from arpent.harvests.crawl.templates import CANDIDATES
 from arpent.harvests.crawl.visits import visit_page
 from arpent.harvests.locate.examine import MADE_UP
 from arpent.harvests.locate.hints import DocsLikelihood, rate_address, rate_host
@@ -62,13 +63,16 @@ class RootHarvest:
         gathered = await self.manifests.gather(first, self._origin, host_sitemaps=entry.response.is_html)
         scope = await run_shielded(self._scope, gathered, versions, neighbours)
         crawl = self.crawl = RootCrawl(services, self._writer, scope, entry.url, may_sell=self._may_sell())
-        await self._add(gathered, scope, crawl)
+        first_pages = await self._add(gathered, scope, crawl)
         if services.options.list_only and crawl.counts.listed >= services.settings.min_pages:
             await crawl.list_only()
             return
         if not entry.obstacle and (entry.response.is_html or not platforms.reader_for(entry.url)):
             crawl.add(ListedPage(entry.url), listed=False)
         del first, gathered  # a large manual's lists would be held for the whole crawl
+        if not entry.obstacle and entry.response.is_html and not entry.response.rendered:
+            async with services.log.stage("crawl"):
+                await services.templates.learn(scope, entry.response, first_pages, services.options.max_pages)
         await self._crawl(crawl, check_catch_all=lesson is None or lesson.catch_all)
         for choice in (self._second_choices, self._last_resort):
             enough = crawl.counts.saved >= services.settings.min_pages
@@ -138,7 +142,8 @@ class RootHarvest:
         is_shared = builds_whole_site and path_of(self.root) == "/" and not rate_host(host_of(self.root))
         return RootScope(self.root, platform, neighbours, languages, versions, shares_host=is_shared)
 
-    async def _add(self, gathered: RootListing, scope: RootScope, crawl: RootCrawl) -> None:
+    async def _add(self, gathered: RootListing, scope: RootScope, crawl: RootCrawl) -> list[ListedPage]:
+        """Gives the listed pages to the crawl, and returns the first of them."""
         spill = self._services.spill
         by_key: MutableMapping[str, list[ListedPage]] = spill.mapping()
         firsts: MutableMapping[str, str] = spill.mapping()
@@ -168,6 +173,7 @@ class RootHarvest:
         self.further_roots += gathered.roots
         self.warnings += gathered.warnings
         crawl.counts.broken_list = crawl.counts.broken_list or gathered.broken
+        return list(map(merged, islice(by_key.values(), CANDIDATES)))
 
     async def _crawl(self, crawl: RootCrawl, *, check_catch_all: bool) -> None:
         async with self._services.log.stage("crawl") as stage:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from arpent.core.responses import Failure, Response
-from arpent.harvests.convert.documents import with_frames
+from arpent.harvests.convert.frames import with_frames
 from arpent.harvests.crawl.reading import ParsedPage, finished, read_listed, read_operations, read_response
 from arpent.harvests.crawl.routes import is_route, routes_in
 from arpent.harvests.fetch.access import MANIFEST
@@ -83,7 +83,8 @@ async def visit_description(services: Services, description: Description) -> lis
 
 async def _visit_source(services: Services, page: ListedPage, source: str) -> Visit:
     address = source.partition("#")[0]
-    response = services.pages.opened(address) or await services.access.get(address)
+    response = services.templates.take_sampled(address) or services.pages.opened(address)
+    response = response or await services.access.get(address)
     if is_route(source) and response.ok and response.is_html:
         return Visit(obstacle=services.access.browsing.empty_page(page.url), shell=response)
     return await _read(services, page, source, response)
@@ -122,9 +123,8 @@ async def _read_text(services: Services, page: ListedPage, source: str, response
     if not response.body or response.body.isspace():
         return Visit(obstacle=Obstacle(Cause.EMPTY, page.url))
     is_twin = source != page.url and not (response.is_html and "#" not in page.url and ".md" not in source)
-    read = await services.parsers.call(
-        read_response, response, page.url if is_twin or is_route(source) else response.final_url
-    )
+    url = page.url if is_twin or is_route(source) else response.final_url
+    read = await services.parsers.call(read_response, response, url, services.templates.of(url))
     document = read.document
     if read.is_no_page:
         return Visit(status=404)

@@ -18,6 +18,7 @@ from arpent.db.spill_store import DiskSpillStore
 from arpent.db.threads import run_shielded
 from arpent.harvests.agent.budget import BatchTokens
 from arpent.harvests.crawl.page_writer import PageWriter
+from arpent.harvests.crawl.templates import Templates
 from arpent.harvests.fetch.access import Access
 from arpent.harvests.fetch.browsing import is_interstitial
 from arpent.harvests.fetch.page_cache import PageCache
@@ -35,6 +36,7 @@ from arpent.harvests.store.documents import read_sourced
 from arpent.harvests.store.products import product_claim, start_harvest
 from arpent.harvests.store.refreshes import EarlierHarvest, find_earlier
 from arpent.harvests.store.responses import read_headers
+from arpent.harvests.store.templates import read_templates
 from arpent.http.browser.chromium import Chromium
 from arpent.http.browser.renderer import Renderer
 from arpent.http.config import fetch_config
@@ -79,6 +81,7 @@ async def _resolve(
         wikidata = normalise(settings.wikidata_url) if target.name else None
         config = fetch_config(settings, filter(None, (typed, wikidata and site_key(wikidata))), options.concurrency)
         config = replace(config, max_wait=min(config.max_wait, settings.product_seconds))
+        known_templates = {} if options.fresh else await run_shielded(read_templates, harvest)
         headers = spill.mapping()
         if options.refresh:
             await run_shielded(lambda: headers.update(read_headers(harvest)))
@@ -89,7 +92,9 @@ async def _resolve(
         ):
             access = Access(fetcher, options.max_escalation, renderer)
             log = RunLog(target.product, harvest, access, lambda stage: on_progress(Progress(stage)))
-            services = Services(options, settings, PageCache(access), batch.parsers, spill, log, on_progress)
+            pages = PageCache(access)
+            templates = Templates(harvest, known_templates, pages, batch.parsers)
+            services = Services(options, settings, pages, batch.parsers, templates, spill, log, on_progress)
             writer = PageWriter(harvest, history, spill)
             steps = ProductRun(services, target, writer, lessons, earlier, batch.tokens, batch.wikidata_turn)
             findings, conclusion = await steps.within_budget()

@@ -6,6 +6,7 @@ from arpent.core.progress import OnProgress
 from arpent.core.settings import Settings
 from arpent.core.spill_store import SpillStore
 from arpent.crawler.parsers import Parsers
+from arpent.harvests.crawl.templates import Templates
 from arpent.harvests.fetch.access import Access
 from arpent.harvests.fetch.page_cache import PageCache
 from arpent.harvests.options import ResolveOptions
@@ -18,6 +19,7 @@ class Services:
     settings: Settings
     pages: PageCache
     parsers: Parsers
+    templates: Templates
     spill: SpillStore
     log: RunLog
     on_progress: OnProgress
