@@ -124,7 +124,9 @@ async def _read_text(services: Services, page: ListedPage, source: str, response
         return Visit(obstacle=Obstacle(Cause.EMPTY, page.url))
     is_twin = source != page.url and not (response.is_html and "#" not in page.url and ".md" not in source)
     url = page.url if is_twin or is_route(source) else response.final_url
-    read = await services.parsers.call(read_response, response, url, services.templates.of(url))
+    read = await services.parsers.call(
+        read_response, response, url, services.templates.of(url), services.options.selector
+    )
     document = read.document
     if read.is_no_page:
         return Visit(status=404)
