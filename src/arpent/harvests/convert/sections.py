@@ -152,7 +152,7 @@ def open_entries(root: Element) -> None:
     """Makes a heading of each entry that has an anchor, one level below the heading or the entry that holds it."""
     _nest_headings(root)
     level = 1
-    levels: dict[Element, int] = {}  # of each entry, by the element that holds its description
+    levels: dict[Node, int] = {}  # of each entry, by the element that holds its description
     for node in root.select(f"{HEADINGS}, [{_ANCHOR}]"):
         above = next((levels[outer] for outer in node.ancestors if outer in levels), 0) if levels else 0
         if node.tag in HEADING_TAGS and not above:
