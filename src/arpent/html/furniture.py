@@ -54,7 +54,7 @@ class Template:
         )
 
     def shows_in_frame(self, url: str) -> bool:
-        return url.partition("?")[0] in (frame.partition("?")[0] for frame in self.frames)
+        return any(url in (frame, frame.partition("?")[0]) for frame in self.frames)
 
     def own_title(self, title: str) -> str:
         """Gives a title without the site's name at either end, which may leave nothing."""

@@ -9,7 +9,7 @@ from arpent.html.elements import attribute
 from arpent.html.nodes import HEADINGS, children, element, parent_of, rename
 
 _RULE = re.compile(r"(?:\A|(?<=[{}]))\s*+([^{}@]++)\{([^{}]*+)\}")
-_COMMENT = re.compile(r"/\*.*?\*/|@media[^{]*+\{(?:[^{}]*+\{[^{}]*+\})*+\s*\}", re.S)
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|@media[^{@]*+\{(?:[^{}]*+\{[^{}]*+\})*+\s*\}", re.S)
 _PLAIN_SELECTOR = re.compile(r"(?:[a-z][a-z0-9-]*|(?:[a-z][a-z0-9]*)?(?:[.#][a-zA-Z_][\w-]*)+)(?:\s*>\s*|\s+|$)")
 _STYLES = {
     "block": re.compile(r"display:\s*(?:block|list-item|table-row\b)"),

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 from itertools import islice, takewhile
 from urllib.parse import unquote
 
@@ -21,6 +22,7 @@ _NAME = re.compile(r"[^\W\d_][^\W_]*")
 _SENTENCE = re.compile(r"[\w)][.。](?:\W*\d*\W*$| [A-Z][a-z]* [a-z])")
 _CODE = "code, tt, kbd, var, b, strong, [class*=name], [class*=def], [class*=keyword]"
 _LONGEST_ENTRY = 600  # characters
+_MOST_PARTS = 150  # of one line
 _LONGEST_HEADING = 160
 
 
@@ -92,10 +94,11 @@ def _note_other_entries(root: Element) -> None:
     """Finds entries that are in no list of definitions: like lines, each of which names its anchor and is explained."""
     lines: dict[Element, str] = {}
     named: set[Element] = set()
+    is_declaration = cache(_is_declaration)  # a listing may hold thousands of marks
     for mark in root.select(f"{_MARKS}, div[id], section[id], li[id], p[id]"):
         anchor = _name_of(mark)
         line = _line_at(mark) if _NAME.search(anchor) else None
-        if line is None or line in named or not _is_declaration(line):
+        if line is None or line in named or not is_declaration(line):
             continue
         lines[line] = anchor
         if _names(line, anchor):
@@ -115,9 +118,9 @@ def _line_at(mark: Element) -> Element | None:
         return mark
     if mark.tag in ("a", "span"):
         holder = mark.closest(f"{_BLOCKS}, li, dt, dd, td, {HEADINGS}")
-        if holder is None or holder.tag not in ("p", "div", "pre") or holder.select_one(f"{_BLOCKS}, {HEADINGS}"):
+        if holder is None or holder.tag not in ("p", "div", "pre") or len(holder) > _MOST_PARTS:
             return None
-        return holder
+        return None if holder.select_one(f"{_BLOCKS}, {HEADINGS}") else holder
     line: Element | None = mark
     while line is not None and line.select_one(f"{_BLOCKS}, {HEADINGS}"):
         first = next((node for node in line if _shows_text(node) and _NAME.search(node.text)), None)

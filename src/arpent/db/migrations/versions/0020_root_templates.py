@@ -5,8 +5,8 @@ from alembic import op
 
 from arpent.db.migrations.columns import belongs, required
 
-revision = "0019"
-down_revision = "0018"
+revision = "0020"
+down_revision = "0019"
 
 
 def upgrade() -> None:
