@@ -16,6 +16,7 @@ BENCHMARKS = {
     "views": (),
     "refresh": (),
     "search": (),
+    "logs": (),
 }
 
 if __name__ == "__main__":

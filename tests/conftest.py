@@ -109,6 +109,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("ARPENT_GITHUB_ARCHIVES_URL", "http://127.0.0.1:9")
     monkeypatch.setenv("ARPENT_BROWSER", "off")
     monkeypatch.setenv("ARPENT_EMBEDDINGS", "off")
+    monkeypatch.setenv("ARPENT_CRAWLER_RANGES_URL", "off")
     monkeypatch.setenv("ARPENT_WORDS_MIN", "0")  # or every page of a test would be thin
     return tmp_path / "home"
 

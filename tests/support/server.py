@@ -15,6 +15,7 @@ PASSWORD = "a long enough password"
 
 # A module's fixture is set up before those that keep a test's environment clean.
 _SETTINGS = {"wikidata_url": "http://127.0.0.1:9/w/api.php", "browser": "off", "words_min": 0, "database_url": ""}
+_SETTINGS |= {"embeddings": "off", "crawler_ranges_url": "off"}
 
 
 class Server(ExitStack):

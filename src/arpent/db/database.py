@@ -191,11 +191,11 @@ def upsert(
         statement = statement.on_conflict_do_update(index_elements=unique or table.primary_key.columns, set_=changes)
     else:
         statement = statement.on_conflict_do_nothing()
-    _execute_many(connection, table, statement, rows)
+    execute_many(connection, table, statement, rows)
 
 
-def _execute_many(connection: Connection, table: Table, statement: Any, rows: Sequence[Mapping[str, Any]]) -> None:
-    """SQLAlchemy takes longer over each row's values than SQLite does to store them."""
+def execute_many(connection: Connection, table: Table, statement: Any, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Runs an INSERT for each row. SQLAlchemy would take longer over the values than SQLite does to store them."""
     dialect = connection.dialect
     if dialect.name != "sqlite" or len(rows) < _MANY:
         connection.execute(statement, rows)

@@ -25,6 +25,7 @@ from arpent.ui.cli import (
     ignore,
     jobs,
     keywords,
+    logs,
     schedules,
     serve,
     site_moves,
@@ -95,6 +96,7 @@ for command in (
 app.add_typer(ignore.app, name="ignore")
 app.add_typer(extractors.app, name="extractors")
 app.add_typer(keywords.app, name="keywords")
+app.add_typer(logs.app, name="logs")
 app.add_typer(sites.app, name="sites")
 app.add_typer(docs.app, name="docs")
 app.add_typer(embeddings.app, name="embeddings")

@@ -13,6 +13,8 @@ _MODULES = [
     "sitemap",
     "compare",
     "check",
+    "log_summary",
+    "log_pages",
 ]
 
 LISTINGS: list[SiteListing] = [import_module(f"{__package__}.{name}").LISTING for name in _MODULES]

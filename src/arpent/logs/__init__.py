@@ -1,0 +1,1 @@
+"""Server logs: what search and AI crawlers really ask of a site."""
