@@ -125,7 +125,7 @@ def twins_and_no_pages(vendor):
     site = vendor.host("docs")
     site["/llms.txt"] = text("# Manual\n" + "".join(f"- [A chapter]({path}.md)\n" for path in chapters()))
     site.update({f"{path}.md": text(f"# {path}\n\n{how_to(path)}", "text/markdown") for path in chapters()})
-    vendor.pages.update(site.url + path for path in chapters())
+    vendor.pages.update(site.url + path for path in chapters(ending=".md"))
 
 
 def whole_text(vendor, site, folder):

@@ -62,6 +62,10 @@ class UrlFilter:
         self._include, self._exclude = list(map(UrlPattern, include)), list(map(UrlPattern, exclude))
 
     def allows(self, url: str) -> bool:
-        if self._include and not any(pattern.matches(url) for pattern in self._include):
-            return False
-        return not (self._exclude and any(pattern.matches(url) for pattern in self._exclude))
+        return (not self._include or self.includes(url)) and not self.excludes(url)
+
+    def includes(self, url: str) -> bool:
+        return any(pattern.matches(url) for pattern in self._include)
+
+    def excludes(self, url: str) -> bool:
+        return any(pattern.matches(url) for pattern in self._exclude)

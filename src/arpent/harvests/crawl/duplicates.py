@@ -1,11 +1,14 @@
-"""Pages that are another over again: a print version, a site's answer to any address, or links that never end."""
+"""Pages that are another over again: a print version, a whole manual, an answer to any address, endless links."""
 
 import re
+from collections import defaultdict
 from collections.abc import MutableMapping, Sequence
 from dataclasses import dataclass
+from heapq import heappop, heappush
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from arpent.core.spill_store import IN_MEMORY, SpillStore
+from arpent.core.spill_store import IN_MEMORY, Queue, SpillStore
 from arpent.harvests.models.documents import Document, without_link_targets
 from arpent.harvests.platforms.twins import twin_key
 
@@ -45,6 +48,63 @@ class MissingPage:
 
 def _words(text: str) -> set[str]:
     return set(re.findall(r"[^\W_]+", without_link_targets(text).lower()))
+
+
+_COMPILATIONS = 8  # the longest pages, of which any may hold the others
+_SAMPLED_LINES = 6
+_TELLING_LINE = 30  # characters
+_CHAPTERS = 3
+_REPEATED_SHARE = 0.7
+_ANY_HEADING = re.compile(r"^#+ (.+)", re.MULTILINE)
+_NO_WORD = re.compile(r"[\W\d_]+")
+
+
+class _PageSample(NamedTuple):
+    url: str
+    length: int
+    heading: int  # as a hash, like the lines
+    lines: tuple[int, ...]
+
+
+class Compilations:
+    """Finds the pages that hold the manual again, or a part of it, as a page made for printing does."""
+
+    def __init__(self, spill: SpillStore = IN_MEMORY) -> None:
+        self._samples: Queue[_PageSample] = spill.queue()
+        self._longest: list[tuple[int, str, set[int]]] = []  # a heap: the length, the address, all lines and headings
+
+    def add(self, document: Document) -> None:
+        text = without_link_targets(document.markdown)
+        lines = [line for line in text.split("\n") if len(line) >= _TELLING_LINE and line[0] != "#"]
+        heading = _ANY_HEADING.search(text)
+        if heading and lines:
+            sampled = tuple(map(_line_hash, lines[:: len(lines) // _SAMPLED_LINES + 1]))
+            self._samples.append(_PageSample(document.url, len(text), _line_hash(heading[1], "#"), sampled))
+        if len(self._longest) < _COMPILATIONS or len(text) > self._longest[0][0]:
+            headings = (_line_hash(each, "#") for each in _ANY_HEADING.findall(text))
+            heappush(self._longest, (len(text), document.url, {*map(_line_hash, lines), *headings}))
+            if len(self._longest) > _COMPILATIONS:
+                heappop(self._longest)
+
+    def found(self) -> set[str]:
+        """Gives the addresses of the pages that are mostly made of others, each under its own heading."""
+        held: defaultdict[str, list[int]] = defaultdict(lambda: [0, 0])  # the pages, and their length
+        for page in self._samples:
+            for length, url, lines in self._longest:
+                is_inside = 2 * page.length <= length and page.heading in lines
+                if is_inside and 3 * sum(line in lines for line in page.lines) >= 2 * len(page.lines):
+                    held[url][0] += 1
+                    held[url][1] += page.length
+        return {
+            url
+            for length, url, _ in self._longest
+            if held[url][0] >= _CHAPTERS and held[url][1] >= _REPEATED_SHARE * length
+        }
+
+
+def _line_hash(line: str, kind: str = "") -> int:
+    """By its words alone, since a compilation numbers and indents its parts anew."""
+    return hash((kind, _NO_WORD.sub("", line[:200])[:80]))
 
 
 _DOUBLES_IN_A_ROW = 2

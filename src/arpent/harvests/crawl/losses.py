@@ -1,7 +1,7 @@
 """The pages of a root that could not be read: which of them count against it, and when to stop asking."""
 
 from collections import Counter
-from collections.abc import MutableMapping
+from collections.abc import Container, MutableMapping
 
 from arpent.core import limits
 from arpent.core.messages import Message
@@ -20,6 +20,7 @@ class Losses:
         self._counts = counts
         self._doubted: Obstacle | None = None  # the first
         self._doubts = 0
+        self._cut: set[str] = set()
         self._alike: MutableMapping[str, list[Obstacle]] = spill.mapping()  # the first few pages, by their answer
         self._closed_in_a_row = 0
 
@@ -43,8 +44,16 @@ class Losses:
 
     def cut(self, url: str, *, is_download: bool = True) -> None:
         self._counts.cut_pages += 1
+        self._cut.add(url)
         download = Message("Only the first {size} MB of {url} were read.", size=limits.DOCUMENT_BYTES // 10**6, url=url)
         self._counts.note(url, download if is_download else describe(Obstacle(Cause.CUT_SHORT, url)))
+
+    def excuse_cuts(self, unwanted: Container[str]) -> None:
+        """Takes back the cuts of the pages that are not wanted after all."""
+        for url in [url for url in self._cut if url in unwanted]:
+            self._cut.remove(url)
+            self._counts.cut_pages -= 1
+            self._counts.faults.pop(url, None)
 
     def doubt(self, obstacle: Obstacle) -> None:
         """Notes a 403 or a 200 from a site that also answers so for a page that does not exist."""

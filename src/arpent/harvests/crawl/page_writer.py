@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, MutableMapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, MutableMapping
 from dataclasses import dataclass
 
 from arpent.core.spill_store import Keys, Queue, SpillStore
@@ -113,7 +113,10 @@ class RootPages:
             self._counts.useful += written.useful
         return written is not None
 
-    async def keep_language(self, languages: Languages) -> None:
+    def urls(self) -> Iterator[str]:
+        return (page.url for page in self._saved)
+
+    async def keep_language(self, languages: Languages) -> Iterable[str]:
         """Drops the translations that addresses do not show. A page in the chosen edition's own folder is none."""
         sizes = Counter(page.language for page in self._saved if page.language)
         most = max(sizes.values(), default=0)
@@ -123,15 +126,16 @@ class RootPages:
             is_in_own_folder = languages.locale and split_locale(path_of(page.url))[0] == languages.locale
             return page.language in strays and not is_in_own_folder
 
-        if strays:
-            await self._drop(is_translation)
+        return await self.drop(is_translation) if strays else ()
 
     async def drop_all(self) -> None:
-        await self._drop(lambda page: True)
+        await self.drop(lambda page: True)
 
-    async def _drop(self, is_dropped: Callable[[WrittenPage], bool]) -> None:
+    async def drop(self, is_dropped: Callable[[WrittenPage], bool]) -> Iterable[str]:
+        """Takes back those pages, and gives their addresses."""
         pages = self._spill.queue(filter(is_dropped, self._saved))
         self._saved = self._spill.queue(page for page in self._saved if not is_dropped(page))
         self._counts.saved -= len(pages)
         self._counts.useful -= sum(page.useful for page in pages)
         await self._writer.take_back(pages)
+        return (page.url for page in pages)

@@ -6,6 +6,7 @@ from hashlib import blake2b
 from arpent.core.responses import Response
 from arpent.core.text import without_controls
 from arpent.harvests.convert.documents import document_from_html, document_from_markdown, read_document
+from arpent.harvests.crawl.generated_lists import is_source_listing, usage_mark
 from arpent.harvests.models.documents import Document, without_link_targets
 from arpent.harvests.models.manifests import Description, ListedPage
 from arpent.harvests.platforms.confluence import cloud_page
@@ -22,6 +23,8 @@ class ParsedPage:
     says_missing: bool = False
     is_no_page: bool = False  # by its platform's own signal, which is as good as a 404
     descriptions: tuple[Description, ...] = ()
+    is_source: bool = False  # the listing of a source file
+    usage_mark: str = ""  # if it may be a list of another page's uses or members
 
 
 def read_response(
@@ -37,6 +40,7 @@ def read_response(
     if document is None:
         return ParsedPage()
     read = replace(finished(document), says_missing=says_not_found(document.title, document.markdown))
+    read = replace(read, is_source=is_source_listing(document, response), usage_mark=usage_mark(document, response))
     if b"SwaggerUIBundle" in response.body or b"<redoc" in response.body or b"Redoc.init" in response.body:
         from arpent.harvests.platforms.registry import recognise  # few manuals embed a viewer
 

@@ -6,18 +6,17 @@ from arpent.core.progress import Progress
 from arpent.core.spill_store import Keys, Queue
 from arpent.crawler.frontier import Frontier, Place
 from arpent.crawler.loop import crawl
-from arpent.harvests.convert.syntax import link_targets
 from arpent.harvests.crawl.descriptions import visit_description
 from arpent.harvests.crawl.duplicates import MissingPage, Traps, print_identity
 from arpent.harvests.crawl.losses import Losses
+from arpent.harvests.crawl.omissions import Omissions
 from arpent.harvests.crawl.page_writer import PageWriter, RootPages
 from arpent.harvests.crawl.reading import ParsedPage
-from arpent.harvests.crawl.visits import Visit, visit_page
+from arpent.harvests.crawl.visits import TwinAddresses, Visit, visit_page
 from arpent.harvests.fetch.page_cache import unreadable
-from arpent.harvests.locate.marketing import is_marketing
-from arpent.harvests.locate.scope import RootScope, as_page
+from arpent.harvests.locate.scope import RootScope, as_page, page_name
 from arpent.harvests.models.documents import Document, Sources
-from arpent.harvests.models.findings import Cause, Obstacle, PageCounts
+from arpent.harvests.models.findings import Cause, Obstacle, Omission, PageCounts
 from arpent.harvests.models.manifests import Description, ListedPage
 from arpent.harvests.platforms.registry import twin_key
 from arpent.harvests.platforms.twins import page_behind
@@ -31,9 +30,18 @@ _FLOOD_SHARE = 100  # links at a time, so that the pages which they lead to come
 
 
 class RootCrawl:
-    def __init__(self, services: Services, writer: PageWriter, scope: RootScope, entry: str, *, may_sell: bool) -> None:
+    def __init__(
+        self,
+        services: Services,
+        writer: PageWriter,
+        scope: RootScope,
+        entry: str,
+        omissions: Omissions,
+        *,
+        may_sell: bool,
+    ) -> None:
         spill = services.spill
-        self.counts = PageCounts()
+        self.counts, self.omissions = PageCounts(), omissions
         self.missing_page: MissingPage | None = None
         self.forbids_missing = False  # it answers 403 for a page that does not exist
         self.empties_missing = False  # it answers an empty 200
@@ -49,7 +57,7 @@ class RootCrawl:
         self._pages: MutableMapping[str, ListedPage] = spill.mapping()
         self._listed: Keys[str] = spill.keys()
         self._keys: MutableMapping[int, str] = spill.mapping()
-        self._traps = Traps(spill)
+        self._traps, self._twins = Traps(spill), TwinAddresses(services)
         self._judged: Keys[int] = spill.keys()
         self._descriptions: dict[Description, bool] = {}
         self._done = 0
@@ -58,6 +66,10 @@ class RootCrawl:
     @property
     def capped(self) -> bool:
         return self._saved.capped or (self._frontier.truncated and not self.is_marketing)
+
+    @property
+    def has_waiting(self) -> bool:
+        return self._frontier.admitted > self._done and not self._stopped
 
     @property
     def is_marketing(self) -> bool:
@@ -78,6 +90,14 @@ class RootCrawl:
             self._listed.add(page.url)
             self.counts.listed += 1
         self._frontier.add(page.url, listed=listed)
+
+    def add_links(self, links: Iterable[str]) -> None:
+        """Takes on those of the links that its scope keeps, though it may have left them out before."""
+        for link in self._services.spill.queue(filter(self.scope.keeps, links)):
+            self.add(page_behind(as_page(link, self.scope.root)), listed=False)
+
+    def page_names(self) -> Keys[str]:
+        return self._services.spill.keys(map(page_name, self._saved.urls()))
 
     def add_descriptions(self, descriptions: Iterable[Description]) -> None:
         for description in descriptions:
@@ -134,8 +154,9 @@ class RootCrawl:
                 self.counts.listed_seen += 1
         await self.commit()
 
-    async def drop_other_languages(self) -> None:
-        await self._saved.keep_language(self.scope.languages)
+    async def sweep(self) -> None:
+        await self.omissions.sweep(self._saved)
+        self._losses.excuse_cuts(self.omissions.needless)
 
     async def abandon(self) -> None:
         """Give back its pages and addresses, so that another root may have them."""
@@ -144,10 +165,16 @@ class RootCrawl:
 
     async def visit(self, place: Place) -> Visit:
         page = self._pages.pop(place.url, ListedPage(place.url))
-        return await self._writer.journal.visit(page, lambda page: visit_page(self._services, page))
+        if self.omissions.is_listing(place.url):
+            return Visit()
+        visit = await self._writer.journal.visit(page, lambda page: visit_page(self._services, page))
+        return await self._twins.settle(visit)
 
     def take(self, place: Place, result: Visit) -> bool:
         self._done += 1
+        if self.omissions.is_listing(place.url):  # whether or not it was fetched before that was known
+            self.counts.listed_seen += place.url in self._listed
+            return True
         try:
             return self._take(place, result)
         except Exception as error:  # noqa: BLE001
@@ -178,6 +205,8 @@ class RootCrawl:
         has_left_scope = document and document.url != place.url and not self.scope.keeps(document.url)
         if not document or has_left_scope or self.is_missing(document):
             self._losses.gone(place.url, listed=listed)
+            if document and (cause := self.scope.omission(document.url)):
+                self.omissions.note(document.url, cause)
             if result.redirect and (document or result.says_missing):
                 self._suspect(place.url, result)
             elif listed and (document or result.says_missing):
@@ -187,22 +216,24 @@ class RootCrawl:
             self._writer.asked.update(map(hash, self.scope.keys(frame)))
         linked, is_double = self._new_pages(document.links), False
         self.add_descriptions(result.read.descriptions)
-        is_bare = "\n" not in document.markdown.strip() and document.words < 10 and not (listed and document.markdown)
-        is_bare = is_bare or self._chooses_version(document)
-        may_sell = self._may_sell or self.scope.shares_host
-        sells = may_sell and is_marketing(document.markdown, has_code=document.code_blocks > 0)
-        self._selling += sells
-        if not (is_bare or sells or self.scope.lists_only(document.url)) and self.scope.languages.keeps(document.url):
+        omission = self.omissions.judge(result.read, document, listed=listed)
+        self._selling += omission == Omission.NOT_DOCUMENTATION
+        if omission is None:
             if self._saved.is_full():
                 return False
             is_double = not self._save(result.read, document, self.identities(document), result.sources)
-        if result.cut and not (is_double or sells or self.scope.lists_only(document.url)):
+        if omission or is_double:
+            self.omissions.note(document.url, omission or Omission.DUPLICATE)
+        else:
+            self.omissions.saved(result.read, document)
+        is_bare = omission == Omission.NO_TEXT
+        if result.cut and not is_double and omission in (None, Omission.NO_TEXT):
             self._losses.cut(place.url)
         # A trap serves one page under ever new links, and a query often changes nothing.
         is_expected = listed or not (linked or "?" in place.url)
         is_notice = is_double or (is_bare and (listed or document.markdown.strip() or not document.links))
         is_short = len(document.markdown) <= SHORT_TEXT
-        if is_expected and is_notice and is_short and not self.scope.lists_only(document.url):
+        if is_expected and is_notice and is_short:
             self._suspect(place.url, result)
         is_thin = document.words < USEFUL_WORDS and not document.code_blocks
         followed = self._traps.worth_following(place.url, list(linked), is_double=is_double, is_thin=is_thin)
@@ -251,13 +282,6 @@ class RootCrawl:
         ):
             self._losses.cancel(self._entry, listed=False)
 
-    def _chooses_version(self, document: Document) -> bool:
-        if document.words >= USEFUL_WORDS or document.code_blocks:
-            return False
-        shown = filter(self.scope.holds, link_targets(document.markdown).intersection(document.links))
-        kept = [self.scope.versions.keeps(link) for link in shown]
-        return any(kept) and 2 * sum(kept) <= len(kept)
-
     def is_missing(self, document: Document) -> bool:
         # What is served for any address is often the first page.
         is_first = twin_key(document.url) in (twin_key(self._entry), twin_key(self.scope.root))
@@ -277,11 +301,19 @@ class RootCrawl:
     def _new_pages(self, links: Iterable[str]) -> dict[str, ListedPage]:
         new = [link for link in links if hash(link) not in self._judged]
         self._judged.update(map(hash, new))
-        pages = [page_behind(as_page(link, self.scope.root)) for link in new if self.scope.holds(link)]
-        self.scope.versions.learn(page.url for page in pages)
+        scope, own = self.scope, [link for link in new if self.scope.is_reported(link)]
+        pages = {link: page_behind(as_page(link, scope.root)) for link in own}
+        held = [page.url for link, page in pages.items() if scope.holds(link)]
+        scope.versions.learn(held)
+        scope.versions.heed_contents(held)
         kept: dict[str, ListedPage] = {}
-        for page in pages:
-            if self.scope.keeps(page.url):
+        for link, page in pages.items():
+            # Where a list names the pages that the user wants, there is no need to look for them among the others.
+            is_detour = self.counts.listed and not scope.patterns.allows(page.url)
+            omission = scope.omission(page.url if scope.holds(link) else link)
+            if omission or is_detour:
+                self.omissions.note(link, omission or Omission.EXCLUDED)
+            else:
                 kept.setdefault(page.url, page)
         return kept
 

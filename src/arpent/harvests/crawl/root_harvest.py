@@ -1,27 +1,31 @@
 """One root from its entry page to its saved pages: the manifests, the scope, the crawl, then second choices."""
 
 from collections import Counter
-from collections.abc import MutableMapping, Sequence
+from collections.abc import Iterable, MutableMapping, Sequence
 from itertools import chain, islice
 
 from arpent.core.spill_store import Queue
 from arpent.core.tasks import sharing_the_loop
+from arpent.core.url_patterns import UrlFilter
 from arpent.core.urls import host_of, origin_of, path_of, site_key
 from arpent.db.threads import run_shielded
 from arpent.harvests.crawl.duplicates import MissingPage
 from arpent.harvests.crawl.listing import ManifestReader, ManifestSource, RootListing, is_whole_text, merged
+from arpent.harvests.crawl.omissions import Omissions
 from arpent.harvests.crawl.page_writer import PageWriter
 from arpent.harvests.crawl.root_crawl import RootCrawl
 from arpent.harvests.crawl.templates import CANDIDATES
 from arpent.harvests.crawl.visits import visit_page
+from arpent.harvests.locate.editions import typed_language
 from arpent.harvests.locate.examine import MADE_UP
-from arpent.harvests.locate.hints import DocsLikelihood, rate_address, rate_host
+from arpent.harvests.locate.hints import DocsLikelihood, names_vendor, rate_address, rate_host
 from arpent.harvests.locate.languages import Languages
 from arpent.harvests.locate.leads import EntryPage
+from arpent.harvests.locate.review import Outside, Review
 from arpent.harvests.locate.roots import SITE_BUILDERS, Vendor, fitted_root, widest_root
 from arpent.harvests.locate.scope import RootScope, as_page, is_under
 from arpent.harvests.locate.versions import Versions
-from arpent.harvests.models.findings import Cause, PageCounts
+from arpent.harvests.models.findings import Cause, Omission, PageCounts
 from arpent.harvests.models.lessons import Pattern
 from arpent.harvests.models.manifests import ListedPage, Listing
 from arpent.harvests.platforms import registry as platforms
@@ -38,6 +42,7 @@ class RootHarvest:
             self.root, self._sure = entry.seed.root, True
         self.sources: Counter[ManifestSource] = Counter()  # pages in scope, by manifest
         self.further_roots: list[str] = []
+        self.outside = Outside()
         self.warnings: list[str] = []
         self.catch_all = False
         self.crawl: RootCrawl | None = None
@@ -55,29 +60,38 @@ class RootHarvest:
         return self.counts.saved
 
     async def run(
-        self, versions: Versions, neighbours: Sequence[platforms.Platform], patterns: Sequence[Pattern]
+        self,
+        versions: Versions,
+        neighbours: Sequence[platforms.Platform],
+        patterns: Sequence[Pattern],
+        links: Iterable[str],
     ) -> None:
+        """`links` are those that other roots' pages have given, of which some may lead here."""
         services, entry, lesson = self._services, self.entry, self.entry.seed.lesson
         has_no_list = lesson is not None and lesson.manifest is None
         first = await services.pages.read(entry.url, self._first_listing, patterns) or Listing()
         gathered = await self.manifests.gather(first, self._origin, host_sitemaps=entry.response.is_html)
         scope = await run_shielded(self._scope, gathered, versions, neighbours)
-        crawl = self.crawl = RootCrawl(services, self._writer, scope, entry.url, may_sell=self._may_sell())
+        omissions = Omissions(scope, services.spill, may_sell=self._may_sell(), has_sales_menu=self._has_sales_menu)
+        crawl = self.crawl = RootCrawl(services, self._writer, scope, entry.url, omissions, may_sell=self._may_sell())
         first_pages = await self._add(gathered, scope, crawl)
         if services.options.list_only and crawl.counts.listed >= services.settings.min_pages:
             await crawl.list_only()
             return
         if not entry.obstacle and (entry.response.is_html or not platforms.reader_for(entry.url)):
             crawl.add(ListedPage(entry.url), listed=False)
+        crawl.add_links(url for url in links if is_under(url, self.root))
         del first, gathered  # a large manual's lists would be held for the whole crawl
         if not entry.obstacle and entry.response.is_html and not entry.response.rendered:
             async with services.log.stage("crawl"):
                 await services.templates.learn(scope, entry.response, first_pages, services.options.max_pages)
         await self._crawl(crawl, check_catch_all=lesson is None or lesson.catch_all)
+        await self._review(crawl)
         for choice in (self._second_choices, self._last_resort):
             enough = crawl.counts.saved >= services.settings.min_pages
             is_whole = enough and (has_no_list or crawl.counts.listed >= services.settings.min_pages)
-            if is_whole or crawl.capped or crawl.is_marketing:
+            is_no_manual = not enough and (self.outside.seeds or not (entry.seed.likelihood or entry.platform))
+            if is_whole or is_no_manual or crawl.capped or crawl.is_marketing or self.outside.wider_root:
                 break
             listing = await services.pages.read(entry.url, choice, enough)
             gathered = await self.manifests.gather(listing or Listing(), self._origin)
@@ -86,18 +100,50 @@ class RootHarvest:
             await run_shielded(versions.learn, filter(scope.holds, gathered.urls()))
             await self._add(gathered, scope, crawl)
             await self._crawl(crawl, check_catch_all=False)
-        await crawl.drop_other_languages()
+        await crawl.sweep()
 
-    async def follow_floods(self) -> bool:
-        """Visits the links that waited for the other roots. True if they go past the page cap."""
-        if not (self.crawl and self.crawl.flooded):
+    async def finish(self, links: Iterable[str]) -> bool:
+        """Visits the links that waited for the other roots, and theirs that lead here. True past the page cap."""
+        if not self.crawl or self._services.options.list_only:
+            return False
+        self.crawl.add_links(url for url in links if is_under(url, self.root))
+        if not (self.crawl.flooded or self.crawl.has_waiting):
             return False
         async with self._services.log.stage("crawl") as stage:
             before = self.size
+            await self.crawl.run()
             await self.crawl.follow_floods()
             stage.seeds += self.size - before
-        await self.crawl.drop_other_languages()
+        await self.crawl.sweep()
         return self.crawl.capped
+
+    def links_outside(self) -> Iterable[str]:
+        return (url for cause, url in self.crawl.omissions if cause == Omission.OUTSIDE_ROOT) if self.crawl else ()
+
+    async def _review(self, crawl: RootCrawl) -> None:
+        """Looks again at what the crawl left out, and follows what belongs to the manual after all."""
+        if crawl.capped or crawl.is_marketing:
+            return
+        vendor, review = self.vendor, Review(self._services.pages, crawl.scope, self.entry.summary, self.vendor.menu)
+        async with self._services.log.stage("crawl") as stage:
+            before, groups = self.size, await run_shielded(review.groups, crawl.omissions)
+            crawl.scope.admitted.update(await review.misnamed(groups, crawl.page_names))
+            # A later page may have shown that a folder which was left out is a section.
+            inside = (url for cause, url in crawl.omissions if cause != Omission.OUTSIDE_ROOT)
+            crawl.add_links(inside)
+            await crawl.run()
+            stage.seeds += self.size - before
+            # The user's own address is the whole of what is wanted, and another's site is not the vendor's.
+            if not vendor.typed and (vendor.owns(self.root) or names_vendor(host_of(self.root), vendor.label)):
+                self.outside = await review.outside(groups, self.size)
+
+    def _has_sales_menu(self, url: str) -> bool:
+        """Whether a page lies loose on a site that sells, and the manual's table of contents does not name it."""
+        home, entry = self.vendor.home, self.entry
+        if not (home and home.has_sales_links) or entry.platform or entry.url in (home.url, url):
+            return False
+        is_among_marketing = path_of(self.root) == "/" and site_key(self.root) == site_key(home.url)
+        return is_among_marketing and (url in home.links or url not in entry.summary.links)
 
     def _may_sell(self) -> bool:
         """`/developers` and `/guides` are as often marketing, when nothing else vouches for them."""
@@ -134,13 +180,18 @@ class RootHarvest:
             stated = bool(platform and platform.root and entry.seed.source == "typed")
             self.root = fitted_root(entry.url, self.root, entry.summary.links, listed, stated=stated)
         known = spill.queue(url for url in chain(listed, entry.summary.links) if is_under(url, self.root))
-        languages = Languages(entry.url, entry.summary.lang, known, self._services.options.lang, spill)
+        options = self._services.options
+        languages = Languages(
+            entry.url, entry.summary.lang, known, options.lang or typed_language(self.vendor, entry), spill
+        )
         versions.pin(entry.url)
         versions.heed(entry.summary.links)
         versions.learn(url for url in known if languages.keeps(url))
         builds_whole_site = not platform or platform.name in SITE_BUILDERS
         is_shared = builds_whole_site and path_of(self.root) == "/" and not rate_host(host_of(self.root))
-        return RootScope(self.root, platform, neighbours, languages, versions, shares_host=is_shared)
+        return RootScope(
+            self.root, platform, neighbours, languages, versions, is_shared, UrlFilter(options.include, options.exclude)
+        )
 
     async def _add(self, gathered: RootListing, scope: RootScope, crawl: RootCrawl) -> list[ListedPage]:
         """Gives the listed pages to the crawl, and returns the first of them."""
@@ -151,7 +202,11 @@ class RootHarvest:
         async for page, source in sharing_the_loop(gathered.pages):
             if "?" in page.url and (plain := as_page(page.url, self.root)) != page.url and plain in listed:
                 continue  # the same page in another language, version or look
-            if scope.keeps(page.url) or (is_whole_text(page) and origin_of(source.url) == origin_of(self.root)):
+            is_own_text = is_whole_text(page) and origin_of(source.url) == origin_of(self.root)
+            omission = None if is_own_text else scope.omission(page.url)
+            if omission or not scope.patterns.allows(page.url):
+                crawl.omissions.note(page.url, omission or Omission.EXCLUDED)
+            else:
                 keys = scope.keys(page.url)
                 first = next((firsts[key] for key in keys if key in firsts), None)
                 firsts.update(dict.fromkeys(keys, first or keys[0]))

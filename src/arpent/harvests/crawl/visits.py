@@ -4,14 +4,13 @@ from dataclasses import dataclass, field, replace
 
 from arpent.core.responses import Failure, Response
 from arpent.harvests.convert.frames import with_frames
-from arpent.harvests.crawl.reading import ParsedPage, finished, read_listed, read_operations, read_response
+from arpent.harvests.crawl.reading import ParsedPage, finished, read_listed, read_response
 from arpent.harvests.crawl.routes import is_route, routes_in
-from arpent.harvests.fetch.access import MANIFEST
 from arpent.harvests.fetch.browsing import sets_cookie_and_returns
 from arpent.harvests.fetch.page_cache import unreadable
 from arpent.harvests.models.documents import Document
 from arpent.harvests.models.findings import Cause, Obstacle
-from arpent.harvests.models.manifests import Description, ListedPage
+from arpent.harvests.models.manifests import ListedPage
 from arpent.harvests.run.services import Services
 
 _FRAMES = 5
@@ -36,6 +35,7 @@ class Visit:
     says_missing: bool = False  # in the words of a page that answers 200
     lost_frame: Obstacle | None = None
     sources: tuple[str, ...] = ()  # where to ask for it again; empty if a list held its text
+    twin: str = ""  # the address that gave its text as Markdown, if that is not the page's own
 
     @property
     def is_gone(self) -> bool:
@@ -66,19 +66,21 @@ async def visit_page(services: Services, page: ListedPage) -> Visit:
         return Visit(obstacle=unreadable(page.url, error))
 
 
-async def visit_description(services: Services, description: Description) -> list[ParsedPage] | Obstacle:
-    text = description.text
-    try:
-        if text is None:
-            response = await services.access.get(description.url, MANIFEST)
-            if obstacle := await services.access.obstacle_in(response):
-                return obstacle
-            if response.cut:
-                return Obstacle(Cause.CUT_SHORT, description.url)
-            text = response.text() if response.ok else ""
-        return await services.parsers.call(read_operations, description.url, text)
-    except Exception as error:  # noqa: BLE001
-        return unreadable(description.url, error)
+class TwinAddresses:
+    """Gives a page the address of its Markdown twin, on a site where only twins answer. It asks for one page."""
+
+    def __init__(self, services: Services) -> None:
+        self._pages = services.pages
+        self._sample: str | None = None
+
+    async def settle(self, visit: Visit) -> Visit:
+        document = visit.read.document
+        if not (document and visit.twin) or "#" in document.url:
+            return visit
+        self._sample = self._sample or document.url
+        if (await self._pages.response(self._sample)).status not in (404, 410):
+            return visit
+        return replace(visit, read=replace(visit.read, document=replace(document, url=visit.twin)))
 
 
 async def _visit_source(services: Services, page: ListedPage, source: str) -> Visit:
@@ -112,6 +114,7 @@ async def _read(services: Services, page: ListedPage, source: str, response: Res
         redirect=response.final_url if response.redirects else "",
         is_permanent=is_permanent(response),
         sources=tuple(dict.fromkeys(sources)),
+        twin=response.final_url if own == page.url != source and not response.is_html else "",
     )
 
 
@@ -122,7 +125,8 @@ async def _read_text(services: Services, page: ListedPage, source: str, response
         return Visit()
     if not response.body or response.body.isspace():
         return Visit(obstacle=Obstacle(Cause.EMPTY, page.url))
-    is_twin = source != page.url and not (response.is_html and "#" not in page.url and ".md" not in source)
+    is_twin = source != page.url and not (response.is_html and "#" not in page.url)
+    is_twins_address = is_twin or (source != page.url and ".md" in source)
     url = page.url if is_twin or is_route(source) else response.final_url
     read = await services.parsers.call(
         read_response, response, url, services.templates.of(url), services.options.selector
@@ -132,7 +136,7 @@ async def _read_text(services: Services, page: ListedPage, source: str, response
         return Visit(status=404)
     if read.asks_login:
         return Visit(obstacle=Obstacle(Cause.LOGIN, page.url))
-    if document is None or read.says_missing or (is_twin and response.is_html and document.needs_scripts):
+    if document is None or read.says_missing or (is_twins_address and response.is_html and document.needs_scripts):
         return Visit(says_missing=read.says_missing)
     is_thin = document.words < _FEW_WORDS and not read.descriptions
     routes = routes_in(response) if response.rendered or is_thin else ()

@@ -3,20 +3,32 @@
 import asyncio
 from dataclasses import replace
 
-from arpent.core.urls import origin_of, path_of, site_key
+from arpent.core.urls import host_of, origin_of, path_of, site_key
 from arpent.harvests.fetch.page_cache import PageCache
 from arpent.harvests.locate.languages import language_of, split_locale, translations_of
 from arpent.harvests.locate.leads import EntryPage
 from arpent.harvests.locate.roots import Vendor, own_section
 from arpent.harvests.locate.versions import CURRENT, version_folders
-from arpent.harvests.platforms.registry import recognise
+from arpent.harvests.platforms.registry import recognise, twin_key
 
 
 async def wanted_edition(pages: PageCache, vendor: Vendor, entry: EntryPage, lang: str | None) -> EntryPage:
     if not (entry.response.is_html and entry.response.ok):
         return entry
-    entry = await _in_wanted_language(pages, vendor, await _own_section(pages, vendor, entry), lang)
+    entry = await _own_section(pages, vendor, entry)
+    entry = await _in_wanted_language(pages, vendor, entry, lang or typed_language(vendor, entry))
     return await _current_edition(pages, vendor, entry)
+
+
+def typed_language(vendor: Vendor, entry: EntryPage) -> str | None:
+    """Gives the language of the address that the user typed. A bare host that names none leaves the choice open."""
+    if not vendor.typed:
+        return None
+    locale, path = split_locale(path_of(vendor.typed))
+    language = entry.summary.language
+    is_that_page = twin_key(entry.url) == twin_key(vendor.typed)
+    is_precise = path != "/" or language in host_of(vendor.typed).split(".")[:-2]
+    return locale or (language if is_that_page and is_precise else "") or None
 
 
 async def _own_section(pages: PageCache, vendor: Vendor, entry: EntryPage) -> EntryPage:
@@ -62,7 +74,8 @@ def _translations(entry: EntryPage, wanted: str) -> list[str]:
 async def _current_edition(pages: PageCache, vendor: Vendor, entry: EntryPage) -> EntryPage:
     """A vendor's own link often leads to an old version, which in turn links to the current one."""
     numbered = {above for above, name, _ in version_folders(entry.url) if name not in CURRENT and "." in name}
-    if entry.seed.source == "typed" or not numbered:
+    is_typed = entry.seed.source == "typed" or (vendor.typed and any(version_folders(vendor.typed)))
+    if is_typed or not numbered:
         return entry
     for url in entry.summary.links:
         if origin_of(url) == origin_of(entry.url) and any(

@@ -4,8 +4,10 @@ import asyncio
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from arpent.core.spill_store import Queue
 from arpent.core.tasks import together
 from arpent.core.urls import host_of, path_of, site_key
+from arpent.db.threads import run_shielded
 from arpent.harvests.crawl.page_writer import PageWriter
 from arpent.harvests.crawl.root_harvest import RootHarvest
 from arpent.harvests.fetch.page_cache import unreadable
@@ -17,9 +19,11 @@ from arpent.harvests.locate.languages import language_of
 from arpent.harvests.locate.leads import MIN_MANUAL_PAGES, EntryPage, Seed, linked_seeds, seeds_behind
 from arpent.harvests.locate.overlap import is_covered
 from arpent.harvests.locate.roots import Vendor
+from arpent.harvests.locate.scope import is_under
+from arpent.harvests.locate.strays import count_unsaved
 from arpent.harvests.locate.versions import Versions
 from arpent.harvests.models.editions import Edition
-from arpent.harvests.models.findings import Cause, Conclusion, Findings, Obstacle, PageCounts
+from arpent.harvests.models.findings import Cause, Conclusion, Findings, Obstacle, Omission, PageCounts
 from arpent.harvests.models.lessons import Lesson, Pattern
 from arpent.harvests.platforms.places import as_folder
 from arpent.harvests.platforms.registry import recognise, twin_key
@@ -32,6 +36,7 @@ _DEPTH = 3
 _PATIENCE = 10.0  # seconds
 _SEEDS = 400
 _SUBFOLDERS = 8
+_VOUCHED = ("learned", "agent", "structure")  # such a seed is followed even where a mere link has led nowhere
 
 
 class Explorer:
@@ -50,13 +55,19 @@ class Explorer:
         self._followed: set[str] = set()
         self._entered: set[str] = set()
         self._small: list[EntryPage] = []
+        self._excluded: Obstacle | None = None  # a page of a root that the user's patterns have emptied
+        self._strays: Queue[str] = services.spill.queue()  # the links that have led out of some root
 
     @property
     def findings(self) -> Findings:
         pages, counts = self._services.pages, sum((root.counts for root in self.roots), PageCounts())
-        return replace(
-            self._found, counts=counts, checked=pages.fetched, doubts=(*pages.unreadable, *self._found.doubts)
-        )
+        doubts, is_narrowed = (*pages.unreadable, *self._found.doubts), bool(self._services.options.include)
+        doubts += (self._excluded,) if self._excluded and not counts.saved else ()
+        return replace(self._found, counts=counts, checked=pages.fetched, doubts=doubts, is_narrowed=is_narrowed)
+
+    def holds(self, url: str) -> bool:
+        """Whether the address lies in a root that has been harvested."""
+        return any(is_under(url, root.root) for root in self.roots)
 
     def conclusion(self) -> Conclusion:
         return conclude(self.findings, self._services.settings.min_pages)
@@ -88,7 +99,7 @@ class Explorer:
                     if self.roots and not (waiting or entries) and all(seed.is_guess for seed in opening.values()):
                         self.add(Findings(doubts=[Obstacle(Cause.NO_ANSWER, each.url) for each in opening.values()]))
                         return
-                    inner = [] if known else self._new(seed for entry in entries for seed in self._subfolders(entry))
+                    inner = [] if known else [seed for entry in entries for seed in self._subfolders(entry)]
                     found = await together(self._examine(vendor, stage, seed) for seed in inner)
                     entries += [entry for entry in found if entry and entry.platform and entry.platform.root]
                     stage.seeds += len(entries)
@@ -115,9 +126,11 @@ class Explorer:
             self.demote(slice(closed))
         return new.saved
 
-    async def follow_floods(self) -> None:
+    async def finish(self) -> None:
+        """Follows the links that waited until every root was known, and counts the documentation that none holds."""
         for root in self.roots:
-            self.add(Findings(capped=await root.follow_floods()))
+            self.add(Findings(capped=await root.finish(self._strays)))
+        await run_shielded(count_unsaved, self.roots, self.writer)
 
     @property
     def _is_full(self) -> bool:
@@ -178,7 +191,7 @@ class Explorer:
     def _new(self, seeds: Iterable[Seed]) -> list[Seed]:
         new = []
         for seed in seeds:
-            key = f"{seed.url} {seed.source in ('learned', 'agent')} {seed.patterns}"
+            key = f"{seed.url} {seed.source in _VOUCHED and seed.source} {seed.patterns}"
             if key not in self._followed and len(self._followed) < _SEEDS:
                 self._followed.add(key)
                 new.append(seed)
@@ -205,7 +218,7 @@ class Explorer:
         return any(is_covered(entry, done) for done in self.roots)
 
     def _is_worth_harvesting(self, entry: EntryPage) -> bool:
-        key = f"{twin_key(entry.url)} {entry.seed.source in ('learned', 'agent')} {entry.seed.patterns}"
+        key = f"{twin_key(entry.url)} {entry.seed.source in _VOUCHED and entry.seed.source} {entry.seed.patterns}"
         is_done = key in self._entered or (self._is_covered(entry) and not entry.seed.is_agents)
         if is_done or self._is_full:
             return False
@@ -223,12 +236,19 @@ class Explorer:
         neighbours = [done.entry.platform for done in self.roots if done.entry.platform and done.entry.platform.root]
         self.roots.append(harvest)  # now, so that its pages count if the budget ends in the middle
         try:
-            await harvest.run(self.versions, neighbours, self._patterns(entry))
+            await harvest.run(self.versions, neighbours, self._patterns(entry), self._strays)
         finally:
             blocked = [] if self.findings.doubts else harvest.manifests.blocked[:1]
             self.add(Findings(doubts=blocked, has_unread_list=harvest.manifests.has_unread_list))
         assert harvest.crawl is not None
         counts = harvest.counts
+        self._strays.extend(harvest.links_outside())
+        if wider := harvest.outside.wider_root:
+            await self._abandon(harvest)
+            again = replace(entry, seed=replace(seed, root=wider, likelihood=DocsLikelihood.STRONG))
+            return await self._harvest(
+                RootHarvest(self._services, self.writer, vendor, again), known=known, least=least
+            )
         if not harvest.crawl.capped and (seen := await _entry_in_browser(self._services, entry, counts)):
             await self._abandon(harvest)
             return await self._harvest(RootHarvest(self._services, self.writer, vendor, seen), known=known, least=least)
@@ -237,14 +257,15 @@ class Explorer:
             replace(seed, url=url, source="link", depth=seed.depth + 1, root=None, probe=None, patterns=())
             for url in harvest.further_roots
         ]
-        least = 1 if seed.is_agents else least
+        beside = [replace(each, depth=seed.depth + 1) for each in harvest.outside.seeds]
+        least = 1 if seed.is_agents or self._services.options.include else least
         is_cut_short = counts.useful and counts.unseen.total() >= MIN_MANUAL_PAGES
         is_manual = counts.saved >= least + (not counts.useful and least == 1) or is_cut_short
         if (is_manual and not harvest.crawl.is_marketing) or harvest.crawl.capped:
             if known or self._stays_in_place:
-                return stated
+                return stated + beside
             onward = linked_seeds(entry.summary, vendor, seed.depth + 1, own_only=True)
-            return stated + [each for each in onward if site_key(each.url) != site_key(entry.url)]
+            return stated + beside + [each for each in onward if site_key(each.url) != site_key(entry.url)]
         if counts.useful:
             self._small.append(entry)
         await self._abandon(harvest)
@@ -253,7 +274,9 @@ class Explorer:
             may_be_shell = stated or seed.probe in ("api.", "dev.", "/api")
             if seed.likelihood and not (obstacle.cause == Cause.NEEDS_SCRIPTS and may_be_shell):
                 self.add(findings_of_obstacle(seed, obstacle))
-        return stated or seeds_behind(entry.summary, seed, vendor)
+        if excluded := next((url for cause, url in harvest.crawl.omissions if cause == Omission.EXCLUDED), None):
+            self._excluded = self._excluded or Obstacle(Cause.EXCLUDED, excluded)
+        return stated or beside + seeds_behind(entry.summary, seed, vendor)
 
     async def _abandon(self, harvest: RootHarvest) -> None:
         self.roots.remove(harvest)

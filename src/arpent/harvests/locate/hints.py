@@ -34,7 +34,14 @@ _ELSEWHERE_NAME = re.compile(
     r"blogs?|news|forums?|community|communaute|discuss|discourse|status|careers?|jobs|shop|store|app|login|signup"
     r"|feedback|ideas|academy|legal|press|git|gitlab"
 )
-_NO_DOCUMENTATION = re.compile(
+# A manual may have a chapter of such a name, so its pages are looked at before they are left out.
+COMPANY_PAGES = (
+    r"pricing|prices|plans|tarifs?|about(?:-us)?|a-propos|company|team|contact(?:-us)?|customers|case-studies|partners"
+    r"|jobs|news|press|events|webinars|community|showcase|status|legal|privacy(?:-policy)?|terms(?:-of-\w+)?|imprint"
+    r"|mentions-legales|log-?in|sign-?(?:in|up)|register|demo|cart"
+)
+_COMPANY_PAGE = re.compile(rf"/(?:{COMPANY_PAGES})(?:/|\.html?$|$)", re.IGNORECASE)
+_PLATFORMS = re.compile(
     r"(?:twitter|x|facebook|linkedin|youtube|instagram|tiktok|discord|slack|reddit|medium|stackoverflow|github|gitlab"
     r"|google|apple|npmjs|calendly|typeform|wikipedia|mozilla)\.\w+|youtu\.be|t\.me"
 )
@@ -58,7 +65,7 @@ _WEAK_LABEL = re.compile(
 _EDIT_LABEL = re.compile(
     r"(?:edit|improve|modifier|editer) (?:this|the|on|cette|la|sur)\b|(?:view|show) (?:page )?source"
 )
-_SIGNPOST_LABEL = re.compile(r"\b(?:res?sources|learn|library|get started|start building|for engineers|integrat\w+)\b")
+_INVITATION = re.compile(r"learn|get started|start building")
 _FILLER = re.compile(
     r"\b(?:read|view|see|visit|browse|explore|open|go|get|check|out|to|the|our|for|all|full|and|product|technical"
     r"|online|official|rest|user|new|tab|opens|in|a|window|lire|voir|consulte[rz]|accede[rz]|la|le|les|l|notre|nos|et"
@@ -92,6 +99,16 @@ def is_elsewhere(url: str) -> bool:
     return named and not any(rate_name(name) == DocsLikelihood.STRONG for name in names)
 
 
+def is_company_page(url: str) -> bool:
+    """Whether the address is named like a company's prices, its terms or its news."""
+    return _COMPANY_PAGE.match(path_of(url)) is not None
+
+
+def is_platform(url: str) -> bool:
+    """Whether the address is on a social network, a forge or a store, where a vendor has only an account."""
+    return _PLATFORMS.fullmatch(registrable_domain(host_of(url))) is not None
+
+
 def names_vendor(text: str, label: str) -> bool:
     words = re.findall(r"[^\W_]+", _folded(unquote(text)))
     joined = label.replace("-", "")
@@ -105,20 +122,15 @@ def rate_link(url: str, text: str, label: str, *, is_own: bool) -> DocsLikelihoo
     rest = _FILLER.sub("", _WEAK_LABEL.sub("", _STRONG_LABEL.sub("", words))).strip()
     is_brief = words.count(" ") < 4 or not rest
     said = DocsLikelihood.STRONG if strong and words.count(" ") < 12 else DocsLikelihood(bool(weak) and is_brief)
-    if _EDIT_LABEL.match(words) or (not is_own and _NO_DOCUMENTATION.fullmatch(registrable_domain(host_of(url)))):
+    if _EDIT_LABEL.match(words) or (not is_own and is_platform(url)):
         return DocsLikelihood.NONE
     if is_elsewhere(url):
         return said if said == DocsLikelihood.STRONG and words.count(" ") < 3 else DocsLikelihood.NONE
     if is_own or names_vendor(url, label):
         return max(said, rate_address(url))
-    if rate_address(url) == DocsLikelihood.STRONG and _SIGNPOST_LABEL.fullmatch(words):
+    if rate_address(url) == DocsLikelihood.STRONG and _INVITATION.fullmatch(words):
         return DocsLikelihood.WEAK
     return said if not rest or names_vendor(rest, label) else DocsLikelihood.NONE
-
-
-def is_signpost(text: str) -> bool:
-    """A link to a page that is no documentation, but may well lead to it."""
-    return len(text) < 40 and _SIGNPOST_LABEL.search(_folded(text)) is not None
 
 
 def _subdomains(host: str) -> list[str]:

@@ -1,6 +1,5 @@
 """Addresses where documentation may be: the probes, and the links of the home page and of landing pages."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
@@ -10,7 +9,6 @@ from arpent.harvests.locate.hints import (
     PROBES,
     DocsLikelihood,
     is_elsewhere,
-    is_signpost,
     names_vendor,
     rate_link,
     rate_name,
@@ -26,11 +24,8 @@ from arpent.harvests.platforms.registry import Platform
 MIN_MANUAL_PAGES = 3  # fewer are taken for a landing page until nothing better is found
 
 _LOCALISED = ("/docs", "/documentation", "/help")  # also tried below the home page's locale
-_ARTICLES = re.compile(r"/(?:articles?|topics?|faqs?|how-?tos?|answers|fiches?)/(?=.)")
 _LINKS = 25
 _EACH_FOLDER = 2
-_A_FOLDER = 4  # articles
-_SIGNPOSTS = 3
 _UNNAMED = (0, 8, 40)  # links followed from a landing page, by its own likelihood
 
 
@@ -39,7 +34,7 @@ class Seed:
     """An address where documentation may be."""
 
     url: str
-    source: str  # typed, learned, home, link, probe, list, landing or agent
+    source: str  # typed, learned, home, link, probe, list, landing, structure or agent
     likelihood: DocsLikelihood = DocsLikelihood.STRONG
     depth: int = 0  # landing pages passed on the way
     root: str | None = None  # when a lesson or the agent states it
@@ -101,9 +96,9 @@ def probes(vendor: Vendor, home: str) -> list[Seed]:
 def linked_seeds(page: PageSummary, vendor: Vendor, depth: int, *, own_only: bool = False) -> list[Seed]:
     """The links that promise documentation, the surest first."""
     seeds = []
-    for url, text in page.links.items():
+    for url in page.links:
         is_own = vendor.owns(url) or site_key(url) == site_key(page.url)
-        likelihood = rate_link(url, text, vendor.label, is_own=is_own)
+        likelihood = max(rate_link(url, text, vendor.label, is_own=is_own) for text in page.texts_of(url))
         if likelihood and url != page.url and (vendor.owns(url) or not own_only):
             seeds.append(Seed(url, "link", likelihood, depth))
     # On a parent company's site, the menu's "Docs" leads to all its products.
@@ -117,32 +112,12 @@ def linked_seeds(page: PageSummary, vendor: Vendor, depth: int, *, own_only: boo
     return [seed for seeds in by_folder.values() for seed in seeds[:_EACH_FOLDER]][:_LINKS]
 
 
-def signposts(page: PageSummary, vendor: Vendor) -> list[Seed]:
-    urls = [url for url, text in page.links.items() if vendor.owns(url) and is_signpost(text) and not is_elsewhere(url)]
-    return [Seed(url, "link", DocsLikelihood.NONE) for url in urls[:_SIGNPOSTS]]
-
-
 def seeds_behind(page: PageSummary, seed: Seed, vendor: Vendor) -> list[Seed]:
     """What a landing page leads to: links that promise documentation, then those that the home page lacks."""
     own = replace(page, links={url: text for url, text in page.links.items() if url not in vendor.menu})
     likely = linked_seeds(own, vendor, seed.depth + 1)
     others = (url for url in own.links if url != page.url and not is_elsewhere(url))
     near = [url for url in others if vendor.owns(url) or names_vendor(url, vendor.label)]
-    likely += _articles(near, seed) if seed.likelihood else []
     return likely + [
         Seed(url, "landing", DocsLikelihood.NONE, seed.depth + 1) for url in near[: _UNNAMED[seed.likelihood]]
-    ]
-
-
-def _articles(links: list[str], seed: Seed) -> list[Seed]:
-    """A help page often keeps its articles in a folder beside it."""
-    by_folder: defaultdict[str, list[str]] = defaultdict(list)
-    for url in links:
-        if found := _ARTICLES.search(path_of(url)):
-            by_folder[origin_of(url) + path_of(url)[: found.end()]].append(url)
-    full = ((folder, urls) for folder, urls in by_folder.items() if len(urls) >= _A_FOLDER)
-    return [
-        Seed(url, "landing", DocsLikelihood.WEAK, seed.depth + 1, root=folder)
-        for folder, urls in full
-        for url in urls[:1]
     ]

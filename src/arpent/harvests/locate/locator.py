@@ -9,9 +9,11 @@ from arpent.core.urls import origin_of, path_of, site_key
 from arpent.harvests.locate import prober
 from arpent.harvests.locate.explorer import Explorer
 from arpent.harvests.locate.hints import rate_address
-from arpent.harvests.locate.leads import Seed, linked_seeds, probes, signposts
+from arpent.harvests.locate.leads import Seed, linked_seeds, probes
 from arpent.harvests.locate.page_summary import PageSummary
 from arpent.harvests.locate.roots import Vendor
+from arpent.harvests.locate.structure import Evidence
+from arpent.harvests.locate.survey import Survey, Surveyor, home_links
 from arpent.harvests.models.findings import Cause, Findings, Obstacle
 from arpent.harvests.models.lessons import Lesson
 from arpent.harvests.models.manifests import Listing
@@ -22,6 +24,9 @@ from arpent.harvests.vendor.home import settle
 
 # The reasons of a partial harvest that no probe can mend.
 _AT_THE_RIGHT_PLACE = ("page_cap", "pages_cut_short", "manifest_cut", "manifest_broken")
+_WAVE = 12  # links of the home page that are opened at once
+_LINKS = 300  # that are opened before a site is called empty
+_BESIDE_A_MANUAL = 40  # pages that are opened in search of a second manual
 
 
 class Locator:
@@ -55,9 +60,7 @@ class Locator:
         """Harvests what the home page links to now, which a lesson that held may not know."""
         explorer, vendor, closed = self.explorer, self.vendor, len(self.explorer.findings.closed_roots)
         if vendor.home:
-            await explorer.explore(
-                vendor, linked_seeds(vendor.home, vendor, 0) + signposts(vendor.home, vendor), "learned"
-            )
+            await explorer.explore(vendor, linked_seeds(vendor.home, vendor, 0), "learned")
             await explorer.settle_for_small(vendor)
             if lesson.source == "agent":  # its place stands in for the ones that were closed
                 explorer.demote(slice(closed, None))
@@ -102,7 +105,7 @@ class Locator:
                 explorer.add(Findings(doubts=[obstacle]))
             else:
                 self.vendor, links = replace(vendor, home=summary), linked_seeds(summary, vendor, 0)
-                links = [*await prober.home_as_seed(pages, home, links), *links, *signposts(summary, vendor)]
+                links = [*await prober.home_as_seed(pages, home, links), *links]
             is_host_down = obstacle and not response.status and obstacle.cause != Cause.ROBOTS
             guesses = [seed for seed in guesses if not (is_host_down and site_key(seed.url) == site_key(home))]
             listed, lists = await prober.listed_seeds(pages, vendor, origin) if response.status else ([], [])
@@ -111,17 +114,43 @@ class Locator:
         await self._explore(
             await self._behind_bare_hosts([*links, *guesses]) + prober.above_dead_links(pages, vendor, links)
         )
-        if explorer.roots or obstacle:
+        if obstacle:
+            return
+        survey = await self._survey(summary)
+        if not explorer.roots:
+            await self._explore(survey.whole_site(summary))
+        if not self._has_manual:
+            await self._explore([*survey.seeds(Evidence.LIKELY), *survey.onward_seeds(self.vendor)])
+        if explorer.roots:
             return
         async with self._log.stage("prober"):
             last = await prober.whole_text_seeds(pages, vendor, origin)
-            last += await prober.from_inner_pages(pages, vendor, (await pages.open(home))[1])
             plain, doubts = prober.without_tls(pages, guesses)
             explorer.add(Findings(doubts=doubts))
         await self._explore(last + plain)
+        explorer.add(Findings(doubts=() if explorer.roots else survey.doubts()))
         if summary.is_shell and not explorer.roots:
             empty = pages.access.browsing.empty_page(home, response if response.rendered else None)
             explorer.add(Findings(doubts=[empty]))
+
+    @property
+    def _has_manual(self) -> bool:
+        return self.explorer.findings.counts.saved >= self._services.settings.min_pages
+
+    async def _survey(self, home: PageSummary) -> Survey:
+        """Opens the home page's links, whatever they say, and harvests what is clearly built like a manual."""
+        explorer, pages, spent = self.explorer, self._pages, 0
+        surveyor, waiting = Surveyor(pages, self.vendor, explorer.holds), home_links(home, self.vendor)[:_LINKS]
+        while waiting and not (self._has_manual and spent >= _BESIDE_A_MANUAL) and not explorer.findings.capped:
+            waiting, before = [url for url in waiting if not explorer.holds(url)], pages.fetched
+            async with self._log.stage("prober"):
+                await surveyor.open_links(waiting[:_WAVE])
+            waiting, spent = waiting[_WAVE:], spent + pages.fetched - before
+            for hub in surveyor.survey.lists:
+                explorer.versions.heed(hub.links)
+                explorer.versions.learn(hub.links)
+            await self._explore(surveyor.survey.seeds(Evidence.CLEAR))
+        return surveyor.survey
 
     async def _behind_bare_hosts(self, tried: Sequence[Seed]) -> list[Seed]:
         harvested = {site_key(each.root) for each in self.explorer.roots}

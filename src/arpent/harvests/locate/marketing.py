@@ -4,6 +4,7 @@ import re
 
 _OPENING = 4000  # characters
 _MENU_WEIGHT = 10  # in words that sell
+_INSTRUCTIONS = 12  # words that explain
 _SELLS = re.compile(
     r"\b(?:customers|business(?:es)?|companies|brands|leaders?|leading|grow(?:th)?|revenue|trust(?:ed)?|loves?d?|fastest"
     r"|boost|unlock|empower\w*|seamless\w*|effortless\w*|world-class|thousands|millions|demo|free trial|sales|pricing"
@@ -16,6 +17,11 @@ _EXPLAINS = re.compile(
     r"|cliquez|sélectionnez|saisissez|ouvrez|activez|paramètres?|champs?|fichiers?|boutons?|onglet|étapes?|erreurs?|si"
     r"|troubleshoot\w*|prerequisites?|prérequis|endpoints?|klick\w*|einstellung\w*)\b"
 )
+
+
+def explains(text: str) -> bool:
+    """Whether a text is worded like instructions."""
+    return len(_EXPLAINS.findall(text[:_OPENING].lower())) >= _INSTRUCTIONS
 
 
 def is_marketing(text: str, *, has_code: bool = False, has_sales_menu: bool = False) -> bool:

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from arpent.core.tasks import together
 from arpent.core.urls import origin_of, path_of, site_key
 from arpent.crawler.frontier import Frontier
 from arpent.crawler.sitemaps.walk import SitemapWalk
@@ -14,7 +13,7 @@ from arpent.harvests.fetch.access import MANIFEST
 from arpent.harvests.fetch.browsing import is_interstitial
 from arpent.harvests.fetch.page_cache import PageCache
 from arpent.harvests.locate.editions import wanted_edition
-from arpent.harvests.locate.hints import DocsLikelihood, is_elsewhere, names_vendor, rate_address
+from arpent.harvests.locate.hints import DocsLikelihood, names_vendor, rate_address
 from arpent.harvests.locate.languages import split_locale
 from arpent.harvests.locate.leads import EntryPage, Seed, linked_seeds
 from arpent.harvests.locate.page_summary import PageSummary
@@ -32,7 +31,6 @@ _LISTED_URLS = 2000
 _SITEMAP_FILES = 12
 _LISTED_PAGES = 3  # that make a folder worth a look
 _LISTED_SEEDS = 25
-_INNER_PAGES = 6
 
 Lists = list[tuple[str, Listing]]  # a site, and another host's list of its pages
 
@@ -110,16 +108,6 @@ def without_tls(pages: PageCache, guesses: Sequence[Seed]) -> tuple[list[Seed], 
         else:
             seeds.append(replace(seed, url=seed.url.replace("https:", "http:", 1), likelihood=DocsLikelihood.NONE))
     return seeds, doubts
-
-
-async def from_inner_pages(pages: PageCache, vendor: Vendor, home: PageSummary) -> list[Seed]:
-    """Opens a few pages behind the home page. They may hold the only link, or show that the site is itself a manual."""
-    urls = [url for url in home.links if site_key(url) == site_key(home.url) and url != home.url][:_INNER_PAGES]
-    inner = [page for response, page in await together(map(pages.open, urls)) if response.ok]
-    if 2 * sum(page.has_code or page.is_manual for page in (home, *inner)) > 1 + len(inner):
-        return [Seed(home.url, "typed", root=folder_of(home.url))]
-    linked = (seed for page in inner if not is_elsewhere(page.url) for seed in linked_seeds(page, vendor, 1))
-    return [seed for seed in linked if seed.likelihood == DocsLikelihood.STRONG]
 
 
 async def untried_in_browser(pages: PageCache, home: str, findings: Findings) -> list[Obstacle]:

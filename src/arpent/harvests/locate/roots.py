@@ -27,6 +27,7 @@ class Vendor:
     domains: tuple[str, ...] = ()  # each with all its subdomains
     homes: tuple[str, ...] = ()  # the keys of its marketing sites
     home: PageSummary | None = None
+    typed: str = ""  # the address that the user gave, if that is the documentation's own
     lists: Mapping[str, Listing] = field(default_factory=dict)  # by site: another host's lists of its pages
 
     @property

@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from arpent.core.url_patterns import UrlFilter
 from arpent.core.urls import on_origin, origin_of, path_of, site_key, without_tracking
+from arpent.harvests.locate.hints import COMPANY_PAGES
 from arpent.harvests.locate.languages import Languages, split_locale
 from arpent.harvests.locate.versions import Versions
+from arpent.harvests.models.findings import Omission
 from arpent.harvests.platforms.registry import Platform, twin_key
+
+LOOSE_PAGES = "*"  # after a folder: the pages that lie directly in it
 
 _FILE = re.compile(
     r"\.(?:pdf|epub|mobi|zip|tar|t?gz|bz2|xz|7z|rar|whl|jar|deb|rpm|dmg|exe|msi|apk|png|jpe?g|gif|svgz?|webp|avif|ico"
@@ -15,14 +20,14 @@ _FILE = re.compile(
     r"|/(?:_?static|assets|_downloads|cdn-cgi)/.*\.\w+$|/cdn-cgi/",
     re.IGNORECASE,
 )
-_NEVER = r"blogs?|forums?|careers|_?print(?=\.html|/.)|log-?out|wp-(?:admin|login|json)"
-_BESIDE_UNKNOWN_DOCS = r"(?:community|discussions?|questions|news|press|tag|author|t|u|print)(?=/.)"
+_DOCUMENT = re.compile(r"\.(?:pdf|epub|mobi|docx?|pptx?|ipynb)$", re.IGNORECASE)
+_NEVER = r"blogs?|forums?|careers|_?print(?=/.)|log-?out|wp-(?:admin|login|json)"
+_BESIDE_UNKNOWN_DOCS = r"(?:community|discussions?|questions|news|press|tag|author|t|u)(?=/.)"
 _BESIDE_UNKNOWN_DOCS += r"|(?:actualites|communaute)(?=/.)|(?:calendar|calendrier|agenda|events)/\d{4}(?:-\d\d)*"
-_ON_A_VENDORS_SITE = (
-    r"pricing|prices|plans|tarifs?|about(?:-us)?|a-propos|company|team|contact(?:-us)?|customers|case-studies|partners"
-    r"|jobs|news|press|events|webinars|community|showcase|status|legal|privacy(?:-policy)?|terms(?:-of-\w+)?|imprint"
-    r"|mentions-legales|log-?in|sign-?(?:in|up)|register|demo|cart"
+_NAMED_NEVER, _NAMED_BESIDE, _NAMED_COMPANY = (
+    re.compile(rf"/({names})(?:/|\.html?$|$)", re.IGNORECASE) for names in (_NEVER, _BESIDE_UNKNOWN_DOCS, COMPANY_PAGES)
 )
+_INDEX = re.compile(r"/(?:index\.\w+)?$")
 _WIKI_TOOLS = re.compile(r"[/=](?:Special|User|File|Template|\w*[Tt]alk)(?::|%3A)|[?&](?:action|do|oldid|diff|rev)=")
 _PAGE_PARAMETER = re.compile(
     r"(?:\w*id|p|page|title|topic|doc|article|slug|path|file|name|section|view|category|chapter|cursor|after)=."
@@ -37,6 +42,15 @@ _LOOK_PARAMETER = re.compile(
     re.IGNORECASE,
 )
 _SEARCH = re.compile(r"/(?:search|recherche)(?:/|\.\w+)?\?")
+
+
+def is_file(url: str) -> bool:
+    return _FILE.search(path_of(url)) is not None
+
+
+def page_name(url: str) -> str:
+    """Gives the last part of a page's address, which its other editions share."""
+    return twin_key(url).partition("/")[2].rpartition("/")[2].lower()
 
 
 def is_under(url: str, root: str) -> bool:
@@ -69,25 +83,74 @@ class RootScope:
     languages: Languages
     versions: Versions
     shares_host: bool  # with the vendor's marketing
+    patterns: UrlFilter = field(default_factory=lambda: UrlFilter((), ()))  # the user's
+    admitted: set[str] = field(default_factory=set)  # the folders whose pages have shown that they belong
 
     def holds(self, url: str) -> bool:
         """Whether it is in the right place, whichever its language and version."""
-        url = url.partition("#")[0]
-        below = _below(url, self.root) if site_key(url) == site_key(self.root) else None
-        if below is None or _FILE.search(path_of(url)) or _WIKI_TOOLS.search(url) or _SEARCH.search(url):
-            return False
-        names = _NEVER if self.platform else f"{_NEVER}|{_BESIDE_UNKNOWN_DOCS}"
-        if self.shares_host:
-            names += f"|{_ON_A_VENDORS_SITE}"
-        if re.match(rf"/(?:{names})(?:/|\.html?$|$)", split_locale(f"/{below}")[1], re.IGNORECASE):
-            return False
-        return all(platform.keeps(url) for platform in (self.platform, *self.neighbours) if platform)
+        return self._misplaced(url.partition("#")[0]) is None
 
     def keeps(self, url: str) -> bool:
-        return self.holds(url) and self.languages.keeps(url) and self.versions.keeps(url)
+        return self.omission(url) is None
+
+    def omission(self, url: str) -> Omission | None:
+        """Says why the address is not visited, if it is not. One that the user's patterns name always is."""
+        url = url.partition("#")[0]
+        if self.patterns.excludes(url):
+            return Omission.EXCLUDED
+        if self.patterns.includes(url) and site_key(url) == site_key(self.root) and not is_file(url):
+            return None
+        cause = self._misplaced(url)
+        if cause not in (None, Omission.OUTSIDE_ROOT):
+            return cause
+        if not (cause or self.languages.keeps(url) or self._is_admitted(url, Omission.OTHER_LANGUAGE)):
+            return Omission.OTHER_LANGUAGE
+        if not (self.versions.keeps(url) or self._is_admitted(url, Omission.OTHER_VERSION)):
+            return Omission.OTHER_VERSION
+        return cause
+
+    def is_reported(self, url: str) -> bool:
+        """Whether leaving it out is worth a word: it is a page or a document of this site."""
+        return site_key(url) == site_key(self.root) and (not is_file(url) or bool(_DOCUMENT.search(path_of(url))))
+
+    def folder_left_out(self, url: str, cause: Omission) -> str | None:
+        """Gives the folder whose name left the address out, where a look at its pages may overrule that."""
+        origin, path = origin_of(self.root), path_of(url)
+        if cause == Omission.OUTSIDE_ROOT:
+            return origin + _branch(path, path_of(self.root))
+        name, below = None, _below(url, self.root)
+        if below is not None and cause == Omission.OTHER_LANGUAGE:
+            name = split_locale(path)[0]
+        elif below is not None and cause == Omission.OTHER_VERSION:
+            name = self.versions.other_version(url)
+        elif below is not None and cause == Omission.NOT_DOCUMENTATION and self.shares_host:
+            named = _NAMED_COMPANY.match(split_locale(f"/{below}")[1])
+            return f"{self.root}{named[1]}/" if named else None
+        at = path.lower().find(f"/{name}/") if name else -1
+        return origin + path[: at + len(name) + 2] if name and at >= 0 else None
+
+    def _is_admitted(self, url: str, cause: Omission) -> bool:
+        return bool(self.admitted) and self.folder_left_out(url, cause) in self.admitted
+
+    def _misplaced(self, url: str) -> Omission | None:
+        below = _below(url, self.root) if site_key(url) == site_key(self.root) else None
+        if below is None:
+            return Omission.OUTSIDE_ROOT
+        if is_file(url):
+            return Omission.UNREAD_FILE
+        path = split_locale(f"/{below}")[1]
+        is_named = _NAMED_NEVER.match(path) or (not self.platform and _NAMED_BESIDE.match(path))
+        is_companys = self.shares_host and _NAMED_COMPANY.match(path)
+        if is_named or (is_companys and not self._is_admitted(url, Omission.NOT_DOCUMENTATION)):
+            return Omission.NOT_DOCUMENTATION
+        is_tool = _WIKI_TOOLS.search(url) or _SEARCH.search(url)
+        is_kept = all(platform.keeps(url) for platform in (self.platform, *self.neighbours) if platform)
+        return Omission.LISTING if is_tool or not is_kept else None
 
     def lists_only(self, url: str) -> bool:
-        return any(platform.lists_only(url) for platform in (self.platform, *self.neighbours) if platform)
+        """Whether the page is visited for its links alone."""
+        is_index = any(platform.lists_only(url) for platform in (self.platform, *self.neighbours) if platform)
+        return is_index or not self.patterns.allows(url.partition("#")[0])
 
     def keys(self, url: str) -> tuple[str, ...]:
         """Two addresses are one page when they share a key. `a` is `a.html` or `a/`, but those two may differ."""
@@ -96,3 +159,13 @@ class RootScope:
         if key != twin_key(url) or not path.endswith(("/", ".html", ".htm")):
             return f"{key}/", f"{key}."
         return (f"{key}/",) if re.search(r"/(?:index\.html?)?$", path) else (f"{key}.",)
+
+
+def _branch(path: str, root: str) -> str:
+    """Gives the first folder of a path that is not above the root, or the loose pages of the last one that is."""
+    folder = "/"
+    for name in _INDEX.sub("", path).split("/")[1:-1]:
+        folder += f"{name}/"
+        if not root.startswith(folder):
+            return folder
+    return folder + LOOSE_PAGES

@@ -1,7 +1,7 @@
 """Which version of a manual to keep, as far as its addresses tell."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from itertools import groupby
 from operator import itemgetter
@@ -37,6 +37,8 @@ _SECTION = 3
 def version_folders(url: str) -> Iterator[tuple[str, str, str]]:
     """Each folder that may be a version: what is above it, its name, and what is below."""
     for above, name, below in _folders(url):
+        if name.isalpha() and f"/{name.capitalize()}/" in url and not _CERTAIN.fullmatch(name):
+            continue  # `Legacy/` is a namespace
         if (_CERTAIN.fullmatch(name) or _POSSIBLE.fullmatch(name)) and not _ABOUT_VERSIONS.search(above):
             yield above, name, below
 
@@ -60,6 +62,7 @@ class Versions:
         # A folder and a space, then a page of its current version, or the name of an old one.
         self._pages: Keys[str] = spill.keys()
         self._old: Keys[str] = spill.keys()
+        self._sections: Keys[str] = spill.keys()
 
     def pin(self, entry: str) -> None:
         """The version that the user, or the vendor's own link, leads to."""
@@ -74,6 +77,15 @@ class Versions:
         for url, text in links.items():
             if _MARKED_CURRENT.fullmatch(text) and not self._asked:
                 self.pin(url)
+
+    def heed_contents(self, urls: Iterable[str]) -> None:
+        """A menu of versions links once to each. A folder whose pages a kept page lists is a section of the manual."""
+        listed = Counter(f"{above} {name}" for url in urls for above, name, _ in version_folders(url))
+        for folder, count in listed.items():
+            above, _, name = folder.rpartition(" ")
+            is_beside_a_version = _CERTAIN.fullmatch(self._current.get(above, ""))
+            if count >= _SECTION and not (_CERTAIN.fullmatch(name) or _is_top(above) or is_beside_a_version):
+                self._sections.add(folder)
 
     def learn(self, urls: Iterable[str]) -> None:
         for above, entries in groupby(self._spill.in_order(self._in_folders(urls)), itemgetter(0)):
@@ -112,19 +124,23 @@ class Versions:
                 self._old.add(f"{above} {name}")
 
     def keeps(self, url: str) -> bool:
+        return self.other_version(url) is None
+
+    def other_version(self, url: str) -> str | None:
+        """Gives the name of the folder by which the address is that of a version that is not kept."""
         for above, name, below in version_folders(url):
             current, size = self._current.get(above, name), self._sizes.get(above, 0)
             is_own_page = not (below or url.endswith("/") or _is_top(above) or size)  # `/tls/1.2`
-            if name == current or is_own_page:
+            if name == current or is_own_page or f"{above} {name}" in self._sections:
                 continue
             beside_a_version = _CERTAIN.fullmatch(current) or (_is_top(above) and (current or _CERTAIN.fullmatch(name)))
             if beside_a_version and (current or size >= _SECTION):
-                return False
+                return name
             if f"{above} {name}" in self._old:
-                return False
+                return name
             if f"{above} {below}" in self._pages and (name == "next" or _CERTAIN.fullmatch(name)):
-                return False
-        return True
+                return name
+        return None
 
 
 def _choose(above: str, pages: Mapping[str, Keys[str]]) -> str:

@@ -39,6 +39,23 @@ class Cause(StrEnum):
     REDIRECTED = "redirected"
     LIST_UNREAD = "list_unread"
     NOT_ASKED = "not_asked"
+    OUTSIDE_ROOT = "outside_root"
+    UNSURE = "unsure"
+    EXCLUDED = "excluded"
+
+
+class Omission(StrEnum):
+    """Why a page that was seen, or that a link or a list names, was not saved."""
+
+    OTHER_VERSION = "other_version"
+    OTHER_LANGUAGE = "other_language"
+    LISTING = "listing"
+    DUPLICATE = "duplicate"
+    OUTSIDE_ROOT = "outside_root"
+    UNREAD_FILE = "unread_file"
+    EXCLUDED = "excluded"
+    NOT_DOCUMENTATION = "not_documentation"
+    NO_TEXT = "no_text"
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +141,7 @@ class Findings:
     doubts: Sequence[Obstacle] = ()  # the home page, and guesses that looked right
     no_domain: Conclusion | None = None
     is_place: bool = False
+    is_narrowed: bool = False  # by the user, to the pages that some patterns name
     checked: int = 0  # addresses
     capped: bool = False
     has_unread_list: bool = False  # a manifest fails or breaks off, so what it does not name may still exist

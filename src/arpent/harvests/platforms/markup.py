@@ -3,7 +3,6 @@
 import re
 from functools import cached_property
 
-from selectolax.lexbor import LexborHTMLParser
 from turbohtml import Element
 
 from arpent.core.responses import Response
@@ -30,10 +29,6 @@ class Markup:
         self.html = response.text() if response.is_html else ""
         self._root = parse(within_depth(self.html))
         self.base = link(self.attribute("base[href]", "href"), self.url) or self.url
-
-    @cached_property
-    def tree(self) -> LexborHTMLParser:
-        return LexborHTMLParser(within_depth(self.html))
 
     def select(self, selector: str) -> list[Element]:
         return self._root.select(selector)
@@ -97,11 +92,15 @@ class Markup:
     def visible_text(self) -> str:
         return spaced_text(parse(within_depth(self.html)).remove("script, style, noscript").find("body"))
 
+    @cached_property
+    def main_text(self) -> str:
+        """Gives the text without the menus and the footer, as far as the page marks them."""
+        body = parse(within_depth(self.html)).remove("head, script, style, noscript, nav, footer")
+        return spaced_text(body.select_one("main, [role=main]") or body)
+
     @property
     def is_short(self) -> bool:
         return self.visible_text.count(" ") < SHORT_PAGE_WORDS
-
-    is_shell = is_short
 
     @cached_property
     def _generators(self) -> list[str]:

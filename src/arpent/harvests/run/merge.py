@@ -7,6 +7,7 @@ from itertools import chain
 
 from arpent.core.spill_store import Keys
 from arpent.core.tasks import sharing_the_loop
+from arpent.core.url_patterns import UrlFilter
 from arpent.core.urls import site_key
 from arpent.db.threads import run_shielded
 from arpent.harvests.crawl.listing import is_whole_text
@@ -45,6 +46,7 @@ class HarvestMerge:
         self._earlier_roots = earlier.result.doc_roots if earlier and self._history.size else ()
         self._removed: Keys[str] = services.spill.keys()
         self._kept: Keys[str] = services.spill.keys()
+        self._patterns = UrlFilter(services.options.include, services.options.exclude)
         self._moved: list[str] = []
         self._is_ok = self._capped = self._has_unread_list = False
         self._alike: MutableMapping[str, set[Hashable]] = services.spill.mapping()  # the pages, by their answer
@@ -140,11 +142,17 @@ class HarvestMerge:
         return is_harvested or (root not in self._moved and any(is_under(url, root) for url in standing))
 
     def _needs_asking(self, url: str) -> bool:
-        if self._has_moved(url) or self._is_saved_at_another_address(url):
+        if self._is_settled(url):
             return False
         visit, sources = self._history.visits.get(url), self._history.stored[url].sources
         # A link leads to the page's own address, and its text may be in a twin that no list names any more.
         return visit is None or (visit.read.document is None and not set(sources or ()) <= {url, *visit.sources})
+
+    def _is_settled(self, url: str) -> bool:
+        """Whether a stored page that was not saved is to go, whatever its address answers."""
+        crawl = self._crawl_of(url)
+        is_unwanted = not self._patterns.allows(url) or (crawl is not None and url in crawl.omissions.needless)
+        return is_unwanted or self._has_moved(url) or self._is_saved_at_another_address(url)
 
     def _has_moved(self, url: str) -> bool:
         return any(is_under(url, root) for root in self._moved)
@@ -232,7 +240,7 @@ class HarvestMerge:
 
     def _judge(self, url: str, *, is_replaced: bool) -> Obstacle | None:
         """Why a page that the crawl did not save must be kept. With no reason, it is saved now or else removed."""
-        if self._has_moved(url) or self._is_saved_at_another_address(url):
+        if self._is_settled(url):
             return None
         visit = self._history.visits.get(url)
         if visit is None or visit.obstacle:

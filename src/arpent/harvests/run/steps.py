@@ -8,18 +8,21 @@ from dataclasses import replace
 from arpent.core.clock import now
 from arpent.core.errors import ArpentError
 from arpent.core.messages import Message
+from arpent.core.sites import read_site
 from arpent.core.text import one_line
 from arpent.core.urls import site_key
 from arpent.harvests.agent.budget import BatchTokens
 from arpent.harvests.agent.proposals import ProposalChecker
 from arpent.harvests.agent.stage import AgentStage, is_worth_more
 from arpent.harvests.agent.transfer import transfer
+from arpent.harvests.crawl.omissions import tally
 from arpent.harvests.crawl.page_writer import PageWriter
 from arpent.harvests.fetch.browsing import BROWSER_LEVEL
 from arpent.harvests.locate.asked_edition import saved_edition
 from arpent.harvests.locate.explorer import Explorer
 from arpent.harvests.locate.locator import Locator
 from arpent.harvests.locate.roots import Vendor
+from arpent.harvests.locate.strays import omitted
 from arpent.harvests.models.findings import Cause, Conclusion, Findings, Obstacle
 from arpent.harvests.models.products import Resolution, Target, Verdict
 from arpent.harvests.run.lessons import KnownLessons, typed_domain
@@ -38,6 +41,10 @@ _WARNINGS = 20
 _log = logging.getLogger(__name__)
 
 
+def _typed_place(target: Target) -> str:
+    return read_site(target.address).url if target.address and target.is_place and not source_of(target) else ""
+
+
 class ProductRun:
     def __init__(
         self,
@@ -51,7 +58,7 @@ class ProductRun:
     ) -> None:
         self._services, self._target, self._lessons, self._wikidata_turn = services, target, lessons, wikidata_turn
         self._explorer = Explorer(services, writer, lessons.platforms, stays_in_place=target.is_place)
-        self._locator = Locator(services, self._explorer, Vendor(vendor_label(target)))
+        self._locator = Locator(services, self._explorer, Vendor(vendor_label(target), typed=_typed_place(target)))
         self._merge = HarvestMerge(services, self._explorer, earlier)
         self._checker = ProposalChecker(services, self._locator, target.address)
         self._agent = AgentStage(services, target, self._locator, self._checker, tokens)
@@ -68,7 +75,7 @@ class ProductRun:
         try:
             async with budget:
                 await self._search()
-                await self._explorer.follow_floods()
+                await self._explorer.finish()
                 await self._sources.read_pdfs()
                 await self._merge.ask_again(self._locator.vendor, is_ok=self._conclusion().verdict.is_success)
         except ArpentError:
@@ -172,6 +179,9 @@ class ProductRun:
             tokens=self._agent.budget.spent,
             status=status_of(conclusion.verdict),
             coverage=round(findings.coverage, 4),
+            left_out=tally(
+                omitted(self._explorer.roots, self._explorer.writer, self._sources.pdfs_read), self._services.spill
+            ),
             useful=findings.counts.useful,
             quality=quality,
             audit=faults,

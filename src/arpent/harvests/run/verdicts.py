@@ -20,6 +20,8 @@ _NEEDS_A_BROWSER = Message("Only a browser can settle it.")
 _CHECK_ADDRESS = Message("Check the address, or run again later.")
 _RUN_OCR = Message("Give it a text layer with an OCR program, then harvest that file.")
 _CONVERT = Message("Convert it with another tool.")
+_GIVE_IT = Message("Give its address to harvest it.")
+_WIDEN = Message("Change {include} or {exclude}.", include=Flag("include"), exclude=Flag("exclude"))
 
 # For each cause: the verdict when it left no page, what happened, and what would settle it.
 _CAUSES = {
@@ -49,6 +51,13 @@ _CAUSES = {
     Cause.REDIRECTED: (Verdict.UNREACHABLE, Message("redirects, with no sign that it has moved"), LATER),
     Cause.LIST_UNREAD: (Verdict.UNREACHABLE, Message("came from a list that could not be read"), LATER),
     Cause.NOT_ASKED: (Verdict.INCONCLUSIVE, Message("was not reached before the run stopped"), ""),
+    Cause.OUTSIDE_ROOT: (
+        Verdict.INCONCLUSIVE,
+        Message("looks like documentation, and lies outside the root"),
+        _GIVE_IT,
+    ),
+    Cause.UNSURE: (Verdict.INCONCLUSIVE, Message("may be documentation"), _GIVE_IT),
+    Cause.EXCLUDED: (Verdict.INCONCLUSIVE, Message("is left out by the patterns, like every other page"), _WIDEN),
 }
 _CLOSED_ON_PURPOSE = (Cause.LOGIN, Cause.ROBOTS)
 
@@ -111,7 +120,7 @@ def _shortfall(findings: Findings, min_pages: int) -> Conclusion | None:
         message = Message(
             "{pages}, and the text of {cut} of them was too long to be saved whole.", pages=pages, cut=cut
         )
-    elif counts.saved < min_pages and not findings.from_files:
+    elif counts.saved < min_pages and not (findings.from_files or findings.is_narrowed):
         reason = "too_few_pages"
         message = Message("Only {pages}, where {count} are expected of a manual.", pages=pages, count=min_pages)
     else:

@@ -12,7 +12,7 @@ from arpent.harvests.convert.syntax import link_targets
 from arpent.harvests.crawl.reading import finished
 from arpent.harvests.crawl.visits import is_permanent
 from arpent.harvests.fetch.page_cache import unreadable
-from arpent.harvests.models.findings import Cause, Obstacle
+from arpent.harvests.models.findings import Cause, Obstacle, Omission
 from arpent.harvests.models.products import SavedPage
 from arpent.harvests.run.services import Services
 from arpent.harvests.run.verdicts import ENOUGH_COVERAGE, describe
@@ -42,7 +42,7 @@ def is_named_pdf(url: str) -> bool:
 
 class PdfHarvest:
     def __init__(self, services: Services, files: FilePages, earlier_harvest: int | None) -> None:
-        self.read: dict[str, str] = {}  # each file that was opened, with why it was left out if it was
+        self.read: dict[str, Omission | None] = {}  # each file that was opened, with why it was left out if it was
         self._services, self._files, self._earlier = services, files, earlier_harvest
         self._saved: SavedText | None = None
 
@@ -72,7 +72,7 @@ class PdfHarvest:
             response = await access.get(url, _REQUEST)
         obstacle = await access.obstacle_or_login(response, url)
         if response.status in (404, 410):
-            self.read[url] = ""
+            self.read[url] = None
             return False
         if obstacle and obstacle.cause in (Cause.LOGIN, Cause.ROBOTS) and not is_promised:
             self._files.warnings.append(describe(obstacle))
@@ -91,14 +91,14 @@ class PdfHarvest:
     async def take(self, url: str, data: bytes | Obstacle) -> None:
         """Saves a file's chapters, unless the pages saved so far already say the same."""
         files, pdf = self._files, data if isinstance(data, Obstacle) else await self._parse(url, data)
-        self.read[url] = ""
+        self.read[url] = Omission.UNREAD_FILE if isinstance(pdf, Obstacle) else None
         if isinstance(pdf, Obstacle):
             files.lose(url, pdf)
             return
         saved, texts = self._saved or await self._saved_text(), [document.markdown for document, _ in pdf.chapters]
         is_beside_pages = files.writer.count > 0
         if is_beside_pages and not url.startswith("file:") and await run_shielded(saved.is_other_language, texts):
-            self.read[url] = "other_language"
+            self.read[url] = Omission.OTHER_LANGUAGE
             return
         news = await run_shielded(saved.news_in, texts)
         for (document, page), is_new in zip(pdf.chapters, news, strict=True):
@@ -106,7 +106,7 @@ class PdfHarvest:
                 files.save(finished(document), f"{url}{_FIRST_PAGE}{page}")
                 await run_shielded(saved.add, document.markdown)
         if not any(news):
-            self.read[url] = "duplicate"
+            self.read[url] = Omission.DUPLICATE
         elif pdf.unread_pages:
             self._note_unread_pages(url, pdf)
         if any(news) and not is_beside_pages and not url.startswith("file:"):

@@ -1,5 +1,6 @@
 """A run's search when its target is a package, a repository, a folder or a PDF, and the PDFs of any manual."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from arpent.core.messages import Message
@@ -11,7 +12,7 @@ from arpent.harvests.locate.hints import rate_address
 from arpent.harvests.locate.locator import Locator
 from arpent.harvests.locate.roots import Vendor
 from arpent.harvests.models.editions import is_within, version_name
-from arpent.harvests.models.findings import Cause, Conclusion, Findings, Obstacle
+from arpent.harvests.models.findings import Cause, Conclusion, Findings, Obstacle, Omission
 from arpent.harvests.models.products import Resolution, Verdict
 from arpent.harvests.run.services import Services
 from arpent.harvests.run.verdicts import conclude
@@ -43,6 +44,10 @@ class SourceSearch:
         doubts = [each for each in found.doubts if not (each.cause == Cause.NOT_A_PAGE and each.url in self._pdfs.read)]
         found = replace(found, doubts=doubts, no_domain=found.no_domain or self._no_place)
         return self._files.added_to(found.plus(Findings(closed_roots=self._closed)))
+
+    @property
+    def pdfs_read(self) -> Mapping[str, Omission | None]:
+        return self._pdfs.read
 
     def complete(self, result: Resolution) -> Resolution:
         """Gives the result with the places and the kinds of its files."""

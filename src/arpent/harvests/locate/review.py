@@ -1,0 +1,138 @@
+"""A second look at the links that a root's crawl did not follow. An address is a hint, and its pages decide."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
+from functools import cache
+
+from arpent.core.urls import path_of
+from arpent.harvests.fetch.page_cache import PageCache
+from arpent.harvests.locate.hints import is_company_page, is_elsewhere
+from arpent.harvests.locate.languages import language_of, split_locale
+from arpent.harvests.locate.leads import Seed
+from arpent.harvests.locate.page_summary import PageSummary
+from arpent.harvests.locate.scope import LOOSE_PAGES, RootScope, page_name
+from arpent.harvests.locate.structure import CONTENTS, Evidence, is_documentation, weigh
+from arpent.harvests.locate.survey import open_pages
+from arpent.harvests.models.findings import Omission
+from arpent.harvests.platforms.registry import recognise
+
+_REQUESTS = 40  # for one root
+_GROUPS = 500
+_HELD = 200  # addresses of a group
+_MIRROR_SHARE = 5  # an old edition still has a fifth of its pages in the kept one
+_SMALL_SHARE = 10  # pages that come to under a tenth of a root are only reported
+_LOOSE_LEAST = 5
+
+
+@dataclass(slots=True)
+class Group:
+    """Links that were left out for one cause, and that lead to one folder."""
+
+    cause: Omission
+    folder: str
+    urls: list[str] = field(default_factory=list)
+    count: int = 0
+
+
+@dataclass(slots=True)
+class Outside:
+    """The documentation that a root's pages link to outside it."""
+
+    folders: list[str] = field(default_factory=list)
+    seeds: list[Seed] = field(default_factory=list)  # those that are worth a harvest of their own
+    wider_root: str | None = None  # where the manual's own pages lie loose, above its root
+
+
+class Review:
+    def __init__(self, pages: PageCache, scope: RootScope, entry: PageSummary, menu: Collection[str]) -> None:
+        """`menu` holds the links of the vendor's home page, which any page of its site may repeat."""
+        self._pages, self._scope, self._entry, self._menu = pages, scope, entry, menu
+        self._spent = 0
+
+    def groups(self, left_out: Iterable[tuple[Omission, str]]) -> list[Group]:
+        """Gives the groups that a look at their pages may overrule, the largest first."""
+        groups: dict[str, Group] = {}
+        for cause, url in left_out:
+            is_outside = cause == Omission.OUTSIDE_ROOT
+            if is_outside and (url in self._menu or path_of(url) == "/" or is_elsewhere(url) or is_company_page(url)):
+                continue
+            folder = self._scope.folder_left_out(url, cause)
+            if folder and (folder in groups or len(groups) < _GROUPS):
+                group = groups.setdefault(folder, Group(cause, folder))
+                group.count += 1
+                group.urls += [url] * (group.count <= _HELD)
+        return sorted(groups.values(), key=lambda group: -group.count)
+
+    async def misnamed(self, groups: Iterable[Group], page_names: Callable[[], Collection[str]]) -> list[str]:
+        """Gives the folders inside the root that are named like an edition or a company's pages, and are neither."""
+        folders, mirrored, kept_names = [], set[Omission](), cache(page_names)
+        for group in (each for each in groups if each.cause != Omission.OUTSIDE_ROOT):
+            if group.cause == Omission.NOT_DOCUMENTATION:
+                pages = await self._sample(group)
+                folders += [group.folder] * (2 * sum(map(is_documentation, pages)) > len(pages))
+            elif group.count == 1 and group.cause in mirrored:
+                continue  # another entry in the same menu of editions
+            elif await self._is_edition(group, kept_names()):
+                mirrored.add(group.cause)
+            else:
+                folders.append(group.folder)
+        return folders
+
+    async def outside(self, groups: Iterable[Group], saved: int) -> Outside:
+        found, beyond = Outside(), [each for each in groups if each.cause == Omission.OUTSIDE_ROOT]
+        for group in sorted(beyond, key=lambda group: not group.folder.endswith(LOOSE_PAGES)):
+            is_loose, pages = group.folder.endswith(LOOSE_PAGES), await self._sample(group)
+            pages = [page for page in pages if not self._scope.holds(page.url)]
+            evidence = await self._evidence(group, pages) if pages else Evidence.NONE
+            if evidence < Evidence.LIKELY:
+                continue
+            found.folders.append(group.folder)
+            is_large = group.count >= (_LOOSE_LEAST if is_loose else CONTENTS) and group.count * _SMALL_SHARE > saved
+            if is_loose and is_large and not (self._scope.platform and self._scope.platform.root):
+                return Outside(wider_root=group.folder.removesuffix(LOOSE_PAGES))
+            if pages[0].is_generated or await self._has_platform(pages[0]):
+                found.seeds.append(Seed(pages[0].url, "structure"))
+            elif not is_loose and (is_large or evidence == Evidence.CLEAR):
+                found.seeds.append(Seed(pages[0].url, "structure", root=group.folder))
+        return found
+
+    async def _evidence(self, group: Group, pages: list[PageSummary]) -> Evidence:
+        is_listed_by_entry = len(self._entry.links.keys() & group.urls) >= CONTENTS
+        is_manual = 2 * sum(map(is_documentation, pages)) > len(pages)
+        if is_listed_by_entry or (is_manual and group.folder.endswith(LOOSE_PAGES)):
+            return max(weigh(self._entry, pages, self._menu), Evidence.LIKELY if is_manual else Evidence.NONE)
+        # A manual's text links to all kinds of pages, so these must show by themselves what they are.
+        has_siblings = sum(url.startswith(group.folder) for url in pages[0].links) >= CONTENTS
+        is_clear = pages[0].is_generated or (is_manual and has_siblings) or await self._has_platform(pages[0])
+        return Evidence.CLEAR if is_clear else Evidence.LIKELY if is_manual else Evidence.NONE
+
+    async def _has_platform(self, page: PageSummary) -> bool:
+        """Whether it states a root that is not the whole site."""
+        platform = await self._pages.read(page.url, recognise, await self._pages.response(page.url))
+        return bool(platform and platform.root and path_of(platform.root) != "/")
+
+    async def _is_edition(self, group: Group, kept_names: Collection[str]) -> bool:
+        """Whether the folder mirrors the kept pages, or says that it is in its language. In doubt it stays out."""
+        if _mirrors(group.urls, kept_names):
+            return True
+        pages = [page for page in await self._sample(group, 1) if page.url.startswith(group.folder)]
+        if not pages:
+            return True
+        locale = language_of(split_locale(path_of(pages[0].url))[0])
+        is_foreign = language_of(pages[0].lang) == locale != self._scope.languages.language
+        if group.cause == Omission.OTHER_LANGUAGE and is_foreign:
+            return True
+        urls = {*group.urls, *(url for url in pages[0].links if url.startswith(group.folder))}
+        return len(urls) < CONTENTS or _mirrors(urls, kept_names)
+
+    async def _sample(self, group: Group, count: int = CONTENTS) -> list[PageSummary]:
+        if self._spent >= _REQUESTS:
+            return []
+        self._spent += min(count, len(group.urls))
+        return await open_pages(self._pages, group.urls, count)
+
+
+def _mirrors(urls: Iterable[str], kept_names: Collection[str]) -> bool:
+    names = set(filter(None, map(page_name, urls)))
+    shared = sum(name in kept_names for name in names)
+    return shared > 0 and shared * _MIRROR_SHARE >= len(names)
