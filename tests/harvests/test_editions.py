@@ -61,6 +61,7 @@ def test_editions_stand_side_by_side(arpent, site, resolve, tmp_path):
         ("no_such_version", 0),
         ("no_such_language", 0),
     ]
+    assert all(each["requests"] < 25 for each in missing)
     assert "names: 2.0, 1.0." in missing[0]["message"] and "in: en, fr." in missing[1]["message"]
 
     [again] = arpent("docs", "refresh", new["key"], "--version", "1.0", "--json").json_lines

@@ -28,6 +28,7 @@ _LIST_OF_VERSIONS = re.compile(r"/versions(?:\.html?|/)?$")
 _IN_A_LIST = re.compile(r'"version"\s*:\s*"([\w.-]{1,40})"')  # `versions.json`, which a script makes a menu of
 _NO_VERSION = "0.0.987"
 _TRIES = 6
+_GUESSES = 40  # addresses, for one product
 _NAMED = 20
 
 
@@ -39,6 +40,7 @@ class AskedEdition:
         self._language = language_of(asked.identity[0])
         self._versions: dict[str, dict[str, str]] = {}  # by an entry that lacks the version, each one's address
         self._languages: set[str] = set()
+        self._guesses = 0
 
     def prefer(self, version: str) -> None:
         """From now on, takes that version where a site has it, and does not miss it where the site has not."""
@@ -76,7 +78,9 @@ class AskedEdition:
         if self._languages:
             names = ", ".join(sorted(self._languages - {self._language})[:_NAMED])
             said = Message(
-                "The documentation was not found in {lang}. It is in: {names}.", lang=self._language, names=names
+                "The documentation was not found in the language “{lang}”. It is in: {names}.",
+                lang=self._language,
+                names=names,
             )
             return Conclusion(Verdict.UNRESOLVED, "no_such_language", said)
         if not self._versions:
@@ -105,6 +109,9 @@ class AskedEdition:
     async def _guess(self, entry: EntryPage, pattern: tuple[str, str]) -> EntryPage | None:
         name, (before, after) = version_name(self._version), pattern
         for spelling in dict.fromkeys((self._version, name, f"v{name}", f"{name}.x")):
+            self._guesses += 1
+            if self._guesses > _GUESSES:
+                break
             if moved := await self._open(entry, f"{before}{spelling}/{after}", spelling):
                 is_catch_all = await self._open(entry, f"{before}{_NO_VERSION}/{after}", _NO_VERSION)
                 return None if is_catch_all else moved

@@ -172,7 +172,10 @@ class Explorer:
         for harvest in sorted((RootHarvest(self._services, self.writer, vendor, entry) for entry in entries), key=rank):
             seed = harvest.entry.seed
             if not self.edition.admits(harvest.entry):
-                onward += [] if known else seeds_behind(harvest.entry.summary, seed, vendor)
+                may_lead_on = not (
+                    known or self._stays_in_place or harvest.entry.platform or harvest.entry.summary.has_code
+                )
+                onward += seeds_behind(harvest.entry.summary, seed, vendor) if may_lead_on and not seed.depth else []
             elif self._is_worth_harvesting(harvest.entry):
                 onward += await self._harvest(harvest, known=known)
             elif seed.likelihood == DocsLikelihood.NONE and seed.source == "link":
