@@ -91,7 +91,7 @@ def test_a_version_that_does_not_answer_is_not_replaced_by_another(site, resolve
     publish(site, "/docs/2.0/", "newer", menu='<a href="/docs/1.0/">1.0</a>')
     site["/docs/1.0/"] = answer
     result = resolve("--version", "1.0", path="/docs/2.0/")
-    assert result["verdict_reason"] in ("version_unread", "server_error") and result["pages"] == 0
+    assert result["verdict_reason"] in ("edition_unread", "server_error") and result["pages"] == 0
 
 
 def test_a_refresh_lists_the_chunks_that_turn_one_export_into_the_next(arpent, site, resolve, tmp_path):
@@ -126,3 +126,27 @@ def test_a_refresh_lists_the_chunks_that_turn_one_export_into_the_next(arpent, s
     assert sorted(row["change"] for row in changes.values())[:3] == ["added", "changed", "removed"]
     assert chunks("export", "--changes") == changes and chunks("refresh") == {}
     assert_refused(arpent("docs", "export", "--chunks", tmp_path / "chunks.jsonl", "--max-tokens", 0), "--max-tokens")
+
+
+def test_a_version_is_taken_in_the_language_that_is_asked_for(site, resolve):
+    menu = '<a href="/docs/en/1.0">1.0</a> <a href="/docs/fr/2.0/">Français</a>'
+    for folder, word in (("en/1.0", "elder"), ("en/2.0", "newer"), ("fr/2.0", "newer"), ("fr/1.0", "french")):
+        publish(site, f"/docs/{folder}/", word, lang=folder[:2], menu=menu)
+    site["/docs/en/1.0"], site["/docs/en/1.0/"] = site["/docs/en/1.0/"], redirect("/docs/en/1.0")
+    results = (resolve("--version", "1.0", *flags, path="/docs/en/2.0/") for flags in (["--lang", "fr"], []))
+    assert [words_in(each) for each in results] == [({"french"}, 6), ({"elder"}, 6)]
+
+
+@pytest.mark.parametrize("status", [301, 500])
+@pytest.mark.parametrize(("flags", "folder"), [(("--lang", "fr"), "fr/2.0"), (("--version", "1.0"), "en/1.0")])
+def test_an_edition_that_goes_away_never_takes_anothers_pages(arpent, site, resolve, flags, folder, status):
+    menu = f'<a href="/docs/{folder}/">Other</a>'
+    publish(site, "/docs/en/2.0/", "newer", menu=menu)
+    publish(site, f"/docs/{folder}/", "elder", lang=folder[:2])
+    assert words_in(first := resolve(*flags, path="/docs/en/2.0/")) == ({"elder"}, 6)
+    for topic in ("", *TOPICS):
+        moved = redirect(f"/docs/en/2.0/{topic}")
+        site[f"/docs/{folder}/{topic}"] = moved if status == 301 else Answer("", status=500)
+    [again] = arpent("docs", "refresh", "--json").json_lines
+    assert (words_in(again), again["lang"], again["version"]) == (({"elder"}, 6), first["lang"], first["version"])
+    assert again["verdict"] != "ok"

@@ -25,7 +25,7 @@ _CLOSED = (Verdict.ROBOTS_DISALLOWED, Verdict.LOGIN_REQUIRED)
 _NOT_FOR_THE_AGENT = (
     "no_such_language",
     "no_such_version",
-    "version_unread",
+    "edition_unread",
     "page_cap",
     "time_budget",
     "pages_cut_short",

@@ -28,6 +28,7 @@ _LIST_OF_VERSIONS = re.compile(r"/versions(?:\.html?|/)?$")
 _IN_A_LIST = re.compile(r'"version"\s*:\s*"([\w.-]{1,40})"')  # `versions.json`, which a script makes a menu of
 _NO_VERSION = "0.0.987"
 _TRIES = 6
+_SECTION = 3  # pages
 _GUESSES = 40  # addresses, for one product
 _NAMED = 20
 
@@ -53,9 +54,12 @@ class AskedEdition:
         offered = await self._offered(entry)
         fitting = sorted((name for name in offered if is_within(name, self._version)), key=_rank, reverse=True)
         fitting.sort(key=lambda name: version_name(name) != version_name(self._version))
+        folder = _version_folder(entry.url)
         for name in fitting[:_TRIES]:
-            if moved := await self._open(entry, offered[name], name):
-                return moved
+            # A translation's menu may lead to the versions of the original.
+            for url in (offered[name], *([f"{folder[0]}{name}/"] if folder else [])):
+                if moved := await self._open(entry, url, name):
+                    return moved
         for pattern in _address_patterns(entry.url):
             if moved := await self._guess(entry, pattern):
                 return moved
@@ -67,16 +71,26 @@ class AskedEdition:
         if entry.url in self._versions:
             return False
         if self._language and entry.summary.language not in ("", self._language):
-            linked = {language_of(split_locale(path_of(url))[0]) for url in entry.summary.links}
-            if self._language not in linked:
+            linked = [language_of(split_locale(path_of(url))[0]) for url in entry.summary.links]
+            if linked.count(self._language) < _SECTION:  # with more, only the entry may lack its translation
                 self._languages.update(_languages_of(entry.summary))
                 return False
         return True
 
+    def is_left(self, url: str, target: str) -> bool:
+        """Says whether a page's redirect leads out of the edition, as those of a withdrawn one do."""
+        before, after = (language_of(split_locale(path_of(each))[0]) for each in (url, target))
+        had_version, has_version = (is_within(version_in(each) or "", self._version) for each in (url, target))
+        leaves_language = bool(self._language) and before == self._language != after
+        return leaves_language or (bool(self._asked.version) and had_version and not has_version)
+
     def lack(self) -> Conclusion | None:
         """Says why nothing was harvested, if documentation was seen in other editions only."""
+        if self._language in map(language_of, self._languages):
+            said = Message("The site names the language “{lang}”, but its pages did not answer.", lang=self._language)
+            return Conclusion(Verdict.INCONCLUSIVE, "edition_unread", said)
         if self._languages:
-            names = ", ".join(sorted(self._languages - {self._language})[:_NAMED])
+            names = ", ".join(sorted(self._languages)[:_NAMED])
             said = Message(
                 "The documentation was not found in the language “{lang}”. It is in: {names}.",
                 lang=self._language,
@@ -88,7 +102,7 @@ class AskedEdition:
         seen = {name for offered in self._versions.values() for name in offered}
         if any(is_within(name, self._version) for name in seen):
             said = Message("The site names version {version}, but its pages did not answer.", version=self._version)
-            return Conclusion(Verdict.INCONCLUSIVE, "version_unread", said)
+            return Conclusion(Verdict.INCONCLUSIVE, "edition_unread", said)
         names = ", ".join(sorted(seen, key=_rank, reverse=True)[:_NAMED])
         others = Message("The site names: {names}.", names=names) if names else Message("The site names no version.")
         said = Message("Version {version} of the documentation was not found.", version=self._version)
@@ -125,7 +139,8 @@ class AskedEdition:
         moved = EntryPage(replace(entry.seed, root=None), response, summary, platform)
         # A version that is gone often redirects to the current one.
         has_left = _version_folder(url) and not _is_in(moved, name) and url != moved.url
-        return None if has_left else moved
+        is_translated = entry.summary.language and summary.language not in ("", entry.summary.language)
+        return None if has_left or is_translated else moved
 
 
 def saved_edition(entry: EntryPage | None, declared: str | None, asked_version: str | None) -> Edition:
@@ -175,8 +190,8 @@ def _version_folder(url: str) -> tuple[str, str, str] | None:
     for _, name, _ in version_folders(url):
         is_number = re.fullmatch(r"\d+|20\d\d-.*", name)  # alone, it is as often a page's or a chapter's
         found = re.search(rf"(?<=[/_-]){re.escape(name)}(?:/|$)", path, re.I)
-        if found and (not is_number or "doc" in origin_of(url) + path[: found.start()]) and found[0].endswith("/"):
-            return origin_of(url) + path[: found.start()], found[0][:-1], path[found.end() :]
+        if found and (not is_number or (found[0].endswith("/") and "doc" in origin_of(url) + path[: found.start()])):
+            return origin_of(url) + path[: found.start()], found[0].rstrip("/"), path[found.end() :]
     return None
 
 

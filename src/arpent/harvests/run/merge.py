@@ -269,6 +269,8 @@ class HarvestMerge:
         document, now = visit.read.document, _digest_of(visit)
         if document is None or now is None:
             return visit.is_permanent and visit.is_gone
+        if self._explorer.edition.is_left(url, document.url):
+            return False
         is_same_page = twin_key(document.url) == twin_key(url) or self._is_same_page(url, now)
         if not (visit.is_permanent or is_same_page) or now.is_empty or self._is_common_text(now):
             return False
