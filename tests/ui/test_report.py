@@ -3,8 +3,6 @@ from support.audits import assert_refused
 from support.keywords import PAIRS, Shop
 from support.web import HANG_UP
 
-from arpent.audits.rules.registry import ISSUES
-
 MARKUP = "<img src=x onerror=alert(1)><script>{{7*7}}</script>"
 
 
@@ -37,8 +35,13 @@ def test_the_report_says_what_is_at_stake_in_either_language(arpent, site, tmp_p
     report = report_of(arpent, site, tmp_path)
 
     assert texts(report, "#summary dd") == ["5", "4", "3", "1,243"]
-    order = ["error", "ranking-page-not-indexable", "title-missing", "broken-link", "h1-missing"]
-    assert texts(report, "#fix h3")[:5] == [f"{rank}{ISSUES[id].summary}" for rank, id in enumerate(order, 1)]
+    assert texts(report, "#fix h3")[:5] == [
+        "1The page fails or is missing: /lost",
+        "2A page that ranks cannot be indexed: /lost",
+        "3No title: /rare",
+        "4A link leads to /lost, which gives no answer",
+        "5No H1",
+    ]
     assert texts(report, "#fix article:nth-of-type(5) a") == ["/popular"]
     assert texts(report, ".urgent a") == texts(report, "#changes a")[:1] == ["/lost"]
     assert [bar.attrs["width"] for bar in report.css(".bars rect")] == ["100.0%", "3.3%", "3.3%", "0.8%"]

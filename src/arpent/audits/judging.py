@@ -5,21 +5,26 @@ from dataclasses import astuple
 from functools import partial
 from hashlib import sha256
 
+from arpent.audits.causes.grouping import CauseFinder
 from arpent.audits.caveats import CrawlCounts
 from arpent.audits.context.site import SiteContext
 from arpent.audits.coverage import Seen, not_checked
+from arpent.audits.crawlers import count_blocked
 from arpent.audits.extractors.registry import current_set
 from arpent.audits.links.reader import StoredReferences
 from arpent.audits.merge.run import settle
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.rules.registry import RULES, judge_page
+from arpent.audits.store.causes import cause_row, replace_causes
 from arpent.audits.store.crawls import count_lookups, current_crawls, read_lookups
 from arpent.audits.store.history import links_at
-from arpent.audits.store.issues import replace_issues
-from arpent.audits.store.keywords import pool_revision, read_targets
+from arpent.audits.store.issues import mark_judged, replace_issues
+from arpent.audits.store.keywords import pool_revision, read_clicks, read_targets
 from arpent.audits.store.links import save_figures
 from arpent.audits.store.pages import known_page
 from arpent.audits.store.resources import count_unchecked
+from arpent.audits.store.robots import read_records, save_blocked
+from arpent.audits.store.templates import last_templates, replace_templates
 from arpent.core.settings import Thresholds
 from arpent.db.database import Database
 from arpent.keywords.mapping.run import keep_mapped
@@ -27,6 +32,7 @@ from arpent.keywords.store.targets import count_targets
 from arpent.sites.store import stored_site
 from arpent.sites.stored_facts import has_partly_read, read_state
 
+_CAUSES_VERSION = 1  # raise it when findings are grouped or worded in another way
 _HELD = 5000  # pages; a larger crawl is read twice, so that memory stays flat
 
 
@@ -42,11 +48,23 @@ def judge_crawl(database: Database, crawl: Crawl, thresholds: Thresholds) -> Cra
         read_lookups(database, crawl.id),
         read_targets(database, crawl.site_id),
         StoredReferences(database, crawl),
+        read_clicks(database, crawl.site_id),
     )
     save_figures(database, crawl, site.links.figures())
-    findings = (judge_page(page, site) for page in held or read())
+    finder = CauseFinder(site)
+    findings = (finder.note(page, judge_page(page, site)) for page in held or read())
     reasons = not_checked(crawl, _seen(database, site, counts))
-    replace_issues(database, crawl, findings, _judged_with(crawl, thresholds, revision), reasons)
+    if not replace_issues(database, crawl, findings):
+        return counts
+    templates = finder.learn_templates(last_templates(database, crawl))
+    causes = [cause_row(crawl, cause, ranks) for cause, ranks in finder.find()]
+    records = read_records(database, crawl)
+    blocked = {} if records is None else count_blocked(records, finder.urls_for_search())
+    with database.write() as connection:
+        if mark_judged(connection, crawl, _judged_with(crawl, thresholds, revision), reasons):
+            replace_templates(connection, crawl, templates)
+            replace_causes(connection, crawl, causes)
+            save_blocked(connection, crawl, blocked)
     return counts
 
 
@@ -93,5 +111,5 @@ def _map_revision(database: Database, site_id: int) -> int:
 
 def _judged_with(crawl: Crawl, thresholds: Thresholds, revision: int) -> str:
     rules = [(rule.issue.id, rule.version) for rule in RULES]
-    inputs = crawl.merged, crawl.carried_at, astuple(thresholds), rules, current_set(), revision
+    inputs = crawl.merged, crawl.carried_at, astuple(thresholds), rules, current_set(), revision, _CAUSES_VERSION
     return sha256(repr(inputs).encode()).hexdigest()[:16]

@@ -1,4 +1,4 @@
-"""Finds the pages that are under a path, that hold a text, or that an extractor found something on."""
+"""Finds the pages that are under a path, hold a text, have a cause, or that an extractor found something on."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,9 +7,10 @@ from urllib.parse import unquote
 from arpent.audits.caveats import count_pages
 from arpent.audits.extractors.custom import extracted_of
 from arpent.audits.models.views import PageQuery
+from arpent.audits.store.causes import read_cause_keys
 from arpent.audits.store.contents import page_urls, seen_pages, text_keys
 from arpent.audits.store.extractors import site_extractors
-from arpent.core.errors import InputError
+from arpent.core.errors import InputError, NotFoundError
 from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.sites import Site
 from arpent.core.text import one_line
@@ -35,10 +36,19 @@ def narrow(database: Database, site: Site, query: PageQuery) -> Narrowed:
         found.append(_extracted(database, site, wanted))
     if phrase := folded_text(one_line(query.text)):
         found.append(_holding(database, site, phrase, site_stamp(database, site.id)))
+    if query.cause:
+        if (of_cause := read_cause_keys(database, site.id, one_line(query.cause))) is None:
+            raise no_such_cause(site, query.cause)
+        found.append((of_cause, ""))
     if not found:
         return Narrowed()
     keys = frozenset.intersection(*(keys for keys, _ in found))
     return Narrowed(keys, tuple(caveat for _, caveat in found if caveat))
+
+
+def no_such_cause(site: Site, id: str) -> NotFoundError:
+    gone = Message("{site} has no cause {id}. It may have been mended or ignored.", site=site.key, id=repr(id[:40]))
+    return NotFoundError(sentences(gone, CommandHint("See: arpent causes {site} --all", site=site.key)))
 
 
 def _under(database: Database, site: Site, typed: str) -> tuple[frozenset[int], str]:

@@ -1,12 +1,15 @@
 """The audit's `map` phase: from stored facts to issues and targets, and to the summary."""
 
+from arpent.audits.causes.leading import leading
 from arpent.audits.caveats import caveats
 from arpent.audits.coverage import SITE_NOT_SEEN
 from arpent.audits.judging import judge_crawl
 from arpent.audits.merge.walls import Outage
+from arpent.audits.models.causes import LeadingCauses
 from arpent.audits.models.crawls import AuditSummary, Crawl
 from arpent.audits.resources.caveats import resource_caveats
 from arpent.audits.rules.registry import ISSUES
+from arpent.audits.store.causes import read_causes
 from arpent.audits.store.history import links_at, prune_crawls
 from arpent.audits.store.issues import clicks_by_issue, count_issues, read_not_checked
 from arpent.audits.store.pages import count_not_seen
@@ -60,6 +63,7 @@ def summarise(database: Database, settings: Settings, site: Site, crawl: Crawl, 
         ignored=sum(count_issues(database, crawl, ignored=True).values()),
         crawl=crawl.id if crawl.pages else None,
         pages_kept=crawl.carried,
+        causes=leading(read_causes(database, site.id)) if crawl.pages else LeadingCauses(),
         not_checked=read_not_checked(database, crawl) if crawl.pages else dict.fromkeys(ISSUES, SITE_NOT_SEEN),
     )
 

@@ -90,11 +90,18 @@ def pages(
     under: str = "",
     text: str = "",
     extracted: str = "",
+    cause: str = "",
     home: str | Path | None = None,
 ) -> list[Page]:
     """List the stored pages of an audited site, as `arpent pages` does. It makes no request."""
     query = PageQuery(
-        search or "", issue, status=None if status is None else str(status), under=under, text=text, extracted=extracted
+        search or "",
+        issue,
+        status=None if status is None else str(status),
+        under=under,
+        text=text,
+        extracted=extracted,
+        cause=cause,
     )
     with open_workspace(home=home) as workspace:
         return list(list_pages(workspace, site, query))

@@ -46,6 +46,7 @@ _COLUMNS: dict[str, Callable[[Page], Cell]] = {
     "links_in": lambda page: page.links_in,
     "bytes": lambda page: page.bytes,
     "response_ms": lambda page: page.response_ms,
+    "template": lambda page: page.template,
 }
 
 

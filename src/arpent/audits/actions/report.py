@@ -1,13 +1,17 @@
 """Gather what a site's report says: its pages summed up in one pass, what to fix first, and what changed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 from arpent.audits.actions.browse import list_pages
+from arpent.audits.actions.causes import all_causes
 from arpent.audits.actions.changes import compare_crawls, list_crawls
 from arpent.audits.actions.structure import list_folders
+from arpent.audits.causes.leading import leading
+from arpent.audits.crawlers import crawler_access
 from arpent.audits.folders import largest_folders
+from arpent.audits.models.causes import EXAMPLES, Cause
 from arpent.audits.models.folders import TreeFilters
 from arpent.audits.models.issues import Severity
 from arpent.audits.models.pages import Page
@@ -15,6 +19,7 @@ from arpent.audits.models.reports import Example, IssueTotal, Outcome, PageTotal
 from arpent.audits.models.views import PageQuery
 from arpent.audits.rules.registry import ISSUES
 from arpent.audits.store.issues import read_not_checked
+from arpent.audits.store.robots import read_blocked
 from arpent.core.errors import NotFoundError
 from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.responses import Failure
@@ -24,6 +29,9 @@ from arpent.keywords.models.results import KeywordFilter, View
 from arpent.keywords.store.targets import count_targets
 from arpent.sites.actions import known_site
 
+_URGENT = ("site-not-indexable", "ranking-page-not-indexable")
+_CAUSES = 60
+_INTENDED = 10
 _CHANGES = 15
 _TARGETS = 50
 _GAPS = 20
@@ -35,7 +43,10 @@ def build_report(workspace: Workspace, site: str) -> Report:
     if not crawls:
         cause = Message("No page of {site} is stored, so there is nothing to report.", site=found.key)
         raise NotFoundError(sentences(cause, CommandHint("Run `arpent audit` on it.")))
-    overview = _totals(list_pages(workspace, site, PageQuery()))
+    every_cause = all_causes(workspace, site)
+    causes = leading(every_cause)
+    examples: dict[str, Page | None] = dict.fromkeys(url for cause in causes.first for url in cause.examples)
+    overview = _totals(_keeping(examples, list_pages(workspace, site, PageQuery())))
     comparison = compare_crawls(workspace, site) if len(crawls) > 1 else None
     mapped, unmapped = count_targets(workspace.database, found.id)
     targeted = (keyword for keyword in list_keywords(workspace, site, KeywordFilter()) if keyword.target_url)
@@ -44,6 +55,11 @@ def build_report(workspace: Workspace, site: str) -> Report:
         crawl=crawls[0],
         rules=ISSUES,
         overview=overview,
+        causes=causes,
+        examples={cause.id: _examples(cause, examples) for cause in causes.first},
+        other_causes=[cause for cause in every_cause if not cause.intended and cause not in causes.first][:_CAUSES],
+        intended_causes=[cause for cause in every_cause if cause.intended][:_INTENDED],
+        crawlers=crawler_access(read_blocked(workspace.database, crawls[0])),
         comparison=comparison,
         changes=list(comparison.read(0, _CHANGES)) if comparison else [],
         keywords_mapped=mapped,
@@ -55,7 +71,17 @@ def build_report(workspace: Workspace, site: str) -> Report:
     )
 
 
-_EXAMPLES = 5
+def _keeping(wanted: dict[str, Page | None], pages: Iterable[Page]) -> Iterator[Page]:
+    """Passes the pages on, and fills in those that are wanted, by URL."""
+    for page in pages:
+        if page.url in wanted:
+            wanted[page.url] = page
+        yield page
+
+
+def _examples(cause: Cause, pages: Mapping[str, Page | None]) -> list[Example]:
+    found = filter(None, map(pages.get, cause.examples))
+    return [Example(page.url, page.clicks or 0, page.evidence.get(cause.issue, "")) for page in found]
 
 
 def _totals(pages: Iterable[Page]) -> PageTotals:
@@ -79,17 +105,15 @@ def _totals(pages: Iterable[Page]) -> PageTotals:
         totals["forbidden"] += page.failure == Failure.ROBOTS
         totals["partly_read"] += page.status == 200 and bool(page.detail)
         totals["ignored"] += len(page.ignored)
-        for id, evidence in page.evidence.items():
+        for id in page.evidence.keys() & _URGENT:
             holders[id] += 1
             clicks_of[id] += clicks
             best = examples[id]
-            if len(best) < _EXAMPLES or clicks > best[-1].clicks:
-                best[:] = sorted([*best, Example(page.url, clicks, evidence)], key=lambda e: -e.clicks)[:_EXAMPLES]
-    findings = [IssueTotal(ISSUES[id], holders[id], clicks_of[id], tuple(examples[id])) for id in ISSUES if holders[id]]
-    findings.sort(key=lambda each: each.issue.urgency(each.pages, each.clicks, outcomes[Outcome.INDEXABLE]))
+            best[:] = sorted([*best, Example(page.url, clicks, page.evidence[id])], key=lambda e: -e.clicks)[:EXAMPLES]
+    urgent = {id: IssueTotal(ISSUES[id], holders[id], clicks_of[id], tuple(examples[id])) for id in holders}
     names = "clicks", "clicks_at_stake", "refused", "forbidden", "unanswered", "partly_read", "not_seen", "ignored"
     figures = {name: totals[name] for name in names}
-    return PageTotals(sum(outcomes.values()), outcomes, worst, findings=findings, **figures)
+    return PageTotals(sum(outcomes.values()), outcomes, worst, urgent=urgent, **figures)
 
 
 def _outcome(page: Page) -> Outcome:

@@ -8,7 +8,7 @@ from arpent.audits.extractors.custom import extracted_by
 from arpent.audits.extractors.registry import StoredValues
 from arpent.audits.models.changes import Change, Difference, Harm, PageChange, Snapshot
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.registry import ISSUES, needing
+from arpent.audits.rules.registry import ADVICE, ISSUES, needing
 from arpent.audits.rules.rule import RESOURCE_NEEDS, Need
 from arpent.core.urls import fold_escapes
 from arpent.search.words import Language, language_code, split_words
@@ -53,6 +53,8 @@ def compare_page(
         new -= basis.overlooked_before.union(needing(basis.values_before.lacking(before.facts)))
         new -= {id for id in new & _OF_RESOURCES if _was_unknown(has[id], had.get(id), basis)}
         fixed -= basis.overlooked_after.union(needing(basis.values_after.lacking(after.facts)))
+        if after.facts.has_content and not after.facts.indexable:  # it gets advice only while it may be for search
+            new, fixed = new - ADVICE if not before.facts.indexable else new, fixed - ADVICE
     if before and _hides_its_faults(before.facts, after.facts if after else None):
         fixed = frozenset()  # they can no longer be seen, which is no repair
     page = after or before

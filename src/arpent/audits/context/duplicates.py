@@ -24,6 +24,7 @@ class Duplicates:
         self._words = array("i")
         self._sketches = bytearray()
         self._nearest = array("i")
+        self._leaders = array("i")  # each page's way to the first of its near copies
         self._percents = bytearray()
 
     def note(self, page: Facts, *, indexable: bool) -> None:
@@ -49,6 +50,7 @@ class Duplicates:
                 for position in group:
                     counts[position], others[position] = len(group) - 1, group[position == group[0]]
         self._nearest, self._percents = array("i", [0]) * size, bytearray(size)
+        self._leaders = array("i", range(size))
         counts, others = self._sharing["text"]
         for position in compress(range(size), counts):
             if others[position] < position:
@@ -68,6 +70,21 @@ class Duplicates:
         percent = self._percents[position]
         return (percent, self._index.urls[self._nearest[position]]) if percent else None
 
+    def first_copy(self, page: Facts) -> str:
+        """Gives the first of the pages that have exactly its text."""
+        position = self._index.position(page)
+        return self._index.urls[min(position, self._sharing["text"][1][position])]
+
+    def first_near_copy(self, page: Facts) -> str:
+        """Gives the first of the pages that it is joined to, from one near copy to the next."""
+        return self._index.urls[self._leader_of(self._index.position(page))]
+
+    def _leader_of(self, position: int) -> int:
+        leaders = self._leaders
+        while leaders[position] != position:
+            leaders[position] = position = leaders[leaders[position]]
+        return position
+
     def _compare_band(self, band: int, least_percent: int) -> None:
         words, percents, sketches = self._words, self._percents, memoryview(self._sketches)
 
@@ -84,6 +101,8 @@ class Duplicates:
                     if (percent := shared_percent(sketch(shorter), sketch(longer))) >= least_percent:
                         for one, other in ((shorter, longer), (longer, shorter)):
                             percents[one], self._nearest[one] = percent, other
+                        first, second = sorted(map(self._leader_of, (shorter, longer)))
+                        self._leaders[second] = first
 
 
 def _groups(hashes: Sequence[int]) -> Iterator[list[int]]:

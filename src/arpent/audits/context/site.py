@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from arpent.audits.context.duplicates import Duplicates
 from arpent.audits.context.indexability import Indexability
+from arpent.audits.context.intent import Intent
 from arpent.audits.context.keywords import KeywordTargets
 from arpent.audits.context.link_graph import LinkGraph, ReadLinks
 from arpent.audits.context.page_index import IndexStatus, PageIndex
@@ -29,6 +30,7 @@ class SiteContext:
         looked_up: Iterable[Facts] = (),
         targets: Iterable[KeywordTarget] = (),
         references: ReferenceReader | None = None,
+        clicks: Iterable[tuple[int, int]] = (),
     ) -> None:
         self.crawl = crawl
         self.root = crawl.home or ""
@@ -37,6 +39,7 @@ class SiteContext:
         self.has_links = crawl.link_coverage is not LinkCoverage.NONE
         self.index = PageIndex(robots_read=crawl.robots_read)
         self.indexability = Indexability(crawl)
+        self.intent = Intent(crawl, self.index)
         self.links = LinkGraph(self.index)
         self.references = References(self.index, references)
         self.duplicates = Duplicates(self.index)
@@ -54,6 +57,7 @@ class SiteContext:
             )
             self.links.note(known)
             self.indexability.note(known, status)
+            self.intent.note(known, status, is_home=page.url in self._homes)
             if page.final_url != page.url and self.is_home(page):
                 self._homes.add(page.final_url)
         self.duplicates.compare(thresholds.near_duplicate_percent)
@@ -64,6 +68,7 @@ class SiteContext:
             if url_key(page.url) not in self.index.positions:
                 self._add(page, clusters)
         self.targets = KeywordTargets(self.index, targets)
+        self.intent.weigh(self._homes, clicks, self.targets.chosen.keys() | self.targets.lost.keys())
 
     def knows_links_to(self, page: Facts) -> bool:
         return self.saw_every_page and not page.notes.links_unknown

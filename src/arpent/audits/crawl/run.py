@@ -29,6 +29,7 @@ from arpent.audits.store.crawls import (
     start_crawl,
 )
 from arpent.audits.store.extractors import site_extractors
+from arpent.audits.store.robots import save_records
 from arpent.audits.summary import summarise, summarise_nothing
 from arpent.core import limits
 from arpent.core.errors import ArpentError, InputError
@@ -143,6 +144,7 @@ async def _crawl_site(
             crawl, state=CrawlState.CRAWL, home=seeds.home, sitemap=seeds.sitemap, warnings=tuple(seeds.warnings)
         )
         crawl = replace(crawl, robots_read=not robots.unreachable)
+        await run_shielded(save_records, lease, crawl.id, robots.records)
         fetched = seeds.fetched
         await run_shielded(save_listings, lease, crawl.id, seeds.listings)
         seeds.listings.clear()

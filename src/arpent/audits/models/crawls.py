@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import Any
 
+from arpent.audits.models.causes import LeadingCauses
+
 _INTERNAL = {"exclude": True}  # pydantic leaves such a field out of the API
 
 
@@ -132,6 +134,7 @@ class AuditSummary:
     gate: Gate | None = None
     pages_kept: int = 0  # not reached, and counted in `issues` as they were last known
     not_checked: Mapping[str, str] = field(default_factory=dict)  # by rule: why it could not be judged
+    causes: LeadingCauses = field(default_factory=LeadingCauses)
 
     @property
     def saw_nothing(self) -> bool:

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from arpent.audits.models.causes import Cause, LeadingCauses
 from arpent.audits.models.changes import Comparison, PageChange
+from arpent.audits.models.crawlers import CrawlerAccess
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.models.folders import Folder
 from arpent.audits.models.issues import Issue, Severity
@@ -43,7 +45,7 @@ class PageTotals:
     by_worst_issue: Mapping[Severity | None, int]
     clicks: int
     clicks_at_stake: int  # of the pages that have an error or a warning
-    findings: Sequence[IssueTotal]  # what to fix first comes first
+    urgent: Mapping[str, IssueTotal]  # the issues that the summary warns of
     refused: int  # pages that answered 401, 403 or 429
     forbidden: int  # to arpent, by robots.txt
     unanswered: int
@@ -58,6 +60,11 @@ class Report:
     crawl: Crawl
     rules: Mapping[str, Issue]
     overview: PageTotals
+    causes: LeadingCauses
+    examples: Mapping[str, Sequence[Example]]  # by the id of each of the first causes
+    other_causes: Sequence[Cause]  # the next ones
+    intended_causes: Sequence[Cause]
+    crawlers: Sequence[CrawlerAccess]
     comparison: Comparison | None
     changes: Sequence[PageChange]  # the worst
     keywords_mapped: int

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from urllib.parse import unquote
 
+from arpent.audits.models.causes import LeadingCauses
+from arpent.audits.models.crawlers import CrawlerAccess
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.models.issues import Issue, Severity
 from arpent.audits.models.pages import Page
@@ -67,6 +69,7 @@ class PageQuery:
     under: str = ""  # a folder's path
     text: str = ""  # a phrase of the page's own text
     extracted: str = ""  # `NAME` for pages with a value, `NAME=TEXT` for a value that holds it, `NAME=` for none
+    cause: str = ""  # its id
 
     @property
     def is_filtered(self) -> bool:
@@ -145,6 +148,8 @@ class Overview:
     statuses: Mapping[StatusGroup, int]
     severities: Mapping[Severity, int]  # the pages that have an issue of each
     fixes: list[Fix]  # by severity, then by clicks at stake
+    causes: LeadingCauses
+    crawlers: list[CrawlerAccess]
     keywords: int
     keyword_views: Mapping[KeywordFacet, int]
     keyword_sources: Mapping[Source, int]

@@ -33,6 +33,7 @@ def soft_404(page: Facts, site: SiteContext) -> str | None:
     "Choose one address, and redirect the others to it or name it as their canonical. Copies bring no penalty, but "
     "search engines show only one, and may not choose yours.",
     needs=[Need.OTHER_PAGES, opening],
+    group=lambda page, site: site.duplicates.first_copy(page),
 )
 def content_duplicate(page: Facts, site: SiteContext) -> str | None:
     others = site.duplicates.sharing(page, "text")
@@ -47,6 +48,7 @@ def content_duplicate(page: Facts, site: SiteContext) -> str | None:
     "Merge the pages, name one as the canonical, or write what sets each apart. Search engines may group them and "
     "show only one.",
     needs=[Need.OTHER_PAGES, opening],
+    group=lambda page, site: site.duplicates.first_near_copy(page),
 )
 def content_near_duplicate(page: Facts, site: SiteContext) -> str | None:
     near = site.duplicates.near(page)

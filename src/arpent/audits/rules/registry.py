@@ -6,10 +6,11 @@ from functools import cache
 from importlib import import_module
 
 from arpent.audits import rules
+from arpent.audits.context.intent import Purpose
 from arpent.audits.context.page_index import IndexStatus
 from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Need, Rule, RuleCheck
+from arpent.audits.rules.rule import Need, PageScope, Rule, RuleCheck
 from arpent.sites.facts import Facts
 
 # Within a severity, the most harmful subjects come first. A module that is not named here comes after them.
@@ -29,6 +30,7 @@ def find_rules() -> list[Rule]:
 
 RULES = find_rules()
 ISSUES = {rule.issue.id: rule.issue for rule in RULES}
+ADVICE = frozenset(rule.issue.id for rule in RULES if rule.scope is PageScope.FOR_SEARCH)
 
 
 def needing(needs: Collection[Need | str]) -> list[str]:
@@ -47,7 +49,7 @@ def _judge(page: Facts, site: SiteContext) -> dict[str, str]:
         site.stored.lacking(page),
         page=True,
         content=page.has_content,
-        for_search=page.has_content,
+        for_search=page.has_content and (indexable or site.intent.purpose(page) is not Purpose.KEPT_OUT),
         links=site.has_links,
         indexable=indexable,
         listed=page.in_sitemap,

@@ -10,6 +10,7 @@ from arpent.audits.models.crawls import Crawl, CrawlState
 from arpent.core.paging import CHUNK
 from arpent.db.database import Database
 from arpent.db.schema.audit import crawls, facts, issues, links, pages
+from arpent.db.schema.causes import causes
 from arpent.db.schema.joins import HEEDED
 from arpent.db.schema.references import link_figures, page_references, reference_groups, resources
 from arpent.sites.facts import unpack_keys
@@ -64,6 +65,7 @@ def prune_crawls(database: Database, site_id: int, keep: int) -> None:
             connection.execute(update(crawls).where(crawls.c.id == crawl_id).values(state=CrawlState.PRUNED))
             for table in (links, page_references, reference_groups, resources, link_figures):
                 connection.execute(delete(table).where(table.c.crawl_id == crawl_id))
+            connection.execute(delete(causes).where(causes.c.crawl_id == crawl_id))
             for table in (facts, issues):
                 unused = ~in_use.where(pages.c.position == table.c.position).exists()
                 connection.execute(delete(table).where(table.c.crawl_id == crawl_id, unused))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from sqlalchemy import and_, case, delete, func, or_, select, update
+from sqlalchemy import Connection, and_, case, delete, func, or_, select, update
 
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.models.issues import Evidence, Issue, IssueAtStake
@@ -15,14 +15,8 @@ from arpent.db.schema.keywords import ranking_pages
 from arpent.sites.facts import pack_keys
 
 
-def replace_issues(
-    database: Database,
-    crawl: Crawl,
-    findings: Iterator[Mapping[str, str]],
-    judged_with: str,
-    not_checked: Mapping[str, str],
-) -> None:
-    """Stores each page's evidence by rule. Until the last is written, the crawl counts as not judged."""
+def replace_issues(database: Database, crawl: Crawl, findings: Iterator[Mapping[str, str]]) -> bool:
+    """Stores each page's evidence by rule, and tells whether the site is still there. Then call `mark_judged`."""
     crawl_id = crawl.id
     this_crawl = update(crawls).where(crawls.c.id == crawl_id)
     for chunk in (each for span in crawl.spans for each in chunks(zip(span, findings, strict=False), CHUNK)):
@@ -34,13 +28,19 @@ def replace_issues(
         with database.write() as connection:
             # This also locks the crawl's row against a second judge, and tells whether the site is still there.
             if not connection.execute(this_crawl.values(judged_with=None)).rowcount:
-                return
+                return False
             within = issues.c.position.between(chunk[0][0], chunk[-1][0])
             connection.execute(delete(issues).where(issues.c.crawl_id == crawl_id, within))
             upsert(connection, issues, rows, ())
-    with database.write() as connection:
-        connection.execute(this_crawl.values(judged_with=judged_with, not_checked=not_checked))
-        mark_ignored(connection, crawl_id)
+    return True
+
+
+def mark_judged(connection: Connection, crawl: Crawl, judged_with: str, not_checked: Mapping[str, str]) -> bool:
+    """Locks the crawl's row, and tells whether the site is still there."""
+    marking = update(crawls).where(crawls.c.id == crawl.id).values(judged_with=judged_with, not_checked=not_checked)
+    is_there = bool(connection.execute(marking).rowcount)
+    mark_ignored(connection, crawl.id)
+    return is_there
 
 
 def count_issues(database: Database, crawl: Crawl, *, ignored: bool = False, carried: bool = True) -> dict[str, int]:

@@ -44,3 +44,10 @@ def read_stakes(database: Database, site_id: int) -> tuple[dict[str, dict[str, N
         ):
             keywords.setdefault(url, {})[keyword] = None
         return keywords, dict(connection.execute(ranking).all())
+
+
+def read_clicks(database: Database, site_id: int) -> Iterator[tuple[int, int]]:
+    """Streams the key and the clicks of each page that has some."""
+    query = select(ranking_pages.c.key, ranking_pages.c.clicks).where(ranking_pages.c.site_id == site_id)
+    with database.read() as connection:
+        yield from connection.execute(query.where(ranking_pages.c.clicks > 0).execution_options(yield_per=CHUNK))

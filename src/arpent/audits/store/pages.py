@@ -12,6 +12,7 @@ from arpent.audits.coverage import FACTS_LACKING
 from arpent.audits.extractors.custom import extracted_of
 from arpent.audits.extractors.references import body_bytes, response_ms
 from arpent.audits.extractors.registry import StoredValues
+from arpent.audits.extractors.structure import structure
 from arpent.audits.models.extraction import CustomExtractor
 from arpent.audits.models.ignores import IgnoredIssue
 from arpent.audits.models.issues import Issue, Severity
@@ -19,6 +20,7 @@ from arpent.audits.models.pages import Page
 from arpent.audits.models.views import PageQuery, page_labels, searched_text, status_group
 from arpent.audits.rules.registry import ISSUES, needing
 from arpent.audits.store.extractors import read_extractors
+from arpent.audits.store.templates import read_templates
 from arpent.core.paging import CHUNK
 from arpent.core.row_index import IndexRow
 from arpent.core.urls import url_key
@@ -28,6 +30,7 @@ from arpent.db.schema.audit import crawls, facts, ignores, issues, pages
 from arpent.db.schema.joins import HEEDED, OF_PAGE, RANKS, WITH_FACTS
 from arpent.db.schema.keywords import ranking_pages, targets
 from arpent.db.schema.references import link_figures
+from arpent.html.templates import Templates
 from arpent.sites.facts import Facts
 from arpent.sites.stored_facts import FACT_COLUMNS, from_row, read_extras
 
@@ -139,7 +142,7 @@ def _read(
     newest_first = select(crawls.c.id, crawls.c.extractors).where(crawls.c.site_id == site_id, in_use)
     custom = read_extractors(connection, site_id)
     for crawl_id, extractors in connection.execute(newest_first.order_by(crawls.c.id.desc())).all():
-        stored = StoredValues(extractors)
+        stored, templates = StoredValues(extractors), read_templates(connection, crawl_id)
         query = (
             select(pages.c.key, pages.c.position, pages.c.seen, *FACT_COLUMNS)
             .add_columns(*(figure.scalar_subquery() for figure in _KEYWORD_FIGURES), *_LINK_FIGURES)
@@ -156,7 +159,10 @@ def _read(
             evidence, ignored = _evidence(connection, crawl_id, [row.position for row in rows])
             ids = page_ids(connection, site_id, [row.key for row in rows])
             for row in rows:
-                yield row.key, _page(ids[row.key], row, stored, custom, evidence[row.position], ignored[row.position])
+                yield (
+                    row.key,
+                    _page(ids[row.key], row, stored, templates, custom, evidence[row.position], ignored[row.position]),
+                )
 
 
 def _labels(page: Page) -> list[tuple[str, str]]:
@@ -188,6 +194,7 @@ def _page(
     id: str,
     row: Sequence[Any],
     stored: StoredValues,
+    templates: Templates,
     custom: Sequence[CustomExtractor],
     evidence: dict[str, str],
     ignored: dict[str, IgnoredIssue],
@@ -223,6 +230,7 @@ def _page(
         ignored=ignored,
         render_differences=page.render_differences,
         content_from=page.notes.read_at or None,
+        template=templates.name_of(structure.of(page)),
         facts=stored.shown(page),
         extracted=extracted_of(page.values, custom),
         not_checked=dict.fromkeys(needing(stored.lacking(page)), FACTS_LACKING),

@@ -52,6 +52,7 @@ def pages(
     search: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Only pages with this in the URL, title, description or H1.")
     ] = None,
+    cause: Annotated[str, typer.Option(metavar="ID", help="Only the pages of this cause.")] = "",
     under: Annotated[str, typer.Option(metavar="PATH", help="Only pages in this folder, such as /blog/.")] = "",
     text: Annotated[
         str,
@@ -69,6 +70,7 @@ def pages(
 ) -> None:
     """List or export the pages of an audited site."""
     from arpent.audits.actions.browse import list_pages, query_caveats
+    from arpent.audits.actions.causes import known_cause
     from arpent.audits.actions.extraction import extractor_names
     from arpent.audits.actions.rules import known_rule
     from arpent.audits.models.views import PageQuery
@@ -78,14 +80,24 @@ def pages(
 
     rule = None if issue is None else known_rule(issue).id
     wanted = PageQuery(
-        search or "", rule, status=None if status is None else str(status), under=under, text=text, extracted=extracted
+        search or "",
+        rule,
+        status=None if status is None else str(status),
+        under=under,
+        text=text,
+        extracted=extracted,
+        cause=cause,
     )
     with open_workspace() as workspace:
         read = partial(list_pages, workspace, site, wanted)
         listing = Listing(
             records=read,
             table=lambda: full_table(read(), extractor_names(workspace, site)),
-            screen=lambda: screen_table(read(), wanted.issue, extracted.partition("=")[0].strip()),
+            screen=lambda: screen_table(
+                read(),
+                known_cause(workspace, site, cause).issue if cause else rule,
+                extracted.partition("=")[0].strip(),
+            ),
             sheets=lambda: site_workbook(workspace, site, wanted, read),
             when_empty="No page is stored for this site." if wanted == PageQuery() else "No page matches.",
         )

@@ -2,19 +2,18 @@
 
 import shlex
 from collections.abc import Iterator
-from itertools import groupby
 
 import typer
 
-from arpent.audits.actions.rules import list_rules
+from arpent.audits.models.causes import LeadingCauses
 from arpent.audits.models.crawls import AuditSummary
-from arpent.audits.models.issues import Issue, Severity, by_reason
+from arpent.audits.models.issues import Severity, by_reason
 from arpent.core.text import counted
 from arpent.core.urls import site_key
 from arpent.tabular.export.json import to_json
 from arpent.ui.cli.output import remark
 
-_FIRST = 6
+_NAMED = 8
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTICE: "blue"}
 
 
@@ -48,16 +47,21 @@ def _lines(summary: AuditSummary) -> list[str]:
         counts.append(f"{summary.not_seen:,} earlier ones not seen")
     if summary.ignored:
         counts.append(f"{counted(summary.ignored, 'issue')} ignored")
-    lines = [f"{typer.style(summary.site, bold=True)}: {', '.join(counts)}", *_keyword_lines(summary, site)]
-    lines.append(
-        f"For the client: arpent report {site} --output report.html, or arpent pages {site} --output audit.xlsx"
-    )
-    return [*lines, *_not_checked_lines(summary), "", *_issue_lines(summary, site)]
+    return [
+        f"{typer.style(summary.site, bold=True)}: {', '.join(counts)}",
+        "",
+        *_cause_lines(summary.causes, site),
+        "",
+        *_keyword_lines(summary, site),
+        f"For the client: arpent report {site} --output report.html, or arpent pages {site} --output audit.xlsx",
+        *_not_checked_lines(summary),
+    ]
 
 
 def _not_checked_lines(summary: AuditSummary) -> Iterator[str]:
     for reason, ids in by_reason(summary.not_checked).items():
-        yield typer.style(f"Not checked: {', '.join(ids)}. {reason}", dim=True)
+        more = f" and {len(ids) - _NAMED} more (--json has all)" if len(ids) > _NAMED else ""
+        yield typer.style(f"Not checked: {', '.join(ids[:_NAMED])}{more}. {reason}", dim=True)
 
 
 def _keyword_lines(summary: AuditSummary, site: str) -> list[str]:
@@ -67,33 +71,20 @@ def _keyword_lines(summary: AuditSummary, site: str) -> list[str]:
     return [f"{counts}: arpent keywords list {site}"]
 
 
-def _less_urgent(rest: list[Issue], summary: AuditSummary) -> Iterator[str]:
-    for severity, group in groupby(rest, lambda rule: rule.severity):
-        named = [f"{rule.id} ({summary.issues[rule.id]:,})" for rule in group]
-        more = f" and {len(named) - _FIRST} more (--json has all)" if len(named) > _FIRST else ""
-        yield f"Less urgent {severity}s: {', '.join(named[:_FIRST])}{more}"
-
-
-def _issue_lines(summary: AuditSummary, site: str) -> list[str]:
-    found = [rule for rule in list_rules() if rule.id in summary.issues]
-    if not found:
-        return ["No issue found."]
-    clicks = summary.clicks_at_stake
-    found.sort(key=lambda rule: rule.urgency(summary.issues[rule.id], clicks.get(rule.id, 0), summary.indexable))
-    labels = {
-        rule.id: rule.summary + (f" ({counted(clicks[rule.id], 'click')})" if rule.id in clicks else "")
-        for rule in found
-    }
-    shown = max(_FIRST, sum(rule.severity is Severity.ERROR for rule in found))
-    first, rest = found[:shown], found[shown:]
-    lines = [*_less_urgent(rest, summary), ""] if rest else []
-    lines.append(typer.style("Fix first", bold=True))
-    count_width = max(len(f"{summary.issues[rule.id]:,}") for rule in first)
-    summary_width = max(len(labels[rule.id]) for rule in first)
-    for rule in first:
-        severity = typer.style(f"{rule.severity:<7}", fg=_COLOURS[rule.severity])
-        command = typer.style(f"arpent pages {site} --issue {rule.id}", dim=True)
-        lines.append(
-            f"  {severity} {summary.issues[rule.id]:>{count_width},}  {labels[rule.id]:<{summary_width}}  {command}"
-        )
-    return lines
+def _cause_lines(causes: LeadingCauses, site: str) -> Iterator[str]:
+    if causes.first:
+        yield typer.style("Fix first", bold=True)
+        counts = [counted(cause.pages, "page") for cause in causes.first]
+        for cause, pages in zip(causes.first, counts, strict=True):
+            severity = typer.style(f"{cause.severity:<7}", fg=_COLOURS[cause.severity])
+            clicks = f" ({counted(cause.clicks, 'click')})" if cause.clicks else ""
+            id = typer.style(f"[{cause.id}]", dim=True)
+            yield f"  {severity} {pages:>{max(map(len, counts))}}  {cause.summary}{clicks}  {id}"
+        yield f"The pages of a cause: arpent pages {site} --cause {causes.first[0].id}"
+    else:
+        yield "Nothing to fix." if causes.intended else "No issue found."
+    if causes.others:
+        yield f"{counted(causes.others, 'more cause')}: arpent causes {site}"
+    if causes.intended:
+        seems = "seems" if causes.intended == 1 else "seem"
+        yield f"{counted(causes.intended, 'cause')} that {seems} intended: arpent causes {site} --all"

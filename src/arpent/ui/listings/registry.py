@@ -6,6 +6,7 @@ from arpent.ui.listings.listing import SiteListing
 
 # Each of these modules of this package has a `LISTING`.
 _MODULES = [
+    "causes",
     "tree",
     "extractors",
     "links",

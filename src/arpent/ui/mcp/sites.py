@@ -95,10 +95,13 @@ class SiteTools:
             Text,
             Field(description="An extractor's NAME: it found something. NAME=TEXT: it found TEXT. NAME=: nothing."),
         ] = "",
+        cause: Annotated[Text, Field(description="The id of a cause, from list_causes.")] = "",
         offset: Offset = 0,
     ) -> str:
         """List an audited site's pages that pass these filters, with the values of its extractors."""
-        query = PageQuery(search, sort=PageSort.PATH, descending=False, under=under, text=text, extracted=extracted)
+        query = PageQuery(
+            search, sort=PageSort.PATH, descending=False, under=under, text=text, extracted=extracted, cause=cause
+        )
         found = browse_pages(self._workspace, site, query, Window(offset, ROWS))
         pages = (bounded({name: getattr(page, name) for name in _PAGE_FIELDS}) for page in found.items)
         return listing(pages, offset, found.total, caveats=found.caveats)

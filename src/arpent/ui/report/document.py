@@ -5,7 +5,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from arpent.audits.models.reports import Report
-from arpent.ui import addresses, changes
+from arpent.ui import addresses, changes, crawlers
 from arpent.ui.i18n import Translator
 from arpent.ui.report import words
 
@@ -16,7 +16,7 @@ def report_html(report: Report, _: Translator) -> str:
     def short(text: str, length: int = 180) -> str:
         return addresses.short(_, report.crawl.home or f"https://{report.site}/", text, length)
 
-    return template.render(report=report, _=_, words=words, change_words=changes, short=short)
+    return template.render(report=report, _=_, words=words, change_words=changes, crawler_words=crawlers, short=short)
 
 
 @cache

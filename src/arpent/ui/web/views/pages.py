@@ -5,6 +5,7 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from arpent.audits.actions.browse import browse_pages, page_detail
+from arpent.audits.actions.causes import known_cause
 from arpent.audits.actions.extraction import extractor_names
 from arpent.audits.actions.ignores import ignore_issue, list_ignores, remove_ignores
 from arpent.audits.actions.rules import known_rule, list_rules
@@ -33,7 +34,8 @@ def pages(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Res
         "status": [(key, words.status(key).text, statuses.get(key, 0)) for key in StatusGroup]
         + [(code, f"HTTP {code}", count) for code, count in sorted(statuses.items()) if code.isdigit() and int(code)],
     }
-    rule = known_rule(query.issue) if query.issue else None
+    cause = known_cause(workspace, site.key, query.cause) if query.cause else None
+    rule = known_rule(cause.issue) if cause else known_rule(query.issue) if query.issue else None
     return view.page(
         "sites/pages.html",
         "pages",
@@ -44,6 +46,7 @@ def pages(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Res
         found=found,
         facets=facets,
         rule=rule,
+        cause=cause,
         extractors=extractor_names(workspace, site.key),
     )
 
@@ -101,4 +104,5 @@ def _query(view: View) -> PageQuery:
         under=view.param("under"),
         text=view.param("text"),
         extracted=view.param("extracted"),
+        cause=view.param("cause"),
     )

@@ -8,6 +8,7 @@ from arpent.harvests.actions.browse import docs_totals
 from arpent.jobs.actions.crawls import last_crawl_job
 from arpent.keywords.models.views import KeywordFacet
 from arpent.sites.actions import add_site, remove_site, site_choices
+from arpent.ui import crawlers
 from arpent.ui.api.parameters import PathSite
 from arpent.ui.api.sites import download_report
 from arpent.ui.server.caller import CurrentWorkspace
@@ -52,6 +53,7 @@ def overview(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> 
         site=site,
         job=job,
         overview=found,
+        crawler_words=crawlers,
         statuses=[(words.status(key), count, f"{pages}?status={key}") for key, count in found.statuses.items()],
         severities=[(words.severity(key), count, f"{pages}?severity={key}") for key, count in found.severities.items()],
         coverage=coverage,
