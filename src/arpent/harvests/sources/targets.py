@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote
 from arpent.core.errors import InputError
 from arpent.core.files import expanded
 from arpent.core.messages import Message, sentences
+from arpent.core.redaction import without_secrets
 from arpent.core.urls import normalise, origin_of, path_of, site_key
 from arpent.harvests.models.products import Target
 
@@ -120,7 +121,7 @@ def _read_package(text: str) -> Package | None:
     if not found:
         message = Message(
             "{text} is not a package's name. Write it as in {example}.",
-            text=repr(rest[:80]),
+            text=repr(without_secrets(rest)[:80] if rest[:1] != "@" else rest[:80]),
             example=f"{system}:{_EXAMPLES[system]}",
         )
         raise InputError(message)
