@@ -25,7 +25,9 @@ def pdf(pages, bookmarks=(), *, title="", locked=False):
         f"<< /Filter /Standard /V 1 /R 2 /P -4 /O <{'ab' * 32}> /U <{'cd' * 32}> >>",
     ]
     for number, drawn in enumerate(pages):
-        objects.append(f"<< /Type /Page /Parent 2 0 R /Resources << /Font << {fonts} >> >> /Contents {7 + 2 * number} 0 R >>")
+        objects.append(
+            f"<< /Type /Page /Parent 2 0 R /Resources << /Font << {fonts} >> >> /Contents {7 + 2 * number} 0 R >>"
+        )
         objects.append(f"<< /Length {len(drawn)} >>\nstream\n{drawn}\nendstream")
     for number, (name, page) in enumerate(bookmarks, first_mark):
         following = f"/Next {number + 1} 0 R" if number < last_mark else ""
@@ -40,7 +42,9 @@ def pdf(pages, bookmarks=(), *, title="", locked=False):
 
 
 def sentences(subject, count=6):
-    return [f"The {subject} number {'abcdefghij'[n] * 3} is cleaned with warm water and a soft brush." for n in range(count)]
+    return [
+        f"The {subject} number {'abcdefghij'[n] * 3} is cleaned with warm water and a soft brush." for n in range(count)
+    ]
 
 
 def sheet(lines):

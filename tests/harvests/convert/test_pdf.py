@@ -20,7 +20,11 @@ GUIDE = pdf(
         + put("start(rate=5)", 608, 96, "code")
         + put("return 1", 584, 96, "code")
         + put("Options", 550, font="bold", size=14)
-        + "".join(put(cell, 530 - 14 * n, x) for n, row in enumerate(ROWS) for cell, x in zip(row, (72, 150, 230), strict=True))
+        + "".join(
+            put(cell, 530 - 14 * n, x)
+            for n, row in enumerate(ROWS)
+            for cell, x in zip(row, (72, 150, 230), strict=True)
+        )
         + put("- Keep it dry", 470)
         + put("# is no heading, and <b> is no tag", 440)
         + put("max", 410)

@@ -84,7 +84,12 @@ Sphinx = {version = "^7.1"}
 near = {path = "../near"}
 """
 PACKAGE = {
-    "dependencies": {"fastify": "^4.2.0", "@acme/ui": "workspace:*", "old": "npm:@acme/new@~0.3.1", "p": "acme/pump#v2"},
+    "dependencies": {
+        "fastify": "^4.2.0",
+        "@acme/ui": "workspace:*",
+        "old": "npm:@acme/new@~0.3.1",
+        "p": "acme/pump#v2",
+    },
     "devDependencies": {"fastify": "*", "vite": "^4 || ^5", "near": "../near"},
 }
 
@@ -164,7 +169,13 @@ Keep it dry.
     page = read_file("https://code.test/r/", "docs/valves.rst", text.encode()).document
     assert (page.url, page.title) == ("https://code.test/r/docs/valves.rst", "Valves")
     assert "Call `open`, or see the seals and [the list](https://code.test/r/docs/parts.rst)." in page.markdown
-    for part in ("```python\ndef run():\n    open(1)\n```", "# `open(valve)`", "Opens one", "Added in 2.1", "\n## Care"):
+    for part in (
+        "```python\ndef run():\n    open(1)\n```",
+        "# `open(valve)`",
+        "Opens one",
+        "Added in 2.1",
+        "\n## Care",
+    ):
         assert part in page.markdown
     assert "hunter2" not in page.markdown and "linenos" not in page.markdown
 

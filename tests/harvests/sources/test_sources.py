@@ -169,7 +169,9 @@ def test_a_repository_is_read_from_one_archive_and_loses_a_page_only_on_proof(gi
     outside = {"../../up.md": note("Up"), f"{tmp_path}/absolute.md": note("Absolute")}
     github["/acme/pump/tar.gz/HEAD"] = Answer(archive(files | outside, [("docs/link.md", secret)]))
     github["/acme/valve/tar.gz/release/2"] = Answer(archive(files))
-    pump, valve, nothing = harvest("github.com/acme/pump", "github.com/acme/valve/tree/release/2/docs", "github.com/a/b")
+    pump, valve, nothing = harvest(
+        "github.com/acme/pump", "github.com/acme/valve/tree/release/2/docs", "github.com/a/b"
+    )
     root = "https://github.com/acme/pump/blob/HEAD/"
     assert list(saved(pump)) == [root + path for path in ("README.md", "docs/seals.rst", "docs/setup.mdx")]
     assert f"[setup]({root}docs/setup.mdx)" in saved(pump)[f"{root}README.md"]
@@ -225,7 +227,9 @@ def test_each_dependency_is_a_product_and_one_that_fails_stops_no_other(
         vendor.manual(docs, folder, links={"4": "/pump/v4/", "5": "/pump/v5/"} if "pump" in folder else {})
     docs["/down/"] = Answer(status=503)
     github["/acme/pump/tar.gz/v1.2.0"] = github["/acme/pump/tar.gz/HEAD"] = Answer(archive({"README.md": note("Pump")}))
-    registry.publish("npm", "@acme/pump", {each: {"DOCUMENTATION": f"{docs.url}/pump/v5/"} for each in ("4.1.0", "5.0.0")})
+    registry.publish(
+        "npm", "@acme/pump", {each: {"DOCUMENTATION": f"{docs.url}/pump/v5/"} for each in ("4.1.0", "5.0.0")}
+    )
     registry.publish("npm", "valve", {"1.0.0": {"HOMEPAGE": f"{docs.url}/valve/", "SOURCE_REPO": repository}})
     registry.publish("npm", "moved", {"1.2.0": {"DOCUMENTATION": f"{docs.url}/old/", "SOURCE_REPO": repository}})
     registry.publish("npm", "down", {"1.0.0": {"DOCUMENTATION": f"{docs.url}/down/", "SOURCE_REPO": repository}})

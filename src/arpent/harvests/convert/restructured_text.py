@@ -8,6 +8,7 @@ from docutils import nodes
 from docutils.core import publish_parts
 from docutils.parsers.rst import Directive, directives, roles
 from docutils.parsers.rst.languages import en
+from docutils.writers.html5_polyglot import HTMLTranslator, Writer
 
 _DIRECTIVE = re.compile(r"\.\.\s+(?:\|[^|\n]+\|\s+)?([\w:+.-]{1,60}?)::(?=\s|$)")
 _ROLE = re.compile(r":([\w:+.-]{1,60}?):`")
@@ -45,8 +46,17 @@ def to_html(text: str) -> str:
         directives.register_directive(name, _AnyDirective)
     for name in {name.lower() for name in _ROLE.findall(text)} - set(en.roles):
         roles.register_local_role(name, _any_role)
-    parts = publish_parts(text, writer="html5", settings_overrides=_SETTINGS)
+    writer = Writer()
+    writer.translator_class = _Translator
+    parts = publish_parts(text, writer=writer, settings_overrides=_SETTINGS)
     return re.sub(r'<a href="#system-message-\d+">(.*?)</a>', r"\1", parts["body"], flags=re.S)
+
+
+class _Translator(HTMLTranslator):
+    def visit_literal(self, node: nodes.literal) -> None:
+        """Writes inline code as such, where docutils writes a `span`."""
+        self.body.append(f"<code>{escape(node.astext())}</code>")
+        raise nodes.SkipNode
 
 
 class _AnyDirective(Directive):

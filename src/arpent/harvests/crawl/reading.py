@@ -14,6 +14,16 @@ from arpent.html.blocks import asks_login
 from arpent.html.furniture import NO_TEMPLATE, Template
 from arpent.html.soft_404 import is_missing_twin, says_not_found
 
+_VIEWERS = (
+    b"SwaggerUIBundle",
+    b"<redoc",
+    b"Redoc.init",
+    b"createApiReference",
+    b"@scalar/",
+    b"<elements-api",
+    b"<rapi-doc",
+)
+
 
 @dataclass(frozen=True, slots=True)
 class ParsedPage:
@@ -41,7 +51,7 @@ def read_response(
         return ParsedPage()
     read = replace(finished(document), says_missing=says_not_found(document.title, document.markdown))
     read = replace(read, is_source=is_source_listing(document, response), usage_mark=usage_mark(document, response))
-    if b"SwaggerUIBundle" in response.body or b"<redoc" in response.body or b"Redoc.init" in response.body:
+    if any(mark in response.body for mark in _VIEWERS):
         from arpent.harvests.platforms.registry import recognise  # few manuals embed a viewer
 
         platform = recognise(response)
@@ -53,12 +63,6 @@ def read_listed(page: ListedPage) -> ParsedPage:
     if page.html is not None:
         return finished(document_from_html(page.url, page.title, page.html))
     return finished(document_from_markdown(page.url, page.title, page.markdown or ""))
-
-
-def read_operations(url: str, text: str) -> list[ParsedPage]:
-    from arpent.harvests.convert.openapi import read_description  # with YAML, which most products do not need
-
-    return [finished(document) for document in read_description(url, text)]
 
 
 def finished(document: Document) -> ParsedPage:

@@ -32,6 +32,7 @@ from arpent.harvests.run.lessons import recall, typed_domain
 from arpent.harvests.run.log import RunLog
 from arpent.harvests.run.services import Services
 from arpent.harvests.run.steps import ProductRun
+from arpent.harvests.sources.targets import source_of
 from arpent.harvests.store.documents import read_sourced
 from arpent.harvests.store.products import product_claim, start_harvest
 from arpent.harvests.store.refreshes import EarlierHarvest, find_earlier
@@ -78,8 +79,7 @@ async def _resolve(
         stored = earlier.harvest_id if earlier and not options.list_only else None
         history = await run_shielded(lambda: PageHistory(read_sourced(batch.database, stored) if stored else (), spill))
         typed = typed_domain(target) if options.allow_private else None
-        wikidata = normalise(settings.wikidata_url) if target.name else None
-        config = fetch_config(settings, filter(None, (typed, wikidata and site_key(wikidata))), options.concurrency)
+        config = fetch_config(settings, filter(None, (typed, *_service_hosts(settings, target))), options.concurrency)
         config = replace(config, max_wait=min(config.max_wait, settings.product_seconds))
         known_templates = {} if options.fresh else await run_shielded(read_templates, harvest)
         headers = spill.mapping()
@@ -104,6 +104,15 @@ async def _resolve(
         await run_shielded(steps.learn, result)
         await log.conclude(conclusion, findings.counts.faults)
         return await run_shielded(deliver, harvest, target.key, options, result)
+
+
+def _service_hosts(settings: Settings, target: Target) -> list[str]:
+    """Gives the hosts of the services that the target is looked up in, which the operator may run privately."""
+    if source_of(target):
+        services = [settings.packages_url, settings.github_archives_url]
+    else:
+        services = [settings.wikidata_url] * bool(target.name)
+    return [site_key(url) for url in map(normalise, services) if url]
 
 
 def repeated_options(given: ResolveOptions, earlier: EarlierHarvest | None) -> ResolveOptions:

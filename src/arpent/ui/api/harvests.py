@@ -38,7 +38,7 @@ class NamedVendors(_Options):
     """The options are those of `arpent docs resolve`."""
 
     vendors: list[Text | Vendor] = Field(min_length=1, max_length=limits.BATCH_PRODUCTS)
-    """Names, domains or URLs; or a name with its domain."""
+    """Names, domains, URLs or packages such as `pypi:flask`; or a name with its domain."""
 
 
 class VendorList(_Options):
@@ -58,7 +58,7 @@ def resolve_vendors(workspace: CurrentWorkspace, body: NamedVendors) -> Queued:
 def resolve_vendor_list(
     workspace: CurrentWorkspace, form: Annotated[VendorList, Form(media_type="multipart/form-data")]
 ) -> Queued:
-    """Any list that `arpent docs resolve --from` reads."""
+    """Any list or file of dependencies that `arpent docs resolve --from` reads."""
     return _queue(workspace, uploaded_vendors(form.file.file.read(), form.file.filename or ""), form)
 
 

@@ -36,7 +36,12 @@ class DocsTools:
     @with_arguments(ResolveOptions, out=None, allow_private=False)
     async def resolve_vendor(
         self,
-        vendor: Annotated[str, Field(description="A name, a domain, or the URL of a manual.")],
+        vendor: Annotated[
+            str,
+            Field(
+                description="A name, a domain, a URL (manual, PDF, repository), or a package: `pypi:flask`, `npm:fastify@4`."
+            ),
+        ],
         *,
         options: ResolveOptions,
         wait_seconds: WaitSeconds = WAIT_SECONDS,
