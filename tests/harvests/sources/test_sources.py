@@ -127,7 +127,8 @@ def test_a_description_in_several_files_is_whole_or_says_what_it_lacks(web, site
         site[f"/api/paths/r{n}.json"] = as_json({"get": operation})
     site["/api/paths/about.md"] = text("Reads one *pet*.")
     site["/api/schemas/Pet.yaml"] = text(
-        "properties:\n  owner: {$ref: 'Owner.yaml#/Owner'}\n  fault: {$ref: '../openapi.json#/components/schemas/Error'}"
+        "properties:\n  owner: {$ref: 'Owner.yaml#/Owner'}\n"
+        "  fault: {$ref: '../openapi.json#/components/schemas/Error'}"
     )
     site["/api/schemas/Owner.yaml"] = text("Owner:\n  properties:\n    owner_name: {}\n    pet: {$ref: ./Pet.yaml}")
     site["/docs/"] = '<title>API</title><rapi-doc spec-url="/api/openapi.json"></rapi-doc>'
@@ -148,7 +149,8 @@ def test_a_description_in_several_files_is_whole_or_says_what_it_lacks(web, site
         ("file:///no/such.json", "part_damaged"),
     ):
         site["/api/openapi.json"] = as_json(root | {"paths": paths | {"/bad": {"$ref": reference}}})
-        assert outcome(result := again()) == ("partial", reason) and result["pages"] == 6
+        result = again()
+        assert outcome(result) == ("partial", reason) and result["pages"] == 6
     assert not private.requests
 
 

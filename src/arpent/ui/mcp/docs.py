@@ -38,9 +38,7 @@ class DocsTools:
         self,
         vendor: Annotated[
             str,
-            Field(
-                description="A name, a domain, a URL (manual, PDF, repository), or a package: `pypi:flask`, `npm:fastify@4`."
-            ),
+            Field(description="A name, a domain, a URL (manual, PDF, repository), or a package (`npm:fastify@4`)."),
         ],
         *,
         options: ResolveOptions,
