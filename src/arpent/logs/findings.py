@@ -55,10 +55,12 @@ def logged_pages(rows: Iterable[Any], inventory: Inventory, *, has_googlebot: bo
             last = max(last, row.last_at)
         known = inventory.get(target)
         is_unlinked = known.is_unlinked if known else is_page(target) and not _is_tagged(target, inventory)
+        is_optional = target == "/robots.txt" and max(statuses) == "404"
+        has_error = max(statuses) >= "400" and not is_optional
         found = {
             Finding.NEVER_ASKED: has_googlebot and known and known.indexable and GOOGLEBOT not in hits,
             Finding.UNLINKED: GOOGLEBOT in hits and inventory.has_every_link and is_unlinked,
-            Finding.CRAWLER_ERROR: max(statuses) >= "400" and not (known and known.is_error),
+            Finding.CRAWLER_ERROR: has_error and not (known and known.is_error),
         }
         findings = [finding for finding, holds in found.items() if holds]
         yield LoggedPage(inventory.origin + target, dict(hits), time_of(last), bool(known), dict(statuses), findings)

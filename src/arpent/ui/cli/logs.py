@@ -36,12 +36,15 @@ def import_files(
         reports = actions.import_files(workspace, site, files, on_progress, force=force)
     if as_json:
         typer.echo(to_json(reports))
+    said: set[str] = set()  # a year of files may each give the same warning
     for report in reports:
         result, *doubts = import_lines(report)
         if not as_json:
             typer.echo(one_line(result))
         for doubt in doubts:
-            remark(doubt)
+            if doubt not in said or not report.whole or report.unreadable:
+                remark(doubt)
+        said.update(doubts)
     if not all(report.whole for report in reports):
         raise typer.Exit(1)
 
