@@ -9,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from arpent.core.spill_store import IN_MEMORY, Queue, SpillStore
+from arpent.harvests.convert.syntax import without_anchors
 from arpent.harvests.models.documents import Document, without_link_targets
 from arpent.harvests.platforms.twins import twin_key
 
@@ -74,7 +75,7 @@ class Compilations:
         self._longest: list[tuple[int, str, set[int]]] = []  # a heap: the length, the address, all lines and headings
 
     def add(self, document: Document) -> None:
-        text = without_link_targets(document.markdown)
+        text = without_anchors(without_link_targets(document.markdown))
         lines = [line for line in text.split("\n") if len(line) >= _TELLING_LINE and line[0] != "#"]
         heading = _ANY_HEADING.search(text)
         if heading and lines:

@@ -1,16 +1,18 @@
 """The pages of a root that could not be read: which of them count against it, and when to stop asking."""
 
 from collections import Counter
-from collections.abc import Container, MutableMapping
+from collections.abc import Container, Iterable, Iterator, MutableMapping
 
 from arpent.core import limits
 from arpent.core.messages import Message
-from arpent.core.spill_store import SpillStore
+from arpent.core.spill_store import Keys, Queue, SpillStore
 from arpent.harvests.models.findings import Cause, Obstacle, PageCounts
+from arpent.harvests.models.manifests import ListedPage
 from arpent.harvests.run.verdicts import describe
 
 CLOSED_IN_A_ROW = 25  # after so many, the rest would only be refused or time out one by one
 _MANY_ALIKE = 4  # fewer are the aliases of one page, or a few dead entries of a list
+_FIRST_TRIES = 15  # links to a folder; of the others, one in as many is tried
 STOPPING = (Cause.CHALLENGED, Cause.REFUSED, Cause.RATE_LIMITED, Cause.NO_ANSWER)
 
 
@@ -95,3 +97,36 @@ class Losses:
         )
         if left > 0:
             counts.miss(obstacle, left)
+
+
+class UntriedFolders:
+    """Holds back most links to a folder until one of its pages answers, since a whole folder is often removed."""
+
+    def __init__(self, root: str, spill: SpillStore) -> None:
+        self._root, self._spill = root, spill
+        self._alive: Keys[str] = spill.keys()
+        self._links: MutableMapping[str, int] = spill.mapping()
+        self._held: dict[str, Queue[ListedPage]] = {}
+
+    def holds_back(self, page: ListedPage) -> bool:
+        folder = self._folder(page.url)
+        if not folder or folder in self._alive:
+            return False
+        count = self._links[folder] = self._links.get(folder, 0) + 1
+        if count <= _FIRST_TRIES or count % _FIRST_TRIES == 0:
+            return False
+        self._held.setdefault(folder, self._spill.queue()).append(page)
+        return True
+
+    def release(self, url: str) -> Iterable[ListedPage]:
+        """Notes an answer other than "no such page", and gives the links that waited for it."""
+        folder = self._folder(url)
+        self._alive.add(folder)
+        return self._held.pop(folder, ())
+
+    def held(self) -> Iterator[str]:
+        return (page.url for pages in self._held.values() for page in pages)
+
+    def _folder(self, url: str) -> str:
+        name, slash, _ = url.removeprefix(self._root).partition("?")[0].partition("/")
+        return name if slash and url.startswith(self._root) else ""

@@ -8,7 +8,7 @@ from arpent.crawler.frontier import Frontier, Place
 from arpent.crawler.loop import crawl
 from arpent.harvests.crawl.descriptions import visit_description
 from arpent.harvests.crawl.duplicates import MissingPage, Traps, print_identity
-from arpent.harvests.crawl.losses import Losses
+from arpent.harvests.crawl.losses import Losses, UntriedFolders
 from arpent.harvests.crawl.omissions import Omissions
 from arpent.harvests.crawl.page_writer import PageWriter, RootPages
 from arpent.harvests.crawl.reading import ParsedPage
@@ -47,6 +47,7 @@ class RootCrawl:
         self.empties_missing = False  # it answers an empty 200
         self._saved = RootPages(writer, self.counts, services.options.max_pages, spill)
         self._losses = Losses(self.counts, spill)
+        self._untried = UntriedFolders(scope.root, spill)
         # A later list's text for pages that were already asked for.
         self._stand_ins: MutableMapping[str, ListedPage] = spill.mapping()
         self._may_sell, self._selling = may_sell, 0
@@ -155,6 +156,8 @@ class RootCrawl:
         await self.commit()
 
     async def sweep(self) -> None:
+        for url in self._untried.held():
+            self.omissions.note(url, Omission.DEAD_LINK)
         await self.omissions.sweep(self._saved)
         self._losses.excuse_cuts(self.omissions.needless)
 
@@ -172,6 +175,8 @@ class RootCrawl:
 
     def take(self, place: Place, result: Visit) -> bool:
         self._done += 1
+        for page in () if result.is_gone else self._untried.release(place.url):
+            self.add(page, listed=False)
         if self.omissions.is_listing(place.url):  # whether or not it was fetched before that was known
             self.counts.listed_seen += place.url in self._listed
             return True
@@ -205,7 +210,9 @@ class RootCrawl:
         has_left_scope = document and document.url != place.url and not self.scope.keeps(document.url)
         if not document or has_left_scope or self.is_missing(document):
             self._losses.gone(place.url, listed=listed)
-            if document and (cause := self.scope.omission(document.url)):
+            if result.is_gone:
+                self.omissions.note(place.url, Omission.DEAD_LINK)
+            elif document and (cause := self.scope.omission(document.url)):
                 self.omissions.note(document.url, cause)
             if result.redirect and (document or result.says_missing):
                 self._suspect(place.url, result)
@@ -240,7 +247,8 @@ class RootCrawl:
         if self._frontier.set_aside_flood(followed):
             followed = []
         for url in followed:
-            self.add(linked[url], listed=False)
+            if not self._untried.holds_back(linked[url]):
+                self.add(linked[url], listed=False)
         self._judged.difference_update(map(hash, linked.keys() - followed))  # a sounder page may link to them too
         self.counts.listed_seen += listed
         return not (self.is_marketing and self._selling >= _SELLING_PAGES)

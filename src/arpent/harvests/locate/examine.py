@@ -76,7 +76,8 @@ async def _outcome(pages: PageCache, vendor: Vendor, entry: EntryPage) -> str:
         return "placeholder"
     if seed.source in ("typed", "home"):
         return "found"
-    if vendor.home and seed.root != vendor.home.url and summary.resembles(vendor.home):
+    is_own_root = seed.source == "learned" or (vendor.home and seed.root == vendor.home.url)
+    if vendor.home and not is_own_root and summary.resembles(vendor.home):
         return "home page"
     if summary.is_forum or (is_elsewhere(entry.url) and not entry.platform and seed.likelihood < DocsLikelihood.STRONG):
         return "not documentation"

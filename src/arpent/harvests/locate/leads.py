@@ -1,6 +1,7 @@
 """Addresses where documentation may be: the probes, and the links of the home page and of landing pages."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from arpent.core.responses import Response
@@ -91,6 +92,12 @@ def probes(vendor: Vendor, home: str) -> list[Seed]:
     if folder != (localised := as_folder(home)) and split_locale(path_of(localised))[0]:
         seeds += [Seed(localised + probe[1:], "probe", rate_name(probe[1:]), probe=probe) for probe in _LOCALISED]
     return seeds
+
+
+def included_seeds(origin: str, patterns: Iterable[str]) -> list[Seed]:
+    """Gives the place at which each of the user's patterns begins, since no link may lead there."""
+    starts = (pattern.partition("*")[0] for pattern in patterns if pattern.startswith("/"))
+    return [Seed(origin + start, "link", DocsLikelihood.WEAK) for start in starts if start != "/"]
 
 
 def linked_seeds(page: PageSummary, vendor: Vendor, depth: int, *, own_only: bool = False) -> list[Seed]:

@@ -9,7 +9,7 @@ from arpent.core.urls import origin_of, path_of, site_key
 from arpent.harvests.locate import prober
 from arpent.harvests.locate.explorer import Explorer
 from arpent.harvests.locate.hints import rate_address
-from arpent.harvests.locate.leads import Seed, linked_seeds, probes
+from arpent.harvests.locate.leads import Seed, included_seeds, linked_seeds, probes
 from arpent.harvests.locate.page_summary import PageSummary
 from arpent.harvests.locate.roots import Vendor
 from arpent.harvests.locate.structure import Evidence
@@ -46,7 +46,7 @@ class Locator:
             if home and await prober.links_to_another_version(self._pages, self.vendor, home, seeds, lang):
                 stage.note = lesson_note(lesson.key, held=False)
                 return False
-        await explorer.explore(self.vendor, seeds, "learned", known=True)
+        await explorer.explore(replace(self.vendor, home=home), seeds, "learned", known=True)
         conclusion, is_whole = explorer.conclusion(), len(explorer.roots) >= len(seeds) or explorer.findings.capped
         held = is_whole and (conclusion.verdict.is_success or conclusion.reason in _AT_THE_RIGHT_PLACE)
         stage.note = lesson_note(lesson.key, held=held)
@@ -110,7 +110,9 @@ class Locator:
             guesses = [seed for seed in guesses if not (is_host_down and site_key(seed.url) == site_key(home))]
             listed, lists = await prober.listed_seeds(pages, vendor, origin) if response.status else ([], [])
             self.vendor = self.vendor.with_lists(lists)
-        await self._explore([*named, *links, *guesses, *listed])
+        await self._explore(
+            [*named, *links, *guesses, *listed, *included_seeds(origin, self._services.options.include)]
+        )
         await self._explore(
             await self._behind_bare_hosts([*links, *guesses]) + prober.above_dead_links(pages, vendor, links)
         )

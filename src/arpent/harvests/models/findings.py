@@ -56,6 +56,7 @@ class Omission(StrEnum):
     EXCLUDED = "excluded"
     NOT_DOCUMENTATION = "not_documentation"
     NO_TEXT = "no_text"
+    DEAD_LINK = "dead_link"
 
 
 @dataclass(frozen=True, slots=True)

@@ -145,6 +145,7 @@ class Words:
             "excluded": _("Pages that your patterns leave out"),
             "not_documentation": _("Marketing, blogs and forums"),
             "no_text": _("Pages with no text"),
+            "dead_link": _("Links that lead nowhere"),
         }.get(cause, cause)
 
     def verdict(self, verdict: Verdict) -> Label:

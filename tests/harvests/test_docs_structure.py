@@ -1,0 +1,201 @@
+"""Documentation is told by how it is built, and the result says what was left out."""
+
+import pytest
+from support.manuals import Cases, Vendor, chapters, check, how_to, page, resolve, saved
+from support.web import anchors, text
+
+from arpent.core.errors import InputError
+from arpent.core.responses import Response
+from arpent.harvests.crawl.duplicates import Compilations
+from arpent.harvests.crawl.reading import read_response
+from arpent.harvests.locate.leads import linked_seeds
+from arpent.harvests.locate.page_summary import summarise_page
+from arpent.harvests.locate.roots import Vendor as KnownVendor
+from arpent.harvests.models.documents import Document
+from arpent.harvests.options import ResolveOptions
+
+pytestmark = pytest.mark.usefixtures("quick_retries", "few_probes")
+cases = Cases()
+
+CODE = "<pre>pump --flow 3</pre>"
+BLAND = "<p>{} is a small town on the river, with a mill, a bridge and a market on Sundays. " * 3
+
+
+def with_code(site, paths):
+    site.update({path: site[path].replace("</main>", f"{CODE}</main>") for path in paths})
+
+
+def counts(result):
+    return {cause: each["count"] for cause, each in result["left_out"].items()}
+
+
+def test_manuals_are_found_and_bounded_by_their_structure(arpent, proxied, tmp_path):
+    results = check(arpent, proxied, tmp_path, cases)
+    assert results["loose_at_the_root"]["doc_roots"] == ["https://looseattheroot.test/"]
+    assert counts(results["listings"]) == {"listing": 60, "duplicate": 1, "dead_link": 60, "unread_file": 1}
+    assert results["listings"]["left_out"]["duplicate"]["examples"] == ["https://docs.listings.test/whole"]
+    asked = proxied.host("docs.listings.test").paths
+    assert sum(path.startswith("/removed/") for path in asked) < 25
+    assert sum(path.startswith("/code/") for path in asked) < 30
+    assert counts(results["named_like_editions"]) == {"other_language": 1, "other_version": 1}
+    assert results["a_few_pages_outside"]["coverage"] == 0.875
+    assert results["a_section_with_only_a_menu"]["verdict_reason"] == "unsure"
+
+
+@cases
+def behind_any_wording(vendor):
+    site = vendor.home({"The long read": "/tome/"})
+    vendor.manual(site, "/tome/")
+
+
+@cases
+def beside_a_help_centre(vendor):
+    site = vendor.home({"Help": vendor.host("help").url, "Under the bonnet": "/bonnet/"})
+    vendor.manual(vendor.host("help"))
+    vendor.manual(site, "/bonnet/", head='<link rel="next" href="keys">')
+
+
+@cases
+def behind_a_list_of_manuals(vendor):
+    site = vendor.home({"Shelf": "/shelf"})
+    site["/shelf"] = page("Shelf", anchors(["/pump/", "/valve/"]))
+    for folder in ("/pump/", "/valve/"):
+        vendor.manual(site, folder)
+
+
+@cases
+def versions_that_refresh(vendor):
+    site = vendor.home({"Docs": "/docs/"})
+    site["/docs/"] = page("Choose", anchors({"2.4 (current)": "2.4/", "2.2": "2.2/"}))
+    for number in ("2.4", "2.2"):
+        vendor.manual(site, f"/docs/{number}/en/", wanted=number == "2.4")
+        site[f"/docs/{number}/"] = '<meta http-equiv="refresh" content="0; URL=en/">'
+
+
+@cases
+def loose_at_the_root(vendor):
+    site, paths = vendor.home({"Documentation": "/all.html", "Tour": "/tour"}), chapters("/", ".html")
+    paths += ["/events.html", "/c/open.html"]
+    vendor.write(site, paths, linked=False, links={"Tour": "/tour", "Pricing": "/pricing"})
+    with_code(site, paths)
+    site["/all.html"], site["/tour"] = page("Contents", anchors(paths)), page("Tour", BLAND)
+    vendor.pages.add(site.url + "/all.html")
+
+
+@cases
+def a_few_pages_outside(vendor):
+    vendor.verdict, site = "partial", vendor.home({"Docs": "/docs/"})
+    vendor.manual(site, "/docs/", links={"Tuning": "/notes/tuning"})
+    vendor.write(site, ["/notes/tuning"], wanted=False)
+    with_code(site, ["/notes/tuning"])
+
+
+@cases
+def a_blog_with_code(vendor):
+    vendor.verdict, site = "truly_empty", vendor.home({"Notes": "/notes/"})
+    vendor.manual(site, "/notes/", wanted=False, head='<meta property="article:published_time" content="2020-01-01">')
+    with_code(site, chapters("/notes/"))
+
+
+@cases
+def a_section_with_only_a_menu(vendor):
+    vendor.verdict, site = "inconclusive", vendor.home({"Towns": "/towns/"})
+    for path in ["/towns/", *chapters("/towns/")]:
+        site[path] = page(path, BLAND.replace("{}", path), ["/pricing", *chapters("/towns/")])
+
+
+@cases
+def named_like_editions(vendor):
+    site = vendor.docs()
+    modules = vendor.write(site, ["/es/", "/es/imports", "/es/exports", "/es/bundles"])
+    vendor.manual(site, links={"Modules": modules[0], "Deutsch": "/de/", "1.0": "/1.0/"})
+    vendor.manual(site, "/de/", wanted=False, lang="de")
+    vendor.manual(site, "/1.0/", wanted=False)
+
+
+@cases
+def namespace_that_mirrors(vendor):
+    vendor.write(vendor.docs(), ["/", *chapters("/lib/parsers/"), *chapters("/lib/parsers/legacy/")])
+
+
+@cases
+def typed_in_german(vendor):
+    site = vendor.host("docs")
+    vendor.target = vendor.manual(site, "/de/", lang="de", links={"English": "/en/"})[0]
+    vendor.manual(site, "/en/", wanted=False)
+
+
+@cases
+def html_at_markdown_addresses(vendor):
+    vendor.write(vendor.docs(), ["/", *chapters(ending=".md")])
+
+
+@cases
+def listings(vendor):
+    site, entries = vendor.docs(), [f"/part{number}.html" for number in range(6)]
+    sources, dead = [f"/code/{number}.html" for number in range(54)], [f"/removed/{number}" for number in range(60)]
+    others = ["/whole", "/book.epub", *sources, *dead, *(f"/uses{path}" for path in entries)]
+    vendor.write(site, ["/", *entries], links={each: each for each in others})
+    site["/whole"] = page("All", "".join(f"<h2>Chapter {path}</h2>{how_to(site.url + path)}" for path in entries))
+    site["/book.epub"] = text("PK", "application/epub+zip")
+    for path in sources:
+        lines = "".join(f'<span id="L{line}">flow({path!r}, {line})</span>\n' for line in range(1, 9))
+        site[path] = page(path, f"<pre>{lines}</pre>")
+    for path in entries:
+        rows = "".join(f'<tr><td><a href="{each}#f">f()</a><td>Takes a {path} and pumps it' for each in entries)
+        site[f"/uses{path}"] = page(f"Callers of {path}", f"<table>{rows}</table>", [path])
+
+
+def test_patterns_are_remembered_until_they_are_forgotten(arpent, proxied, tmp_path):
+    vendor = Vendor(proxied, "narrow")
+    site = vendor.home({"Docs": "/docs/"})
+    manual = set(vendor.manual(site, "/docs/", links={"Extra": "/extra/one"}))
+    [extra] = vendor.write(site, ["/extra/one"])
+
+    def run(*flags):
+        [result] = resolve(arpent, tmp_path, vendor.target, *flags)
+        assert result["verdict"] == "ok"
+        return set(saved(result)), counts(result)
+
+    assert run() == (manual, {"outside_root": 1})
+    narrowed = {*manual, extra} - {f"{site.url}/docs/keys"}, {"excluded": 1}
+    assert run("--include", "/docs/*", "--include", f"{site.url}/extra/*", "--exclude", "*/keys") == narrowed
+    asked = site.paths.count("/docs/keys")
+    assert run() == narrowed
+    assert site.paths.count("/docs/keys") == asked
+    assert run("--exclude", "none")[0] == {*manual, extra}
+
+
+def test_patterns_that_leave_no_page_do_not_make_a_site_empty(arpent, proxied, tmp_path):
+    vendor = Vendor(proxied, "emptied")
+    vendor.manual(vendor.docs())
+    [result] = resolve(arpent, tmp_path, vendor.target, "--include", "/nothing/*")
+    assert (result["verdict"], result["verdict_reason"]) == ("inconclusive", "excluded")
+
+
+@pytest.mark.parametrize("wrong", [{"selector": "div["}, {"include": ("docs",)}, {"exclude": ("^/a.*",)}])
+def test_a_wrong_pattern_or_selector_is_refused(wrong):
+    with pytest.raises(InputError):
+        ResolveOptions(**wrong).check()
+
+
+def response(html):
+    return Response("https://acme.test/", "https://acme.test/", 200, {"content-type": "text/html"}, html.encode())
+
+
+def test_every_text_of_a_link_counts():
+    home = summarise_page(response('<a href="https://far.test/">More</a><a href="https://far.test/">Manual</a>'))
+    assert [seed.url for seed in linked_seeds(home, KnownVendor("acme"), 0)] == ["https://far.test/"]
+
+
+def test_a_page_that_is_only_an_example_is_no_listing():
+    assert not read_response(response(page("hello.c", "<pre>int main()\n{\n}</pre>")), "https://acme.test/").is_source
+
+
+def test_a_long_page_that_quotes_others_is_no_compilation():
+    parts = [f"## Part {name}\n\nThe {name} is opened before the pump is started.\n" for name in ("tap", "lid", "cap")]
+    own = "".join(f"A line of its own about {'x' * number}, which no other page has.\n" for number in range(9))
+    compilations = Compilations()
+    for url, markdown in (*enumerate(parts), ("all", "".join(parts)), ("long", "".join(parts) + own)):
+        compilations.add(Document(str(url), "", markdown))
+    assert compilations.found() == {"all"}
