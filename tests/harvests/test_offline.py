@@ -65,6 +65,15 @@ def test_an_offline_copy_has_its_links_and_images_and_spares_the_users_files(arp
     assert list((folder / "_images").iterdir()) == [mine]
 
 
+def test_a_local_folders_links_become_relative_and_its_images_are_counted(arpent, tmp_path):
+    (source := tmp_path / "source" / "docs").mkdir(parents=True)
+    (source / "a.md").write_text("# A\n\nSee [b](b.md#two) and ![i](i.png).")
+    (source / "b.md").write_text("# B\n\n## Two\n\nSome text.")
+    arpent("docs", "resolve", source.parent, "--out", tmp_path / "out", "--no-agent")
+    [result] = arpent("docs", "export", "--offline", "--out", tmp_path / "copy", "--json").json_lines
+    assert "[b](b.md#two)" in next((tmp_path / "copy").rglob("a.md")).read_text() and result["images_failed"] == 1
+
+
 @pytest.mark.parametrize("allow_private", [True, False])
 def test_the_reader_keeps_a_pages_address_and_shows_its_images_through_the_guard(home, site, pages, allow_private):
     with Server(home, allow_private=allow_private) as server:

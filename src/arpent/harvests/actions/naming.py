@@ -31,6 +31,8 @@ def named_products(
             editions = _with_other_editions(known, word, fitting)
             as_asked = [each for each in editions if each.target.edition == edition.identity]
             fitting = as_asked or _in_edition(editions, edition, word)
+        elif by_key_first:  # an edition that was never found must not make the name ambiguous
+            fitting = [each for each in fitting if each.has_pages] or fitting
         if len(fitting) > 1:
             raise _ambiguous(word, fitting)
         found.append(fitting[0].target)

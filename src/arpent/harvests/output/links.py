@@ -51,5 +51,6 @@ def images_of(page: SavedPage) -> list[str]:
 def _rewritten(target: str, base: str, rewrite: Rewrite, is_image: bool) -> str | None:
     target = re.sub(r"&#?\w+;", lambda found: unescape(found[0]), re.sub(r"\\(?=[\W_])", "", target.strip("<>")))
     address, _, fragment = target.partition("#")
-    url = normalise(address, base) if address else None
+    is_in_local_folder = address.startswith("file:///") and base.startswith("file:///")
+    url = address if is_in_local_folder else address and normalise(address, base)
     return rewrite(url, fragment.replace(" ", "%20"), is_image) if url else None
