@@ -5,7 +5,7 @@ import random
 import pytest
 
 from arpent.core.responses import Response
-from arpent.harvests.convert.documents import read_document
+from arpent.harvests.convert.documents import read_document, read_template
 from arpent.harvests.convert.frames import with_frames
 
 SITE = "https://docs.example.com"
@@ -198,8 +198,16 @@ def test_no_soup_of_tags_raises():
         "<ul role=tablist>|<li role=tab>|</ul>|<div role=tabpanel id=a>|<nav>|<footer>|<dt class=sig>|<math>|"
         "<span class=math>|<sup>|<button>|<frameset>|<img>|<iframe src=/f></iframe>|<summary>|<caption>|"
         "&#xFDD0;1&#xFDD1;|&#xFDD2;|`|1\n2|words |\0|<base href=x:>|<svg>|"
+        "<text>|<dl>|<dt id=t>|<dd>|<section id=s>|<p id=words>|<span id=w>|<li>|<mfrac>|<msup>|<mi>|<slot>|</template>|"
+        "<template shadowrootmode=open>|<template id=B:0></template>|<div id=S:0>|<span class=block>|&#xFDD4;1&#xFDD4;|"
+        '<script>$RC("B:0","S:0")</script>|<style>p>b{display:block}</style>|'
     )
     chance = random.Random(1)
     for _ in range(1500):
         markdown = read("".join(chance.choices(pieces.split("|"), k=chance.randrange(40)))).markdown
-        assert not {"\ufdd0", "\ufdd1", "\ufdd2"} & set(markdown)
+        assert not {"\ufdd0", "\ufdd1", "\ufdd2", "\ufdd4"} & set(markdown)
+    for _ in range(50):
+        around = "".join(chance.choices(pieces.split("|"), k=chance.randrange(20)))
+        bodies = [f"<title>{n}</title>{around}<h1>Page {n}</h1>{TEXT}{around}".encode() for n in range(3)]
+        pages = [Response(SITE, SITE, 200, {"content-type": "text/html"}, body) for body in bodies]
+        assert read_document(pages[0], SITE, read_template(pages)) is not None
