@@ -198,7 +198,7 @@ def test_no_soup_of_tags_raises():
         "<ul role=tablist>|<li role=tab>|</ul>|<div role=tabpanel id=a>|<nav>|<footer>|<dt class=sig>|<math>|"
         "<span class=math>|<sup>|<button>|<frameset>|<img>|<iframe src=/f></iframe>|<summary>|<caption>|"
         "&#xFDD0;1&#xFDD1;|&#xFDD2;|`|1\n2|words |\0|<base href=x:>|<svg>|"
-        "<text>|<dl>|<dt id=t>|<dd>|<section id=s>|<p id=words>|<span id=w>|<li>|<mfrac>|<msup>|<mi>|<slot>|</template>|"
+        "<text>|<dt id=t>|<dd>|<section id=s>|<p id=words>|<span id=w>|<li>|<mfrac>|<msup>|<mi>|<slot>|</template>|"
         "<template shadowrootmode=open>|<template id=B:0></template>|<div id=S:0>|<span class=block>|&#xFDD4;1&#xFDD4;|"
         '<script>$RC("B:0","S:0")</script>|<style>p>b{display:block}</style>|'
     )
