@@ -73,12 +73,9 @@ class View:
     def descending(self) -> bool:
         return self.param("order") != "asc"
 
-    def window(self, rows: int = ROWS) -> Window:
-        return Window(min(((self.number("page") or 1) - 1) * rows, MAX_OFFSET), rows)
-
     def paged(self, read: Callable[[Window], Found], rows: int = ROWS) -> tuple[Window, Found]:
         """Reads the page of a list that the URL asks for, or the last page if that one is past the end."""
-        window = self.window(rows)
+        window = Window(min(((self.number("page") or 1) - 1) * rows, MAX_OFFSET), rows)
         found = read(window)
         if window.offset and window.offset >= found.total:
             window = Window(max(found.total - 1, 0) // rows * rows, rows)

@@ -5,6 +5,7 @@ from fastapi import APIRouter, Response
 from arpent.audits.actions.changes import compare_crawls, list_crawls
 from arpent.audits.models.changes import Comparison
 from arpent.audits.options import AuditOptions
+from arpent.core.paging import Paged
 from arpent.core.sites import Site
 from arpent.core.urls import page_id, url_key
 from arpent.db.workspace import Workspace
@@ -42,10 +43,12 @@ def crawl_as_before(view: CurrentView, workspace: CurrentWorkspace, site: PathSi
 
 @router.get("/changes")
 def changes(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
-    job, crawls, window = last_crawl_job(workspace, site), list_crawls(workspace, site.key), view.window()
+    job, crawls = last_crawl_job(workspace, site), list_crawls(workspace, site.key)
     if len(crawls) < 2:
         return view.page("sites/changes.html", "changes", site=site, job=job, comparison=None)
     comparison = _comparison(view, workspace, site, crawls[0].id)
+    total = sum(comparison.counts.values())
+    window, found = view.paged(lambda at: Paged(list(comparison.read(at.offset, at.end)), total))
     return view.page(
         "sites/changes.html",
         "changes",
@@ -53,7 +56,7 @@ def changes(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> R
         job=job,
         crawls=crawls,
         comparison=comparison,
-        changes=[(each, page_id(url_key(each.url))) for each in comparison.read(window.offset, window.end)],
+        changes=[(each, page_id(url_key(each.url))) for each in found.items],
         doubts=list(not_compared(view.translator, comparison)),
         window=window,
     )

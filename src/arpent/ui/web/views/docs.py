@@ -1,6 +1,7 @@
 """The products as a whole: asking for them, their totals, their search, and what was learned from them."""
 
 from dataclasses import replace
+from functools import partial
 
 from fastapi import APIRouter, Response
 
@@ -88,9 +89,10 @@ def methods(view: CurrentView, workspace: CurrentWorkspace) -> Response:
 
 @router.get("/learned")
 def learned(view: CurrentView, workspace: CurrentWorkspace) -> Response:
-    wanted, window = view.param("q").lower(), view.window()
+    wanted = view.param("q").lower()
     lessons = [each for each in list_lessons(workspace) if wanted in " ".join((each.key, *each.doc_root)).lower()]
-    return view.page("docs/learned.html", "docs", found=paged(lessons, window), window=window)
+    window, found = view.paged(partial(paged, lessons))
+    return view.page("docs/learned.html", "docs", found=found, window=window)
 
 
 @router.post("/learned/forget")
@@ -100,9 +102,10 @@ def forget(view: CurrentView, workspace: CurrentWorkspace, typed: FormValues) ->
 
 
 def _products(view: View, workspace: Workspace, status: int, **form: object) -> Response:
-    words, window = view.words, view.window()
+    words = view.words
     sort = view.choice("sort", ProductSort) or ProductSort.RECENT
     query = ProductQuery(view.param("q"), view.param("status"), view.choice("verdict", Verdict), sort, view.descending)
+    window, found = view.paged(partial(browse_products, workspace, query))
     active = sum(count for state, count in count_jobs(workspace).items() if state.is_active)
     totals = docs_totals(workspace)
     statuses = [(key, words.product_status(key), totals.statuses.get(key, 0)) for key in _STATUSES]
@@ -121,6 +124,6 @@ def _products(view: View, workspace: Workspace, status: int, **form: object) -> 
         },
         query=query,
         window=window,
-        found=browse_products(workspace, query, window),
+        found=found,
         **form,
     )

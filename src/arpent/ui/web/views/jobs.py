@@ -1,5 +1,7 @@
 """The queue, a crawl's progress, and the live log."""
 
+from functools import partial
+
 from fastapi import APIRouter, Response
 
 from arpent.core.paging import Paged
@@ -15,8 +17,9 @@ router = APIRouter()
 
 @router.get("/jobs")
 def queue(view: CurrentView, workspace: CurrentWorkspace) -> Response:
-    state, window, counts = view.choice("state", JobState), view.window(), count_jobs(workspace)
-    jobs = list_jobs(workspace, [state] if state else [], limit=window.limit, offset=window.offset)
+    state, counts = view.choice("state", JobState), count_jobs(workspace)
+    states, total = ([state], counts.get(state, 0)) if state else ([], sum(counts.values()))
+    window, found = view.paged(lambda at: Paged(list_jobs(workspace, states, limit=at.limit, offset=at.offset), total))
     return view.page(
         "jobs/queue.html",
         "jobs",
@@ -24,7 +27,7 @@ def queue(view: CurrentView, workspace: CurrentWorkspace) -> Response:
         states=list(JobState),
         counts=counts,
         workers=live_workers(workspace),
-        found=Paged(jobs, counts.get(state, 0) if state else sum(counts.values())),
+        found=found,
         window=window,
     )
 
@@ -44,7 +47,6 @@ def cancel(view: CurrentView, workspace: CurrentWorkspace, job_id: int) -> Respo
 @router.get("/log")
 def log(view: CurrentView, workspace: CurrentWorkspace) -> Response:
     query = LogQuery(view.choice("source", LogSource), view.param("verdict_reason"), view.param("q"))
-    reasons, window = [(reason, reason, count) for reason, count in log_reasons(workspace).items()], view.window()
-    return view.page(
-        "jobs/log.html", "jobs", found=browse_log(workspace, query, window), reasons=reasons, window=window
-    )
+    reasons = [(reason, reason, count) for reason, count in log_reasons(workspace).items()]
+    window, found = view.paged(partial(browse_log, workspace, query))
+    return view.page("jobs/log.html", "jobs", found=found, reasons=reasons, window=window)

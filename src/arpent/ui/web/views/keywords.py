@@ -1,5 +1,7 @@
 """A site's pool of keywords, its imports, and the picker of a target page."""
 
+from functools import partial
+
 from fastapi import APIRouter, Response
 
 from arpent.audits.actions.browse import browse_pages
@@ -31,8 +33,8 @@ _CHOICES = Window(0, 20)
 
 @router.get("")
 def keywords(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
-    words, query, window = view.words, _query(view), view.window()
-    job, found = last_crawl_job(workspace, site), browse_keywords(workspace, site.key, query, window)
+    words, query, job = view.words, _query(view), last_crawl_job(workspace, site)
+    window, found = view.paged(partial(browse_keywords, workspace, site.key, query))
     return view.page(
         "sites/keywords.html",
         "keywords",

@@ -1,5 +1,6 @@
 """One product: its trail, its pages, its download and its refresh."""
 
+from functools import partial
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
@@ -28,8 +29,8 @@ _IMAGE_HEADERS = {
 
 @router.get("")
 def product(view: CurrentView, workspace: CurrentWorkspace, product_id: int) -> Response:
-    detail, window = product_detail(workspace, product_id), view.window(_ROWS)
-    found = product_pages(workspace, product_id, window)
+    detail = product_detail(workspace, product_id)
+    window, found = view.paged(partial(product_pages, workspace, product_id), _ROWS)
     return view.page("docs/product.html", "docs", product=detail, found=found, window=window)
 
 
