@@ -14,6 +14,7 @@ from arpent.db.schema.audit import facts
 from arpent.db.schema.contents import texts
 from arpent.db.workspace import open_workspace
 from arpent.html.page_text import text_blocks
+from arpent.search.words import folded_text
 
 
 def response(html):
@@ -116,6 +117,10 @@ def test_values_and_texts_are_kept_filtered_compared_and_dropped(either_database
         assert "no text of them is stored: 2 pages" in arpent("pages", site.url, "--text", "pot").err
         workspace.database.execute(update(facts).values(text_key=None))
     assert_refused(arpent("pages", site.url, "--text", "pot"), "No text", "Audit the site again")
+
+
+def test_a_search_is_blind_to_case_accents_and_spacing_but_not_to_other_letters():
+    assert folded_text("L’ŒUF\xa0 Cafe\u0301\nStraße ΆΛΦΑ ＴＥＡ йод") == "loeuf cafe strasse αλφα tea йод"
 
 
 def test_a_runaway_expression_costs_only_itself(arpent, site):

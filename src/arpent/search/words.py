@@ -24,6 +24,7 @@ STOP_WORDS = {language: frozenset(words.split()) for language, words in _WORDS.i
 
 _APOSTROPHES = re.compile("[’‘ʼ`´′]")
 _ELISION = re.compile(r"\b(?:[cdjlmst]|qu|jusqu|lorsqu|un|dell|all|nell|sull|dall)'(?=[aeiouyhàâéèêëîïôùûœæ])|'s\b")
+_NOT_ASCII = re.compile("[^\x00-\x7f]+")
 _JOINED = re.compile(r"\w+(?:'\w+)+")
 _LETTERS = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "'": None})
 # Only Latin and Greek letters lose their marks: elsewhere a mark makes another letter.
@@ -104,10 +105,13 @@ def _lowered(text: str) -> str:
 
 def folded_text(text: str) -> str:
     """Gives a text without its case, accents and apostrophes, with one space between its words."""
-    lowered = _lowered(text)
-    if lowered.isascii():
-        return " ".join(lowered.replace("'", "").split())
-    return " ".join(word.replace("'", "") if word.isascii() else folded(word) for word in lowered.split())
+    plain = text if text.isascii() else _NOT_ASCII.sub(lambda run: _folded_run(run[0]), text)
+    return " ".join(plain.lower().replace("'", "").replace("`", "").split())
+
+
+@lru_cache(maxsize=4096)
+def _folded_run(run: str) -> str:
+    return folded(_lowered(f"a{run}"))[1:]  # the run may open with the accent of the letter before it
 
 
 def folded(word: str) -> str:
