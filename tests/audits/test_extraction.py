@@ -136,3 +136,12 @@ def test_a_runaway_expression_costs_only_itself(arpent, site):
         ("A page", ["bold"]),
         ("A page", ["bold", "slow"]),
     ]
+
+
+def test_scripts_see_googlebots_phone_and_what_they_write_is_extracted(arpent, site, browser):
+    site["/"] = (
+        '<meta name="viewport" content="width=device-width"><h1>Tea</h1><p></p><script>'
+        'document.querySelector("p").innerText = `${innerWidth} ${navigator.userAgent.includes("Googlebot")}`</script>'
+    )
+    arpent("audit", site.url, "--render", "--as", "googlebot-mobile", "--extract", "screen=css:p")
+    assert arpent("pages", site.url, "--text", "412", "--json").json[0]["extracted"] == {"screen": ["412 true"]}

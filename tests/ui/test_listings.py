@@ -1,6 +1,7 @@
 """One declaration gives a listing its command, routes, tool, sheet and screen."""
 
 import asyncio
+import io
 import json
 
 import openpyxl
@@ -8,6 +9,8 @@ from mcp import Client
 from support.audits import assert_refused
 from support.server import Server
 
+from arpent.tabular.export import xlsx
+from arpent.tabular.export.tables import Table
 from arpent.ui.listings.registry import LISTINGS
 from arpent.ui.mcp.server import build_server
 
@@ -54,3 +57,24 @@ def test_a_listing_is_the_same_in_every_front_end(arpent, site, home, tmp_path):
         assert "/api/sites/{site_id}/tree" in server.http.get("/api/openapi.json").json()["paths"]
         reply = ask(server.workspace, "list_folders", site=site.url, depth=1)
         assert (reply["items"], reply["caveats"]) == (rows[:2], page["caveats"])
+        assert ask(server.workspace, "find_pages", site=site.url, under="/blog", text="PAGE /blog/a")["total"] == 1
+        requests = len(site.requests)
+        assert "private" in ask(server.workspace, "check_urls", urls=[f"{site.url}/ /blog"])["items"][0]["reason"]
+        assert len(site.requests) == requests
+        assert server.http.get(f"/api{path}/sitemap/download").text.count("<loc>") == 4
+        assert "/blog/2024/" in server.http.get(f"/api{path}/report").text.partition('id="structure"')[2]
+        assert "/blog/2024/b" in server.http.get(f"{path}/pages?under=/blog/2024&page=7").text
+        form = {"name": "heading", "kind": "css", "expression": "h1["}
+        assert "invalid CSS" in server.http.post(f"{path}/extractors/new", data=form).text
+        server.http.post(f"{path}/extractors/new", data=form | {"expression": "h1"})
+        assert server.http.get(f"/api{path}/extractors").json()["items"][0]["pages_not_read"] == 4
+        assert "has not read them: 4 pages" in server.http.get(f"{path}/pages?extracted=heading&value=a").text
+
+
+def test_rows_past_excels_limit_go_on_to_another_sheet(monkeypatch):
+    monkeypatch.setattr(xlsx, "_ROWS", 300)
+    xlsx.write_xlsx(file := io.BytesIO(), [Table("Links", ["n"], ([number] for number in range(700)))])
+    book = openpyxl.load_workbook(file)
+    assert book.sheetnames == ["Links", "Links 2", "Links 3"]
+    assert [number for sheet in book for (number,) in list(sheet.values)[1:]] == list(range(700))
+    assert all(len(f"{listing.title} 10") <= 31 for listing in LISTINGS)  # the longest name of a sheet

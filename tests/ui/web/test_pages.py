@@ -123,9 +123,10 @@ def test_a_bad_address_says_what_is_wrong(demo, query, said):
     assert "`arpent" not in message
 
 
-def test_a_page_past_the_end_leads_back(demo):
+def test_a_page_past_the_end_shows_the_last(demo):
     for number in (9, 999_999_999):
-        assert read(demo, f"{demo.home}/pages?page={number}").css_first("[rel=prev]").attributes["href"].endswith("=1")
+        page = read(demo, f"{demo.home}/pages?page={number}")
+        assert page.css("#results tbody tr") and not page.css("[rel=next]")
 
 
 @pytest.mark.parametrize(

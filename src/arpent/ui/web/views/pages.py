@@ -28,12 +28,18 @@ def pages(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Res
     _, words, query, job = view.translator, view.words, _query(view), last_crawl_job(workspace, site)
     window, found = view.paged(partial(browse_pages, workspace, site.key, query))
     issues, severities, statuses = (found.facets[name] for name in ("issue", "severity", "status"))
-    facets = {
+    facets: dict[str, list[tuple[str, str, int | None]]] = {
         "issue": [(rule.id, _(rule.summary), issues.get(rule.id, 0)) for rule in list_rules()],
         "severity": [(key, words.severity(key).text, severities.get(key, 0)) for key in Severity],
         "status": [(key, words.status(key).text, statuses.get(key, 0)) for key in StatusGroup]
         + [(code, f"HTTP {code}", count) for code, count in sorted(statuses.items()) if code.isdigit() and int(code)],
     }
+    extractors = extractor_names(workspace, site.key)
+    facets["extracted"] = [
+        (key, label, None)
+        for name in extractors
+        for key, label in ((name, _("With {name}", name=name)), (f"{name}=", _("Without {name}", name=name)))
+    ]
     cause = known_cause(workspace, site.key, query.cause) if query.cause else None
     rule = known_rule(cause.issue) if cause else known_rule(query.issue) if query.issue else None
     return view.page(
@@ -47,7 +53,7 @@ def pages(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Res
         facets=facets,
         rule=rule,
         cause=cause,
-        extractors=extractor_names(workspace, site.key),
+        extractors=extractors,
     )
 
 
@@ -93,6 +99,7 @@ def stop_ignoring(view: CurrentView, workspace: CurrentWorkspace, site: PathSite
 
 
 def _query(view: View) -> PageQuery:
+    extracted, value = view.param("extracted"), view.param("value")
     return PageQuery(
         search=view.param("q"),
         issue=view.param("issue") or None,
@@ -103,6 +110,6 @@ def _query(view: View) -> PageQuery:
         descending=view.descending,
         under=view.param("under"),
         text=view.param("text"),
-        extracted=view.param("extracted"),
+        extracted=f"{extracted}={value}" if extracted and value and "=" not in extracted else extracted,
         cause=view.param("cause"),
     )
