@@ -21,7 +21,7 @@ SITE = "https://a.test"
 
 @pytest.mark.parametrize(("listed", "served"), [("/th%c3%a9", "/th%C3%A9"), ("/th%C3%A9", "/th%c3%a9")])
 def test_the_case_of_an_escape_makes_no_other_page_and_no_redirect(arpent, site, listed, served):
-    head = f'<link rel="canonical" href="{served}"><link rel="alternate" hreflang="en" href="{served}">'
+    head = f'<link rel="canonical" href="{served}"><link rel="alternate" hreflang="en" href="{site.url}{served}">'
     site.page(served, head=head)
     site[listed] = redirect(served)
     site["/sitemap.xml"] = urlset([site.page("/", [served]), site.url + listed])

@@ -133,7 +133,8 @@ def test_redirecting_a_duplicate_fixes_it(arpent, site):
     site["/b"] = redirect("/a")
     arpent("audit", site.url)
     found = changes_of(arpent, site)
-    assert found["/a"]["issues_fixed"] == found["/b"]["issues_fixed"] == ["title-duplicate", "description-duplicate"]
+    fixed = ["title-duplicate", "description-duplicate", "h1-duplicate"]
+    assert found["/a"]["issues_fixed"] == found["/b"]["issues_fixed"] == fixed
 
 
 def test_a_page_is_compared_with_the_last_crawl_that_read_it(arpent, site, quick_retries):

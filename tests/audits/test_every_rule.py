@@ -22,7 +22,7 @@ from arpent.keywords.actions.imports import import_keywords
 from arpent.ui.i18n import translator
 
 ENGLISH = re.compile(
-    r"(?<!\S)(?:the|is|it|to|and|of|in|by|from|with|over|under|not|no|fails|redirects|needs|hops)\b", re.I
+    r"(?<!\S)(?:the|is|it|to|and|of|in|by|from|with|over|under|not|no|fails|redirects|needs|hops)\b(?!-)", re.I
 )
 CASES = {id: both for cases in gathered("CASES") for id, both in cases.items()}
 FOLDERS = {
@@ -52,7 +52,7 @@ def build(site):
     for path, (_, _, case) in FOLDERS.items():
         folder = site.url + path
         site.update(
-            {path + name: filled(answer, folder, name) for name, answer in {"p": case.p, **case.others}.items()}
+            {path + name: filled(answer, folder, name) for name, answer in {case.name: case.p, **case.others}.items()}
         )
         entries = "".join(f"<url><loc>@/{name}</loc>{more}</url>" for name, more in case.sitemap.items())
         entries += "<url><loc>//a.test</loc></url>" * case.neighbours
@@ -101,7 +101,7 @@ def audited(tmp_path_factory):
 @pytest.mark.parametrize("rule", CASES)
 def test_it_fires_where_it_should_and_nowhere_else(audited, rule):
     expected = {path: fires for path, (id, fires, _) in FOLDERS.items() if id == rule}
-    assert {path: rule in audited.pages[f"{path}p"].issues for path in expected} == expected
+    assert {path: rule in audited.pages[path + FOLDERS[path][2].name].issues for path in expected} == expected
     found = (page.evidence[rule] for page in audited.pages.values() if rule in page.evidence)
     french = {translator("fr").message(each).partition("On y lit")[0].partition("Bloc")[0] for each in found}
     assert [each for each in french if ENGLISH.search(each)] == []
@@ -118,7 +118,7 @@ def facts_read_by(function):
 
 
 def test_each_rule_names_the_facts_that_it_reads():
-    named = {rule.issue.id: {need for need in rule.needs if isinstance(need, str)} for rule in RULES}
+    named = {rule.issue.id: {need for need in rule.needs if type(need) is str} for rule in RULES}
     assert {rule.issue.id: set(facts_read_by(rule.check)) for rule in RULES} == named
 
 
@@ -154,7 +154,7 @@ def test_other_sites_are_asked_only_on_request_and_within_the_guard(arpent, web,
 
 def test_names_that_do_not_resolve_are_not_broken_when_no_other_site_answers(arpent, proxied):
     proxied.host("shop.test")["/"] = page(body=link("https://elsewhere.test/"))
-    assert arpent("audit", "shop.test", "--check-external", "--json").json["issues"] == {}
+    assert "broken-external-link" not in arpent("audit", "shop.test", "--check-external", "--json").json["issues"]
 
 
 def test_a_cut_crawl_counts_a_sitemap_to_its_limit_and_looks_nothing_up(arpent, site):

@@ -3,7 +3,7 @@ from support.fetching import fetch, fetch_all, html_response
 from support.web import Answer, redirect
 
 from arpent.core.responses import Hop
-from arpent.http.redirects import redirect_target
+from arpent.http.redirects import redirect_of
 
 
 def refresh(content):
@@ -28,7 +28,8 @@ def refresh(content):
     ],
 )
 def test_only_an_immediate_meta_refresh_is_a_redirect(html, target):
-    assert redirect_target(html_response(html)) == (target and f"https://a.test{target}")
+    found = redirect_of(html_response(html))
+    assert (found and found[0]) == (target and f"https://a.test{target}")
 
 
 def test_each_hop_is_recorded_with_its_status(site):

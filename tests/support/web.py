@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from email.message import Message
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -16,6 +16,12 @@ from urllib.parse import urlsplit
 import trustme
 
 HANG_UP = object()
+WELL_KEPT = {
+    "Strict-Transport-Security": "max-age=300",
+    "X-Content-Type-Options": "nosniff",
+    "Content-Security-Policy": "frame-ancestors *",
+}
+SITEMAPS = "http://www.sitemaps.org/schemas/sitemap/0.9"
 
 
 @dataclass
@@ -44,12 +50,12 @@ def text(body, type="text/plain"):
 
 def urlset(urls):
     entries = "".join(f"<url><loc>{url.replace('&', '&amp;')}</loc></url>" for url in urls)
-    return text(f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</urlset>', "application/xml")
+    return text(f'<urlset xmlns="{SITEMAPS}">{entries}</urlset>', "application/xml")
 
 
 def sitemap_index(urls):
     entries = "".join(f"<sitemap><loc>{url}</loc></sitemap>" for url in urls)
-    return text(f"<sitemapindex>{entries}</sitemapindex>", "application/xml")
+    return text(f'<sitemapindex xmlns="{SITEMAPS}">{entries}</sitemapindex>', "application/xml")
 
 
 def anchors(hrefs):
@@ -68,6 +74,8 @@ class Site(dict):
         self.requests = []
         self.gate = None  # answers before the paths do, unless it gives None
         self.fallback = None
+        self.headers = {}  # sent with every answer
+        self.answers_http = False  # a secure host, in place of its redirect
 
     @property
     def paths(self):
@@ -88,7 +96,10 @@ class Site(dict):
         for source in (self.gate, self.get(request.path), self.get(request.path.partition("?")[0]), self.fallback):
             answer = source(request) if callable(source) else source
             if answer is not None:
-                return Answer(answer) if isinstance(answer, str) else answer
+                answer = Answer(answer) if isinstance(answer, str) else answer
+                return answer if answer is HANG_UP else replace(answer, headers=self.headers | answer.headers)
+        if request.path == "/favicon.ico":
+            return text("icon", "image/x-icon")
         return Answer("<title>Not found</title><h1>Not found</h1>", 404)
 
 
@@ -120,6 +131,7 @@ class Web(ExitStack):
         """`*.example.test` answers for every subdomain."""
         if name not in self.hosts:
             self.hosts[name] = Site(f"http{'s' * tls}://{name}")
+            self.hosts[name].headers = dict(WELL_KEPT)
         return self.hosts[name]
 
     def find(self, name):
@@ -172,7 +184,7 @@ class _Handler(BaseHTTPRequestHandler):
         if site is None:
             name = urlsplit(path).netloc
             site, path = self.server.web.find(name), path.partition(name)[2]
-            if site is None or site.url.startswith("https"):
+            if site is None or (site.url.startswith("https") and not site.answers_http):
                 self._send(Answer(status=502) if site is None else redirect(f"https://{name}{path}"))
                 return
         self._send(site.answer(Seen(path, self.headers, body, time.monotonic())))

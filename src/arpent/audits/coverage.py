@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from arpent.audits.models.crawls import Crawl, CrawlState, LinkCoverage, SitemapState
+from arpent.audits.models.site_facts import not_learnt
 from arpent.audits.rules.registry import ISSUES, needing
 from arpent.audits.rules.rule import RESOURCE_NEEDS, Need
 from arpent.core import limits
@@ -68,6 +69,10 @@ def _gaps(crawl: Crawl, seen: Seen) -> Iterator[tuple[Collection[Need | str], st
         yield [Need.KEYWORDS], Message("The site has no keywords.")
     if seen.is_closed:
         yield [Need.INDEXABLE_PAGES], Message("These judge only pages that can be indexed, and few or none can.")
+    yield (
+        not_learnt(crawl.site_facts, crawl.id),
+        Message("The request that tells this was not made, or got no clear answer."),
+    )
     yield seen.lacking, FACTS_LACKING
     if not crawl.asks_resources or crawl.state != CrawlState.DONE:
         yield [Need.RESOURCES, *RESOURCE_NEEDS.values()], Message("Images, styles and scripts were not requested.")

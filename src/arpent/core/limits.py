@@ -15,6 +15,7 @@ PARSE_SECONDS = 30.0
 
 URL_LENGTH = 8192
 REDIRECTS = 10
+REFRESH_SECONDS = 59  # a refresh that waits longer ends a session, and moves no page
 QUICK_RETRY_DELAYS = (0.1, 0.4)
 THROTTLED_ATTEMPTS = 8
 PAUSES_WITHOUT_AN_ANSWER = 10
@@ -33,6 +34,7 @@ ANCHOR_LENGTH = 500  # characters kept of a link's text or an image's alt
 RESOURCES_PER_PAGE = 2000
 RESOURCES_FOR_A_PAGE, RESOURCES_LEAST = 20, 10_000  # asked for in a crawl: for each page of its limit, and at least
 RESOURCE_BYTES = 3_000_000  # read to learn the size of a resource that declares none
+FAULTS = 50  # kept of one kind, in a page's head or structured data, in robots.txt or among the sitemaps
 ALTERNATES = 500  # hreflang entries of one page
 CODE_LENGTH = 40  # characters kept of an hreflang code or a lastmod
 LOOKUPS = 20_000  # canonicals and alternates asked for after a crawl, and as many external links

@@ -8,6 +8,7 @@ from functools import lru_cache
 from operator import attrgetter
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
+TEMPORARY = (302, 303, 307)  # the statuses of a redirect that may not last
 
 _MEDIA_TYPE = re.compile(r"(?:^|[\n,])[ \t]*([\w.+-]+/[\w.+-]+)")
 _NO_TYPES = ("unknown/unknown", "application/unknown")
@@ -36,6 +37,16 @@ class Hop:
 
     url: str
     status: int
+
+    @property
+    def is_temporary(self) -> bool:
+        return self.status in TEMPORARY or isinstance(self, DelayedRefresh)
+
+
+class DelayedRefresh(Hop):
+    """A page that sends its visitor on after a wait, which Google takes for a temporary redirect."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -125,6 +125,11 @@ def is_loopback(host: str) -> bool:
     return ip_address(host).is_loopback if is_address(host) else host.lower() == "localhost"
 
 
+def is_local_name(host: str) -> bool:
+    """Whether the host is an IP address or `localhost`, by which no site is known to the public."""
+    return is_address(host) or host.rpartition(".")[2] == "localhost"
+
+
 def registrable_domain(host: str) -> str:
     """`docs.example.co.uk` gives `example.co.uk`. An unknown top-level domain counts as a public suffix."""
     return host if is_address(host) else _suffixes().privatesuffix(host) or host

@@ -19,7 +19,7 @@ from arpent.core.urls import authority_of, origin_of, site_key
 from arpent.http.credentials import Credentials
 from arpent.http.headers import API, ORDINARY, is_sendable
 from arpent.http.pacing import Pacer, pacer_of, retry_after
-from arpent.http.redirects import redirect_target
+from arpent.http.redirects import redirect_of
 from arpent.http.robots import Robots, read_robots
 from arpent.http.transport import Request, Transport
 
@@ -136,16 +136,16 @@ class Fetcher:
         while True:
             ask = partial(self._ask, current, left=left, obey_robots=obey_robots)
             response, spent = await self._through(current, request, ask)
-            target = redirect_target(response)
-            if target is None or (response.ok and not obey_robots):
+            redirect = redirect_of(response, request.longest_refresh)
+            if redirect is None or (response.ok and not obey_robots):
                 return replace(response, url=url, redirects=tuple(hops)) if hops else response
-            target = self.credentials.hide_tokens(target)
+            target = self.credentials.hide_tokens(redirect[0])
             # An address may come round twice, since a site can set a cookie and send the visitor back.
             endless = sum(hop.url == current for hop in hops) >= 2
             if endless or len(hops) == limits.REDIRECTS:
                 detail = _LOOP if endless else _TOO_MANY_REDIRECTS
                 return Response(url, current, redirects=tuple(hops), failure=Failure.REDIRECT_LOOP, detail=detail)
-            hops.append(Hop(current, response.status))
+            hops.append(redirect[1])
             if origin_of(target) != origin_of(current):
                 request = replace(request, headers={})
             if response.status not in (307, 308):

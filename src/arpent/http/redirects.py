@@ -1,31 +1,36 @@
-"""Where a response sends a browser next: by its status, a `Refresh` header or an immediate meta refresh."""
+"""Where a response sends a browser next: by its status, a `Refresh` header or a meta refresh."""
 
 import re
 from dataclasses import replace
 
-from arpent.core.responses import Response
+from arpent.core.responses import DelayedRefresh, Hop, Response
 from arpent.core.urls import normalise
 
 _STATUSES = (301, 302, 303, 307, 308)
 _HINT = re.compile(rb"""equiv\s*=\s*["']?\s*refresh""", re.IGNORECASE)
 _HINT_BYTES = 64 * 1024
-_IMMEDIATE = re.compile(
-    r"""\s*0+(?:\.[\d.]*)?(?:\s*[;,]\s*|\s+)(?:url\s*=\s*)?+(?:'([^']*)|"([^"]*)|(.+))""", re.I | re.S
+_REFRESH = re.compile(
+    r"""\s*(\d{1,9})(?:\.[\d.]*)?(?:\s*[;,]\s*|\s+)(?:url\s*=\s*)?+(?:'([^']*)|"([^"]*)|(.+))""", re.I | re.S
 )
 
 
-def redirect_target(response: Response) -> str | None:
+def redirect_of(response: Response, longest_delay: int = 0) -> tuple[str, Hop] | None:
+    """Gives the next address and the hop to it. A refresh counts if it waits for `longest_delay` seconds at most."""
+    url = response.final_url
     if response.status in _STATUSES:
         location = response.headers.get("location", "").partition("\n")[0]
-        return normalise(location, response.final_url) if location else None
+        target = normalise(location, url) if location else None
+        return (target, Hop(url, response.status)) if target else None
     if not response.ok:
         return None
-    content, base = response.headers.get("refresh"), response.final_url
+    content, base = response.headers.get("refresh"), url
     if content is None and _may_refresh(response):
         content, base = _meta_refresh(response)
-    match = _IMMEDIATE.match(content or "")
-    target = normalise(match[1] or match[2] or match[3] or "", base) if match else None
-    return None if target == response.final_url else target
+    match = _REFRESH.match(content or "")
+    if match is None or (delay := int(match[1])) > longest_delay:
+        return None
+    target = normalise(match[2] or match[3] or match[4] or "", base)
+    return (target, (DelayedRefresh if delay else Hop)(url, response.status)) if target and target != url else None
 
 
 def _may_refresh(response: Response) -> bool:

@@ -5,10 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from urllib.parse import quote
 
+from arpent.core import limits
 from arpent.core.messages import Message
 from arpent.core.responses import Failure, Response
+from arpent.core.text import one_line
 from arpent.core.urls import host_of, normalise, origin_of
 
 TOKEN = "arpent"
@@ -17,7 +20,8 @@ Record = tuple[str, str]  # a line's kind and value
 
 _RECORD = re.compile(
     r"(?:(?P<agent>user[- ]?agent)|(?P<allow>allow)|(?P<disallow>diss?all?ow|diasllow|disallaw)"
-    r"|(?P<delay>crawl[- ]delay)|(?P<sitemap>site-?maps?)|(?P<host>host))(?:\s*:|\s|$)|(?P<unknown>[^:]*):",
+    r"|(?P<delay>crawl[- ]delay)|(?P<sitemap>site-?maps?)|(?P<host>host)"
+    r"|(?P<meta>no(?:index|follow)))(?:\s*:|\s|$)|(?P<unknown>[^:]*):",
     re.IGNORECASE,
 )
 _OUR_NAME = re.compile(rf"\*?{TOKEN}(?![a-z_-])", re.IGNORECASE)  # `arpent/1.0` is ours, and `arpent-x` is not
@@ -96,6 +100,7 @@ class Robots:
     sitemaps: tuple[str, ...] = ()
     googlebot_rules: Rules | None = None
     records: Sequence[Record] | None = None  # its agents and rules; None if what other crawlers read is not known
+    faults: tuple[str, ...] = ()  # the first few lines that do nothing
 
     def blocks_googlebot(self, url: str) -> bool:
         return self.googlebot_rules is not None and not self.googlebot_rules.allow(url)
@@ -140,6 +145,7 @@ def read_robots(response: Response) -> Robots:
         tuple(dict.fromkeys(url for url in sitemaps if url)),
         rules_for(standard, "Googlebot"),
         standard,
+        tuple(islice(_faults(lines, is_cut=response.cut), limits.FAULTS)),
     )
 
 
@@ -149,6 +155,20 @@ def rules_for(records: Sequence[Record], *names: str) -> Rules | None:
     named = (agent for agent in agents if any(kind == "agent" and agent.match(value) for kind, value in records))
     rules = _group_for(next(named, agents[0]), records).rules
     return Rules(rules) if rules else None
+
+
+def _faults(lines: list[str], *, is_cut: bool) -> Iterator[str]:
+    """Quotes each line that was meant for Google, and that Google passes over."""
+    if is_cut:
+        yield Message("Google reads only its first 500 KiB")
+    has_agent = False
+    for line in lines:
+        for kind, value in _records([line]):
+            has_agent |= kind == "agent"
+            is_idle_rule = kind in ("allow", "disallow") and value and not (has_agent and value[0] in "/*")
+            is_relative = kind == "sitemap" and value and not value.lower().startswith(("https://", "http://"))
+            if is_idle_rule or is_relative or kind == "meta":
+                yield one_line(line)[:100]
 
 
 def _sitemap_url(value: str, base: str) -> str | None:

@@ -50,6 +50,7 @@ class Request:
     uses_jar: bool = True  # the browser keeps its own cookies, and puts them in `headers`
     is_api: bool = False  # a call that a service publishes for programs, which its robots.txt is not about
     html_only: bool = False  # the body of a PDF or a video is not wanted
+    longest_refresh: int = 0  # seconds; a refresh that waits no longer is followed as a redirect
     open_sink: Callable[[str], Sink] | None = None  # given the URL of a 2xx response, takes its body in its place
     # Given the start of a body, says whether that is all to keep. With `html_only`, it is asked only of an image.
     is_enough: Callable[[bytes], bool] | None = None

@@ -3,18 +3,21 @@
 import re
 import struct
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
 from enum import StrEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from arpent.core.clock import now
 from arpent.core.responses import Failure, Hop
 
 RenderDifferences = Mapping[str, Mapping[str, str | int | None]]  # by fact: its `raw` and its `rendered` value
-TEMPORARY = (302, 303, 307)  # the statuses of a redirect that may not last
 
 _AGENT = re.compile(r"\s*([\w.-]+)\s*:")
 _VALUED_DIRECTIVES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 _VALUED = re.compile(rf"(?:{'|'.join(_VALUED_DIRECTIVES)})\s*:\s*[\w-]*")
+_UNAVAILABLE = re.compile(r"unavailable_after\s*:\s*((?:[a-z]{3,9},)?[^,]+)")
 
 
 class Wall(StrEnum):
@@ -38,6 +41,7 @@ class Notes(NamedTuple):
     lastmod: str = ""  # in the sitemap, when it is not plainly a past date
     oversized_sitemap: str = ""  # on one of the pages that it lists
     googlebot_blocked: bool = False  # by robots.txt
+    blank_h1s: int = 0  # of `h1_count`
     scripts_failed: bool = False
     wall: str = ""  # a `Wall` that the body showed, and that the status alone does not tell
     read_at: str = ""  # when the page was last read, if the crawl was kept out and its content dates from then
@@ -135,32 +139,58 @@ class Facts(NamedTuple):
 
     def noindex(self) -> str | None:
         """The directive that keeps the page out of Google's index, as it is written."""
-        return self._directive("noindex") if self.robots or self.googlebot or self.x_robots_tag else None
+        for written, said in self.directives():
+            ends = _unavailable_after(said)
+            if _says(said, "noindex") or (ends and ends < (self.notes.read_at or self.crawled_at or now())):
+                return written
+        return None
 
     def nofollow(self) -> str | None:
         """The directive that makes all its links `nofollow`."""
-        return self._directive("nofollow") if self.robots or self.googlebot or self.x_robots_tag else None
+        return next((written for written, said in self.directives() if _says(said, "nofollow")), None)
 
-    def _directive(self, word: str) -> str | None:
-        for name, content in (("robots", self.robots), ("googlebot", self.googlebot)):
-            if content and _says(content, word):
-                return f'<meta name="{name}" content="{content}">'
-        for header in (self.x_robots_tag or "").splitlines():
-            agent = "googlebot"
-            # An agent's name holds for the rest of its header: `bingbot: nofollow, noindex`.
-            for directive in header.lower().split(","):
-                named = _AGENT.match(directive)
-                if named and named[1] not in _VALUED_DIRECTIVES:
-                    agent = named[1]
-                if agent in ("googlebot", "robots", "all") and _says(directive, word):
-                    return f"X-Robots-Tag: {header}"
-        return None
+    def directives(self) -> tuple[tuple[str, str], ...]:
+        """Each robots tag or header as it is written, with what it says to Google, in lower case."""
+        has_any = self.robots or self.googlebot or self.x_robots_tag
+        return _directives(self.robots, self.googlebot, self.x_robots_tag) if has_any else ()
+
+
+@lru_cache(maxsize=256)
+def _directives(robots: str | None, googlebot: str | None, headers: str | None) -> tuple[tuple[str, str], ...]:
+    tags = ("robots", robots), ("googlebot", googlebot)
+    found = [(f'<meta name="{name}" content="{content}">', content.lower()) for name, content in tags if content]
+    for header in (headers or "").splitlines():
+        agent, heeded = "googlebot", []
+        # An agent's name holds for the rest of its header: `bingbot: nofollow, noindex`.
+        for directive in header.lower().split(","):
+            named = _AGENT.match(directive)
+            if named and named[1] not in _VALUED_DIRECTIVES:
+                agent = named[1]
+            if agent in ("googlebot", "robots", "all"):
+                heeded.append(directive)
+        found.append((f"X-Robots-Tag: {header}", ",".join(heeded)))
+    return tuple(found)
 
 
 @lru_cache(maxsize=256)
 def _says(directives: str, word: str) -> bool:
-    tokens = re.split(r"[\s,;:]+", _VALUED.sub("", directives.lower()))
+    tokens = re.split(r"[\s,;:]+", _VALUED.sub("", directives))
     return word in tokens or "none" in tokens
+
+
+@lru_cache(maxsize=256)
+def _unavailable_after(directives: str) -> str | None:
+    """Gives the moment in UTC, from ISO 8601 or a date as mail and HTTP write it. Google ignores what is no date."""
+    if not (found := _UNAVAILABLE.search(directives)):
+        return None
+    from email.utils import parsedate_to_datetime  # few pages need it, and every listing loads this module
+
+    text = found[1].strip().upper()
+    for read in (datetime.fromisoformat, parsedate_to_datetime, lambda day: parsedate_to_datetime(f"{day} 00:00")):
+        with suppress(ValueError, OverflowError):
+            moment = read(text)
+            return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).isoformat()
+    return None
 
 
 def pack_keys(keys: Iterable[int]) -> bytes:

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, or_, select
 
 from arpent.core.messages import from_stored, to_stored
 from arpent.core.paging import CHUNK
-from arpent.core.responses import Failure, Hop
+from arpent.core.responses import DelayedRefresh, Failure, Hop
 from arpent.db.database import Database
 from arpent.db.schema.audit import facts
 from arpent.sites.facts import NO_NOTES, Facts, Notes
@@ -22,7 +22,7 @@ def to_row(crawl_id: int, position: int, page: Facts) -> dict[str, Any]:
         crawl_id=crawl_id,
         position=position,
         final_url=None if page.final_url == page.url else page.final_url,
-        redirects=json.dumps([[hop.url, hop.status] for hop in page.redirects]) if page.redirects else None,
+        redirects=json.dumps(list(map(_hop_to_json, page.redirects))) if page.redirects else None,
         extras=_to_extras(row.pop("notes"), row.pop("values")),
     )
     return row
@@ -31,9 +31,17 @@ def to_row(crawl_id: int, position: int, page: Facts) -> dict[str, Any]:
 def from_row(row: Sequence[Any]) -> Facts:
     """Builds a page from the values of `FACT_COLUMNS`."""
     url, final_url, status, failure, detail, redirects, *rest, extras = row
-    hops = tuple(Hop(*hop) for hop in json.loads(redirects)) if redirects else ()
+    hops = tuple(_hop_from_json(*hop) for hop in json.loads(redirects)) if redirects else ()
     rest += read_extras(extras)
     return Facts(url, final_url or url, status, failure and Failure(failure), detail, hops, *rest)
+
+
+def _hop_to_json(hop: Hop) -> list[object]:
+    return [hop.url, hop.status, "delayed"] if isinstance(hop, DelayedRefresh) else [hop.url, hop.status]
+
+
+def _hop_from_json(url: str, status: int, delayed: str = "") -> Hop:
+    return DelayedRefresh(url, status) if delayed else Hop(url, status)
 
 
 def read_extras(text: str | None) -> tuple[Notes, dict[str, Any]]:

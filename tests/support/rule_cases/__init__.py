@@ -24,7 +24,8 @@ def words(count, seed):
 def page(head="", body="", *, title="A fine title for %", description="d" * 50 + " %", h1="<h1>Page</h1>", **more):
     """`%` becomes a word that no other page has, `$` a hundred of them, and `@/` the folder's URL."""
     head = f'<title>{title}</title><meta name="description" content="{description}">{head}'
-    html = f'<html lang="{more.get("lang", "en")}"><head>{more.get("viewport", VIEWPORT)}{head}</head><body>'
+    html = f'<!doctype html><html lang="{more.get("lang", "en")}"><head>{more.get("viewport", VIEWPORT)}'
+    html += f"{head}</head><body>"
     return Answer(f"{html}{more.get('menu', '')}{h1}<p>{more.get('text', '$')}</p>{body}", headers=more.get("sent", {}))
 
 
@@ -50,6 +51,7 @@ class Case:
     way_in: str = link("@/p")  # on the home page
     neighbours: int = 0  # in a sitemap of its own
     assigned: str = ""
+    name: str = "p"  # of the page that is judged
     ranks: tuple = ()  # most clicks first
 
 

@@ -6,16 +6,16 @@ from support.web import Answer, redirect
 MENU = words(900, "menu")
 
 CASES = {
-    "title-missing": ([on(title=" ")], [on()]),
-    "title-long": ([on(title="t" * 61)], [on(title="t" * 60)]),
-    "title-short": ([on(title="t" * 14)], [on(title="t" * 15)]),
+    "title-missing": ([on(title=" ")], [on(h1="<h1>%</h1>")]),
+    "title-long": ([on(title="t" * 61), on(title="t" + "&#x8336;" * 30)], [on(title="t" * 60)]),
+    "title-short": ([on(title="t" * 14)], [on(title="t" * 15), on(title="&#x8336;" * 8)]),
     "title-duplicate": ([pair(*[page(title="Twice the same")] * 2)], [pair(page(), page())]),
     "description-missing": ([on(description="")], [on()]),
     "description-long": ([on(description="d" * 161)], [on(description="d" * 160)]),
     "description-short": ([on(description="d" * 49)], [on(description="d" * 50)]),
     "description-duplicate": ([pair(*[page(description="Twice")] * 2)], [pair(page(), page())]),
-    "h1-missing": ([on(h1="")], [on()]),
-    "h1-multiple": ([on(body="<h1>Two</h1>")], [on()]),
+    "h1-missing": ([on(h1=""), on(h1="<h1> <img alt=''></h1>")], [on(), on(h1="<h1><img alt=Tea></h1>")]),
+    "h1-multiple": ([on(body="<h1>Two</h1>")], [on(), on(body="<h1></h1>")]),
     "soft-404": (
         [
             on(title="Page not found | Shop", text="Try the search."),

@@ -12,6 +12,10 @@ def lastmod(text):
     return Case(sitemap={"p": f"<lastmod>{text}</lastmod>"})
 
 
+def until(date, agent="googlebot"):
+    return on(sent={"X-Robots-Tag": f"{agent}: unavailable_after: {date}, noarchive"})
+
+
 def names(target):
     return Case(page(canonical("q")), {"q": target})
 
@@ -21,7 +25,18 @@ HEADER = {"Link": '<@/p>; rel="alternate"; hreflang="en", <@/q>; hreflang=fr; re
 LISTED = listed_versions(en="p", fr="q")
 
 CASES = {
-    "noindex": ([on(NOINDEX)], [on('<meta name="robots" content="nofollow">')]),
+    "noindex": (
+        [
+            on(NOINDEX),
+            *map(until, ("2020-01-01", "25 Jun 2010 15:00:00 PST", "Friday, 25-Jun-10 15:00 GMT", "1 May 2020")),
+        ],
+        [
+            on('<meta name="robots" content="nofollow">'),
+            until("2999-01-01T00:00:00Z"),
+            until("soon"),
+            until("2020-01-01", "bingbot"),
+        ],
+    ),
     "canonical-mismatch": ([names(page())], [on(canonical("p"))]),
     "error": ([Case(GONE)], [on()]),
     "robots-blocked": ([Case()], [on()]),  # robots.txt forbids the first folder

@@ -20,7 +20,8 @@ CASES = {
         [Case(redirect("q"), MOVED), Case(redirect("p")), Case(redirect("r"), {"r": redirect("login")})],
     ),
     "redirect-temporary": (
-        [Case(redirect("q", status), MOVED) for status in (302, 303, 307)],
+        [Case(redirect("q", status), MOVED) for status in (302, 303, 307)]
+        + [Case(page('<meta http-equiv="refresh" content="5; url=q">'), MOVED)],
         [
             Case(redirect("q", 308), MOVED),
             Case(redirect("login?next=p", 302), {"login": page()}),

@@ -1,10 +1,12 @@
-"""The indexable pages of one language that share a title, a description or their text."""
+"""The indexable pages of one language that share a title, a description, an H1 or their text."""
 
 from array import array
 from collections.abc import Iterator, Sequence
 from itertools import compress, groupby
 
 from arpent.audits.context.page_index import PageIndex, some_pages
+from arpent.audits.context.side_pages import is_side_page
+from arpent.core.urls import url_key
 from arpent.html.fingerprints import BANDS, FINGERPRINT_BYTES, band_of, shared_percent
 from arpent.sites.facts import Facts
 
@@ -18,7 +20,7 @@ class Duplicates:
 
     def __init__(self, index: PageIndex) -> None:
         self._index = index
-        self._hashes = {field: array("q") for field in ("title", "meta_description", "text")}  # 0 for none
+        self._hashes = {field: array("q") for field in ("title", "meta_description", "h1", "text")}  # 0 for none
         self._sharing: dict[str, tuple[array[int], array[int]]] = {}
         self._audiences = array("q")
         self._words = array("i")
@@ -29,7 +31,8 @@ class Duplicates:
 
     def note(self, page: Facts, *, indexable: bool) -> None:
         language = (page.lang or "").lower().replace("_", "-")
-        for field, text in (("title", page.title), ("meta_description", page.meta_description)):
+        h1 = page.h1 if indexable and not is_side_page(page) else None  # the pages of a list share theirs
+        for field, text in (("title", page.title), ("meta_description", page.meta_description), ("h1", h1)):
             self._hashes[field].append(hash((language, text)) if indexable and text else 0)
         words = page.own_words or 0
         mark = page.fingerprint if indexable and words >= _FEWEST_WORDS else None
@@ -63,6 +66,12 @@ class Duplicates:
         counts, others = self._sharing[field]
         position = self._index.position(page)
         return some_pages(counts[position], self._index.urls[others[position]]) if counts[position] else None
+
+    def are_alike(self, page: Facts, url: str, field: str) -> bool:
+        """Tells whether the page shares that field with the one at `url`, which the index has."""
+        counts, others = self._sharing[field]
+        pair = self._index.position(page), self._index.positions[url_key(url)]
+        return all(counts[at] for at in pair) and len({min(at, others[at]) for at in pair}) == 1
 
     def near(self, page: Facts) -> tuple[int, str] | None:
         """Gives the share of text that the page has in common with its nearest copy, and that copy."""

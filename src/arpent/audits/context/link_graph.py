@@ -7,7 +7,7 @@ from itertools import repeat
 
 from arpent.audits.context.page_index import PageIndex, some_pages
 from arpent.core.urls import site_key, url_key
-from arpent.sites.facts import TEMPORARY, Facts
+from arpent.sites.facts import Facts
 
 # Given positions, each of those that has links, with the keys of the pages that it links to.
 ReadLinks = Callable[[Sequence[int]], Iterable[tuple[int, Iterable[int]]]]
@@ -39,7 +39,7 @@ class LinkGraph:
             key = self._index.key(page)
             self._redirects[key] = url_key(page.final_url)
             # A link that goes through a login or out to a partner is meant to.
-            lasting = page.redirects and page.redirects[0].status not in TEMPORARY
+            lasting = page.redirects and not page.redirects[0].is_temporary
             if lasting and not page.is_error and site_key(page.final_url) == site_key(page.url):
                 self._moved.add(key)
         elif page.nofollow():

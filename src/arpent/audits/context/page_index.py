@@ -67,6 +67,9 @@ class PageIndex:
         position = self.positions.get(url_key(url))
         return IndexStatus.UNKNOWN if position is None else _STATUSES[self._statuses[position]]
 
+    def count(self, status: IndexStatus) -> int:
+        return self._statuses.count(status)
+
     def fault(self, url: str) -> str | None:
         """Says why it cannot be indexed, as the end of a sentence about it."""
         status = self.status_of(url)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from arpent.audits.extractors.page import ParsedPage
 from arpent.audits.extractors.references import body_bytes, response_ms
+from arpent.audits.extractors.registry import with_source_values
 from arpent.audits.links.references import with_links_of
 from arpent.core.errors import InputError
 from arpent.core.messages import Flag, Message
@@ -51,7 +52,9 @@ async def read_rendered(
     before, after = _values(raw), _values(rendered)
     differences = {name: {"raw": was, "rendered": after[name]} for name, was in before.items() if was != after[name]}
     sent = {each.name: each.of(raw.facts) for each in (body_bytes, response_ms)}
-    facts = rendered.facts._replace(render_differences=differences, values={**rendered.facts.values, **sent})
+    facts = with_source_values(rendered.facts, raw.facts)._replace(
+        render_differences=differences, values={**rendered.facts.values, **sent}
+    )
     # Most pages ask for some tracker in vain. It matters only when the page stays empty.
     stays_empty = not differences and may_be_shell(facts.word_count, has_scripts=True, most_words=_SHELL_WORDS)
     if shown.detail and stays_empty:

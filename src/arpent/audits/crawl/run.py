@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from arpent.audits.caveats import count_pages
 from arpent.audits.crawl.extraction import Extraction
 from arpent.audits.crawl.lookups import known_failures, look_up
+from arpent.audits.crawl.probes import probe_site
 from arpent.audits.crawl.render import renderer_for
 from arpent.audits.crawl.seeds import add_control_pages, add_ranking_pages, find_seeds, new_frontier
 from arpent.audits.crawl.visits import AuditVisitor
@@ -17,6 +18,7 @@ from arpent.audits.extractors.registry import current_sets
 from arpent.audits.merge.run import finish_crawl, merge_unfinished
 from arpent.audits.merge.walls import Outage
 from arpent.audits.models.crawls import AuditSummary, Crawl, CrawlState, LinkCoverage
+from arpent.audits.models.site_facts import with_learnt
 from arpent.audits.options import AuditOptions, CrawlAs
 from arpent.audits.resources.asking import ask_for_resources
 from arpent.audits.store.crawls import (
@@ -145,6 +147,7 @@ async def _crawl_site(
         )
         crawl = replace(crawl, robots_read=not robots.unreachable)
         await run_shielded(save_records, lease, crawl.id, robots.records)
+        crawl = replace(crawl, site_facts=with_learnt(known.site_facts if known else {}, crawl.id, seeds.learnt))
         fetched = seeds.fetched
         await run_shielded(save_listings, lease, crawl.id, seeds.listings)
         seeds.listings.clear()
@@ -174,6 +177,7 @@ async def _crawl_site(
         crawl = await look_up(lease, visitor.crawl, frontier, fetcher, parsers, on_progress)
         crawl = replace(crawl, warnings=(*crawl.warnings, *extraction.warnings()))
         await ask_for_resources(lease, crawl, frontier.keys, fetcher, on_progress)
+        crawl = await probe_site(crawl, frontier.wants, fetcher, parsers)
         finished = await run_shielded(finish_crawl, lease, crawl)
         return finished if isinstance(finished, Outage) else (finished, None)
     merged = await run_shielded(merge_unfinished, lease, site)

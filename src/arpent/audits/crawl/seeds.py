@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import Any
 
 from arpent.audits.merge.walls import appearance, is_headed_alike
 from arpent.audits.models.crawls import Crawl, SitemapState
+from arpent.audits.models.site_facts import SiteFact
 from arpent.audits.options import AuditOptions
 from arpent.audits.resources.answers import has_image_size
 from arpent.audits.store.crawls import shown_crawl
 from arpent.audits.store.pages import known_page
+from arpent.core import limits
 from arpent.core.messages import Flag, Message, Plural, sentences
 from arpent.core.responses import Failure, Response
 from arpent.core.sites import Site, TypedSite
@@ -25,7 +28,9 @@ from arpent.keywords.mapping.run import keep_mapped
 from arpent.keywords.store.targets import read_ranking_pages
 from arpent.sites.stored_facts import read_facts, read_state
 
-PAGE = Request(html_only=True, is_enough=has_image_size)  # an image that is linked to is then not asked for again
+PAGE = Request(
+    longest_refresh=limits.REFRESH_SECONDS, html_only=True, is_enough=has_image_size
+)  # an image that is linked to is then not asked for again
 _CONTROL_PAGES = 3
 _LINKS_OF_A_NOTICE = 20
 _FOLLOW_LINKS = Message("Run without {option} to follow links.", option=Flag("sitemap_only"))
@@ -39,6 +44,7 @@ class Seeds:
     fetched: dict[str, Response] = field(default_factory=dict)  # so that the crawl does not ask for them again
     listings: dict[int, str] = field(default_factory=dict)  # what else the sitemaps say of their pages
     gave_up: Response | None = None
+    learnt: dict[SiteFact, Any] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -102,6 +108,10 @@ async def find_seeds(
             seeds.sitemap = SitemapState.PARTIAL
         effect = _FOLLOW_LINKS if sitemap_only else Message("Pages were found by links alone.")
         seeds.warnings.append(sentences(_no_sitemap(walk.files, misses), effect))
+    saw_all = seeds.sitemap != SitemapState.PARTIAL and not (frontier.truncated or robots.records is None)
+    for fact, files in ((SiteFact.MALFORMED_SITEMAPS, walk.malformed), (SiteFact.GONE_SITEMAPS, walk.gone)):
+        seeds.learnt[fact] = list(files.items())[: limits.FAULTS] if files or saw_all else None
+    seeds.learnt[SiteFact.ROBOTS_FAULTS] = None if robots.records is None else robots.faults
     if not sitemap_only:
         frontier.add(seeds.home)
         if landing and not frontier.wants(landing):

@@ -28,6 +28,7 @@ T = TypeVar("T", bound=bool | int | float | str | tuple[Any, ...] | None)  # wha
 
 # In HTML, one of these would take the rest of the page for its text.
 _CLOSED_AT_ONCE = re.compile(r"<(script|style|title|textarea|iframe|noscript)(\s[^<>]*)?/>")
+_DATA_LENGTH = 200  # of an image that is written out as data
 
 
 class FetchedPage:
@@ -115,6 +116,7 @@ class Extractor(Generic[T]):
     usual: T
     html_only: bool
     reads_text: bool
+    of_source: bool
     read: Callable[[FetchedPage], T]
 
     def of(self, page: Facts) -> T:
@@ -127,20 +129,27 @@ EXTRACTORS: dict[str, Extractor[Any]] = {}
 
 
 def extractor(
-    label: str | None, *, version: int = 1, usual: Any = None, html_only: bool = True, reads_text: bool = False
+    label: str | None,
+    *,
+    version: int = 1,
+    usual: Any = None,
+    html_only: bool = True,
+    reads_text: bool = False,
+    of_source: bool = False,
 ) -> Callable[[Callable[[FetchedPage], T]], Extractor[T]]:
     """Registers a function as the extractor of the fact that has its name.
 
     `label` is a `Message` for the page's sheet, or None for a fact that only rules see. `usual` is the result of most
     pages, which then takes no room in the database. Raise `version` whenever the result or `usual` changes.
     Without `html_only`, it also reads files, redirects and errors. `reads_text` says that it uses `FetchedPage.text`.
+    `of_source` says that the fact is of the page as it was sent, which a browser's copy no longer shows.
     """
 
     def register(read: Callable[[FetchedPage], T]) -> Extractor[T]:
         name = read.__name__
         if name in EXTRACTORS or name in Facts._fields or name in Notes._fields:
             raise ValueError(f"There is already a fact named {name}.")
-        made = EXTRACTORS[name] = Extractor(name, label, version, usual, html_only, reads_text, read)
+        made = EXTRACTORS[name] = Extractor(name, label, version, usual, html_only, reads_text, of_source, read)
         return made
 
     return register
@@ -149,3 +158,9 @@ def extractor(
 def stored_text(text: str) -> str:
     """Makes a text from a page safe to store and to show: one line, of a bounded length."""
     return one_line(text)[: limits.FACT_LENGTH]
+
+
+def each_once(texts: list[str]) -> tuple[str, ...]:
+    """Makes a page's addresses, or other short texts, safe to store, and drops their repeats."""
+    kept = list(dict.fromkeys(texts))[: limits.RESOURCES_PER_PAGE]
+    return tuple(one_line(each[: _DATA_LENGTH if each.startswith("data:") else limits.URL_LENGTH]) for each in kept)

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from turbohtml import Element
+
 from arpent.audits.extractors.extractor import FetchedPage, stored_text
 from arpent.audits.extractors.registry import current_set, extract
 from arpent.audits.extractors.relations import canonical
@@ -12,11 +14,13 @@ from arpent.core import limits
 from arpent.core.messages import Message
 from arpent.core.responses import Response
 from arpent.core.urls import fold_escapes, respell
-from arpent.html.elements import attribute
+from arpent.html.elements import attribute, flattened_text, text_of
 from arpent.html.fingerprints import fingerprint
 from arpent.html.fragments import pack_ids
 from arpent.html.page_text import pack_text
 from arpent.sites.facts import Facts, Notes, pack_keys
+
+_NAMED_IMAGE = '[alt]:not([alt=""]), [aria-label]'
 
 
 class ParsedPage(NamedTuple):
@@ -39,7 +43,8 @@ def read_page(response: Response, with_links: bool = True, with_external: bool =
     internal, detail = links.internal if with_links else {}, facts.detail
     if len(internal) == limits.LINKS_PER_PAGE and not detail:
         detail = Message("only {count} links were read", count=limits.LINKS_PER_PAGE)
-    h1_count, values = len(page.elements.named("h1")), extract(page)
+    h1s, values = page.elements.named("h1"), extract(page)
+    blank_h1s = sum(map(_is_blank, h1s))
     text = page.text  # last, since it takes the tree apart
     own_words = text.own_words if page.is_own_page and not detail else None
     text_key, packed = pack_text(text.laid_out) if page.is_own_page else (None, b"")
@@ -50,7 +55,7 @@ def read_page(response: Response, with_links: bool = True, with_external: bool =
             title=_fact(page.title),
             meta_description=next(iter(metas.get("description", ())), None),
             h1=_fact(text.h1),
-            h1_count=h1_count,
+            h1_count=len(h1s),
             lang=_fact(attribute(root, "lang") or attribute(root, "xml:lang")),
             robots=_fact(", ".join(metas.get("robots", ()))),
             googlebot=_fact(", ".join(metas.get("googlebot", ()))),
@@ -58,7 +63,7 @@ def read_page(response: Response, with_links: bool = True, with_external: bool =
             own_words=own_words,
             fingerprint=fingerprint(text.own, own_words) if own_words else None,
             text_key=text_key,
-            notes=Notes(links.nofollow, links.external if with_external else ()),
+            notes=Notes(links.nofollow, links.external if with_external else (), blank_h1s=blank_h1s),
             values=values | extract(page, reads_text=True),
         ),
         "\n".join(internal),
@@ -100,6 +105,11 @@ def _without_respelling(response: Response) -> Response:
     hops = zip(response.redirects, targets, strict=True)
     moves = tuple(hop for hop, to in hops if hop.url == to or fold_escapes(hop.url) != fold_escapes(to))
     return replace(response, final_url=respell(response.final_url, response.url), redirects=moves)
+
+
+def _is_blank(heading: Element) -> bool:
+    """Tells whether it has no word, even in the name of an image."""
+    return not (text_of(heading) or flattened_text(heading).strip() or heading.select_one(_NAMED_IMAGE))
 
 
 def _fact(text: str) -> str | None:

@@ -46,6 +46,13 @@ def extract(document: FetchedPage, *, reads_text: bool = False) -> dict[str, Any
     return values
 
 
+def with_source_values(rendered: Facts, source: Facts) -> Facts:
+    """Gives a rendered page the facts that only the page as it was sent can tell."""
+    of_source = {each.name for each in all_extractors() if each.of_source}
+    values = {name: value for name, value in rendered.values.items() if name not in of_source}
+    return rendered._replace(values=values | {name: source.values[name] for name in of_source & source.values.keys()})
+
+
 class StoredValues:
     """Reads the extractors' results on the pages of one crawl."""
 

@@ -1,4 +1,4 @@
-"""A page's canonicals and its versions in other languages, from its tags and its `Link` header."""
+"""A page's canonicals, its versions in other languages and its next page, from its tags and its `Link` header."""
 
 import re
 from collections.abc import Iterator
@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from turbohtml import Element
 
-from arpent.audits.extractors.extractor import FetchedPage, extractor
+from arpent.audits.extractors.extractor import FetchedPage, each_once, extractor
 from arpent.core import limits
 from arpent.core.messages import Message
 from arpent.core.responses import Response
 from arpent.core.text import one_line
-from arpent.core.urls import fold_escapes, normalise
+from arpent.core.urls import fold_escapes, loose_key, normalise, site_key
 from arpent.html.elements import Elements, attribute
 
 _LINK_HEADER = re.compile(r"<([^<>]*)>([^<]*)")
-_PARAMETER = re.compile(r""";\s*(rel|hreflang)\s*=\s*(?:"([^"]*)|'([^']*)|([^\s;,]*))""", re.IGNORECASE)
+_PARAMETER = re.compile(r""";\s*(rel|hreflang|lang|media|type)\s*=\s*(?:"([^"]*)|'([^']*)|([^\s;,]*))""", re.IGNORECASE)
+_QUALIFIERS = ("hreflang", "lang", "media", "type")  # with any of these, Google does not take it for a canonical
 
 
 class _Link(NamedTuple):
@@ -60,6 +61,27 @@ def stray_alternates(page: FetchedPage) -> int:
     return sum(code is not None and (code, url) not in heeded for url, code, _ in relations.strays)
 
 
+@extractor(None, usual=())
+def relative_alternates(page: FetchedPage) -> tuple[str, ...]:
+    if not _relations(page).alternates:
+        return ()
+    tags = page.elements.select('head > link[hreflang][rel~="alternate" i]:is(:not([type]), [type*="html" i])')
+    header = _LINK_HEADER.findall(page.response.headers.get("link", ""))
+    addresses = [attribute(node, "href").strip() for node in tags] + [to for to, rest in header if "hreflang" in rest]
+    return each_once([href for href in addresses if href and not href.lower().startswith(("https://", "http://"))])
+
+
+@extractor(None, usual="")
+def unlinked_next_page(page: FetchedPage) -> str:
+    """Gives the page that `rel="next"` names, if no link leads to it."""
+    tag = next(iter(page.elements.select('link[rel="next" i][href]')), None)
+    url = tag and normalise(attribute(tag, "href"), page.base)
+    own = page.response.final_url
+    if not url or url == own or site_key(url) != site_key(own) or page.response.cut or url in page.links.internal:
+        return ""
+    return "" if loose_key(url) in map(loose_key, page.links.internal) else url
+
+
 def _relations(page: FetchedPage) -> _Relations:
     return page.once(_read_relations)
 
@@ -84,6 +106,8 @@ def _tags(elements: Elements, base: str) -> Iterator[_Link]:
             in_head = isinstance(node.parent, Element) and node.parent.tag == "head"
             # A feed may say which language it is in, and is no version of the page for that.
             is_page = "html" in (attribute(node, "type").lower() or "html")
+            if any(attribute(node, name).strip() for name in _QUALIFIERS):
+                rel = rel.replace("canonical", "")
             yield from _links(normalise(href, base), rel, code * is_page, counts=in_head)
 
 
@@ -91,7 +115,10 @@ def _headers(response: Response) -> Iterator[_Link]:
     for href, parameters in _LINK_HEADER.findall(response.headers.get("link", "")):
         values = {name.lower(): "".join(forms) for name, *forms in _PARAMETER.findall(parameters)}
         url = normalise(href, response.final_url)
-        yield from _links(url, values.get("rel", "").lower(), values.get("hreflang", ""), counts=True)
+        rel = values.get("rel", "").lower()
+        if any(map(values.get, _QUALIFIERS)):
+            rel = rel.replace("canonical", "")
+        yield from _links(url, rel, values.get("hreflang", ""), counts=True)
 
 
 def _links(url: str | None, rel: str, code: str, *, counts: bool) -> Iterator[_Link]:

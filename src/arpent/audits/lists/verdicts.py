@@ -6,7 +6,7 @@ from arpent.audits.models.checks import CheckedUrl
 from arpent.core.messages import Message
 from arpent.core.responses import Response
 from arpent.core.urls import fold_escapes, normalise
-from arpent.sites.facts import TEMPORARY, Wall
+from arpent.sites.facts import Wall
 
 _DOMAIN = re.compile(r"(?:[\w-]+\.)+[\w-]+(?::\d+)?(?:[/?]|$)")
 _WALLS: dict[Wall | None, str] = {
@@ -58,6 +58,6 @@ def _missed_target(response: Response, expected: str) -> str | None:
             return Message("The expected target itself redirects, to {url}.", url=response.final_url)
         return Message("It ends at {url}, which is not the expected target.", url=response.final_url)
     for hop in hops:
-        if hop.status in TEMPORARY:
+        if hop.is_temporary:
             return Message("The redirect of {url} is temporary (HTTP {status}).", url=hop.url, status=str(hop.status))
     return None

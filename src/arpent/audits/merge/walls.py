@@ -10,7 +10,7 @@ from arpent.core.responses import Response
 from arpent.core.urls import site_key
 from arpent.html.blocks import LINKS_ON_A_LOGIN_PAGE, LITTLE_TEXT, BlockKind, asks_login, block_in
 from arpent.html.notices import Notice, notice_in
-from arpent.sites.facts import TEMPORARY, Facts, Wall
+from arpent.sites.facts import Facts, Wall
 
 _Appearance = tuple[str | None, str | None, int]
 
@@ -142,5 +142,5 @@ def _not_seen(page: Facts) -> str:
 
 def _has_moved(page: Facts) -> bool:
     """Tells whether it has moved for good to another site."""
-    lasting = bool(page.redirects) and page.redirects[0].status not in TEMPORARY
+    lasting = bool(page.redirects) and not page.redirects[0].is_temporary
     return lasting and site_key(page.final_url) != site_key(page.url)

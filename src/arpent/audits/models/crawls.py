@@ -62,6 +62,7 @@ class Crawl:
     inherited_sitemap: bool = field(default=False, metadata=_INTERNAL)
     # Every option that decides which pages are read. Some are also fields above.
     options: Mapping[str, Any] = field(default_factory=dict, metadata=_INTERNAL)
+    site_facts: Mapping[str, Any] = field(default_factory=dict, metadata=_INTERNAL)  # see `site_facts`
     # For each `extractor_set` that its pages may have: the version of each extractor.
     extractors: Mapping[str, Mapping[str, int]] = field(default_factory=dict, metadata=_INTERNAL)
 

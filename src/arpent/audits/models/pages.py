@@ -42,6 +42,7 @@ class Page:
     render_differences: RenderDifferences | None = None
     content_from: str | None = None  # when it was last read, if the last request was kept out
     template: str | None = None  # names the pages that are built like it
+    schema_types: tuple[str, ...] | None = None  # None if its structured data was not read
     facts: Mapping[str, Any] = field(default_factory=dict)  # by extractor; one that has not read the page is left out
     extracted: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by each custom extractor that has read it
     not_checked: Mapping[str, str] = field(default_factory=dict)  # the rules that lack a fact of it, with the reason

@@ -6,6 +6,7 @@ from arpent.audits.extractors.relations import conflicting_canonicals, stray_can
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.rule import Need, PageScope, about, listed, rule
 from arpent.core.messages import Message
+from arpent.core.urls import authority_of, site_key
 from arpent.sites.facts import Facts
 
 
@@ -83,6 +84,20 @@ def canonical_conflict(page: Facts, site: SiteContext) -> str | None:
 )
 def canonical_outside_head(page: Facts, site: SiteContext) -> str | None:
     return Message("The body names {url}", url=url) if (url := stray_canonical.of(page)) else None
+
+
+@rule(
+    "canonical-other-site",
+    Severity.WARNING,
+    PageScope.CONTENT,
+    "Its canonical is on another site",
+    "Unless the page is a copy of that site's, name its own address. Such a canonical is often left over from a "
+    "staging site or an old domain, and hands the page's place in the results to it.",
+)
+def canonical_other_site(page: Facts, site: SiteContext) -> str | None:
+    if page.canonical is None or site_key(page.canonical) == site_key(page.url):
+        return None
+    return about([authority_of(page.canonical)], Message("The canonical is {url}", url=page.canonical))
 
 
 def _leads_to(status: IndexStatus, page: Facts, site: SiteContext) -> str | None:

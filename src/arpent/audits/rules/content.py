@@ -2,6 +2,7 @@
 
 from arpent.audits.context.side_pages import is_side_page
 from arpent.audits.context.site import SiteContext
+from arpent.audits.extractors.prose import filler_text, garbled_text, program_error
 from arpent.audits.extractors.text import awaits_scripts, has_exhibit, is_shell, opening
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.rule import Need, PageScope, rule, shared_with
@@ -76,6 +77,48 @@ def content_thin(page: Facts, site: SiteContext) -> str | None:
     return Message("{words} outside the menus, under {least}", words=count, least=least)
 
 
+@rule(
+    "placeholder-text",
+    Severity.WARNING,
+    PageScope.FOR_SEARCH,
+    "Filler text was left in",
+    "Replace it with real text, or give the page noindex until it is ready. Search engines may quote it in a result.",
+    needs=[filler_text],
+)
+def placeholder_text(page: Facts, site: SiteContext) -> str | None:
+    return _reading(filler_text.of(page))
+
+
+@rule(
+    "text-garbled",
+    Severity.WARNING,
+    PageScope.FOR_SEARCH,
+    "Some letters are garbled",
+    "Save the text as UTF-8, and declare that encoding in the page and in its Content-Type header. A garbled word "
+    "matches no search.",
+    needs=[garbled_text],
+)
+def text_garbled(page: Facts, site: SiteContext) -> str | None:
+    return _reading(garbled_text.of(page))
+
+
+@rule(
+    "program-error-shown",
+    Severity.WARNING,
+    PageScope.CONTENT,
+    "The page shows a PHP error",
+    "Mend the cause, and turn off display_errors on the live site. The message gives away the server's paths, and may "
+    "be quoted in a search result.",
+    needs=[program_error],
+)
+def program_error_shown(page: Facts, site: SiteContext) -> str | None:
+    return _reading(program_error.of(page))
+
+
 def _says_not_found(page: Facts) -> bool:
     text = opening.of(page)
     return bool(text) and says_not_found(page.title or "", f"{page.h1 or ''}\n{text.removeprefix(page.h1 or '')}")
+
+
+def _reading(quote: str) -> str:
+    return quote and Message("It reads: {quote}", quote=quote)

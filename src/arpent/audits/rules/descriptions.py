@@ -1,8 +1,9 @@
 """Rules about the meta description."""
 
 from arpent.audits.context.site import SiteContext
+from arpent.audits.extractors.head import repeated_descriptions
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Need, PageScope, rule, shared_with, too_long, too_short
+from arpent.audits.rules.rule import Need, PageScope, listed, rule, shared_with, too_long, too_short
 from arpent.core.messages import Message
 from arpent.sites.facts import Facts
 
@@ -57,3 +58,27 @@ def description_long(page: Facts, site: SiteContext) -> str | None:
 )
 def description_short(page: Facts, site: SiteContext) -> str | None:
     return too_short(page.meta_description, site.thresholds.description_min)
+
+
+@rule(
+    "description-multiple",
+    Severity.WARNING,
+    PageScope.FOR_SEARCH,
+    "More than one meta description",
+    "Keep one. A theme and a plugin often each add their own, and you cannot tell which a search engine will read.",
+    needs=[repeated_descriptions],
+)
+def description_multiple(page: Facts, site: SiteContext) -> str | None:
+    return listed([f"“{text}”" for text in repeated_descriptions.of(page)])
+
+
+@rule(
+    "description-repeats-title",
+    Severity.NOTICE,
+    PageScope.FOR_SEARCH,
+    "The description only repeats the title",
+    "Use the description to add what the title leaves out. The two are shown together in a search result.",
+)
+def description_repeats_title(page: Facts, site: SiteContext) -> str | None:
+    is_same = page.title and page.title.casefold() == (page.meta_description or "").casefold()
+    return Message("It reads: {quote}", quote=page.title) if is_same else None

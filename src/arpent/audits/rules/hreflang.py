@@ -2,10 +2,10 @@
 
 from arpent.audits.context.page_index import IndexStatus
 from arpent.audits.context.site import SiteContext
-from arpent.audits.extractors.relations import alternates, stray_alternates
+from arpent.audits.extractors.relations import alternates, relative_alternates, stray_alternates
 from arpent.audits.models.crawls import SitemapState
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.language_tags import DEFAULT, code_fault
+from arpent.audits.rules.language_tags import DEFAULT, code_fault, language_of
 from arpent.audits.rules.rule import Need, PageScope, about, listed, rule
 from arpent.core.messages import Message, Plural, sentences
 from arpent.sites.facts import Facts
@@ -107,3 +107,34 @@ def hreflang_no_self(page: Facts, site: SiteContext) -> str | None:
     if any(url == page.url for _, url in versions):
         return None
     return Message("It names only {urls}", urls=listed([f"{url} ({code})" for code, url in versions]))
+
+
+@rule(
+    "hreflang-relative",
+    Severity.WARNING,
+    PageScope.ALTERNATES,
+    "An hreflang address is not whole",
+    "Write each address in full, starting with https://. Google asks for that, and accepts neither /page nor "
+    "//host/page.",
+    needs=[relative_alternates],
+)
+def hreflang_relative(page: Facts, site: SiteContext) -> str | None:
+    return listed(relative_alternates.of(page))
+
+
+@rule(
+    "hreflang-language-mismatch",
+    Severity.NOTICE,
+    PageScope.ALTERNATES,
+    "Its hreflang and its lang disagree",
+    "Correct whichever names the wrong language. A wrong hreflang shows the page to the wrong searchers, and a wrong "
+    "lang misleads screen readers.",
+    needs=[alternates],
+)
+def hreflang_language_mismatch(page: Facts, site: SiteContext) -> str | None:
+    own = [code for code, url in alternates.of(page) if url == page.url and code.lower() != DEFAULT]
+    languages = {language_of(code) for code in own}
+    declared = language_of(page.lang or "")
+    if not own or None in languages or declared is None or declared in languages:
+        return None
+    return Message('hreflang="{code}", but lang="{lang}"', code=own[0], lang=page.lang)

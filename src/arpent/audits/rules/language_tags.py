@@ -26,6 +26,8 @@ _COUNTRIES = (
     "xk"  # Kosovo has no other
 )
 _CODE = re.compile(r"([a-z]{2})(?:-[a-z]{4})?(?:-([a-z]{2}))?")
+_TAG = re.compile(r"(?:[a-z]{2,3}|[xi](?=-))(?:-[a-z\d]{1,8})*", re.IGNORECASE)
+_SYNONYMS = {"nb": "no", "nn": "no", "iw": "he", "in": "id", "ji": "yi"}
 
 
 @lru_cache(maxsize=1024)
@@ -43,3 +45,17 @@ def code_fault(code: str) -> str | None:
         return Message("{code} should end in GB", code=code)
     is_country = not parts[2] or parts[2] in _COUNTRIES
     return None if is_country else Message("{code} does not end in a country", code=code)
+
+
+@lru_cache(maxsize=1024)
+def lang_fault(tag: str) -> str | None:
+    """Judges a `lang` attribute, which may be any BCP 47 tag, and so more than hreflang allows."""
+    if not _TAG.fullmatch(tag) or (len(language := tag.partition("-")[0]) == 2 and language.lower() not in _LANGUAGES):
+        return code_fault(tag)
+    return None
+
+
+def language_of(code: str) -> str | None:
+    """Gives the ISO 639-1 language with which a code starts, under one name for those that have two."""
+    language = code.lower().replace("_", "-").partition("-")[0]
+    return _SYNONYMS.get(language, language) if len(language) == 2 and language in _LANGUAGES else None

@@ -1,14 +1,17 @@
 """Rules about a page's markup and what it loads."""
 
 from arpent.audits.context.site import SiteContext
+from arpent.audits.extractors.forms import insecure_form, unlabelled_fields
 from arpent.audits.extractors.markup import (
     has_viewport,
     images_without_alt,
+    images_without_size,
     insecure_resources,
-    json_ld_fault,
 )
+from arpent.audits.extractors.structured_data import json_ld_fault
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import PageScope, about_stored, listed, rule
+from arpent.audits.rules.language_tags import lang_fault
+from arpent.audits.rules.rule import PageScope, about, about_stored, listed, rule
 from arpent.core.messages import Message
 from arpent.sites.facts import Facts
 
@@ -77,3 +80,55 @@ def image_alt_missing(page: Facts, site: SiteContext) -> str | None:
 )
 def lang_missing(page: Facts, site: SiteContext) -> str | None:
     return None if page.lang else Message("<html> has no lang attribute")
+
+
+@rule(
+    "lang-invalid",
+    Severity.NOTICE,
+    PageScope.INDEXABLE,
+    "The declared language is not valid",
+    'Write a language code, and perhaps a country after a hyphen, as in <html lang="en-GB">. Screen readers and '
+    "translation tools go by it.",
+)
+def lang_invalid(page: Facts, site: SiteContext) -> str | None:
+    return page.lang and lang_fault(page.lang)
+
+
+@rule(
+    "image-size-missing",
+    Severity.NOTICE,
+    PageScope.INDEXABLE,
+    "An image has no width and height",
+    "Give each <img> its width and height, so that the browser keeps its place. Otherwise the text jumps as the image "
+    "arrives, which counts in Core Web Vitals.",
+    needs=[images_without_size],
+)
+def image_size_missing(page: Facts, site: SiteContext) -> str | None:
+    urls = images_without_size.of(page)
+    return about(urls, listed(urls)) if urls else None
+
+
+@rule(
+    "form-insecure",
+    Severity.WARNING,
+    PageScope.CONTENT,
+    "A form is sent over HTTP",
+    "Send it to an https:// address. Browsers warn visitors before they send such a form, and anyone on the way can "
+    "read it.",
+    needs=[insecure_form],
+)
+def form_insecure(page: Facts, site: SiteContext) -> str | None:
+    return (url := insecure_form.of(page)) and about([url], Message("To {target}", target=url))
+
+
+@rule(
+    "form-label-missing",
+    Severity.NOTICE,
+    PageScope.INDEXABLE,
+    "A form's field has no label",
+    "Tie a <label> to each field, or give it an aria-label. Without one, a screen reader cannot say what to enter.",
+    needs=[unlabelled_fields],
+)
+def form_label_missing(page: Facts, site: SiteContext) -> str | None:
+    fields = unlabelled_fields.of(page)
+    return about(fields, listed(fields)) if fields else None

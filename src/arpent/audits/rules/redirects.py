@@ -7,9 +7,9 @@ from arpent.audits.context.site import SiteContext
 from arpent.audits.models.issues import Evidence, Severity
 from arpent.audits.rules.rule import PageScope, listed, rule
 from arpent.core.messages import Message
-from arpent.core.responses import Failure
+from arpent.core.responses import DelayedRefresh, Failure
 from arpent.core.urls import path_of, site_key, url_key
-from arpent.sites.facts import TEMPORARY, Facts
+from arpent.sites.facts import Facts
 
 # The home page's other names, its versions by language, and the switches that send a visitor back to it.
 _OF_THE_HOME = re.compile(
@@ -61,9 +61,11 @@ def redirect_temporary(page: Facts, site: SiteContext) -> str | None:
         return None
     if is_side_page(page) or _is_action(page):
         return None
-    hop = next((hop for hop in page.redirects if hop.status in TEMPORARY), None)
+    hop = next((hop for hop in page.redirects if hop.is_temporary), None)
     if hop is None:
         return None
+    if isinstance(hop, DelayedRefresh):
+        return Message("{url} refreshes after a delay, on the way to {url2}", url=hop.url, url2=page.final_url)
     return Message("{url} answers {status}, on the way to {url2}", url=hop.url, status=hop.status, url2=page.final_url)
 
 
@@ -91,7 +93,7 @@ def link_to_redirect(page: Facts, site: SiteContext) -> str | None:
 def redirect_to_home(page: Facts, site: SiteContext) -> str | None:
     if not page.redirects or page.status != 200 or site.is_home(page) or not site.is_home_address(page.final_url):
         return None
-    is_temporary_action = page.redirects[0].status in TEMPORARY and "?" in page.url
+    is_temporary_action = page.redirects[0].is_temporary and "?" in page.url
     if (
         is_temporary_action
         or is_side_page(page._replace(in_sitemap=False))

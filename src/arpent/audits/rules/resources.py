@@ -12,8 +12,9 @@ from arpent.audits.rules.anchors import is_on_dev_host
 from arpent.audits.rules.rule import RESOURCE_NEEDS, Need, PageScope, Rule, about, rule, with_words
 from arpent.core.messages import Message
 from arpent.core.references import ResourceKind
+from arpent.core.responses import TEMPORARY
 from arpent.core.urls import site_key
-from arpent.sites.facts import TEMPORARY, Facts
+from arpent.sites.facts import Facts
 
 _GOOGLEBOT_BYTES = 2_000_000  # of a page, a style sheet or a script, uncompressed
 _HEAVY_BYTES = 500_000

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
+from unicodedata import east_asian_width
 
 from arpent.audits.context.site import SiteContext
 from arpent.audits.extractors.extractor import Extractor
 from arpent.audits.models.issues import Evidence, Issue, Severity
+from arpent.audits.models.site_facts import SiteFact
 from arpent.core.messages import Message, joined
 from arpent.core.references import ResourceKind
 from arpent.core.urls import url_key
@@ -90,7 +92,7 @@ def rule(
     summary: str,
     advice: str,
     *,
-    needs: Sequence[Need | Extractor[Any]] = (),
+    needs: Sequence[Need | SiteFact | Extractor[Any]] = (),
     version: int = 1,
     group: RuleCheck | None = None,
 ) -> Callable[[RuleCheck], Rule]:
@@ -101,7 +103,7 @@ def rule(
     fault shares with others, such as its title: those that give the same one are one cause.
     """
     named = frozenset(
-        each if isinstance(each, Need) else each.name for each in (*needs, *_NEEDS_OF_SCOPE.get(scope, ()))
+        each.name if isinstance(each, Extractor) else each for each in (*needs, *_NEEDS_OF_SCOPE.get(scope, ()))
     )
     html_only = any(isinstance(each, Extractor) and each.html_only for each in needs)
     return lambda check: Rule(Issue(id, severity, summary, advice), scope, check, version, named, html_only, group)
@@ -139,10 +141,15 @@ def shared_with(others: str | None) -> str | None:
 
 
 def too_long(text: str | None, most: int) -> str | None:
-    length = len(text or "")
+    length = _width(text or "")
     return Message("{n} characters, over {most}", n=str(length), most=most) if length > most else None
 
 
 def too_short(text: str | None, least: int) -> str | None:
-    length = len(text or "")
+    length = _width(text or "")
     return Message("{n} characters, under {least}", n=length, least=least) if 0 < length < least else None
+
+
+def _width(text: str) -> int:
+    """Counts a full-width character as two, since it takes the room of two in a search result."""
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(each) in ("W", "F")) for each in text)

@@ -7,7 +7,7 @@ from arpent.audits.models.issues import Severity
 from arpent.audits.rules.rule import PageScope, rule
 from arpent.core.messages import Message
 from arpent.crawler.sitemaps.listings import MOST_URLS, lastmod_day
-from arpent.sites.facts import TEMPORARY, Facts
+from arpent.sites.facts import Facts
 
 _TIME_ZONES = timedelta(days=1)
 
@@ -60,7 +60,7 @@ def sitemap_redirect(page: Facts, site: SiteContext) -> str | None:
     if page.final_url == page.url or page.is_error:
         return None
     # A home page that sends each visitor to their language is the x-default, and is listed as such.
-    chooses = site.is_home(page) and any(hop.status in TEMPORARY for hop in page.redirects[:1])
+    chooses = site.is_home(page) and any(hop.is_temporary for hop in page.redirects[:1])
     return None if chooses else Message("To {target}", target=page.final_url)
 
 

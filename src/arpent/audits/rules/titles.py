@@ -1,10 +1,20 @@
 """Rules about the title."""
 
+import re
+
 from arpent.audits.context.site import SiteContext
+from arpent.audits.extractors.head import repeated_titles
 from arpent.audits.models.issues import Severity
-from arpent.audits.rules.rule import Need, PageScope, rule, shared_with, too_long, too_short
+from arpent.audits.rules.rule import Need, PageScope, listed, rule, shared_with, too_long, too_short
 from arpent.core.messages import Message
 from arpent.sites.facts import Facts
+
+_STOCK = re.compile(
+    r"untitled(?: document| page)?|no title|(?:new page|page title|title here|your title here)|react app"
+    r"|vite(?: \+ \w+)+|create next app|sans titre|document sans (?:titre|nom)"
+    r"|unbenanntes dokument|undefined|null|\[object object\]"
+)
+_UNFILLED = re.compile(r"%%\w+%%|\{\{ ?(?:\w+\.)*\w*title ?\}\}|^(?:undefined|null) [|–] |[|–] undefined$")
 
 
 @rule(
@@ -56,3 +66,30 @@ def title_long(page: Facts, site: SiteContext) -> str | None:
 )
 def title_short(page: Facts, site: SiteContext) -> str | None:
     return too_short(page.title, site.thresholds.title_min)
+
+
+@rule(
+    "title-multiple",
+    Severity.WARNING,
+    PageScope.FOR_SEARCH,
+    "More than one title",
+    "Keep one <title>. A theme and a plugin often each add their own, and search engines may show the one that you did "
+    "not mean.",
+    needs=[repeated_titles],
+)
+def title_multiple(page: Facts, site: SiteContext) -> str | None:
+    return listed([f"“{title}”" for title in repeated_titles.of(page)])
+
+
+@rule(
+    "title-placeholder",
+    Severity.WARNING,
+    PageScope.FOR_SEARCH,
+    "The title was never written",
+    "Replace the editor's default, or mend the template that leaves a variable unfilled. Google writes its own title "
+    "in place of one that says nothing.",
+)
+def title_placeholder(page: Facts, site: SiteContext) -> str | None:
+    title = (page.title or "").lower()
+    is_stock = _STOCK.fullmatch(title) or _UNFILLED.search(title)
+    return Message("It reads: {quote}", quote=page.title) if is_stock else None

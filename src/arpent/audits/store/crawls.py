@@ -136,7 +136,18 @@ def read_frontier(database: Database, crawl_id: int) -> Iterator[Place]:
 
 
 def save_progress(connection: Connection, crawl: Crawl) -> None:
-    names = "state", "finished_at", "home", "sitemap", "truncated", "pages", "warnings", "robots_read", "extractors"
+    names = (
+        "state",
+        "finished_at",
+        "home",
+        "sitemap",
+        "truncated",
+        "pages",
+        "warnings",
+        "robots_read",
+        "site_facts",
+        "extractors",
+    )
     connection.execute(update(crawls).where(crawls.c.id == crawl.id).values({n: getattr(crawl, n) for n in names}))
 
 
@@ -146,7 +157,7 @@ def crawl_from(row: Row[Any]) -> Crawl:
         name: tuple(each) if isinstance(each, list) else each for name, each in given if name in _FIELDS
     }
     values.update(state=CrawlState(row.state), sitemap=SitemapState(row.sitemap))
-    values.update(inherited_links=LinkCoverage(row.inherited_links))
+    values.update(inherited_links=LinkCoverage(row.inherited_links), site_facts=row.site_facts or {})
     return Crawl(**values)
 
 

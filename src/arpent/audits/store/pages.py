@@ -36,7 +36,7 @@ from arpent.sites.stored_facts import FACT_COLUMNS, from_row, read_extras
 
 _WEIGHTS = {Severity.ERROR: 1_000_000, Severity.WARNING: 1000, Severity.NOTICE: 1}
 _SHOWN = ("url", "status", "failure", "redirects", "title", "meta_description", "h1")
-_INDEXING = ("html", "canonical", "robots", "googlebot", "x_robots_tag")
+_INDEXING = ("html", "canonical", "robots", "googlebot", "x_robots_tag", "crawled_at")
 _searched = attrgetter("url", "title", "meta_description", "h1")
 _WITH_FIGURES = WITH_FACTS.outerjoin(
     link_figures,
@@ -201,6 +201,7 @@ def _page(
 ) -> Page:
     _, _, seen, *values, keyword_count, clicks, depth, links_in = row
     page, evidence = from_row(values), {rule: evidence[rule] for rule in ISSUES if rule in evidence}
+    shown = stored.shown(page)
     return Page(
         id=id,
         url=page.url,
@@ -231,7 +232,8 @@ def _page(
         render_differences=page.render_differences,
         content_from=page.notes.read_at or None,
         template=templates.name_of(structure.of(page)),
-        facts=stored.shown(page),
+        schema_types=shown.get("schema_types"),
+        facts=shown,
         extracted=extracted_of(page.values, custom),
         not_checked=dict.fromkeys(needing(stored.lacking(page)), FACTS_LACKING),
         first_status=page.redirects[0].status if page.redirects else page.status,

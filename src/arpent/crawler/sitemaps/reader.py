@@ -12,9 +12,11 @@ from w3lib.encoding import html_to_unicode
 from arpent.core import limits
 from arpent.core.messages import Message
 from arpent.core.spill_store import IN_MEMORY, SpillStore
+from arpent.core.text import one_line
 from arpent.core.urls import belongs_to_cdn, normalise, respell
 from arpent.crawler.sitemaps.listings import FileListings
 from arpent.crawler.sitemaps.scanner import ROOTS, XmlScanner
+from arpent.crawler.sitemaps.strict import StrictCheck
 
 USUAL_PATHS = (
     "/sitemap.xml",
@@ -34,6 +36,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _AMPERSAND = re.compile(r"&(?:amp;)+")
 _REFERENCE = re.compile(r"&(?:(\w{2,31};)|#\d{1,7};|#x[0-9a-fA-F]{1,6};)")  # with its `;`, so `&copy=1` is none
 _LISTED_LINE = re.compile(r"https?://|/[^\s/*]*(?:/\S*)?$", re.IGNORECASE)
+_WHOLE = re.compile(r"\s*https?(?::|&#)", re.IGNORECASE)
 _END_OF_ADDRESS = "</loc>"
 _INFLATED_PART = 256 * 1024
 
@@ -41,7 +44,7 @@ _INFLATED_PART = 256 * 1024
 class SitemapReader:
     """Feed it the body, then close it. It keeps the first `room` pages that `keeps` accepts.
 
-    With `listings` it notes what else is said of them, and goes on counting entries once it is full.
+    With `listings` it notes what else is said of them and what it forgave, and counts on once it is full.
     """
 
     def __init__(
@@ -57,6 +60,8 @@ class SitemapReader:
         self.children: dict[str, None] = {}
         self.is_sitemap = False
         self.fault = ""  # why the rest of the file was not read
+        self.flaw = ""  # what it forgave
+        self._strict = StrictCheck() if listings else None
         self._url, self._keeps, self._room = url, keeps, room
         self._start: bytes | None = b""
         self._sniffed: bytes | None = b""
@@ -96,6 +101,11 @@ class SitemapReader:
         if self._start is not None:
             self._begin()
         xml, self._xml = self._xml, None  # it calls back here, and that cycle would hold the crawl's frontier
+        if self._strict and xml:
+            self._strict.feed(b"", is_last=not (cut or self._stopped or self.is_full))
+            self.flaw = self._strict.flaw or self.flaw
+        if self._strict:
+            self._strict.close()
         if cut or self._stopped or self.is_full:
             return
         whole = xml.whole if xml else self._inflater is None or self._inflater.eof
@@ -121,6 +131,8 @@ class SitemapReader:
 
     def _take(self, part: bytes) -> None:
         self._size += len(part)
+        if self._strict:
+            self._strict.feed(part)
         if self._size > limits.MANIFEST_BYTES:
             self._stop(Message("it is over {size} MiB", size=limits.MANIFEST_BYTES // limits.MIB))
         elif self._start is None:
@@ -173,6 +185,8 @@ class SitemapReader:
         url = self._address(text)
         if url is None or belongs_to_cdn(url):
             return
+        if self.listings and not self.flaw and not _WHOLE.match(text):
+            self.flaw = Message("{url} is not a whole address", url=one_line(text)[:100])
         if self.listings and not child:
             self.listings.entries += 1
         if child:

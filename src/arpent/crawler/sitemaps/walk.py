@@ -37,6 +37,8 @@ class SitemapWalk:
         self.whole = True  # no file that may exist was left unread
         self.broke_off = False  # a file was read only in part
         self.gave_up: Response | None = None
+        self.malformed: dict[str, str] = {}  # the first flaw of each file, with `listings`
+        self.gone: dict[str, str] = {}  # the files that the site names and does not have
         self._fetcher, self._frontier, self._keeps, self._choose_children = fetcher, frontier, keeps, choose_children
         self._listings = listings
         self._asked: set[str] = set()
@@ -62,6 +64,8 @@ class SitemapWalk:
                 elif not response.gave_up:
                     cause = _not_a_sitemap(response) if response.ok else response.outcome
                     unseen = not response.ok and response.status not in (404, 410)
+                    if not unseen:
+                        self.gone[response.url] = cause
                     fault = Message("The sitemap {url} cannot be read: {detail}.", url=response.url, detail=cause)
                     self._fault(fault, unseen=unseen)
 
@@ -116,6 +120,8 @@ class SitemapWalk:
         if fault := (reader.fault if response.ok else response.outcome):
             self.broke_off = True
             self._fault(Message("Only part of the sitemap {url} was read: {fault}.", url=response.url, fault=fault))
+        if reader.flaw:
+            self.malformed[response.url] = reader.flaw
         if reader.listings and self._listings is not None:
             self._keep_listings(self._listings, reader.listings, response.url, reader.pages)
         async for url in sharing_the_loop(reader.pages):

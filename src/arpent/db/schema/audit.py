@@ -44,6 +44,7 @@ crawls = Table(
     Column("warnings", MessageJSON, nullable=False, default=[]),
     Column("judged_with", Text),
     Column("not_checked", MessageJSON),  # by rule: why it could not be judged
+    Column("site_facts", MessageJSON),  # what was learnt of the site as a whole
     Column("robots_read", Boolean, nullable=False, default=False),
     Column("merged", Integer, nullable=False, default=0),
     Column("carried", Integer, nullable=False, default=0),
