@@ -3,25 +3,10 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from arpent.audits.models.crawlers import Access, CrawlerAccess, CrawlerUse
+from arpent.audits.models.crawlers import Access, CrawlerAccess
 from arpent.http.robots import Record, Rules, rules_for
+from arpent.sites.crawlers import MAIN_CRAWLERS
 
-_CRAWLERS = (
-    ("Googlebot", "Google", CrawlerUse.SEARCH),
-    ("Bingbot", "Microsoft", CrawlerUse.SEARCH),
-    ("DuckDuckBot", "DuckDuckGo", CrawlerUse.SEARCH),
-    ("Applebot", "Apple", CrawlerUse.SEARCH),
-    ("OAI-SearchBot", "OpenAI", CrawlerUse.AI_ANSWERS),
-    ("Claude-SearchBot", "Anthropic", CrawlerUse.AI_ANSWERS),
-    ("Claude-User", "Anthropic", CrawlerUse.AI_ANSWERS),
-    ("PerplexityBot", "Perplexity", CrawlerUse.AI_ANSWERS),
-    ("GPTBot", "OpenAI", CrawlerUse.AI_TRAINING),
-    ("ClaudeBot", "Anthropic", CrawlerUse.AI_TRAINING),
-    ("Google-Extended", "Google", CrawlerUse.AI_TRAINING),
-    ("Applebot-Extended", "Apple", CrawlerUse.AI_TRAINING),
-    ("Meta-ExternalAgent", "Meta", CrawlerUse.AI_TRAINING),
-    ("CCBot", "Common Crawl", CrawlerUse.AI_TRAINING),
-)
 _FALLBACKS = {"Applebot": ("Googlebot",)}  # whose rules it follows when it has none
 
 BlockedPages = Mapping[str, Sequence[int]]  # by crawler: the pages that it may not read, and those that were tried
@@ -32,12 +17,13 @@ def count_blocked(records: Sequence[Record], urls: Sequence[str]) -> BlockedPage
     def blocked(rules: Rules | None) -> int:
         return len(urls) - sum(map(rules.allow, urls)) if rules else 0
 
-    return {name: (blocked(rules_for(records, name, *_FALLBACKS.get(name, ()))), len(urls)) for name, _, _ in _CRAWLERS}
+    names = (crawler.name for crawler in MAIN_CRAWLERS)
+    return {name: (blocked(rules_for(records, name, *_FALLBACKS.get(name, ()))), len(urls)) for name in names}
 
 
 def crawler_access(counts: BlockedPages) -> list[CrawlerAccess]:
     found = []
-    for name, owner, use in _CRAWLERS:
+    for name, owner, use, *_ in MAIN_CRAWLERS:
         blocked, tried = counts.get(name, (0, 0))
         access = Access.BLOCKED if blocked == tried else Access.PARTLY if blocked else Access.ALLOWED
         found.append(CrawlerAccess(name, owner, use, *((access, blocked) if tried else (Access.UNKNOWN, None))))

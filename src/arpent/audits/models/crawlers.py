@@ -3,11 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-
-class CrawlerUse(StrEnum):
-    SEARCH = auto()
-    AI_ANSWERS = auto()
-    AI_TRAINING = auto()
+from arpent.sites.crawlers import CrawlerUse as CrawlerUse
 
 
 class Access(StrEnum):
