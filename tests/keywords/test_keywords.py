@@ -87,13 +87,13 @@ def test_the_views(shop, either_database, tmp_path):
     assert shop("wrong-pages").out.splitlines()[1].split() == ["kettles", "/kettles", "manual", "/black-tea", "20"]
 
 
-@pytest.mark.parametrize(("clicked", "first"), [("/green-tea", "h1-missing"), ("/kettles", "description-missing")])
+@pytest.mark.parametrize(("clicked", "first"), [("/green-tea", "No H1"), ("/kettles", "No meta description")])
 def test_the_summary_orders_issues_of_one_severity_by_clicks(shop, clicked, first):
     shop.site.page("/green-tea")
     shop.site["/green-tea"] = shop.site["/green-tea"].replace("h1>", "p>")
     said = shop.arpent("audit", shop.url, "--keywords", shop.file(f"{PAIRS}tea,{clicked},1200,9000\ncoffee,,,\n")).out
     top = said.partition("Fix first\n")[2].splitlines()[0]
-    assert "1 keyword mapped, 1 without a page" in said and "(1,200 clicks)" in top and top.endswith(first)
+    assert "1 keyword mapped, 1 without a page" in said and "(1,200 clicks)" in top and first in top
 
 
 def test_bad_input_changes_nothing(shop, tmp_path):

@@ -14,10 +14,11 @@ import arpent as library
 
 def test_the_demo_ends_with_commands_that_work(arpent, proxied):
     result = arpent("demo")
-    advised = re.findall(r"^  \w+ +(\d+) .* arpent (pages .*)$", result.out, re.MULTILINE)
+    advised = re.findall(r"^  \w+ +(\d+) pages? .* \[(\w+)\]$", result.out, re.MULTILINE)
+    command = re.search(r"arpent (pages \S+ --cause) ", result.out)[1]
     assert result.code == 0 and advised and "\x1b" not in result.out + result.err
-    for count, command in advised:
-        assert len(arpent(*shlex.split(command), "--json").json) == int(count)
+    for count, id in advised:
+        assert len(arpent(*shlex.split(command), id, "--json").json) == int(count)
     assert all({"id", "severity", "advice"} <= set(rule) for rule in arpent("rules", "--format", "json").json)
 
 

@@ -40,11 +40,11 @@ def test_the_report_says_what_is_at_stake_in_either_language(arpent, site, tmp_p
         "2A page that ranks cannot be indexed: /lost",
         "3No title: /rare",
         "4A link leads to /lost, which gives no answer",
-        "5No H1",
+        "5No H1: /popular",
     ]
     assert texts(report, "#fix article:nth-of-type(5) a") == ["/popular"]
     assert texts(report, ".urgent a") == texts(report, "#changes a")[:1] == ["/lost"]
-    assert [bar.attrs["width"] for bar in report.css(".bars rect")] == ["100.0%", "3.3%", "3.3%", "0.8%"]
+    assert [bar.attrs["width"] for bar in report.css(".bars rect")][:5] == ["3.2%", "3.2%", "0.8%", "0.8%", "96.5%"]
     assert "Findings that were set aside on purpose: 1." in texts(report, "#unseen li")
     assert all(MARKUP in report.css_first(part).text() for part in ("#changes", "#keywords"))
     assert report.css("script, img, link, [src], [onerror]") == [] and "url(" not in report.html

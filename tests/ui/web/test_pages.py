@@ -9,7 +9,6 @@ from openpyxl import load_workbook
 from selectolax.lexbor import LexborHTMLParser
 from support.server import Server
 
-from arpent.audits.rules.registry import ISSUES
 from arpent.core.messages import CommandHint, Flag, Message, sentences
 from arpent.demo.actions import audit_demo, resolve_demo
 from arpent.harvests.actions.lessons import list_lessons
@@ -48,19 +47,22 @@ def test_each_part_of_the_overview_leads_to_as_many_rows_as_it_says(demo):
         assert len(listed) == int(part.css_first("b").text().split()[0]), link.attributes["href"]
 
 
-def test_every_list_of_what_to_fix_first_has_one_order(demo, capsys, monkeypatch):
-    order = [fix["issue"]["id"] for fix in demo.http.get(f"/api{demo.home}/overview").json()["fixes"]]
-    assert len(order) > 20 and order != [id for id in ISSUES if id in order]
+def test_every_list_of_what_to_fix_first_has_one_order(demo, capsys):
+    overview = demo.http.get(f"/api{demo.home}/overview").json()
+    causes, first = demo.http.get(f"/api{demo.home}/causes?limit=1000").json()["items"], overview["causes"]["first"]
+    assert len(first) == 10 and [cause for cause in causes if cause in first] == first
 
-    monkeypatch.setattr("arpent.ui.cli.summary._FIRST", len(order))
     show_summary(demo.summary, as_json=False)
-    assert re.findall(r"--issue ([\w-]+)", capsys.readouterr().out) == order
-
-    titles = read(demo, f"/api{demo.home}/report").css("#fix article h3, #fix td > b")
-    assert [title.text(deep=False) for title in titles] == [ISSUES[id].summary for id in order]
+    assert re.findall(r"\[(\w+)\]", capsys.readouterr().out) == [cause["id"] for cause in first]
+    assert [row.attrs["id"] for row in read(demo, demo.home).css("#causes tr[id]")] == [
+        f"cause-{cause['id']}" for cause in first
+    ]
+    titles = read(demo, f"/api{demo.home}/report").css("#fix article h3")
+    assert [title.text(deep=False) for title in titles] == [cause["summary"] for cause in first]
 
     workbook = load_workbook(BytesIO(demo.http.get(f"/api{demo.home}/pages/export?format=xlsx").content))
-    assert [cell.value for cell in workbook["Summary"]["A"][1:]] == order
+    assert [cell.value for cell in workbook["Causes"]["B"][1:]] == [cause["summary"] for cause in causes]
+    assert [cell.value for cell in workbook["Summary"]["A"][1:]] == [fix["issue"]["id"] for fix in overview["fixes"]]
 
 
 @pytest.mark.parametrize(

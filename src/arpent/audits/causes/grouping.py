@@ -22,7 +22,6 @@ from arpent.core.urls import origin_of, path_of
 from arpent.html.templates import TemplateLearner, Templates
 from arpent.sites.facts import Facts
 
-_RULES = {rule.issue.id: rule for rule in RULES}
 # These say no more than that a page is kept out of search or in the background.
 _MAY_BE_MEANT = frozenset(
     (
@@ -50,6 +49,7 @@ class CauseFinder:
         self._purposes, self._has_content = bytearray(), bytearray()
         self._signatures: dict[str, int] = {"": 0}
         self._signature_of = array("i")
+        self._rules = {rule.issue.id: rule for rule in RULES}
         self._templates = Templates()
         self._has_clicks = any(site.intent.clicks)
 
@@ -64,7 +64,7 @@ class CauseFinder:
             self._signatures.setdefault(signed, len(self._signatures))
         self._signature_of.append(self._signatures.get(signed, 0))
         for id, evidence in found.items():
-            self._findings.add(_RULES[id], rank, page, evidence)
+            self._findings.add(self._rules[id], rank, page, evidence)
         return found
 
     def learn_templates(self, earlier: Templates) -> Templates:
@@ -82,7 +82,7 @@ class CauseFinder:
         for_search = self._not_kept_out()
         every_page, pages = Population(sections, b"\1" * len(for_search)), Population(sections, for_search)
         content = Population(sections, bytes(map(and_, for_search, self._has_content)))
-        for found in filter(None, map(self._findings.by_rule.get, _RULES)):
+        for found in filter(None, map(self._findings.by_rule.get, self._rules)):
             rule, subjects = found.rule, _own_causes(found)
             yield from (self._of_subject(rule, subject) for subject in subjects)
             ranks = self._left_over(found, subjects)
@@ -123,8 +123,6 @@ class CauseFinder:
         example = next((each.example for each in self._templates.all if each.name == name), name)
         label = wording.shown(example if kind is CauseKind.TEMPLATE else self._origin + name, self._origin)
         summary = wording.of_part(rule.issue, part, name if kind is CauseKind.PARAMETER else label)
-        if len(part.ranks) == 1:
-            summary = wording.of_one(rule.issue, wording.shown(self._site.index.urls[part.ranks[0]], self._origin))
         patterns = {CauseKind.FOLDER: f"{name}*", CauseKind.PARAMETER: f"*?{name}=*", CauseKind.TEMPLATE: name}
         # What is left of a rule keeps its id when it comes to be on most pages.
         identity = f"{intended} {kind if name else ''} {name}"

@@ -14,6 +14,7 @@ _SAID_BY = {
     "googlebot-blocked": "robots-blocked",
     "noindex": "sitemap-noindex",
     "canonical-mismatch": "sitemap-non-canonical",
+    **dict.fromkeys(("title-duplicate", "description-duplicate", "h1-duplicate"), "content-duplicate"),
 }
 
 

@@ -3,10 +3,11 @@
 from urllib.parse import unquote
 
 from arpent.audits.causes.sections import Part
-from arpent.audits.models.causes import CauseKind
+from arpent.audits.models.causes import Cause, CauseKind
 from arpent.audits.models.issues import Issue
 from arpent.core.messages import Label, Message
 from arpent.core.text import one_line
+from arpent.core.urls import origin_of
 
 _LENGTH = 120  # of a name in a sentence
 _PLACES = {
@@ -32,7 +33,7 @@ def of_object(issue: Issue, name: str, detail: str, place: str) -> str:
     named = Message("{name} ({detail})", name=name, detail=detail) if detail else name
     if within:
         return Message("{issue}, {place}: {name}", issue=Label(issue.summary), place=within, name=named)
-    return of_one(issue, named)
+    return _of_one(issue, named)
 
 
 def _link_fault(id: str, detail: str) -> str:
@@ -41,13 +42,19 @@ def _link_fault(id: str, detail: str) -> str:
     return Message("has moved") if id == "link-to-redirect" else ""
 
 
-def of_one(issue: Issue, name: str) -> str:
+def _of_one(issue: Issue, name: str) -> str:
     """Names the one page or object that has the issue."""
     return Message("{issue}: {name}", issue=Label(issue.summary), name=name)
 
 
 def of_group(issue: Issue, name: str, *, is_page: bool) -> str:
-    return of_one(issue, Message("copies of {url}", url=name) if is_page else Message("“{text}”", text=name))
+    return _of_one(issue, Message("copies of {url}", url=name) if is_page else Message("“{text}”", text=name))
+
+
+def with_example(issue: Issue, cause: Cause) -> str:
+    """Names a page of what is left of a rule. It is done when causes are read, since that page may be ignored."""
+    page = shown(cause.examples[0], origin_of(cause.examples[0]))
+    return _of_one(issue, Message("{page} and others", page=page) if cause.pages > 1 else page)
 
 
 def of_part(issue: Issue, part: Part, name: str) -> str:

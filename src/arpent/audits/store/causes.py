@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, func, insert, select
 
+from arpent.audits.causes.wording import with_example
 from arpent.audits.models.causes import EXAMPLES, Cause, CauseKind
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.rules.registry import ISSUES
@@ -52,7 +53,7 @@ def read_causes(database: Database, site_id: int) -> list[Cause]:
                 if cause.pages:
                     found[cause.id] = _joined(found[cause.id], cause) if cause.id in found else cause
     order = {id: rank for rank, id in enumerate(ISSUES)}
-    return sorted(found.values(), key=lambda cause: (cause.harm, order[cause.issue], cause.summary))
+    return sorted(map(_worded, found.values()), key=lambda cause: (cause.harm, order[cause.issue], cause.summary))
 
 
 def read_cause_keys(database: Database, site_id: int, id: str) -> frozenset[int] | None:
@@ -110,6 +111,10 @@ def _cause(row: Row[Any]) -> Cause:
     values = {name: getattr(row, name) for name in _FIELDS}
     values.update(examples=tuple(row.examples), kind=CauseKind(row.kind))
     return Cause(severity=ISSUES[row.issue].severity, **values)
+
+
+def _worded(cause: Cause) -> Cause:
+    return replace(cause, summary=with_example(ISSUES[cause.issue], cause)) if cause.kind is CauseKind.REST else cause
 
 
 def _joined(one: Cause, other: Cause) -> Cause:
