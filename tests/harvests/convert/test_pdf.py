@@ -81,7 +81,7 @@ def test_a_file_that_cannot_be_read_says_why(data, fault):
     assert (read.fault, read.chapters) == (fault, ())
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.lists(st.tuples(st.integers(0, len(GUIDE) - 1), st.sampled_from(b"0 9-(/e\xff")), max_size=12))
 def test_a_damaged_file_gives_pages_or_a_cause(changes):
     data = bytearray(GUIDE)

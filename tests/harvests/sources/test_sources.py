@@ -82,6 +82,8 @@ def test_a_pdf_that_cannot_be_read_has_its_own_verdict(site, harvest, monkeypatc
     results = harvest(*(f"{site.url}/{name}.pdf" for name in files))
     assert [each["verdict_reason"] for each in results] == list(files)
     assert [each["verdict"] for each in results] == ["inconclusive"] * 4 + ["partial"]
+    monkeypatch.setattr("arpent.harvests.convert.pdf.chapters.body_size", None)  # as a fault of the parser's would
+    assert outcome(harvest(f"{site.url}/part_scanned.pdf")[0]) == ("inconclusive", "unreadable")
 
 
 def test_a_manual_gains_its_linked_pdfs_but_not_one_that_repeats_it(proxied, harvest, again, few_probes):
@@ -94,13 +96,21 @@ def test_a_manual_gains_its_linked_pdfs_but_not_one_that_repeats_it(proxied, har
     docs["/all.pdf"] = served(pdf([sheet(sentences("valve"))]))
     docs["/files/wiring.pdf"] = served(pdf([sheet(sentences("wire"))]))
     docs["/scan.pdf"] = served(pdf([SCAN]))
+    vendor.write(docs, ["/keys"], links={"Card": "/card.pdf"})  # in its menu alone
+    docs["/card.pdf"] = served(pdf([sheet(sentences("card"))]))
     (result,) = harvest(docs.url)
-    assert set(saved(result)) == {*vendor.pages, f"{docs.url}/files/wiring.pdf"} and not elsewhere.requests
-    assert (result["verdict"], result["coverage"]) == ("ok", round(13 / 14, 4))
+    assert (
+        set(saved(result)) == {*vendor.pages, f"{docs.url}/files/wiring.pdf", f"{docs.url}/card.pdf"}
+        and not elsewhere.requests
+    )
+    assert (result["verdict"], result["coverage"]) == ("ok", round(14 / 15, 4))
+    left_out = {cause: each["examples"] for cause, each in result["left_out"].items()}
+    assert left_out == {"duplicate": [f"{docs.url}/all.pdf"], "unread_file": [f"{docs.url}/scan.pdf"]}
     assert any("scan.pdf has pages with no text" in each for each in result["warnings"])
 
     docs["/files/wiring.pdf"] = Answer(status=503)
-    assert changes(result := again()) == {} and result["pages_kept"] == 1
+    result = again()
+    assert changes(result) == {} and result["pages_kept"] == 1
     del docs["/files/wiring.pdf"]
     assert changes(again()) == {"removed": ["wiring.pdf"]}
 
@@ -124,8 +134,10 @@ def test_a_description_in_several_files_is_whole_or_says_what_it_lacks(web, site
     site["/api/openapi.json"] = as_json(root)
     for n in range(5):
         operation = {"summary": f"Read {n}", "description": {"$ref": "about.md"}, "responses": {"200": body}}
+        operation["x-codeSamples"] = [{"lang": "PHP", "source": {"$ref": "read.php"}}]
         site[f"/api/paths/r{n}.json"] = as_json({"get": operation})
     site["/api/paths/about.md"] = text("Reads one *pet*.")
+    site["/api/paths/read.php"] = text("read_pet();")
     site["/api/schemas/Pet.yaml"] = text(
         "properties:\n  owner: {$ref: 'Owner.yaml#/Owner'}\n"
         "  fault: {$ref: '../openapi.json#/components/schemas/Error'}"
@@ -135,7 +147,10 @@ def test_a_description_in_several_files_is_whole_or_says_what_it_lacks(web, site
     (result,) = harvest(f"{site.url}/docs/")
     pages = {url.partition("#")[2]: text for url, text in saved(result).items()}
     assert (result["verdict"], result["platform"], len(pages)) == ("ok", "rapidoc", 6)
-    assert all(part in pages["get-r4"] for part in ("Reads one *pet*.", "Type: Pet", "owner_name", "error_code"))
+    assert all(
+        part in pages["get-r4"]
+        for part in ("Reads one *pet*.", "Type: Pet", "```php\nread_pet();", "owner_name", "error_code")
+    )
     assert "spare_part" in pages["schemas"] and "error_code" not in pages["schemas"]
     assert site.paths.count("/api/schemas/Pet.yaml") == 1
 
@@ -293,6 +308,17 @@ def test_a_folder_is_read_without_following_links_out_of_it(folder, arpent, agai
     assert changes(result := again()) == {"removed": ["valves.html"]} and result["pages_kept"] == 1
     assert arpent("docs", "resolve", "guide/wiring.pdf", "--json").json["verdict_reason"] == "damaged"
     assert "does not exist" in arpent("docs", "resolve", "./nowhere").err
+
+
+def test_a_folders_html_loses_its_furniture_and_the_patterns_apply(tmp_path, harvest):
+    (folder := tmp_path / "html").mkdir()
+    for name in ("a", "b", "c", "d", "e", "old", "a.fr"):
+        banner = "<div>Printed by the works, which keeps these pages in good order</div>"
+        (folder / f"{name}.html").write_text(f"<title>{name}</title>{banner}<h1>{name}</h1>{how_to(name)}")
+    (result,) = harvest(folder, "--exclude", "*/old.html")
+    assert result["pages"] == 5 and not any("the works" in text for text in saved(result).values())
+    assert {cause: each["count"] for cause, each in result["left_out"].items()} == {"other_language": 1, "excluded": 1}
+    assert harvest(folder, "--include", "/nothing")[0]["verdict_reason"] == "excluded"
 
 
 def test_a_folder_that_is_not_there_keeps_its_pages(folder, tmp_path, again):

@@ -23,6 +23,7 @@ from arpent.harvests.vendor.names import confirms
 _CLOSED = (Verdict.ROBOTS_DISALLOWED, Verdict.LOGIN_REQUIRED)
 # More looking cannot lift a limit that the user set, nor tell which of two namesakes was meant.
 _NOT_FOR_THE_AGENT = (
+    *("scanned", "encrypted", "damaged", "too_large", "part_scanned", "part_damaged", "part_refused_address"),
     "no_such_language",
     "no_such_version",
     "edition_unread",

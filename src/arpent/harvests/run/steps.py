@@ -180,7 +180,7 @@ class ProductRun:
             status=status_of(conclusion.verdict),
             coverage=round(findings.coverage, 4),
             left_out=tally(
-                omitted(self._explorer.roots, self._explorer.writer, self._sources.pdfs_read), self._services.spill
+                omitted(self._explorer.roots, self._explorer.writer, self._sources.omitted), self._services.spill
             ),
             useful=findings.counts.useful,
             quality=quality,

@@ -9,10 +9,9 @@ from arpent.core.messages import Message
 from arpent.db.threads import run_shielded
 from arpent.harvests.models.findings import Cause, Obstacle
 from arpent.harvests.output.own_files import INDEX, STATUS
-from arpent.harvests.run.services import Services
 from arpent.harvests.sources.files import FilePages
 from arpent.harvests.sources.pdfs import PDF_BYTES, PdfHarvest
-from arpent.harvests.sources.trees import HTML, MARKUP, in_one_language, is_documentation, is_other_folder, url_of
+from arpent.harvests.sources.trees import HTML, MARKUP, is_documentation, is_other_folder, url_of
 
 ENTRIES = 500_000
 _ENDINGS = (*MARKUP, *HTML, ".pdf")
@@ -26,7 +25,7 @@ class _Walk:
     is_too_large: bool = False
 
 
-async def harvest_folder(services: Services, files: FilePages, pdfs: PdfHarvest, given: Path) -> Obstacle | None:
+async def harvest_folder(files: FilePages, pdfs: PdfHarvest, given: Path) -> Obstacle | None:
     """Saves its documentation, or says why it cannot be read at all."""
     is_file = await run_shielded(os.path.isfile, given)
     folder = given.parent if is_file else given
@@ -56,9 +55,9 @@ async def harvest_folder(services: Services, files: FilePages, pdfs: PdfHarvest,
             return Obstacle(Cause.FILE_CLOSED, url_of(root, path), str(error.strerror))
         return files.too_large(url_of(root, path), most) if len(data) > most else data
 
-    paths = in_one_language(walk.paths, services.options.lang)
+    paths = files.choose(root, walk.paths)
     try:
-        await files.read_all(root, (path for path in paths if not _is_pdf(path)), contents)
+        await files.read_all(root, [path for path in paths if not _is_pdf(path)], contents)
         for path in filter(_is_pdf, paths):
             if not files.is_full():
                 await pdfs.take(url_of(root, path), await run_shielded(contents, path, PDF_BYTES))

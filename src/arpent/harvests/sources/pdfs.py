@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from arpent.core.messages import Message
@@ -42,17 +43,18 @@ def is_named_pdf(url: str) -> bool:
 
 class PdfHarvest:
     def __init__(self, services: Services, files: FilePages, earlier_harvest: int | None) -> None:
-        self.read: dict[str, Omission | None] = {}  # each file that was opened, with why it was left out if it was
         self._services, self._files, self._earlier = services, files, earlier_harvest
         self._saved: SavedText | None = None
 
-    async def follow_links(self, named: Sequence[str], keeps: Callable[[str], bool]) -> None:
-        """Reads the files that are `named`, those that saved pages link to, and those that gave pages before."""
+    async def follow_links(self, named: Sequence[str], met: Iterable[str], keeps: Callable[[str], bool]) -> None:
+        """Reads the files that are `named`, those that pages link to or a crawl `met`, and those of stored pages."""
         files = self._files
         await files.writer.commit()
-        linked = await run_shielded(lambda: list(dict.fromkeys(filter(keeps, self._linked()))))
+        linked = await run_shielded(lambda: list(dict.fromkeys(filter(keeps, chain(self._linked(), met)))))
         stored = await run_shielded(lambda: list(dict.fromkeys(self._stored())))
-        urls = [url for url in dict.fromkeys((*named, *linked, *stored)) if url not in self.read]
+        urls = [
+            url for url in dict.fromkeys((*named, *linked, *stored)) if url not in files.omitted and files.allows(url)
+        ]
         for url in urls[:LINKED_PDFS]:
             if not files.is_full():
                 async with self._services.log.stage("crawl"):
@@ -72,7 +74,7 @@ class PdfHarvest:
             response = await access.get(url, _REQUEST)
         obstacle = await access.obstacle_or_login(response, url)
         if response.status in (404, 410):
-            self.read[url] = None
+            self._files.omitted[url] = None
             return False
         if obstacle and obstacle.cause in (Cause.LOGIN, Cause.ROBOTS) and not is_promised:
             self._files.warnings.append(describe(obstacle))
@@ -91,14 +93,14 @@ class PdfHarvest:
     async def take(self, url: str, data: bytes | Obstacle) -> None:
         """Saves a file's chapters, unless the pages saved so far already say the same."""
         files, pdf = self._files, data if isinstance(data, Obstacle) else await self._parse(url, data)
-        self.read[url] = Omission.UNREAD_FILE if isinstance(pdf, Obstacle) else None
+        files.omitted[url] = Omission.UNREAD_FILE if isinstance(pdf, Obstacle) else None
         if isinstance(pdf, Obstacle):
             files.lose(url, pdf)
             return
         saved, texts = self._saved or await self._saved_text(), [document.markdown for document, _ in pdf.chapters]
         is_beside_pages = files.writer.count > 0
         if is_beside_pages and not url.startswith("file:") and await run_shielded(saved.is_other_language, texts):
-            self.read[url] = Omission.OTHER_LANGUAGE
+            files.omitted[url] = Omission.OTHER_LANGUAGE
             return
         news = await run_shielded(saved.news_in, texts)
         for (document, page), is_new in zip(pdf.chapters, news, strict=True):
@@ -106,7 +108,7 @@ class PdfHarvest:
                 files.save(finished(document), f"{url}{_FIRST_PAGE}{page}")
                 await run_shielded(saved.add, document.markdown)
         if not any(news):
-            self.read[url] = Omission.DUPLICATE
+            files.omitted[url] = Omission.DUPLICATE
         elif pdf.unread_pages:
             self._note_unread_pages(url, pdf)
         if any(news) and not is_beside_pages and not url.startswith("file:"):

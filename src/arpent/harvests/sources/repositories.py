@@ -14,7 +14,7 @@ from arpent.harvests.run.services import Services
 from arpent.harvests.sources import archives
 from arpent.harvests.sources.files import FilePages
 from arpent.harvests.sources.targets import Repository
-from arpent.harvests.sources.trees import MARKUP, in_one_language, is_documentation
+from arpent.harvests.sources.trees import MARKUP, is_documentation
 from arpent.http.transport import Request, Sink
 
 ARCHIVE_BYTES = 500_000_000
@@ -92,7 +92,7 @@ async def _read(
 
         root, before = repository.view("blob", f"{revision}/"), files.counts.saved
         try:
-            await files.read_all(root, in_one_language(found.places, services.options.lang), contents)
+            await files.read_all(root, files.choose(root, found.places), contents)
         finally:
             if files.counts.saved > before:
                 files.roots[repository.view("blob", f"{revision}/{asked if asked in found.places else folder}")] = (

@@ -41,13 +41,14 @@ class SourceSearch:
 
     def added_to(self, found: Findings) -> Findings:
         """Adds its own findings. A PDF that the search met as an obstacle has since been read."""
-        doubts = [each for each in found.doubts if not (each.cause == Cause.NOT_A_PAGE and each.url in self._pdfs.read)]
+        doubts = [each for each in found.doubts if not (each.cause == Cause.NOT_A_PAGE and each.url in self.omitted)]
         found = replace(found, doubts=doubts, no_domain=found.no_domain or self._no_place)
         return self._files.added_to(found.plus(Findings(closed_roots=self._closed)))
 
     @property
-    def pdfs_read(self) -> Mapping[str, Omission | None]:
-        return self._pdfs.read
+    def omitted(self) -> Mapping[str, Omission | None]:
+        """Why each file that it met was left out, or None for a PDF that was saved."""
+        return self._files.omitted
 
     def complete(self, result: Resolution) -> Resolution:
         """Gives the result with the places and the kinds of its files."""
@@ -96,7 +97,9 @@ class SourceSearch:
                 named += (
                     each for each in summary.links if is_named_pdf(each) and registrable_domain(host_of(each)) == domain
                 )
-        await self._pdfs.follow_links(named, explorer.versions.keeps)
+        left_out = (each for root in explorer.roots if root.crawl for each in root.crawl.omissions)
+        met = (url for cause, url in left_out if cause == Omission.UNREAD_FILE and is_named_pdf(url))
+        await self._pdfs.follow_links(named, met, explorer.versions.keeps)
 
     def _conclusion(self) -> Conclusion:
         return conclude(self.added_to(self._explorer.findings), self._services.settings.min_pages)
@@ -105,7 +108,7 @@ class SourceSearch:
         obstacle: Obstacle | None = Obstacle(Cause.LOCAL_ONLY, folder.place)
         if current_job.get() is None:  # whoever queued a job, its worker is a server
             async with self._services.log.stage("crawl"):
-                obstacle = await harvest_folder(self._services, self._files, self._pdfs, folder.path)
+                obstacle = await harvest_folder(self._files, self._pdfs, folder.path)
         self._closed += filter(None, [obstacle])
         self._files.account_for(lambda url: True, obstacle)
 
@@ -162,6 +165,7 @@ class SourceSearch:
             return
         url = await settle(self._services.pages, link)
         if link == release.documentation or is_place(link):
+            self._locator.vendor = replace(self._locator.vendor, typed=url)
             await self.start_at(url)
         else:
             await self._locator.start_from_home(url)

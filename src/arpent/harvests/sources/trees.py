@@ -8,8 +8,10 @@ from urllib.parse import quote
 
 from arpent.core.responses import Response
 from arpent.harvests.convert.documents import document_from_html, document_from_markdown, read_document
+from arpent.harvests.crawl.generated_lists import is_source_listing
 from arpent.harvests.crawl.reading import ParsedPage, finished
 from arpent.harvests.locate.languages import language_of, split_locale
+from arpent.html.furniture import NO_TEMPLATE, Template
 
 MARKUP = (".md", ".markdown", ".mdx", ".rst", ".rest")
 HTML = (".html", ".htm", ".xhtml")
@@ -23,6 +25,7 @@ _DOCS_FOLDER = re.compile(r"docs?|documentation|guides?|manual|content", re.I)
 _LEGAL = re.compile(r"(?:LICEN[CS]E|COPYING|NOTICE|CODE[-_]OF[-_]CONDUCT)(?:[-_.].*)?")
 # `setup.fr.md` and `README-fr.md` are translations, where `user-id.md` is none.
 _TRANSLATED_NAME = re.compile(r"(README|.+?(?=\.))[._-]([a-z]{2}(?:[-_][a-z]{2,4})?)(\.\w+)", re.I)
+_HEADING_ALONE = re.compile(r"(?:#.*)?")
 # A file's links are resolved under this root, and then moved under the real one.
 _ROOT = "https://root.invalid/"
 
@@ -81,20 +84,26 @@ def url_of(root: str, path: str) -> str:
     return root + quote(path, errors="surrogateescape")
 
 
-def read_file(root: str, path: str, data: bytes) -> ParsedPage:
-    """Converts a file, in a parser's process. Its address is its `path` under `root`."""
+def as_response(path: str, data: bytes) -> Response:
     url = url_of(_ROOT, path)
-    media_type = "text/html" if path.lower().endswith(HTML) else "text/plain"
-    response = Response(url, url, 200, {"content-type": media_type}, data)
+    return Response(url, url, 200, {"content-type": "text/html" if path.lower().endswith(HTML) else "text/plain"}, data)
+
+
+def read_file(
+    root: str, path: str, data: bytes, template: Template = NO_TEMPLATE, selector: str | None = None
+) -> ParsedPage:
+    """Converts a file, in a parser's process. Its address is its `path` under `root`."""
+    response = as_response(path, data)
     if response.is_html:
-        document = read_document(response, url)
+        document = read_document(response, response.url, template, selector)
     elif path.lower().endswith((".rst", ".rest")):
         from arpent.harvests.convert.restructured_text import to_html  # docutils takes long to load
 
-        document = document_from_html(url, "", to_html(response.text()))
+        document = document_from_html(response.url, "", to_html(response.text()))
     else:
-        document = document_from_markdown(url, "", response.text())
-    if document is None or document.needs_scripts or not document.markdown.strip():
+        document = document_from_markdown(response.url, "", response.text())
+    if document is None or document.needs_scripts or _HEADING_ALONE.fullmatch(document.markdown.strip()):
         return ParsedPage()
     markdown = document.markdown.replace(_ROOT, root)
-    return finished(replace(document, url=url_of(root, path), markdown=markdown, links=()))
+    read = finished(replace(document, url=url_of(root, path), markdown=markdown, links=()))
+    return replace(read, is_source=response.is_html and is_source_listing(document, response))

@@ -28,10 +28,11 @@ def join_files(root: Fields, url: str, texts: Mapping[str, str]) -> str | None:
     Gives what then still leads nowhere, if anything does: a file with no data, or a path whose references loop.
     """
     parsed = {file: None if path_of(file).endswith(_PROSE) else parse(text) for file, text in texts.items()}
+    no_data = [file for file, data in parsed.items() if not isinstance(data, dict | list)]
     # A reference to a whole file ends with that file's name, which then names its schema.
     names = {file: (str(number), _stem(file)) for number, file in enumerate(parsed)}
     places = {file: f"#/{_FILES}/{number}/{quote(stem)}" for file, (number, stem) in names.items()}
-    prose = {places[file]: text for file, text in texts.items() if path_of(file).endswith(_PROSE)}
+    prose = {places[file]: texts[file] for file in no_data if _is_text(file)}
     for base, data in [(url, root), *parsed.items()]:
         for holder in list(reference_holders(data)):
             reference = as_text(holder["$ref"])
@@ -43,7 +44,7 @@ def join_files(root: Fields, url: str, texts: Mapping[str, str]) -> str | None:
                 holder["$ref"] = places[file] + pointer
         _put_prose(data, prose)
     root[_FILES] = {number: {stem: parsed[file]} for file, (number, stem) in names.items()}
-    empty = (file for file, data in parsed.items() if places[file] not in prose and not isinstance(data, dict | list))
+    empty = (file for file in no_data if not _is_text(file))
     paths = resolve(root, root.get("paths"))
     looping = (path for path, item in paths.items() if path == "$ref" or "$ref" in resolve(root, item))
     return next(chain(empty, looping), None)
@@ -68,12 +69,14 @@ def reference_holders(data: object) -> Iterator[Fields]:
 
 
 def _put_prose(data: object, prose: Mapping[str, str]) -> None:
-    """Replaces each description that refers to a Markdown file with that file's text."""
+    """Replaces each reference to a file of text, such as a description or a code sample, with that text."""
     for holder in _objects(data) if prose else ():
-        if isinstance(described := holder.get("description"), dict) and (
-            text := prose.get(as_text(described.get("$ref")))
-        ):
-            holder["description"] = text
+        holder.update({key: text for key, value in holder.items() if (text := prose.get(as_text(dig(value, "$ref"))))})
+
+
+def _is_text(file: str) -> bool:
+    name = path_of(file).rpartition("/")[2].lower()
+    return "." in name and not name.endswith((".json", ".yaml", ".yml"))
 
 
 def _objects(data: object) -> Iterator[Fields]:
