@@ -7,13 +7,16 @@ import tarfile
 
 import pytest
 from support.archives import archive
+from support.pdfs import sentences
 
 from arpent.core.errors import InputError
 from arpent.core.redaction import redact
+from arpent.core.spill_store import IN_MEMORY
 from arpent.harvests.models.findings import Cause
 from arpent.harvests.sources import archives
 from arpent.harvests.sources.dependencies import read_dependencies
 from arpent.harvests.sources.packages import choose_version
+from arpent.harvests.sources.repeats import SavedText
 from arpent.harvests.sources.targets import read_source
 from arpent.harvests.sources.trees import MARKUP, in_one_language, is_documentation, read_file
 
@@ -178,6 +181,19 @@ Keep it dry.
     ):
         assert part in page.markdown
     assert "hunter2" not in page.markdown and "linenos" not in page.markdown
+
+
+def test_a_pdf_is_left_out_only_for_what_the_pages_say():
+    english = " ".join(
+        f"{line} It is not to be left in the sun." for part in "klmnopqrst" for line in sentences(part * 4)
+    )
+    french = "Il ne faut pas la laisser au soleil, ni dans un lieu où il y a de la pluie. " * 50
+    new = " ".join(line for part in "uvwx" for line in sentences(part * 4, 10))
+    saved = SavedText(IN_MEMORY)
+    saved.add(english)
+    assert saved.news_in([english, sentences("cover")[0], new]) == [False, False, True]
+    assert saved.news_in([sentences("kkkk")[0] + "\n| 12 | 220 |" * 100]) == [True]
+    assert saved.is_other_language([french]) and not saved.is_other_language([english])
 
 
 def unpacked(data):

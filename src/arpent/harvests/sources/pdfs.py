@@ -91,7 +91,10 @@ class PdfHarvest:
         return True
 
     async def take(self, url: str, data: bytes | Obstacle) -> None:
-        """Saves a file's chapters, unless the pages saved so far already say the same."""
+        """Saves a file's chapters, unless the manual's pages already say the same.
+
+        PDFs are not compared with each other: the manuals of two models may differ in a few figures alone.
+        """
         files, pdf = self._files, data if isinstance(data, Obstacle) else await self._parse(url, data)
         files.omitted[url] = Omission.UNREAD_FILE if isinstance(pdf, Obstacle) else None
         if isinstance(pdf, Obstacle):
@@ -106,7 +109,6 @@ class PdfHarvest:
         for (document, page), is_new in zip(pdf.chapters, news, strict=True):
             if is_new:
                 files.save(finished(document), f"{url}{_FIRST_PAGE}{page}")
-                await run_shielded(saved.add, document.markdown)
         if not any(news):
             files.omitted[url] = Omission.DUPLICATE
         elif pdf.unread_pages:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from arpent.core.spill_store import Keys, SpillStore
-from arpent.harvests.convert.syntax import without_anchors
+from arpent.harvests.convert.syntax import count_words, without_anchors
 from arpent.harvests.models.documents import without_link_targets
 
 _SENTENCE_END = re.compile(r"[.!?:](?=\s)|[。\n]")
@@ -13,6 +13,7 @@ _NOT_A_LETTER = re.compile(r"[\W\d_]+")
 _SHORT_WORD = re.compile(r"\b[^\W\d_]{2,3}\b")
 _OPENING = 30  # letters, which tell a sentence whatever its layout
 _ENOUGH_SENTENCES = 30
+_WORDS_TO_A_SENTENCE = 100
 _COMMON_WORDS = 60
 _SAMPLE_WORDS = 50_000
 _ENOUGH_WORDS = 500
@@ -31,7 +32,9 @@ class SavedText:
     def news_in(self, chapters: Sequence[str]) -> list[bool]:
         """Says of each chapter whether it is worth saving. Of a file that mostly repeats, only what is all new is."""
         known = [[each in self._sentences for each in _sentences_in(chapter)] for chapter in chapters]
-        if 2 * sum(map(sum, known)) <= sum(map(len, known)):
+        repeated, words = sum(map(sum, known)), sum(map(count_words, chapters))
+        is_mostly_figures = repeated * _WORDS_TO_A_SENTENCE < words  # as a data sheet with the usual notices is
+        if 2 * repeated <= sum(map(len, known)) or is_mostly_figures:
             return [True] * len(chapters)
         return [len(each) >= _ENOUGH_SENTENCES and 10 * sum(each) < len(each) for each in known]
 
