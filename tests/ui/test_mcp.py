@@ -90,6 +90,7 @@ async def go_wrong(assistant, private):
     assert "No harvested page" in await assistant.text("read_page", url=private.url, fails=True)
     assert "Did you mean acme" in await assistant.text("search_docs", query="a", product="acne", fails=True)
     assert "not a language" in await assistant.text("resolve_vendor", vendor=private.url, lang="?", fails=True)
+    assert "is a local folder" in await assistant.text("resolve_vendor", vendor="./nowhere", fails=True)
     assert "offset" in await assistant.text("list_products", offset=-1, fails=True)
 
 

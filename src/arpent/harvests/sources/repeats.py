@@ -10,7 +10,7 @@ from arpent.harvests.models.documents import without_link_targets
 
 _SENTENCE_END = re.compile(r"[.!?:](?=\s)|[。\n]")
 _NOT_A_LETTER = re.compile(r"[\W\d_]+")
-_SHORT_WORD = re.compile(r"\b[^\W\d_]{2,3}\b")
+_SHORT_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\b[^\W\d_]{2,3}\b")  # or a Japanese or Chinese character
 _OPENING = 30  # letters, which tell a sentence whatever its layout
 _ENOUGH_SENTENCES = 30
 _WORDS_TO_A_SENTENCE = 100
@@ -44,7 +44,8 @@ class SavedText:
         if min(len(words), self._short_words.total()) < _ENOUGH_WORDS:
             return False
         common = dict(self._short_words.most_common(_COMMON_WORDS))
-        return 3 * sum(word in common for word in words) < len(words)
+        usual = sum(common.values()) / self._short_words.total()
+        return 3 * sum(word in common for word in words) < usual * len(words)
 
 
 def _sentences_in(markdown: str) -> set[int]:
@@ -54,5 +55,5 @@ def _sentences_in(markdown: str) -> set[int]:
 
 
 def _short_words_in(markdown: str) -> list[str]:
-    prose = (line for line in without_link_targets(markdown).split("\n") if line[:1].isalpha() and line.endswith("."))
+    prose = (line for line in without_link_targets(markdown).split("\n") if line[:1].isalpha() and line.rstrip().endswith((".", "。")))
     return _SHORT_WORD.findall("\n".join(prose).lower())

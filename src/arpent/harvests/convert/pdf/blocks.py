@@ -45,7 +45,7 @@ class BlockWriter:
             if run and not (_is_more_code(run, line) if is_code else self._goes_on(run, line, around)):
                 yield self._block(run, is_code=is_code)
                 run = []
-            is_code = is_code if run else line.is_code
+            is_code = is_code if run else line.is_code and not _is_item(line)
             run.append(line)
             at += 1
         yield self._block(run, is_code=is_code)
@@ -62,7 +62,7 @@ class BlockWriter:
         if is_next_column:
             return line.text[0].islower() and last.text[-1] not in ".:" and not line.is_code
         starts_item = _BULLET.match(line.text) or (_ITEM_NUMBER.match(line.text) and line.left <= last.left + 1)
-        if step > 1.15 * self._leading + 0.05 or (starts_item and not line.is_code):
+        if step > 1.15 * self._leading + 0.05 or (starts_item and not line.words[0].font.is_fixed):
             return False
         if line.is_code and (last.text.endswith(":") or line.left > last.left + 3 * line.size):
             return False
@@ -112,12 +112,17 @@ class BlockWriter:
             is_joined = word.text.endswith(BROKEN_WORD) or is_broken_name or bool(is_unspaced)
 
 
+def _is_item(line: Line) -> bool:
+    """Whether a line of code is only an item of a list, whose mark is in another font."""
+    return not line.words[0].font.is_fixed and _BULLET.match(line.text) is not None
+
+
 def _is_more_code(code: list[Line], line: Line) -> bool:
     """Whether a listing goes on. Its comments and placeholders may be in another font."""
     last = code[-1]
     is_close = line.page == last.page and 0 < last.baseline - line.baseline < 1.3 * last.size
     starts_as_code = line.words[0].font.is_fixed and line.left >= code[0].left - 1 and line.size == last.size
-    return line.is_code or (is_close and starts_as_code and len(code) > 1)
+    return (line.is_code and not _is_item(line)) or (is_close and starts_as_code and len(code) > 1)
 
 
 def _code_lines(lines: list[Line]) -> Iterable[str]:
