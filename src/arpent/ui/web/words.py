@@ -160,7 +160,7 @@ class Words:
             Verdict.LOGIN_REQUIRED: Label(_("Behind a login"), "violet"),
             Verdict.TRULY_EMPTY: Label(_("No documentation"), "plain"),
             Verdict.UNREACHABLE: Label(_("Unreachable"), "error"),
-            Verdict.UNRESOLVED: Label(_("No domain found"), "notice"),
+            Verdict.UNRESOLVED: Label(_("No place found"), "notice"),
             Verdict.INCONCLUSIVE: Label(_("Inconclusive"), "notice"),
         }[verdict]
 
