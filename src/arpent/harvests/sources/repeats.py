@@ -55,5 +55,9 @@ def _sentences_in(markdown: str) -> set[int]:
 
 
 def _short_words_in(markdown: str) -> list[str]:
-    prose = (line for line in without_link_targets(markdown).split("\n") if line[:1].isalpha() and line.rstrip().endswith((".", "。")))
+    prose = (
+        line
+        for line in without_link_targets(markdown).split("\n")
+        if line[:1].isalpha() and line.rstrip().endswith((".", "。"))
+    )
     return _SHORT_WORD.findall("\n".join(prose).lower())
