@@ -56,6 +56,7 @@ def test_a_shop_with_variants_filters_and_long_lists(arpent, proxied):
         put(site, "/contact", text="Write to us.", body="<form><textarea></textarea></form>"),
         *(put(site, path, text=f"{words(90, path)} {words(200, 'delivery')}") for path in ("/cup", "/mug")),
     ]
+    site["/logo.svg"] = text("<svg/>", "image/svg+xml")
     for number in range(2, 8):
         put(site, f"/tea/?page={number}", body=link(f"?page={min(number + 1, 7)}"))
         put(site, f"/blog/page/{number}/", body=link(f"/blog/page/{min(number + 1, 7)}/"))

@@ -310,7 +310,7 @@ def known(workspace, site):
     """The pages that are seen, by path; and each keyword's target."""
     rows = {page.url.removeprefix(site.url): page for page in list_pages(workspace, site.url, PageQuery()) if page.seen}
     targets = {each.keyword: each.target_url for each in list_keywords(workspace, site.url, KeywordFilter())}
-    return {path: replace(page, crawled_at="") for path, page in rows.items()}, targets
+    return {path: replace(page, crawled_at="", response_ms=None) for path, page in rows.items()}, targets
 
 
 def first_audit(workspace, site):

@@ -16,7 +16,7 @@ def shop(site):
 
 
 def timeless(rows):
-    return [row | {"crawled_at": None} for row in rows.values()]
+    return [row | {"crawled_at": None, "response_ms": None} for row in rows.values()]
 
 
 @pytest.mark.parametrize(

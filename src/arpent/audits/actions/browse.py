@@ -82,7 +82,8 @@ def page_detail(workspace: Workspace, site: str, page_id: str) -> PageDetail:
         findings = [PageIssue(ISSUES[id], evidence) for id, evidence in page.evidence.items()]
         keywords = keywords_of_page(database, found.id, refs[0].key, _LISTED)
         linking = linking_pages(database, found.id, page.url, _LISTED)
-        return PageDetail(page, findings, linking, max(page.links_in or 0, len(linking)), keywords, fact_labels())
+        total = len(linking) if len(linking) < _LISTED else max(page.links_in or 0, _LISTED)
+        return PageDetail(page, findings, linking, total, keywords, fact_labels())
     raise NotFoundError(Message("{site} has no such page.", site=found.key))
 
 

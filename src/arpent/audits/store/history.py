@@ -63,9 +63,9 @@ def prune_crawls(database: Database, site_id: int, keep: int) -> None:
                 connection.execute(delete(crawls).where(crawls.c.id == crawl_id))
                 continue
             connection.execute(update(crawls).where(crawls.c.id == crawl_id).values(state=CrawlState.PRUNED))
-            for table in (links, page_references, reference_groups, resources, link_figures):
+            for table in (links, page_references, reference_groups, resources):
                 connection.execute(delete(table).where(table.c.crawl_id == crawl_id))
             connection.execute(delete(causes).where(causes.c.crawl_id == crawl_id))
-            for table in (facts, issues):
+            for table in (facts, issues, link_figures):
                 unused = ~in_use.where(pages.c.position == table.c.position).exists()
                 connection.execute(delete(table).where(table.c.crawl_id == crawl_id, unused))

@@ -14,7 +14,7 @@ from arpent.core.paging import CHUNK, chunks
 from arpent.db.database import upsert
 from arpent.db.schema.audit import crawls, facts, frontier, issues, links, listings, lookups, pages
 from arpent.db.schema.joins import WITH_FACTS
-from arpent.db.schema.references import page_references
+from arpent.db.schema.references import link_figures, page_references
 from arpent.sites.facts import Facts
 from arpent.sites.stored_facts import FACT_COLUMNS, from_row, to_row
 
@@ -114,7 +114,7 @@ class MergeStore:
         merge_resources(self.connection, merged, earlier.id if earlier else None)
         old = self.crawl.spans[1]
         in_use = select(pages.c.key).where(pages.c.site_id == merged.site_id, pages.c.crawl_id == merged.id)
-        for table in (facts, links, page_references, issues) if old else ():
+        for table in (facts, links, page_references, link_figures, issues) if old else ():
             within = table.c.crawl_id == merged.id, table.c.position.between(old.start, old.stop - 1)
             unused = ~in_use.where(pages.c.position == table.c.position).exists()
             self.connection.execute(delete(table).where(*within, unused))

@@ -40,7 +40,7 @@ _INDEXING = ("html", "canonical", "robots", "googlebot", "x_robots_tag", "crawle
 _searched = attrgetter("url", "title", "meta_description", "h1")
 _WITH_FIGURES = WITH_FACTS.outerjoin(
     link_figures,
-    and_(link_figures.c.crawl_id == pages.c.crawl_id, link_figures.c.position == pages.c.position, pages.c.seen),
+    and_(link_figures.c.crawl_id == pages.c.crawl_id, link_figures.c.position == pages.c.position),
 )
 _LINK_FIGURES = link_figures.c.depth, link_figures.c.links_in
 _KEYWORD_FIGURES = (

@@ -67,6 +67,7 @@ class Words:
             "waiting": _("Waiting for its turn"),
             "discover": _("Reading the sitemaps"),
             "crawl": _("Crawl"),
+            "resources": _("Checking resources"),
             "map": _("Mapping keywords"),
             "learned": _("Learned map"),
             "domain": _("Domain"),
