@@ -54,6 +54,11 @@ def test_a_crawl_from_before_ignores_and_extras_opens_whole_and_raises_no_rule_t
     assert [(row["volume"], row["target_url"]) for row in arpent("keywords", "list", SITE, "--json").json] == [
         (90, f"{SITE}/a")
     ]
+    links, resources = arpent("links", SITE, "--to", "/a", "--json"), arpent("resources", SITE, "--json")
+    assert [(row["source"], row["anchor"], row["status"]) for row in links.json] == [(f"{SITE}/", None, 200)]
+    assert resources.json == [] and all("2 pages were read by an earlier" in each.err for each in (links, resources))
+    assert {"broken-image", "broken-fragment", "page-too-large"} <= rows[1]["not_checked"].keys()
+    assert (rows[1]["depth"], rows[1]["links_in"], rows[1]["bytes"]) == (1, 1, None)
     assert arpent("ignore", SITE, "title-short", "--json").json["pages"] == 1
     assert arpent("report", SITE, "--output", tmp_path / "report.html").code == 0
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import sys
 
 import pytest
@@ -160,7 +161,8 @@ def test_usual_results_take_no_room(arpent, site):
     site.page("/", body=" ".join(f"word{number}" for number in range(500)))
     arpent("audit", site.url)
     with open_workspace() as workspace, workspace.database.read() as connection:
-        assert connection.scalars(select(facts.c.extras)).all() == [None]
+        (extras,) = connection.scalars(select(facts.c.extras))
+    assert json.loads(extras).keys() == {"body_bytes", "response_ms", "structure"}  # which no two pages share
 
 
 def test_the_tree_is_whole_for_an_extractor_that_comes_after_the_text():

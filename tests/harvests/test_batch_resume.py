@@ -61,7 +61,9 @@ def test_a_killed_audit_ends_with_the_same_rows(
     command = "audit", site.url, "--concurrency", 2, "--json"
 
     def outcome():
-        return arpent(*command).json, [row | {"crawled_at": None, "response_ms": None} for row in rows_of(arpent, site).values()]
+        return arpent(*command).json, [
+            row | {"crawled_at": None, "response_ms": None} for row in rows_of(arpent, site).values()
+        ]
 
     expected = unbroken(monkeypatch, tmp_path / "apart", outcome)
     chance = random.Random(either_database)

@@ -101,7 +101,7 @@ def _sources(node: Element, regions: Mapping[Element, Region]) -> Iterator[tuple
     parent = node.parent
     if isinstance(parent, Element) and parent.tag in ("video", "audio"):
         yield CONTENT, Use(attribute(node, "src") or attribute(node, "data-src"), ResourceKind.MEDIA)
-    elif isinstance(parent, Element) and (image := parent.select_one("img")):
+    elif isinstance(parent, Element) and parent.tag == "picture" and (image := parent.select_one("img")):
         alt = (text := image.attr("alt")) and short_text(text)
         yield from (
             (regions.get(image, CONTENT), Use(address, ResourceKind.IMAGE, alt)) for address in _candidates(node)

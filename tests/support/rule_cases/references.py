@@ -124,6 +124,7 @@ CASES = {
         ],
         [
             linking("tel:+15550100", "mailto:me@shop.test", "whatsapp://send", "ftp://a.test/", "tftp://a.test/"),
+            linking("http://&lt;server>/git", text="http://&lt;server>/git"),
             linking("logo@two.png", "https.html", "q?next=http://a.test/"),
             linking("www.shop.test/", others={"www.shop.test/": page()}),
         ],

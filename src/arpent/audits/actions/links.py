@@ -93,8 +93,8 @@ def _selection(database: Database, site: Site, crawl: Crawl, filters: LinkFilter
         page = url_key(source.known.final_url)
     if filters.to:
         urls = _readings(filters.to, home)
-        targets = keys_leading_to(database, crawl, set(map(url_key, urls)))
-        are_pages = all(site_key(url) == site.key for url in urls) and not crawl.check_external
+        own, others = keys_leading_to(database, crawl, set(map(url_key, urls)))
+        targets, are_pages = own | others, not others and all(site_key(url) == site.key for url in urls)
     if filters.broken:
         own, others = failing_keys(database, crawl)
         are_pages = are_pages or not others

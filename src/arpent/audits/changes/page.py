@@ -33,6 +33,7 @@ class ComparisonBasis:
     values_after: StoredValues
     sitemaps: bool  # both read them whole
     unknown_before: frozenset[int] = frozenset()  # the resources that the earlier one knew nothing of
+    had_unchecked_resources: bool = False  # on the site itself
 
 
 def state_of(page: Snapshot) -> int:
@@ -97,7 +98,7 @@ def _beyond(these: Mapping[str, bytes | None], those: Mapping[str, bytes | None]
 def _was_unknown(objects: bytes | None, earlier: bytes | None, basis: ComparisonBasis) -> bool:
     """Tells whether all that a rule newly finds may have been so before, in resources that were not checked."""
     if objects is None:
-        return bool(basis.unknown_before)
+        return basis.had_unchecked_resources
     return basis.unknown_before.issuperset(set(unpack_keys(objects)).difference(unpack_keys(earlier or b"")))
 
 

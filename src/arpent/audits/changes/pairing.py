@@ -11,7 +11,7 @@ from arpent.audits.merge.decisions import may_hide_links
 from arpent.audits.models.changes import Blindness, Missed, Snapshot
 from arpent.audits.models.crawls import Crawl, SitemapState
 from arpent.audits.store.history import links_at, read_snapshots, snapshots_at
-from arpent.audits.store.resources import unknown_keys
+from arpent.audits.store.resources import count_unchecked, unknown_keys
 from arpent.core.paging import CHUNK, chunks
 from arpent.core.urls import site_key, url_key
 from arpent.db.database import Database
@@ -87,6 +87,7 @@ def basis_of(
         values_after=StoredValues(after.extractors),
         sitemaps=before.knows_sitemap and after.knows_sitemap,
         unknown_before=unknown_keys(database, before),
+        had_unchecked_resources=bool(count_unchecked(database, before)),
     )
 
 

@@ -1,6 +1,8 @@
 """The links and the resources of the page that is being judged, and what is known of their targets."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple, Protocol
 
 from arpent.audits.context.page_index import PageIndex
@@ -25,11 +27,17 @@ class Loaded(NamedTuple):
     is_own: bool
 
 
+ResourceFault = Callable[[Loaded, Any], str | None]  # given the context of the site
+
+
 class ReferenceReader(Protocol):
     """Reads what a crawl has stored. Pages go by their ranks."""
 
     def groups(self, rank: int, kind: type[Item]) -> Sequence[Group[Item]]:
         """Gives a page's links or resources. It is quickest when pages are asked for in order."""
+
+    def coming(self, kind: type[Item]) -> Iterable[Item]:
+        """Gives, once, those of the pages that were read ahead, so that one query can serve them all."""
 
     def ids(self, ranks: Collection[int]) -> Mapping[int, bytes]:
         """Gives the packed ids of those pages whose ids are all known."""
@@ -55,31 +63,36 @@ class References:
         """Gathers what `find` gives for each group. It must not depend on the page, since a menu is searched once."""
         faults: Faults = {}
         for group in self.groups(page, Link):
-            faults |= group.once(find, site)
+            faults |= group.once(find, partial(find, group, site))
         return faults
 
-    def resource_faults(self, page: Facts, fault: Callable[[Loaded], str | None]) -> Faults:
-        """Gives the resources for which `fault` has a word, which may be empty."""
+    def resource_faults(self, page: Facts, fault: ResourceFault, site: Any) -> Faults:
+        """Gives the resources for which `fault` has a word, which may be empty. The same goes for it."""
         faults: Faults = {}
         for group in self.groups(page, Use):
-            for each in group.once(_loaded, self._reader):
-                if (word := fault(each)) is not None:
-                    faults[each.use.url] = word
+            faults |= group.once(fault, partial(self._faults_in, group, fault, site))
         return faults
+
+    def _faults_in(self, group: Group[Use], fault: ResourceFault, site: Any) -> Faults:
+        loaded = group.once(_loaded, partial(_loaded, group, self._reader))
+        return {each.use.url: word for each in loaded if (word := fault(each, site)) is not None}
 
     def ids(self, keys: Iterable[int]) -> dict[int, PackedIds]:
         """Gives the ids of those of these pages whose ids are all known."""
         positions = self._index.positions
         ranks = {key: positions[key] for key in keys if key in positions}
-        if len(self._ids) > _IDS_HELD:
-            self._ids.clear()
-        if self._reader and (unread := {rank for rank in ranks.values() if rank not in self._ids}):
+        if self._reader and not all(map(self._ids.__contains__, ranks.values())):
+            if len(self._ids) > _IDS_HELD:
+                self._ids.clear()
+            coming = islice((link.url for link in self._reader.coming(Link) if link.fragment), 10 * _IDS_HELD)
+            likely = (positions[key] for key in map(url_key, set(coming)) if key in positions)
+            unread = {*ranks.values(), *islice(likely, _IDS_HELD)} - self._ids.keys()
             self._ids |= {**dict.fromkeys(unread), **self._reader.ids(unread)}
         return {key: PackedIds(ids) for key, rank in ranks.items() if (ids := self._ids.get(rank)) is not None}
 
 
-def _loaded(group: Group[Use], reader: ReferenceReader) -> list[Loaded]:
+def _loaded(group: Group[Use], reader: ReferenceReader | None) -> list[Loaded]:
     keys = [url_key(use.url) for use in group.items]
-    known = reader.answers(keys)
+    known = reader.answers(keys) if reader else {}
     found = ((use, *known.get(key, (None, False, False))) for use, key in zip(group.items, keys, strict=True))
     return [Loaded(use, answer or _UNKNOWN, is_blocked, is_own) for use, answer, is_blocked, is_own in found]

@@ -75,7 +75,7 @@ class LinkListing:
             found = [
                 _Found(url, group.position, link)
                 for group in groups
-                for link in (group.items if targets is None else group.once(_leading_to, targets))
+                for link in (group.items if targets is None else _leading_to(group, targets))
             ]
             if position in bare:
                 told = {url_key(link.url) for group in groups for link in group.items}
@@ -100,7 +100,7 @@ def linking_pages(database: Database, site_id: int, url: str, limit: int) -> lis
     crawls, key, first = current_crawls(database, site_id), url_key(url), dict[int, SiteLink]()
     if not crawls:
         return []
-    wanted = LinkSelection(targets=keys_leading_to(database, crawls[-1], {key}), are_pages=True)
+    wanted = LinkSelection(targets=keys_leading_to(database, crawls[-1], {key})[0], are_pages=True)
     for link in LinkListing(database, crawls, wanted).read():
         if link.source != url:
             first.setdefault(url_key(link.source), link)
@@ -121,7 +121,7 @@ def linking_pages(database: Database, site_id: int, url: str, limit: int) -> lis
 
 
 def _leading_to(group: Group[Link], targets: Collection[int]) -> list[Link]:
-    return [link for link in group.items if url_key(link.url) in targets]
+    return group.once(_leading_to, lambda: [link for link in group.items if url_key(link.url) in targets])
 
 
 def _address(found: _Found) -> str:

@@ -41,11 +41,11 @@ class Group(Generic[Item]):
     items: Sequence[Item]
     _results: dict[object, Any] = field(default_factory=dict)
 
-    def once(self, work: Callable[["Group[Item]", Any], T], context: object) -> T:
-        """Does some work on a menu only for the first page that has it. The context must be the same for all."""
-        if work not in self._results:
-            self._results[work] = work(self, context)
-        result: T = self._results[work]
+    def once(self, name: object, work: Callable[[], T]) -> T:
+        """Does some work on a menu only for the first page that has it."""
+        if name not in self._results:
+            self._results[name] = work()
+        result: T = self._results[name]
         return result
 
 

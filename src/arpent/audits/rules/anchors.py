@@ -138,7 +138,12 @@ def _shows_host(link: Link) -> bool:
 
 def _malformed(group: Group[Link], site: SiteContext) -> Faults:
     suspects = (link for link in group.items if link.malformed)
-    return {link.malformed: "" for link in suspects if not _is_a_page(link, site)}
+    return {link.malformed: "" for link in suspects if not (_is_a_page(link, site) or _is_a_pattern(link))}
+
+
+def _is_a_pattern(link: Link) -> bool:
+    """Tells whether a manual shows an address to fill in, such as `https://<server>/`."""
+    return "<" in link.malformed and link.anchor == link.malformed
 
 
 def _is_a_page(link: Link, site: SiteContext) -> bool:

@@ -1,9 +1,7 @@
 """Rules about what a page loads, and about its own size."""
 
-from collections.abc import Callable
-from functools import partial
-
-from arpent.audits.context.references import Loaded
+from arpent.audits.context.references import Loaded, ResourceFault
+from arpent.audits.context.side_pages import is_side_page
 from arpent.audits.context.site import SiteContext
 from arpent.audits.extractors.references import body_bytes, resource_count
 from arpent.audits.models.issues import Severity
@@ -26,18 +24,18 @@ _OF_CODE = (resource_count, Need.STYLES, Need.SCRIPT_FILES)
 _OF_FILES = (*_OF_CODE, Need.IMAGES)
 
 
-def _faults(page: Facts, site: SiteContext, fault: Callable[[Loaded], str | None]) -> str | None:
-    faults = site.references.resource_faults(page, fault) if resource_count.of(page) else None
+def _faults(page: Facts, site: SiteContext, fault: ResourceFault) -> str | None:
+    faults = site.references.resource_faults(page, fault, site) if resource_count.of(page) else None
     return about(faults, with_words(faults)) if faults else None
 
 
-def _server_faults(page: Facts, site: SiteContext, fault: Callable[[Loaded], str | None]) -> str | None:
+def _server_faults(page: Facts, site: SiteContext, fault: ResourceFault) -> str | None:
     """Gives evidence with no objects: one setting of the server mends them all, whatever each release names them."""
-    return with_words(site.references.resource_faults(page, fault)) if resource_count.of(page) else None
+    return with_words(site.references.resource_faults(page, fault, site)) if resource_count.of(page) else None
 
 
 def _broken(kind: ResourceKind, id: str, severity: Severity, summary: str, advice: str) -> Rule:
-    def failure(each: Loaded) -> str | None:
+    def failure(each: Loaded, site: SiteContext) -> str | None:
         answer = each.answer
         if answer.verdict is not Verdict.BROKEN or each.use.kind != kind:
             return None
@@ -121,7 +119,7 @@ def page_too_large(page: Facts, site: SiteContext) -> str | None:
     needs=_OF_CODE,
 )
 def resource_too_large(page: Facts, site: SiteContext) -> str | None:
-    return _faults(page, site, _too_large)
+    return None if is_side_page(page) else _faults(page, site, _too_large)  # a search page may load its whole index
 
 
 @rule(
@@ -146,7 +144,7 @@ def resource_blocked(page: Facts, site: SiteContext) -> str | None:
     needs=[resource_count],
 )
 def resource_on_dev_host(page: Facts, site: SiteContext) -> str | None:
-    return _faults(page, site, partial(_on_dev_host, site))
+    return _faults(page, site, _on_dev_host)
 
 
 @rule(
@@ -211,27 +209,27 @@ def resource_uncached(page: Facts, site: SiteContext) -> str | None:
     return _server_faults(page, site, _uncached)
 
 
-def _too_large(each: Loaded) -> str | None:
+def _too_large(each: Loaded, site: SiteContext) -> str | None:
     return _size_of(each) if (each.answer.bytes or 0) > _GOOGLEBOT_BYTES and each.use.kind in _CODE else None
 
 
-def _blocked(each: Loaded) -> str | None:
+def _blocked(each: Loaded, site: SiteContext) -> str | None:
     is_counter = 1 in (each.use.width, each.use.height)
     return "" if each.is_blocked and each.use.kind in (*_CODE, ResourceKind.IMAGE) and not is_counter else None
 
 
-def _on_dev_host(site: SiteContext, each: Loaded) -> str | None:
+def _on_dev_host(each: Loaded, site: SiteContext) -> str | None:
     return "" if not each.is_own and is_on_dev_host(each.use.url, site) else None
 
 
-def _heavy(each: Loaded) -> str | None:
+def _heavy(each: Loaded, site: SiteContext) -> str | None:
     answer = each.answer
     if (answer.bytes or 0) <= _HEAVY_BYTES or each.use.kind != ResourceKind.IMAGE:
         return None
     return None if answer.is_compressed and answer.content_type == _SVG else _size_of(each)  # far less is sent
 
 
-def _oversized(each: Loaded) -> str | None:
+def _oversized(each: Loaded, site: SiteContext) -> str | None:
     use, answer = each.use, each.answer
     if not (use.width and answer.width and answer.height) or answer.content_type == _SVG:
         return None
@@ -241,7 +239,7 @@ def _oversized(each: Loaded) -> str | None:
     return Message("{width} pixels wide, shown at {shown}", width=answer.width, shown=use.width)
 
 
-def _moved(each: Loaded) -> str | None:
+def _moved(each: Loaded, site: SiteContext) -> str | None:
     answer = each.answer
     if (
         not (answer.final_url and answer.verdict is Verdict.SOUND and each.is_own)
@@ -253,14 +251,14 @@ def _moved(each: Loaded) -> str | None:
     return None if is_signed else f"{answer.first_status} → {answer.final_url}"
 
 
-def _uncompressed(each: Loaded) -> str | None:
+def _uncompressed(each: Loaded, site: SiteContext) -> str | None:
     answer = each.answer
     if answer.is_compressed or not each.is_own or (answer.bytes or 0) < _WORTH_BYTES:
         return None
     return _size_of(each) if each.use.kind in _CODE or answer.content_type == _SVG else None
 
 
-def _uncached(each: Loaded) -> str | None:
+def _uncached(each: Loaded, site: SiteContext) -> str | None:
     answer = each.answer
     if answer.has_lifetime or not each.is_own or (answer.bytes or 0) < _WORTH_BYTES:
         return None

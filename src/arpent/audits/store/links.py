@@ -93,8 +93,8 @@ def failing_keys(database: Database, crawl: Crawl) -> tuple[set[int], set[int]]:
         return own, {url_key(page.url) for page in others if page.is_error}
 
 
-def keys_leading_to(database: Database, crawl: Crawl, keys: Collection[int]) -> set[int]:
-    """Gives these keys, with those of the addresses whose redirects end at one of them or pass through it."""
+def keys_leading_to(database: Database, crawl: Crawl, keys: Collection[int]) -> tuple[set[int], set[int]]:
+    """Gives these keys with those of the pages that redirect to or through one, and those of other such addresses."""
     moved = select(pages.c.key, facts.c.final_url, facts.c.redirects).select_from(WITH_FACTS)
     moved = moved.where(pages.c.site_id == crawl.site_id, pages.c.seen, facts.c.redirects.is_not(None))
     found = set(keys)
@@ -103,8 +103,7 @@ def keys_leading_to(database: Database, crawl: Crawl, keys: Collection[int]) -> 
             if any(url and url_key(url) in keys for url in (final_url, *(url for url, _ in json.loads(hops)))):
                 found.add(key)
         elsewhere = _looked_up(connection, crawl)
-        found.update(key for key, each in elsewhere if each.final_url and url_key(each.final_url) in keys)
-    return found
+        return found, {key for key, each in elsewhere if each.final_url and url_key(each.final_url) in keys}
 
 
 def save_figures(database: Database, crawl: Crawl, figures: Iterable[tuple[int | None, int | None]]) -> None:

@@ -68,6 +68,16 @@ class StoredGroups(Mapping[int, list[Group[Item]]]):
         parts = unpack_groups(self._packed[position], self._kind)
         return [self._shared(part) if isinstance(part, int) else part for part in parts]
 
+    def each_group(self) -> Iterator[Group[Item]]:
+        """Gives the groups of all the pages, a shared one only once."""
+        shared: set[int] = set()
+        for part in (part for packed in self._packed.values() for part in unpack_groups(packed, self._kind)):
+            if not isinstance(part, int):
+                yield part
+            elif part not in shared:
+                shared.add(part)
+                yield self._shared(part)
+
     def __contains__(self, position: object) -> bool:
         return position in self._packed
 
