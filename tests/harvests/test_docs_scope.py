@@ -176,7 +176,4 @@ def named_by_hreflang(vendor):
 @in_french
 def never_translated(vendor):
     site = vendor.docs()
-    site["/sitemap.xml"] = urlset(
-        vendor.manual(site, "/de/", wanted=False, lang="de") + vendor.manual(site, wanted=False)
-    )
-    vendor.verdict = "unresolved"
+    site["/sitemap.xml"] = urlset(vendor.manual(site, "/de/", wanted=False, lang="de") + vendor.manual(site))

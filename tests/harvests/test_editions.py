@@ -56,13 +56,14 @@ def test_editions_stand_side_by_side(arpent, site, resolve, tmp_path):
     assert found("--product", new["key"], "--lang", "en", "--version", "v2") == {("en", "2.0")}
     assert_refused(arpent("docs", "search", "backup", "--version", "3"), "en 2.0, en 1.0, fr 2.0")
 
-    missing = resolve("--version", "3.0"), resolve("--lang", "de")
-    assert [(each["verdict_reason"], each["pages"]) for each in missing] == [
-        ("no_such_version", 0),
-        ("no_such_language", 0),
-    ]
-    assert all(each["requests"] < 25 for each in missing)
-    assert "names: 2.0, 1.0." in missing[0]["message"] and "in: en, fr." in missing[1]["message"]
+    missing = resolve("--version", "3.0")
+    assert (missing["verdict_reason"], missing["pages"]) == ("no_such_version", 0)
+    assert missing["requests"] < 25 and "names: 2.0, 1.0." in missing["message"]
+    for _ in range(2):
+        german = resolve("--lang", "de")
+        assert (german["verdict"], german["lang"], words_in(german)) == ("ok", "en", words_in(new))
+        assert german["warnings"] == ["The site has no “de” edition, so this one is in “en”."]
+    arpent("docs", "remove", german["key"], "--yes")
 
     [again] = arpent("docs", "refresh", new["key"], "--version", "1.0", "--json").json_lines
     assert (again["key"], again["version"], again["changed"], words_in(again)) == (

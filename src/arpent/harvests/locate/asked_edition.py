@@ -42,6 +42,11 @@ class AskedEdition:
         self._versions: dict[str, dict[str, str]] = {}  # by an entry that lacks the version, each one's address
         self._languages: set[str] = set()
         self._guesses = 0
+        self._is_stored = False
+
+    def note_stored(self, language: str | None) -> None:
+        """Takes the language of the product's stored pages. If it is the one asked for, no other may replace it."""
+        self._is_stored = language_of(language) == self._language
 
     def prefer(self, version: str) -> None:
         """From now on, takes that version where a site has it, and does not miss it where the site has not."""
@@ -72,8 +77,11 @@ class AskedEdition:
             return False
         if self._language and entry.summary.language not in ("", self._language):
             linked = [language_of(split_locale(path_of(url))[0]) for url in entry.summary.links]
-            if linked.count(self._language) < _SECTION:  # with more, only the entry may lack its translation
-                self._languages.update(_languages_of(entry.summary))
+            offered = set(_languages_of(entry.summary))
+            # A site that never had the language gives its default one instead.
+            is_owed = self._is_stored or self._language in map(language_of, offered)
+            if is_owed and linked.count(self._language) < _SECTION:  # with more, only the entry lacks its translation
+                self._languages |= offered
                 return False
         return True
 

@@ -20,6 +20,7 @@ from arpent.harvests.crawl.page_writer import PageWriter
 from arpent.harvests.fetch.browsing import BROWSER_LEVEL
 from arpent.harvests.locate.asked_edition import saved_edition
 from arpent.harvests.locate.explorer import Explorer
+from arpent.harvests.locate.languages import language_of
 from arpent.harvests.locate.locator import Locator
 from arpent.harvests.locate.roots import Vendor
 from arpent.harvests.locate.strays import omitted
@@ -58,6 +59,8 @@ class ProductRun:
     ) -> None:
         self._services, self._target, self._lessons, self._wikidata_turn = services, target, lessons, wikidata_turn
         self._explorer = Explorer(services, writer, lessons.platforms, stays_in_place=target.is_place)
+        if earlier and earlier.harvest_id and services.options.lang:
+            self._explorer.edition.note_stored(commonest_language(writer.harvest.lease.database, earlier.harvest_id))
         self._locator = Locator(services, self._explorer, Vendor(vendor_label(target), typed=_typed_place(target)))
         self._merge = HarvestMerge(services, self._explorer, earlier)
         self._checker = ProposalChecker(services, self._locator, target.address)
@@ -191,6 +194,15 @@ class ProductRun:
         harvest = self._explorer.writer.harvest
         declared, asked = commonest_language(harvest.lease.database, harvest.id), self._services.options.version
         edition = saved_edition(roots[0].entry if roots else None, declared, asked)
+        if (
+            edition.lang
+            and (wanted := self._services.options.lang)
+            and language_of(wanted) != language_of(edition.lang)
+        ):
+            other = Message(
+                "The site has no “{wanted}” edition, so this one is in “{lang}”.", wanted=wanted, lang=edition.lang
+            )
+            result = replace(result, warnings=(other, *result.warnings))
         return self._merge.complete(self._sources.complete(replace(result, lang=edition.lang, version=edition.version)))
 
     def learn(self, result: Resolution) -> None:
