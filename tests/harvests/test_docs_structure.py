@@ -105,6 +105,14 @@ def a_section_with_only_a_menu(vendor):
 
 
 @cases
+def a_shop_with_a_carousel(vendor):
+    vendor.verdict, site = "truly_empty", vendor.home({"Range": "/range"})
+    site["/range"] = page("Range", anchors(chapters("/item-")))
+    for path in chapters("/item-"):
+        site[path] = page(path, f'{BLAND}<a href="#">Next</a><a rel="next" href="?page=2">More</a>', ["/pricing"])
+
+
+@cases
 def named_like_editions(vendor):
     site = vendor.docs()
     modules = vendor.write(site, ["/es/", "/es/imports", "/es/exports", "/es/bundles"])

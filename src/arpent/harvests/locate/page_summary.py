@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import chain
 
 from arpent.core import limits
 from arpent.core.responses import Response
@@ -33,6 +32,7 @@ _SELLING = re.compile(
 _MOVES = re.compile(r"""(?:location(?:\.href)?\s*=|(?:window\.open|location\.assign)\()\s*["']([^"']+)["'](?!\s*\+)""")
 _SEQUENCE = ":is(a, link):is([rel~=next i], [rel~=prev i], [rel~=up i], [accesskey=n i])"
 _STEP_LABEL = re.compile(r"\W*(?:next|prev(?:ious)?|suivant|précédent|weiter)(?: (?:page|chapter|topic))?\W*", re.I)
+_PAGE_OF_A_LIST = re.compile(r"/page/\d+/?$|[?&](?:page|paged|p|offset)=\d+")
 _REFERENCE = "pre, dl code, dl tt, td code, td tt"
 _DATED = 'meta[property="article:published_time"], [itemprop=datePublished], [itemtype$=BlogPosting]'
 _MENUS = ":is(nav, header, footer, [role=navigation], [role=contentinfo]) a[href]"
@@ -114,7 +114,8 @@ def summarise_page(response: Response) -> PageSummary:
     )
     is_generated = any(map(page.made_by, _MANUAL_MAKERS)) or any(map(page.has_comment, _MAKERS_COMMENTS))
     menu_links = frozenset(page.urls(_MENUS))
-    texts = chain(links.values(), *other_texts.values())
+    labelled = (url for url in links if any(map(_STEP_LABEL.fullmatch, (links[url], *other_texts.get(url, ())))))
+    steps = (url for url in (*page.urls(_SEQUENCE), *labelled) if url != page.url)  # a carousel's arrows lead nowhere
     return PageSummary(
         url=page.url,
         links=links,
@@ -131,7 +132,7 @@ def summarise_page(response: Response) -> PageSummary:
         has_sales_links=sells,
         is_shell=may_be_shell(len(page.visible_text.split()), len(links), has_scripts=page.has("script")),
         is_generated=is_generated,
-        has_sequence=page.has(_SEQUENCE) or any(map(_STEP_LABEL.fullmatch, texts)),
+        has_sequence=any(not _PAGE_OF_A_LIST.search(url) for url in steps),
         has_reference=page.has(_REFERENCE),
         is_dated=page.has(_DATED) or '"BlogPosting"' in page.html,
         is_mostly_links=page.main_text.count(" ") < _WORDS_FOR_A_LINK * max(len(links.keys() - menu_links), 2),

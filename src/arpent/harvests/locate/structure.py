@@ -38,7 +38,8 @@ def contents_of(page: PageSummary, menu: Collection[str]) -> list[str]:
 
 def is_documentation(page: PageSummary) -> bool:
     """Whether one page, seen alone, is built like a page of a manual."""
-    return page.is_generated or (_may_be_documentation(page) and (_has_reference(page) or page.has_sequence))
+    has_sign = _has_reference(page) or (page.has_sequence and page.explains)
+    return page.is_generated or (has_sign and _may_be_documentation(page))
 
 
 def weigh(hub: PageSummary, pages: Sequence[PageSummary], menu: Collection[str]) -> Evidence:
@@ -55,7 +56,9 @@ def weigh(hub: PageSummary, pages: Sequence[PageSummary], menu: Collection[str])
     explains = _most([page.explains for page in fitting])
     has_own_frame = len(menu) >= CONTENTS and _most([page.links.keys().isdisjoint(menu) for page in fitting])
     is_listed = len(contents) >= CONTENTS
-    if is_listed + has_sequence + has_reference >= 2:
+    # A portfolio is also a list of pages, each of which leads to the next.
+    is_book = is_listed and has_sequence and (explains or has_own_frame)
+    if is_book or (has_reference and (is_listed or has_sequence)):
         return Evidence.CLEAR
     if ((is_listed or has_sequence) and explains) or ((shares_contents or has_sequence) and has_own_frame):
         return Evidence.LIKELY
