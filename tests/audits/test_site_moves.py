@@ -139,6 +139,17 @@ def test_two_hosts_differ_only_by_what_is_not_their_name_and_was_seen(arpent, we
     assert_refused(arpent("compare", live.url, live.url), "same site")
 
 
+def test_a_copy_whose_links_and_sitemap_name_the_original_has_lost_no_page(arpent, web):
+    live, staging = web.direct(), web.direct()
+    for host in (live, staging):
+        urls = [host.page("/", ["/a", f"{live.url}/b"]), host.page("/a"), host.page("/b"), host.page("/orphan")]
+        host["/sitemap.xml"] = urlset(url.replace(host.url, live.url) for url in urls)
+        arpent("audit", host.url)
+    result = arpent("compare", live.url, staging.url, "--json")
+    assert [row for row in result.json if row["change"] != "changed" or row["fields"] or row["issues_fixed"]] == []
+    assert "could not have reached 2 pages" in result.err
+
+
 def locations(data):
     return [each.text for each in ElementTree.fromstring(data).iter("{http://www.sitemaps.org/schemas/sitemap/0.9}loc")]
 

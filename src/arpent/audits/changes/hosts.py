@@ -1,8 +1,9 @@
 """Two sites compared by path, such as a live site and its staging copy. What is only the host's name is set aside."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from arpent.audits.changes.comparing import in_order
@@ -11,11 +12,16 @@ from arpent.audits.changes.pairing import ABSENT, Pair, Pairing, Side, basis_of,
 from arpent.audits.extractors.custom import rewrite_extracted
 from arpent.audits.models.changes import Comparison, PageChange, Snapshot
 from arpent.audits.models.crawls import Crawl, SitemapState
+from arpent.audits.rules.registry import needing
+from arpent.audits.rules.rule import Need
 from arpent.audits.store.history import links_at, read_snapshots
 from arpent.audits.store.keywords import read_stakes
+from arpent.audits.store.references import PAGES_AT_ONCE, StoredGroups
+from arpent.core.paging import chunks
 from arpent.core.sites import Site
 from arpent.core.urls import authority_of, on_origin, origin_of, site_key, url_key
 from arpent.db.database import Database
+from arpent.html.links import Link
 
 _TEXTS = ("title", "meta_description", "h1")
 _BY_LENGTH = {"title": ("title-long", "title-short"), "meta_description": ("description-long", "description-short")}
@@ -58,10 +64,12 @@ def compare_hosts(database: Database, site: Site, before: Crawl, after: Crawl, h
     pairing = _pair_by_path(database, before, after, hosts)
     keywords, clicks = read_stakes(database, site.id) if pairing.pairs else ({}, {})
 
+    unjudged = () if pairing.basis.sitemaps else needing([Need.SITEMAP])
+
     def changes(pairs: Sequence[Pair]) -> Iterator[PageChange | None]:
         for was, now in read_pairs(database, before, after, pairs):
             url = was.facts.url if was else ""
-            moved = _moved(was, now, hosts) if was and now else (was, now)
+            moved = _moved(was, now, hosts, unjudged) if was and now else (was, now)
             change = compare_page(*moved, pairing.basis, tuple(keywords.get(url, ())), clicks.get(url))
             yield _as_written(change, was, now, pairing.basis) if change and was and now else change
 
@@ -69,11 +77,13 @@ def compare_hosts(database: Database, site: Site, before: Crawl, after: Crawl, h
 
 
 def _pair_by_path(database: Database, before: Crawl, after: Crawl, hosts: Hosts) -> Pairing:
+    listing: set[int] = set()  # the crawls whose sitemaps list any of their own pages
     places: dict[
         int, tuple[int, int, int, bool]
     ] = {}  # by its moved key: a page's own key, position, state and listing
     for page in read_snapshots(database, before):
         moved = hosts.page(page)
+        listing.update([before.id] * page.facts.in_sitemap)
         places[url_key(moved.facts.url)] = (
             url_key(page.facts.url),
             page.position,
@@ -83,12 +93,17 @@ def _pair_by_path(database: Database, before: Crawl, after: Crawl, hosts: Hosts)
     first, second, pairs = Side(before), Side(after), []
     for page in read_snapshots(database, after):
         moved = hosts.page(page)
+        listing.update([after.id] * page.facts.in_sitemap)
         if twin := places.pop(url_key(moved.facts.url), None):
             pairs += [(twin[1], page.position)] * (twin[2] != state_of(moved))
         else:
             second.add(url_key(page.facts.url), page.position, is_listed=page.facts.in_sitemap)
     for key, position, _, is_listed in places.values():
         first.add(key, position, is_listed=is_listed)
+    # A copy's sitemap often names the other host, and then says nothing of the copy's pages.
+    before, after = (
+        crawl if crawl.id in listing else replace(crawl, sitemap=SitemapState.NONE) for crawl in (before, after)
+    )
     swapped = [(other, one) for one, other in pairs]
     missed_after = drop_missed(database, first, after, pairs, _beyond_reach(database, first, after))
     missed_before = drop_missed(database, second, before, swapped, _beyond_reach(database, second, before))
@@ -105,15 +120,26 @@ def _beyond_reach(database: Database, side: Side, other: Crawl) -> set[int]:
     for page in read_snapshots(database, side.crawl) if found else ():
         if page.facts.final_url != page.facts.url:
             found.discard(url_key(page.facts.final_url))
+    return found | _linked_across(database, other, side.alone)
+
+
+def _linked_across(database: Database, crawl: Crawl, keys: Collection[int]) -> set[int]:
+    """Finds those of the other site's pages that this crawl links to, as a copy does whose links name the original."""
+    found: set[int] = set()
+    for positions in chunks(chain(*crawl.spans) if keys else (), PAGES_AT_ONCE):
+        with database.read() as connection:
+            stored = StoredGroups(connection, crawl.id, positions, Link)
+        urls = {link.url for groups in stored.values() for group in groups for link in group.items}
+        found.update(key for key in map(url_key, urls) if key in keys)
     return found
 
 
-def _moved(was: Snapshot, now: Snapshot, hosts: Hosts) -> tuple[Snapshot, Snapshot]:
+def _moved(was: Snapshot, now: Snapshot, hosts: Hosts, unjudged: Iterable[str]) -> tuple[Snapshot, Snapshot]:
     """Moves both pages, with no issue that both have, or that the host's name may be the only cause of."""
     one, other = hosts.page(was), hosts.page(now)
-    doubtful: set[str] = set()
+    doubtful = set(unjudged)
     if (was.facts.indexable, now.facts.indexable) != (one.facts.indexable, other.facts.indexable):
-        doubtful = {*one.issues, *other.issues}  # a canonical on the other host kept most rules from judging it
+        doubtful |= {*one.issues, *other.issues}  # a canonical on the other host kept most rules from judging it
     for name, rules in _BY_LENGTH.items():
         if getattr(one.facts, name) == getattr(other.facts, name):
             doubtful.update(rules)
