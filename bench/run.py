@@ -14,6 +14,7 @@ BENCHMARKS = {
     "keyword_import": ("export", "distinct", "xlsx", "inline"),
     "workers": (),
     "views": (),
+    "listings": (),
     "refresh": (),
     "search": (),
     "logs": (),
