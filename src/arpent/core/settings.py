@@ -52,6 +52,8 @@ class Settings(BaseSettings):
     debug: bool = False
     search_console_url: str = Field(default="https://searchconsole.googleapis.com", pattern=r"^https?://\S+$")
     crawler_ranges_url: str | None = Field(default=None, pattern=r"^(https?://\S+|off)$")
+    smtp_url: str | None = Field(default=None, repr=False)
+    mail_from: str | None = None
     keep_crawls: int = Field(default=30, ge=2, le=1_000_000)
     title_min: int = Field(default=15, ge=0)
     title_max: int = Field(default=60, ge=1)

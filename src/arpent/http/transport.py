@@ -174,6 +174,12 @@ def _target(url: str) -> URL:
     )
 
 
+def tls_context() -> ssl.SSLContext:
+    """Gives the same trust to a connection that is not HTTP."""
+    context = _ssl_context(os.environ.get("SSL_CERT_FILE"))
+    return context if isinstance(context, ssl.SSLContext) else ssl.create_default_context()
+
+
 @cache
 def _ssl_context(certificates: str | None) -> ssl.SSLContext | bool:
     """Trusts the system's authorities, or those of SSL_CERT_FILE, which aiohttp would ignore if it is unusable."""

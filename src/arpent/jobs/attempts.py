@@ -69,7 +69,12 @@ class Attempts:
             with self._last_chance if progress.crashes == MAX_CRASHES - 1 else nullcontext():
                 return self._run(task, progress)
 
-    def close(self, job_id: int) -> None:
+    def close(self, job_id: int, conclude: Callable[[int], None]) -> None:
+        """Ends a job after `conclude`, which is called again if a worker dies in between."""
+        try:
+            self._retried(lambda: conclude(job_id))
+        except Exception:  # noqa: BLE001 - it must not keep the job's secrets from being erased
+            _log.exception("Job %s could not be concluded", job_id)
         self._retried(lambda: close_job(self._database, job_id))
 
     def _run(self, task: Task, before: JobProgress) -> bool:

@@ -8,6 +8,7 @@ from fastapi.routing import APIRoute, iter_route_contexts
 from support.jobs import manual
 from support.server import Server
 
+from arpent.alerts.actions import add_channel
 from arpent.audits.actions.audit import audit
 from arpent.audits.actions.browse import browse_pages
 from arpent.audits.actions.ignores import ignore_issue
@@ -89,6 +90,7 @@ def owned(server, web):
         "job_id": queue_crawl(workspace, site, AuditOptions()).id,
         "schedule_id": schedule_crawl(workspace, site, "0 3 29 2 *", "UTC", AuditOptions()).id,
         "product_id": browse_products(workspace, ProductQuery(), Window()).items[0].id,
+        "channel_id": add_channel(workspace, web.direct().url, None, "en", allow_private=True).id,
         "import_id": list_imports(workspace, site.key)[0].id,
         "position": 1,
     }
@@ -96,6 +98,7 @@ def owned(server, web):
     values = {"keyword": "tea", "page": "/", "issue": "error", "q": "setting", "cron": "0 4 * * *", "lang": "fr"}
     values |= {"key": list_lessons(workspace)[-1].key, "what": site.id, "url": own, "vendors": [own], "file": own}
     values |= {"name": "price", "extract": []}
+    values["to"] = own
     return ids, values, (SECRET, shop.name, vendor.name)
 
 

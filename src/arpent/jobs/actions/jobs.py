@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from arpent.alerts.models import Translate
 from arpent.audits.options import AuditOptions
 from arpent.core import limits
 from arpent.core.errors import BusyError, InputError, NotFoundError, check_between
@@ -123,7 +124,10 @@ def live_workers(workspace: Workspace) -> list[Worker]:
 
 @contextmanager
 def run_worker(
-    workspace: Workspace, jobs: int = limits.DEFAULT_JOBS, on_event: Callable[[str], None] = lambda sentence: None
+    workspace: Workspace,
+    jobs: int = limits.DEFAULT_JOBS,
+    on_event: Callable[[str], None] = lambda sentence: None,
+    translate: Translate = lambda text, lang: text,
 ) -> Iterator[Worker]:
     """Work on threads until the block ends, then hand back the running jobs. A process has at most one worker.
 
@@ -132,5 +136,5 @@ def run_worker(
     check_between(Flag("jobs"), jobs, 1, limits.MAX_JOBS)
     from arpent.jobs.worker import working
 
-    with working(workspace.database, workspace.settings, jobs, on_event) as worker:
+    with working(workspace.database, workspace.settings, jobs, on_event, translate) as worker:
         yield worker

@@ -84,8 +84,13 @@ def worker(jobs: Annotated[int, typer.Option(metavar="N", help="Jobs at once.")]
     """Run queued and scheduled jobs until stopped."""
     from arpent.db.workspace import open_workspace
     from arpent.jobs.actions.jobs import run_worker
+    from arpent.ui.i18n import translate
 
-    with open_workspace() as workspace, run_worker(workspace, jobs, say) as started, suppress(KeyboardInterrupt):
+    with (
+        open_workspace() as workspace,
+        run_worker(workspace, jobs, say, translate) as started,
+        suppress(KeyboardInterrupt),
+    ):
         say(f"Worker {started.name} is ready, for {counted(jobs, 'job')} at once. Ctrl-C stops it.")
         while True:
             time.sleep(0.2)  # a longer sleep would miss a signal that reaches another thread

@@ -18,6 +18,7 @@ from arpent.core.redaction import redact
 from arpent.core.text import without_controls
 from arpent.ui.cli import (
     admin,
+    alerts,
     audit,
     docs,
     embeddings,
@@ -102,6 +103,7 @@ app.add_typer(docs.app, name="docs")
 app.add_typer(embeddings.app, name="embeddings")
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(schedules.app, name="schedule")
+app.add_typer(alerts.app, name="alerts")
 app.add_typer(admin.app, name="admin")
 app.add_typer(admin.database, name="database")
 add_listings(app)

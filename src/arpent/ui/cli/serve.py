@@ -41,11 +41,12 @@ def serve_until_stopped(workspace: "Workspace", host: str, listener: "socket", j
     from contextlib import nullcontext
 
     from arpent.jobs.actions.jobs import run_worker
+    from arpent.ui.i18n import translate
     from arpent.ui.server.app import create_app
     from arpent.ui.server.listening import address_of, http_server
 
     server = http_server(create_app(workspace, host))
-    with run_worker(workspace, jobs, say) if jobs else nullcontext(), suppress(KeyboardInterrupt):
+    with run_worker(workspace, jobs, say, translate) if jobs else nullcontext(), suppress(KeyboardInterrupt):
         address, public = address_of(listener), workspace.settings.public_url
         remark(f"arpent is ready at {address}{f', for {public}' if public else ''} (Ctrl-C stops it)")
         server.run([listener])

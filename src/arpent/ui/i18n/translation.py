@@ -103,6 +103,11 @@ def translator(lang: str) -> Translator:
     return _loaded(code)
 
 
+def translate(text: str, lang: str) -> str:
+    """Puts a `Message` in a language, for a reader who has no terminal."""
+    return translator(lang).message(text)
+
+
 @cache
 def _loaded(code: str) -> Translator:
     areas = (tomllib.loads(file.read_text("utf-8")) for file in sorted(Path(__file__).with_name(code).glob("*.toml")))

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from arpent.ui.web.view import View
 from arpent.ui.web.views import (
     account,
+    alerts,
     crawls,
     docs,
     extractors,
@@ -38,6 +39,7 @@ for _module in (
     products,
     jobs,
     schedules,
+    alerts,
 ):
     router.include_router(_module.router)
 
