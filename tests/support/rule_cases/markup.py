@@ -58,7 +58,7 @@ CASES = {
     "placeholder-text": (
         [on(body=f"<p>{LOREM}</p>")],
         [
-            on(body=f'<pre>{LOREM}</pre><p title="{LOREM}">Not lorem ipsum.'),
+            on(body=f'<pre>{LOREM}</pre><p title="{LOREM}">Not &ldquo;Lorem ipsum dolor sit amet&hellip;&rdquo;.'),
             on(text=LOREM, title="What is Lorem Ipsum?"),
         ],
     ),

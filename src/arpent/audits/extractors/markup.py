@@ -5,8 +5,10 @@ import re
 from turbohtml import Element
 
 from arpent.audits.extractors.extractor import FetchedPage, each_once, extractor
+from arpent.core import limits
 from arpent.core.messages import Message
 from arpent.core.responses import Response
+from arpent.core.urls import normalise
 from arpent.html.elements import Elements, attribute
 
 _LOADED = ("img", "script", "iframe", "source", "video", "audio", "embed")
@@ -47,8 +49,8 @@ def insecure_resources(page: FetchedPage) -> tuple[str, ...]:
 def images_without_size(page: FetchedPage) -> tuple[str, ...]:
     """Gives those that nothing in the markup sizes. One with a class or a style may be sized by it."""
     images = page.elements.select("img[src]:not([width], [height], [style], [class], [id])")
-    addresses = (attribute(node, "src").strip() for node in images)
-    return each_once([url for url in addresses if url and not url.startswith("data:")])
+    addresses = dict.fromkeys(attribute(node, "src").strip() for node in images[: limits.RESOURCES_PER_PAGE])
+    return each_once([url for address in addresses if address and (url := normalise(address, page.base))])
 
 
 def _needs_alt(image: Element) -> bool:

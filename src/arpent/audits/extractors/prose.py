@@ -13,7 +13,8 @@ _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _MAIN = 'main, [role="main"]'
 _FRAME = "nav, aside, footer, dialog, [role=navigation], [role=dialog], [hidden], #sidebar, #footer, .sidebar, .footer"
 _VERBATIM = "script, style, noscript, pre, code, samp, kbd, tt, textarea, blockquote, [hidden]"
-_FILLER = re.compile(r"lorem\s+ipsum\s+(?:dolor\s+sit|is\s+simply\s+dummy)", re.IGNORECASE)
+# Its first words alone, between quotation marks, are a mention of it.
+_FILLER = re.compile(r"lorem\s+ipsum\s+(?:dolor\s+sit(?![^.]{0,20}[”\"»])|is\s+simply\s+dummy)", re.IGNORECASE)
 _ABOUT_FILLER = re.compile("lorem|ipsum|dummy text", re.IGNORECASE)
 _PHP_ERROR = re.compile(
     r"<b>(Warning|Notice|Deprecated|(?:Fatal|Parse) error)</b>: +([^<]{1,2000}) in <b>[^<]{1,500}</b> on line <b>"
