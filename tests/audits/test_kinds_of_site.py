@@ -3,7 +3,7 @@
 import pytest
 from support.audits import rows_of
 from support.rule_cases import VIEWPORT, canonical, link, page, words
-from support.web import Answer, redirect, text, urlset
+from support.web import SITEMAPS, Answer, redirect, text, urlset
 
 from arpent.audits.extractors.page import read_page
 from arpent.audits.rules.content import soft_404
@@ -13,9 +13,10 @@ from arpent.core.responses import Response
 PLAIN_FACTS = {"noindex", "canonical-mismatch", "robots-blocked", "googlebot-blocked", "redirect", "not-in-sitemap"}
 JSON_LD = (
     r'{"@context":"https:\/\/schema.org","@graph":[{"@type":"WebPage","name":"Caf\u00e9 &amp; <\/b>"}]}',
-    '\n[ {"@type": "Product", "description": "Two\n\tlines", "gtin": 12345678901234567890, "price": 1.50} ]\n',
-    '/*<![CDATA[*/ {"@type": "Organization"} /*]]>*/',
-    '\ufeff{"@type": "WebSite"}',
+    '\n[ {"@context": "https://schema.org", "@type": "Offer", "description": "Two\n\tlines",'
+    ' "gtin": 12345678901234567890, "price": 1.50} ]\n',
+    '/*<![CDATA[*/ {"@type": "https://schema.org/Organization"} /*]]>*/',
+    '\ufeff{"@type": "https://schema.org/WebSite"}',
     " ",
 )
 
@@ -27,7 +28,8 @@ def usual_thresholds(home, monkeypatch):
 
 def put(site, path, head="", body="", **more):
     more = {"title": f"All about {path}".ljust(20, "."), "description": path.ljust(60, "d")} | more
-    site[path] = page(head, body, **{"text": words(60, path)} | more)
+    own = {"text": words(60, path), "h1": f"<h1>Page {path}</h1>"}
+    site[path] = page(f'<meta charset="utf-8">{head}', body, **own | more)
     return site.url + path
 
 
@@ -40,9 +42,9 @@ def found(arpent, site, *options):
 def test_a_shop_with_variants_filters_and_long_lists(arpent, proxied):
     site = proxied.host("shop.test")
     menu = "".join(link(to, rel="nofollow") for to in ("/login", "/cart/", "/wishlist", "/tea/?sort=price", "/export"))
-    menu += link("/checkout") + link("/tea/?currency=EUR") + link("/", '<img src="/logo.svg" alt="Shop">')
+    menu += link("/checkout") + link("/tea/?currency=EUR") + link("/", '<img src="/logo.svg" alt="Shop" class="logo">')
     scripts = "".join(f'<script type="application/ld+json">{block}</script>' for block in JSON_LD)
-    card = '<a href="/pot" aria-hidden="true"><img src="//cdn.test/pot.jpg" alt=""></a>' + link("/pot", "Pot")
+    card = '<a href="/pot" aria-hidden="true"><img src="//cdn.test/pot.jpg" alt="" width=90></a>' + link("/pot", "Pot")
     listed = [
         put(site, "/", scripts, link("/tea/") + link("/blog/") + link("/contact"), menu=f"<nav>{menu}</nav>"),
         put(site, "/tea/", body=card + link("/tea/?page=2") + link("/cup") + link("/mug")),
@@ -53,7 +55,7 @@ def test_a_shop_with_variants_filters_and_long_lists(arpent, proxied):
             body=link("/pot?colour=red") + link("/pot?add-to-cart=7", rel="nofollow"),
             text=words(90, "pot"),
         ),
-        put(site, "/contact", text="Write to us.", body="<form><textarea></textarea></form>"),
+        put(site, "/contact", text="Write to us.", body="<form><textarea title=Message></textarea></form>"),
         *(put(site, path, text=f"{words(90, path)} {words(200, 'delivery')}") for path in ("/cup", "/mug")),
     ]
     site["/logo.svg"] = text("<svg/>", "image/svg+xml")
@@ -92,7 +94,9 @@ def test_a_site_in_three_languages_whose_home_page_chooses_one(arpent, proxied):
     site["/"] = redirect("/en/", 302)
     listed = {"/ja/": tags.replace("<link", "<xhtml:link").replace(">", "/>")}
     entries = "".join(f"<url><loc>{site.url}{to}</loc>{listed.get(to, '')}</url>" for to in homes.values())
-    site["/sitemap.xml"] = text(f"<urlset>{entries}</urlset>")
+    site["/sitemap.xml"] = text(
+        f'<urlset xmlns="{SITEMAPS}" xmlns:xhtml="http://www.w3.org/1999/xhtml">{entries}</urlset>'
+    )
     assert found(arpent, site)[0] == {}
 
 

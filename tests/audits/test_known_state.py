@@ -187,7 +187,8 @@ def test_pages_are_judged_by_what_robots_txt_says_to_googlebot(shop, arpent, tmp
     shop.add(f"{PAIRS}kettles,{shop.url}/kettles,30,900\n")
     shop.site["/robots.txt"] = text("User-agent: Googlebot\nAllow: /\n\nUser-agent: *\nDisallow: /kettles")
     shop.audit()
-    assert set(rows_of(arpent, shop)["/kettles"]["issues"]) == {"robots-blocked", "orphan", "description-missing"}
+    known = {"orphan", "description-missing", "doctype-missing"}
+    assert set(rows_of(arpent, shop)["/kettles"]["issues"]) == {"robots-blocked", *known}
     assert shop.targets()["kettles"] == ("/kettles", "gsc")
 
     shop.site["/robots.txt"] = text("User-agent: Googlebot\nDisallow: /")
@@ -225,7 +226,7 @@ def test_each_reason_has_its_french():
     limited = [replace(crawl, **{name: value}) for name, value in kinds.items()]
     seen = Seen(has_home=False, has_keywords=False, links_cut=True, lookups=LOOKUPS)
     reasons = {why for each in (crawl, *limited) for why in not_checked(each, seen).values()}
-    assert len(reasons) == 14 and all(translator("fr").message(reason) != reason for reason in reasons)
+    assert len(reasons) == 15 and all(translator("fr").message(reason) != reason for reason in reasons)
 
 
 def test_pages_that_are_stored_across_several_crawls_are_gathered_by_the_next(workspace, shop):

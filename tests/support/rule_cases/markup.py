@@ -164,7 +164,7 @@ CASES = {
     ),
     "pagination-not-linked": (
         [on('<link rel="next" href="q">')],
-        [Case(page('<link rel="next" href="q">', link("q#top")), MOVED)],
+        [Case(page('<link rel="next" href="r"><link rel="next" href="q">', link("q#top")), MOVED)],
     ),
 }
 

@@ -74,12 +74,15 @@ def relative_alternates(page: FetchedPage) -> tuple[str, ...]:
 @extractor(None, usual="")
 def unlinked_next_page(page: FetchedPage) -> str:
     """Gives the page that `rel="next"` names, if no link leads to it."""
-    tag = next(iter(page.elements.select('link[rel="next" i][href]')), None)
-    url = tag and normalise(attribute(tag, "href"), page.base)
-    own = page.response.final_url
-    if not url or url == own or site_key(url) != site_key(own) or page.response.cut or url in page.links.internal:
+    tags, own = page.elements.select('link[rel="next" i][href]'), page.response.final_url
+    urls = [url for tag in tags[: limits.FAULTS] if (url := normalise(attribute(tag, "href"), page.base))]
+    if (
+        not urls
+        or page.response.cut
+        or any(url in page.links.internal or site_key(url) != site_key(own) for url in urls)
+    ):
         return ""
-    return "" if loose_key(url) in map(loose_key, page.links.internal) else url
+    return urls[0] if set(map(loose_key, urls)).isdisjoint(map(loose_key, (own, *page.links.internal))) else ""
 
 
 def _relations(page: FetchedPage) -> _Relations:
