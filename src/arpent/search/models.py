@@ -1,6 +1,10 @@
 """The sections of harvested documentation: how they are cut and indexed, and what a search or an export gives."""
 
 from dataclasses import dataclass
+from enum import IntEnum
+from typing import Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 Phrase = tuple[str, ...]  # terms that must follow one another
 
@@ -33,14 +37,53 @@ class Section:
     key: str  # tells it from the page's other sections, and outlasts edits to them
 
 
+class Place(NamedTuple):
+    """Where a section is stored."""
+
+    harvest_id: int
+    position: int  # of its page in the harvest
+    start: int  # in characters of the page's Markdown
+
+    @property
+    def page(self) -> tuple[int, int]:
+        return self.harvest_id, self.position
+
+
+class Strength(IntEnum):
+    """How surely a section defines a name."""
+
+    LISTED = 1  # it opens an item of a list or a row of a table
+    MENTIONED = 2  # it stands in the heading
+    DECLARED = 3  # the heading is its signature
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    key: str  # the name's last part, in lower case
+    name: str
+    strength: Strength
+
+
 @dataclass(frozen=True, slots=True)
 class IndexedSection:
     position: int  # of its page in the harvest
     section: Section
     weight: float
+    language: str
     title_terms: list[str]
     heading_terms: list[str]
     body_terms: list[str]
+    definitions: list[Definition]
+
+
+@dataclass(frozen=True, slots=True)
+class Indexed:
+    """What can be searched. The fields are those of `arpent docs index --json`."""
+
+    products: int
+    pages: int
+    passages: int  # that have a vector
+    words_only: str | None  # why some products, or all, are searched by words alone
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +102,16 @@ class SearchHit:
     lang: str | None
     version: str | None
     page_url: str
+
+
+@dataclass(frozen=True)
+class Found(Generic[T]):
+    """A stretch of a search's results, best first."""
+
+    items: list[T]
+    total: int
+    words_only: str | None = None  # a line that says why words alone did the work, for some products or all
+    doubt: str | None = None  # a line that says that the pages seem to lack the subject
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +133,8 @@ class SectionText:
 class SectionsFound:
     items: list[SectionText]
     too_long: SearchHit | None  # the best section, if not even its part fits
+    words_only: str | None
+    doubt: str | None
 
 
 @dataclass(frozen=True, slots=True)

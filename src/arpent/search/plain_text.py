@@ -10,22 +10,34 @@ _CODE = re.compile(
     re.M,
 )
 _MARKUP = re.compile(
-    r'^#{1,6} |<a id="[^"\s]++"></a>|(?<!\\)\*\*|(?<![\w\\])\*(?=[\w\0])|(?<=[\w\0.!?])\*(?!\w)|\\(?=[^\w\0]|_)', re.M
+    r'(?=[#<*\\])(?:^#{1,6} |<a id="[^"\s]++"></a>|(?<!\\)\*\*|(?<![\w\\])\*(?=[\w\0])|(?<=[\w\0.!?])\*(?!\w)'
+    r"|\\(?=[^\w\0]|_))",
+    re.M,
 )
 _HELD = re.compile(r"\0(\d+)\0")
 
 
-def plain_text(markdown: str) -> str:
+def plain_text(markdown: str, code_length: int | None = None) -> str:
+    """Gives the text, with only the first `code_length` characters of each block of code."""
     code: list[str] = []
 
     def hold(found: re.Match[str]) -> str:
-        code.append(found["span"] or found["block"])
+        code.append(found["span"] or found["block"][:code_length])
         return f"\0{len(code) - 1}\0"
 
-    prose = _LINK.sub(r"\1", _CODE.sub(hold, markdown.replace("\0", ""))).replace("<br>", " ")
-    return _HELD.sub(lambda found: code[int(found[1])], _MARKUP.sub("", prose))
+    # Looking for one character is many times quicker than a pattern that finds nothing.
+    prose = markdown.replace("\0", "")
+    if "`" in prose or "~~~" in prose:
+        prose = _CODE.sub(hold, prose)
+    if "](" in prose:
+        prose = _LINK.sub(r"\1", prose)
+    prose = prose.replace("<br>", " ")
+    if any(sign in prose for sign in "#<*\\"):
+        prose = _MARKUP.sub("", prose)
+    return _HELD.sub(lambda found: code[int(found[1])], prose)
 
 
-def linked_share(section: str) -> float:
-    """Gives the share of a section's text that is in links: near 1 for a table of contents."""
-    return min(1.0, sum(map(len, _LINK.findall(section))) / (len(" ".join(plain_text(section).split())) or 1))
+def linked_share(markdown: str, text: str) -> float:
+    """Gives the share of a section's plain text that is in links: near 1 for a table of contents."""
+    linked = sum(map(len, _LINK.findall(markdown))) if "](" in markdown else 0
+    return linked and min(1.0, linked / (len(" ".join(text.split())) or 1))

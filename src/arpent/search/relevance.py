@@ -13,9 +13,14 @@ _SNIPPET = 240  # characters
 _LEAD = 60
 
 
-def weight_of(url: str, linked_share: float) -> float:
+def is_history(url: str) -> bool:
+    """Says whether a page holds release notes."""
+    return bool(_HISTORY.search(path_of(url)))
+
+
+def weight_of(history: bool, linked_share: float) -> float:
     """Weighs a section. Release notes and tables of contents name every subject, and explain none."""
-    return (0.7 if _HISTORY.search(path_of(url)) else 1.0) * (1 - linked_share**2 / 2)
+    return (0.7 if history else 1.0) * (1 - linked_share**2 / 2)
 
 
 def snippet_of(text: str, phrases: Sequence[Phrase], terms: Terms) -> str:

@@ -87,7 +87,7 @@ def text_hash(text: str) -> str:
 
 def _parts(markdown: str, heading: Heading, body: list[Block], end: int, most: int) -> Iterator[tuple[int, int, str]]:
     """Gives each part's start, its end, and the header of the table inside which it starts."""
-    if not body or count_tokens(markdown[heading.start : end]) <= most:
+    if not body or end - heading.start <= most or count_tokens(markdown[heading.start : end]) <= most:
         yield heading.start, end, ""
         return
     start, header, used = heading.start, "", count_tokens(markdown[heading.start : body[0].start])

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -70,16 +70,26 @@ def words_in(text: str) -> list[str]:
     return WORD.findall(unicodedata.normalize("NFKC", text))
 
 
-def phrases_of(query: str, languages: Iterable[Terms]) -> list[Phrase]:
+def phrases_of(query: str, languages: Sequence[Terms]) -> list[Phrase]:
     """Gives the phrases of which a section may match any. Stop words count only in a query that has nothing else."""
-    languages, words = list(languages), words_in(query[: limits.QUERY_LENGTH])
-    stop_words = {word for terms in (*languages, Terms("en")) for word in terms.stop_words}
-    # In capitals it is a keyword, such as SQL's WITH.
-    telling = [w.lower() not in stop_words or (len(w) > 1 and w.isupper() and not query.isupper()) for w in words]
-    kept = [word if tells or not any(telling) else None for word, tells in zip(words, telling, strict=True)]
+    words, kept = words_in(query[: limits.QUERY_LENGTH]), _without_stop_words(query, languages)
     phrases = dict.fromkeys(phrase for terms in languages for phrase in _phrases(kept, terms))
     phrases |= dict.fromkeys((name,) for terms in languages for name in terms.of_name(" ".join(words)))
     return sorted(phrases, key=len)[: limits.QUERY_PHRASES]
+
+
+def telling_words(query: str, languages: Sequence[Terms]) -> dict[str, list[Phrase]]:
+    """Gives the query's words that are searched for, each with the phrases that stand for it."""
+    words = filter(None, _without_stop_words(query, languages))
+    return {word: sorted({each for terms in languages for each in _phrases([word], terms)}) for word in words}
+
+
+def _without_stop_words(query: str, languages: Sequence[Terms]) -> list[str | None]:
+    words = words_in(query[: limits.QUERY_LENGTH])
+    stop_words = {word for terms in (*languages, Terms("en")) for word in terms.stop_words}
+    # In capitals it is a keyword, such as SQL's WITH.
+    telling = [w.lower() not in stop_words or (len(w) > 1 and w.isupper() and not query.isupper()) for w in words]
+    return [word if tells or not any(telling) else None for word, tells in zip(words, telling, strict=True)]
 
 
 def _phrases(words: list[str | None], terms: Terms) -> Iterator[Phrase]:

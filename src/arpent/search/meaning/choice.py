@@ -25,6 +25,10 @@ class NoModel(ArpentError):
     """No embedding model can be used, so words alone must do. Its message says why."""
 
 
+class NotFetched(NoModel):
+    """The model is not on this machine, and the hub was not to be asked."""
+
+
 def model_for(setting: str | None, languages: Mapping[str, int]) -> str:
     """Names the model to use, given `ARPENT_EMBEDDINGS` and the count of pages by language code ("" if unknown)."""
     if setting is not None:
@@ -35,14 +39,19 @@ def model_for(setting: str | None, languages: Mapping[str, int]) -> str:
     return MULTILINGUAL_MODEL if foreign > _FOREIGN_SHARE * sum(languages.values()) else ENGLISH_MODEL
 
 
-def load_model(name: str, *, fetch: bool, on_progress: OnProgress = lambda progress: None) -> "Encoder":
-    """Gives a model by its name on the hub or its folder, or raises `NoModel`. Only with `fetch` is the hub asked."""
+def load_model(
+    name: str, *, fetch: bool, on_progress: OnProgress = lambda progress: None, after_slow_failure: bool = True
+) -> "Encoder":
+    """Gives a model by its name on the hub or its folder, or raises `NoModel`. Only with `fetch` is the hub asked.
+
+    Without `after_slow_failure`, a fetch that lately took long to fail is not tried again, and its error is raised.
+    """
     if name not in _loaded:
         if not all(map(find_spec, _LIBRARIES)):
             raise NoModel(Message("Matching by meaning needs the extra arpent[meaning], which is not installed."))
         from arpent.search.meaning.model_files import open_model
 
-        encoder = open_model(name, fetch=fetch, on_progress=on_progress)
+        encoder = open_model(name, fetch=fetch, on_progress=on_progress, after_slow_failure=after_slow_failure)
         with _loading:  # not around the download, which would hold up a search that only wants words meanwhile
             _loaded.setdefault(name, encoder)
     return _loaded[name]

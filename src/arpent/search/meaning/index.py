@@ -54,6 +54,21 @@ def find_index(database: Database, owner: Owner, encoder: Encoder) -> PassageInd
     return PassageIndex(*rows[0]) if rows else None
 
 
+def product_indexes(database: Database, organisation: int, encoder: Encoder) -> dict[int, PassageIndex]:
+    """Gives the index that this model last finished for each product, by the product's id."""
+    columns = passage_indexes.c
+    query = select(columns.product_id, columns.id, columns.revision, columns.passages, columns.centre)
+    query = query.where(columns.organisation_id == organisation, columns.model == encoder.card.digest)
+    return {id: PassageIndex(*index) for id, *index in database.rows(query.where(columns.product_id.is_not(None)))}
+
+
+def count_new(database: Database, organisation: int, encoder: Encoder, passages: Iterable[Passage]) -> int:
+    """Counts the passages that would have to be embedded."""
+    hashes = {passage_hash(passage.text) for passage in passages}
+    with database.read() as connection:
+        return len(hashes) - len(_stored(connection, hashes, _of_same_model(organisation, encoder)))
+
+
 def build_index(
     database: Database,
     owner: Owner,
@@ -119,12 +134,9 @@ def _embed_missing(
     database: Database, owner: Owner, index_id: int, encoder: Encoder, texts: dict[int, str], hashes: Sequence[int]
 ) -> Vectors:
     """Stores a vector for each text. Another index of the organisation, such as another edition's, may have it."""
-    columns = passage_indexes.c
-    peers = select(columns.id).where(columns.organisation_id == owner.organisation_id)
     with database.read() as connection:
         own = _stored(connection, texts, passage_vectors.c.index_id == index_id)
-        same_model = passage_vectors.c.index_id.in_(peers.where(columns.model == encoder.card.digest))
-        new = _stored(connection, texts.keys() - own.keys(), same_model)
+        new = _stored(connection, texts.keys() - own.keys(), _of_same_model(owner.organisation_id, encoder))
     if missing := [hash for hash in texts if hash not in own and hash not in new]:
         made = in_bytes(encoder.encode([texts[hash] for hash in missing]))
         new.update(zip(missing, (vector.tobytes() for vector in made), strict=True))
@@ -134,6 +146,12 @@ def _embed_missing(
             upsert(connection, passage_vectors, rows, ())
     own.update(new)
     return normalised(np.frombuffer(b"".join(map(own.__getitem__, hashes)), np.int8).reshape(len(hashes), -1))
+
+
+def _of_same_model(organisation: int, encoder: Encoder) -> ColumnElement[bool]:
+    columns = passage_indexes.c
+    peers = select(columns.id).where(columns.organisation_id == organisation, columns.model == encoder.card.digest)
+    return passage_vectors.c.index_id.in_(peers)
 
 
 def _stored(connection: Connection, hashes: Collection[int], within: ColumnElement[bool]) -> dict[int, bytes]:

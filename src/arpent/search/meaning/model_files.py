@@ -5,7 +5,9 @@ import io
 import json
 import logging
 import shutil
-from collections.abc import Callable, Collection
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -16,11 +18,12 @@ import yaml
 from huggingface_hub import HfApi, cached_assets_path, hf_hub_download
 from tqdm import tqdm
 
+from arpent.core.errors import ArpentError
 from arpent.core.files import expanded
-from arpent.core.messages import CommandHint, Message, sentences
+from arpent.core.messages import CommandHint, Message, from_stored, sentences, to_stored
 from arpent.core.progress import OnProgress, Progress
 from arpent.core.text import one_line
-from arpent.search.meaning.choice import NoModel
+from arpent.search.meaning.choice import NoModel, NotFetched
 from arpent.search.meaning.encoder import TOKENIZER, WEIGHTS, Encoder, ModelCard
 from arpent.search.words import language_code
 
@@ -30,27 +33,51 @@ _SAFETENSORS = "model.safetensors"
 _MAX_TOKENS = 256
 _MULTILINGUAL_VOCABULARY = 100_000  # tokens; English models have 30,000 to 50,000
 _HUB_SECONDS = 10
+_SLOW_SECONDS, _RETRY_SECONDS = 3, 900
 _log = logging.getLogger(__name__)
 
 
-def open_model(name: str, *, fetch: bool, on_progress: OnProgress) -> Encoder:
+def open_model(name: str, *, fetch: bool, on_progress: OnProgress, after_slow_failure: bool = True) -> Encoder:
     """Opens the cached copy of a model, after making it if it is missing or damaged. Raises `NoModel`."""
     source = expanded(Path(name))
-    try:
+    with _explained(name):
         is_local = source.is_dir()
+        if not is_local and (source.is_absolute() or name.startswith(".")):
+            raise NoModel(Message("The model's folder {name} does not exist.", name=name))
         folder = cached_assets_path("arpent", "models") / (_signature(source) if is_local else _short_digest(name))
-        if (card := _read_card(folder)) is None:
-            if not is_local and not fetch:
-                absent = Message("The model {name} has not been fetched yet.", name=name)
-                raise NoModel(sentences(absent, CommandHint("Run `arpent embeddings fetch`.")))
-            files, get = _in_folder(source) if is_local else _on_hub(name, folder.with_suffix(".part"), on_progress)
-            try:
-                return _prepare(name, files, get, folder)
-            finally:
-                if folder.exists():
-                    shutil.rmtree(folder.with_suffix(".part"), ignore_errors=True)
-        return Encoder(card, folder)
-    except NoModel:
+        if card := _read_card(folder):
+            return Encoder(card, folder)
+        if is_local:
+            return _prepare(name, *_in_folder(source), folder)
+        if not fetch:
+            absent = Message("The model {name} has not been fetched yet.", name=name)
+            raise NotFetched(sentences(absent, CommandHint("Run `arpent embeddings fetch`.")))
+        return _fetch(name, folder, on_progress, after_slow_failure)
+
+
+def _fetch(name: str, folder: Path, on_progress: OnProgress, after_slow_failure: bool) -> Encoder:
+    downloads, failure, started = folder.with_suffix(".part"), folder.with_suffix(".failed"), time.time()
+    with suppress(OSError):
+        if not after_slow_failure and started - failure.stat().st_mtime < _RETRY_SECONDS:
+            raise NoModel(from_stored(failure.read_text("utf-8")))
+    try:
+        with _explained(name):
+            return _prepare(name, *_on_hub(name, downloads, on_progress), folder)
+    except NoModel as lack:
+        if time.time() - started > _SLOW_SECONDS:
+            failure.write_text(to_stored(lack.message), "utf-8")
+        raise
+    finally:
+        if _read_card(folder):
+            shutil.rmtree(downloads, ignore_errors=True)
+            failure.unlink(missing_ok=True)
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except ArpentError:
         raise
     except Exception as error:  # the hub's client, the tokenizer and the runtime share no class of error
         _log.debug("The model %s cannot be used", name, exc_info=True)

@@ -1,6 +1,6 @@
 """Finds the passages that are nearest to one query, or to each of many."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,15 +25,30 @@ class Neighbour(NamedTuple):
 
 def nearest(database: Database, index: PassageIndex, query: Vectors, count: int) -> list[Neighbour]:
     """Gives the passages nearest to one vector, nearest first."""
-    wanted = bits_of(query, index)
+    return [neighbour for _, neighbour in nearest_among(database, {0: index}, query, count)]
+
+
+def nearest_among(
+    database: Database, indexes: Mapping[int, PassageIndex], query: Vectors, count: int
+) -> list[tuple[int, Neighbour]]:
+    """Gives the passages of several indexes that are nearest to one vector, nearest first, each with its index's key."""
+    most, blocks = max(_SHORTLIST, 10 * count), []
     with database.read() as connection:
-        if not (blocks := [(each, _distances(bits, wanted)) for each, bits in read_blocks(connection, index)]):
+        for key, index in indexes.items():
+            wanted = bits_of(query, index)
+            for entries, bits in read_blocks(connection, index):
+                kept = _least(distances := _distances(bits, wanted), most)
+                blocks.append((entries[kept], distances[kept], np.full(len(kept), key)))
+        if not blocks:
             return []
-        entries, distances = (np.concatenate(column) for column in zip(*blocks, strict=True))
-        entries = entries[_least(distances, max(_SHORTLIST, 10 * count))]
-        cosines = normalised(read_vectors(connection, index, entries["hash"].tolist())) @ query
+        entries, distances, keys = (np.concatenate(column) for column in zip(*blocks, strict=True))
+        shortlist = _least(distances, most)
+        entries, keys, cosines = entries[shortlist], keys[shortlist], np.empty(len(shortlist), np.float32)
+        for key in np.unique(keys).tolist():
+            own = keys == key
+            cosines[own] = normalised(read_vectors(connection, indexes[key], entries["hash"][own].tolist())) @ query
     best = _least(-cosines, count)
-    return _neighbours(entries[best], cosines[best])
+    return list(zip(keys[best].tolist(), _neighbours(entries[best], cosines[best]), strict=True))
 
 
 class LoadedIndex:
