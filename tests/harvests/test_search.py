@@ -61,7 +61,7 @@ NOTHING = [
 
 
 def pages_found(workspace, query, product=None):
-    return [hit.url.split("/", 3)[3] for hit in search_docs(workspace, query, product)]
+    return [hit.url.split("/", 3)[3] for hit in search_docs(workspace, query, product).items]
 
 
 def test_any_text_is_a_query_and_finds_its_section(workspace):
@@ -75,12 +75,12 @@ def test_any_text_is_a_query_and_finds_its_section(workspace):
         "ko": "# 안내\n\n비밀번호를 입력",
     }
     store_harvest(workspace, "orient", asian | {"hi": "# परिचय\n\nयहाँ खोज करें"}, lang="zh")
-    best = {query: search_docs(workspace, query)[0] for query in FOUND}
+    best = {query: search_docs(workspace, query).items[0] for query in FOUND}
     assert {query: (hit.url.split("/", 3)[3], hit.heading) for query, hit in best.items()} == FOUND
     snippet = best["--dry-run"].snippet
     assert "Pass --dry-run to change" in snippet and snippet[0] == snippet[-1] == "…" and len(snippet) < 250
     assert ENGLISH["queries"][best["select_related"].offset :].startswith("## Joins")
-    assert [query for query in NOTHING if search_docs(workspace, query)] == []
+    assert [query for query in NOTHING if search_docs(workspace, query).total] == []
     assert pages_found(workspace, "zigzag " + " ".join(f"w{n}" for n in range(150))) == ["languages"]
     assert pages_found(workspace, "zigzag", "lutece") == []
 
@@ -104,7 +104,7 @@ def test_only_the_organisations_standing_harvest_is_searched(workspace):
 def test_several_can_be_the_first_to_search(workspace):
     store_harvest(workspace, "acme", {f"p{n}": f"otter number{n}" for n in range(160)})
     with ThreadPoolExecutor(4) as threads:
-        assert list(threads.map(lambda _: len(search_docs(workspace, "otter", limit=200)), range(4))) == [160] * 4
+        assert list(threads.map(lambda _: search_docs(workspace, "otter").total, range(4))) == [160] * 4
 
 
 def test_pages_harvested_before_search_existed_are_found(empty_database, arpent):

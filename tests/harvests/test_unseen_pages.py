@@ -97,7 +97,7 @@ def test_control_characters_that_were_stored_reach_no_reader(manual, arpent, tmp
         with workspace.database.write() as connection:
             stored = {"text": "# Keys\r\n\r\nOne.\r\n\r\n## Zebra \x1b[2J\r\n\r\nA zebra \x1b[1m grazes.", "url": url}
             connection.execute(sql("UPDATE documents SET markdown = :text WHERE url = :url"), stored)
-        [hit] = search_docs(workspace, "zebra")
+        [hit] = search_docs(workspace, "zebra").items
         shown = hit.heading + hit.snippet + saved_page(workspace, url)[1].markdown
     arpent("docs", "export", "--out", tmp_path / "copy")
     [file] = (tmp_path / "copy").rglob("keys.md")

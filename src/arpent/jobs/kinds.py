@@ -1,9 +1,11 @@
 """What each kind of job does. Each first checks that its subject belongs to its organisation."""
 
 import asyncio
+import threading
+from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from arpent.audits.crawl.run import audit_site
 from arpent.audits.options import AuditOptions
@@ -14,15 +16,20 @@ from arpent.core.progress import OnProgress, Progress
 from arpent.core.settings import Settings
 from arpent.core.sites import read_site
 from arpent.db.database import Database
+from arpent.db.holding import holding
 from arpent.db.threads import run_shielded
+from arpent.db.workspace import Workspace
 from arpent.harvests.agent.budget import BatchTokens
 from arpent.harvests.models.products import Resolution, Target
 from arpent.harvests.options import ResolveOptions
 from arpent.harvests.run.batch import already_running, on_its_product, shared_by_products
 from arpent.harvests.run.product import Batch, resolve_product
+from arpent.harvests.searching.vector_index import index_products
 from arpent.harvests.store.products import product_claim, results_of_run
 from arpent.jobs.models import JobKind, Task
 from arpent.sites.store import find_site
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +48,8 @@ class JobRunner:
         self._opening = asyncio.Lock()
 
     async def perform(self, task: Task, on_progress: OnProgress) -> Outcome:
-        return await (self._audit if task.order.kind == JobKind.AUDIT else self._resolve)(task, on_progress)
+        kinds = {JobKind.AUDIT: self._audit, JobKind.INDEX: self._index}
+        return await kinds.get(task.order.kind, self._resolve)(task, on_progress)
 
     async def close(self) -> None:
         await self._shared.aclose()
@@ -58,6 +66,13 @@ class JobRunner:
         summary = await audit_site(self._database, self._settings, site, typed, options, on_progress)
         cause = next(iter(summary.warnings), Message("The site answered for no page."))
         return Outcome(asdict(summary), None if summary.ok else cause)
+
+    async def _index(self, task: Task, on_progress: OnProgress) -> Outcome:
+        workspace, keys = Workspace(self._settings, self._database, task.organisation), task.order.request["products"]
+        async with holding(self._database, task.order.claim, task.order.subject):
+            done = await _until_cancelled(lambda report: index_products(workspace, keys, report), on_progress)
+        on_progress(Progress("index", done.pages, done.pages))
+        return Outcome(asdict(done) | {"message": Message("The index for matching by meaning is ready.")})
 
     async def _resolve(self, task: Task, on_progress: OnProgress) -> Outcome:
         request, run = task.order.request, f"job:{task.job_id}"
@@ -83,6 +98,27 @@ class JobRunner:
             result = await on_its_product(batch, target, resolve)
         on_progress(Progress("crawl", result.pages, result.pages))
         return Outcome(asdict(result))
+
+
+class _Stopped(BaseException):
+    """Ends work on a thread. No handler of errors takes it for a fault."""
+
+
+async def _until_cancelled(work: Callable[[OnProgress], T], on_progress: OnProgress) -> T:
+    """Does blocking work on a thread. A cancellation stops it at its next report of progress, and waits for that."""
+    stopping = threading.Event()
+
+    def report(progress: Progress) -> None:
+        if stopping.is_set():
+            raise _Stopped
+        on_progress(progress)
+
+    running = asyncio.ensure_future(asyncio.to_thread(work, report))
+    try:
+        return await asyncio.shield(running)
+    finally:
+        stopping.set()
+        await asyncio.gather(running, return_exceptions=True)
 
 
 def _foreign(task: Task) -> NotFoundError:

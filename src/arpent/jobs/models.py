@@ -14,6 +14,7 @@ class JobKind(StrEnum):
     AUDIT = "audit"
     RESOLVE = "resolve"
     REFRESH = "refresh"
+    INDEX = "index"  # for matching by meaning
     RETRY = "retry"  # of a schedule alone, whose jobs are refreshes
 
 
@@ -98,7 +99,7 @@ class Job:
     started_at: str | None
     finished_at: str | None
     error: str | None  # why it failed, or why its last attempt did
-    result: Mapping[str, Any] | None  # the fields of an `AuditSummary` or of a `Resolution`
+    result: Mapping[str, Any] | None  # the fields of an `AuditSummary` or of a `Resolution`, or an index's `message`
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
-T = TypeVar("T")
+from arpent.core.paging import Paged, T
 
 Phrase = tuple[str, ...]  # terms that must follow one another
 
@@ -105,11 +105,9 @@ class SearchHit:
 
 
 @dataclass(frozen=True)
-class Found(Generic[T]):
+class Found(Paged[T]):
     """A stretch of a search's results, best first."""
 
-    items: list[T]
-    total: int
     words_only: str | None = None  # a line that says why words alone did the work, for some products or all
     doubt: str | None = None  # a line that says that the pages seem to lack the subject
 

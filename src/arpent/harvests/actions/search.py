@@ -53,13 +53,15 @@ def search_docs(
     queues a job.
     """
     check_between(Message("The limit"), window.limit, 1, limits.SEARCH_HITS)
-    found = search(workspace, _keys(workspace, product, edition), query, window, indexer, on_progress, edition.lang)
+    found = search(
+        workspace, product_keys(workspace, product, edition), query, window, indexer, on_progress, edition.lang
+    )
     return Found([each.hit for each in found.items], found.total, found.words_only, found.doubt)
 
 
 def index_docs(workspace: Workspace, product: str | None, edition: Edition, on_progress: OnProgress) -> Indexed:
     """Indexes a product, or all, for search. With no model, their words are still indexed."""
-    keys = _keys(workspace, product, edition)
+    keys = product_keys(workspace, product, edition)
     try:
         with indexer_lease(workspace, on_progress, by_force=True) as report:
             return index_products(workspace, keys, report)
@@ -69,11 +71,17 @@ def index_docs(workspace: Workspace, product: str | None, edition: Edition, on_p
 
 
 def best_sections(
-    workspace: Workspace, query: str, product: str | None, max_tokens: int, edition: Edition = ANY_EDITION, *, indexer: CatchUp = catch_up
+    workspace: Workspace,
+    query: str,
+    product: str | None,
+    max_tokens: int,
+    edition: Edition = ANY_EDITION,
+    *,
+    indexer: CatchUp = catch_up,
 ) -> SectionsFound:
     """Gives the best sections that fit in a budget, labels included. Of a long one, the part that was found may do."""
     check_between(Message("The limit"), max_tokens, MIN_CHUNK_TOKENS, MAX_CHUNK_TOKENS)
-    keys, longest = _keys(workspace, product, edition), max_tokens * _TOKEN_LENGTH
+    keys, longest = product_keys(workspace, product, edition), max_tokens * _TOKEN_LENGTH
     found = search(workspace, keys, query, _CANDIDATES, indexer, lambda progress: None, edition.lang, longest)
     room, kept, too_long, whole = max_tokens, [], None, set()
     for each in found.items:
@@ -123,7 +131,7 @@ def headings_in(markdown: str) -> list[Heading]:
     return headings_of(blocks_of(markdown))
 
 
-def _keys(workspace: Workspace, product: str | None, edition: Edition) -> list[str] | None:
+def product_keys(workspace: Workspace, product: str | None, edition: Edition) -> list[str] | None:
     """Gives the keys of the products to search, or None for all."""
     if product:
         return [each.key for each in named_editions(workspace, [product], edition)]

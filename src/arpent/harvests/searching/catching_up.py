@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
+from typing import IO, cast
 
 from arpent.core.errors import ArpentError, BusyError
 from arpent.core.messages import CommandHint, Message, sentences
@@ -123,7 +124,7 @@ def _start_indexer(workspace: Workspace, products: Sequence[Indexing]) -> None:
         start_new_session=True,
         creationflags=flags,
     )
-    with suppress(OSError), process.stdin or open(os.devnull, "wb") as keys:
+    with suppress(OSError), cast(IO[bytes], process.stdin) as keys:
         keys.write("\n".join(each.key for each in products).encode())
     threading.Thread(target=process.wait, daemon=True).start()  # or a server that lasts would keep a zombie
 

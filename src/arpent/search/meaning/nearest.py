@@ -31,7 +31,7 @@ def nearest(database: Database, index: PassageIndex, query: Vectors, count: int)
 def nearest_among(
     database: Database, indexes: Mapping[int, PassageIndex], query: Vectors, count: int
 ) -> list[tuple[int, Neighbour]]:
-    """Gives the passages of several indexes that are nearest to one vector, nearest first, each with its index's key."""
+    """Gives the passages of several indexes that are nearest to one vector, in order, each with its index's key."""
     most, blocks = max(_SHORTLIST, 10 * count), []
     with database.read() as connection:
         for key, index in indexes.items():

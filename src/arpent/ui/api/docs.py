@@ -1,13 +1,12 @@
 """The products that were resolved: their figures, logs and pages, their search, and the learned map."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import computed_field
 
 from arpent.core import limits
-from arpent.core.paging import Paged
+from arpent.core.paging import MAX_OFFSET, Paged, Window
 from arpent.harvests.actions import browse as docs
 from arpent.harvests.actions import export as harvests
 from arpent.harvests.actions import lessons, search
@@ -23,11 +22,14 @@ from arpent.harvests.models.views import (
     ProductQuery,
     ProductRow,
 )
+from arpent.jobs.actions.indexing import index_by_job, queue_index
+from arpent.jobs.models import Job
 from arpent.search.models import (
     CHUNK_TOKENS,
     MAX_CHUNK_TOKENS,
     MIN_CHUNK_TOKENS,
     REPLY_TOKENS,
+    Found,
     SearchHit,
     SectionsFound,
 )
@@ -124,11 +126,6 @@ def forget_lesson(workspace: CurrentWorkspace, key: str) -> None:
     lessons.forget_lesson(workspace, key)
 
 
-@dataclass(frozen=True, slots=True)
-class Hits:
-    items: list[SearchHit]
-
-
 @router.get("/search")
 def search_docs(
     workspace: CurrentWorkspace,
@@ -136,9 +133,16 @@ def search_docs(
     edition: Annotated[Edition, Depends()],
     product: _Product = None,
     limit: Annotated[int, Query(ge=1, le=limits.SEARCH_HITS)] = 10,
-) -> Hits:
-    """Sections, best first. The first search of a harvest indexes it, which takes seconds."""
-    return Hits(search.search_docs(workspace, q, product, limit, edition=edition))
+    offset: Annotated[int, Query(ge=0, le=MAX_OFFSET)] = 0,
+) -> Found[SearchHit]:
+    """Sections, best first. The first search of a harvest indexes its words, and queues a job for its meaning."""
+    return search.search_docs(workspace, q, product, Window(offset, limit), edition, indexer=index_by_job)
+
+
+@router.post("/index", status_code=202)
+def index_docs(workspace: CurrentWorkspace, edition: Annotated[Edition, Depends()], product: _Product = None) -> Job:
+    """Queues the job that indexes pages for search by meaning."""
+    return queue_index(workspace, product, edition)
 
 
 @router.get("/sections")
@@ -150,4 +154,4 @@ def read_sections(
     max_tokens: _Tokens = REPLY_TOKENS,
 ) -> SectionsFound:
     """The best sections that fit in a budget of tokens, each with its Markdown."""
-    return search.best_sections(workspace, q, product, max_tokens, edition)
+    return search.best_sections(workspace, q, product, max_tokens, edition, indexer=index_by_job)

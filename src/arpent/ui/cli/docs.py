@@ -1,10 +1,8 @@
 """`arpent docs`."""
 
-import shutil
 import sys
-import textwrap
 from collections.abc import Callable
-from dataclasses import astuple, fields, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
@@ -13,12 +11,9 @@ import typer
 
 from arpent.core.errors import InputError
 from arpent.core.options import FrontEnd
-from arpent.core.text import counted, one_line
 from arpent.harvests.models.editions import Edition
 from arpent.harvests.options import ResolveOptions
-from arpent.search.models import SearchHit
 from arpent.tabular.export.json import to_json
-from arpent.tabular.export.tables import Table
 from arpent.ui.cli import learned
 from arpent.ui.cli.docs_export import (
     JsonLinesOption,
@@ -31,6 +26,7 @@ from arpent.ui.cli.docs_export import (
     export,
     save_chunks,
 )
+from arpent.ui.cli.docs_search import index, search
 from arpent.ui.cli.jobs import QueueOption, show_queued
 from arpent.ui.cli.options import with_flags
 from arpent.ui.cli.output import Format, FormatOption, JsonOption, Listing, OutputOption, emit, remark
@@ -213,50 +209,5 @@ def log(
         remark("No line matches." if product or reason else "The log is empty.")
 
 
-# So that `--dry-run` can be searched for.
-_CONTEXT = {"ignore_unknown_options": True}
-
-
-@app.command(context_settings=_CONTEXT)
-def search(
-    query: Annotated[list[str], typer.Argument(metavar="QUERY", help="Words, an identifier, or a question.")],
-    product: Annotated[str | None, typer.Option(metavar="NAME", help="Only this product.")] = None,
-    limit: Annotated[int, typer.Option(metavar="N", help="The most sections to list.")] = 10,
-    lang: LangOption = None,
-    version: VersionOption = None,
-    format: FormatOption = None,
-    # Without `-o`, which would be found inside any `-word` of a query.
-    output: Annotated[Path | None, typer.Option(metavar="FILE", help="Write to this file.")] = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Search harvested documentation, and list the best sections."""
-    from arpent.db.workspace import open_workspace
-    from arpent.harvests.actions.browse import docs_totals
-    from arpent.harvests.actions.search import search_docs
-
-    def say_indexing(products: int) -> None:
-        if sys.stderr.isatty():
-            remark(f"Indexing {counted(products, 'product')}, which is done once for each harvest.")
-
-    with open_workspace() as workspace:
-        hits = search_docs(workspace, " ".join(query), product, limit, say_indexing, Edition(lang, version))
-        has_pages = bool(hits) or docs_totals(workspace).pages > 0
-    nothing = "No section matches." if has_pages else "No page yet. Start with: arpent docs resolve example.com"
-    if hits and not (as_json or output) and format in (None, Format.TABLE):
-        typer.echo("\n\n".join(map(_entry, hits)))
-        return
-    columns = [field.name for field in fields(SearchHit)]
-    listing = Listing(lambda: hits, lambda: Table("Sections", columns, map(_row, hits)), when_empty=nothing)
-    emit(listing, Format.JSON if as_json else format, output)
-
-
-def _row(hit: SearchHit) -> list[str | int | None]:
-    return [" > ".join(value) if isinstance(value, tuple) else value for value in astuple(hit)]
-
-
-def _entry(hit: SearchHit) -> str:
-    place = " > ".join(hit.headings)
-    product = ", ".join(filter(None, (hit.product, hit.lang if hit.lang != "en" else "", hit.version)))
-    width = max(40, min(120, shutil.get_terminal_size().columns))
-    snippet = textwrap.fill(hit.snippet, width, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
-    return f"{typer.style(place, bold=True)} ({one_line(product)})\n  {hit.url}\n{snippet}"
+app.command(context_settings={"ignore_unknown_options": True})(search)  # so that `--dry-run` can be searched for
+app.command()(index)

@@ -120,6 +120,8 @@ def warn_if_no_worker(workspace: "Workspace") -> None:
 def _outcome(job: Job) -> str | None:
     if job.error or job.result is None:
         return job.error
+    if job.kind == JobKind.INDEX:
+        return str(job.result["message"])
     pages = counted(job.result["pages"], "page")
     if job.kind == JobKind.AUDIT:
         return f"{pages}, {job.result['errors']:,} in error"

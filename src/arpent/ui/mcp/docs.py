@@ -5,7 +5,6 @@ from typing import Annotated
 
 from pydantic import Field
 
-from arpent.core import limits
 from arpent.core.paging import Window
 from arpent.core.progress import OnProgress
 from arpent.db.workspace import Workspace
@@ -90,7 +89,8 @@ class DocsTools:
         found = search.best_sections(self._workspace, query, product, max_tokens, Edition(lang, version))
         best = found.too_long
         notice = f"The best section is over max_tokens. Give it to read_page: {best.url}" if best else ""
-        return "\n\n---\n".join(filter(None, (notice, *map(_labelled, found.items)))) or "No section matches."
+        text = "\n\n---\n".join(filter(None, (notice, *map(_labelled, found.items)))) or "No section matches."
+        return "\n\n---\n".join(filter(None, (found.doubt, text, found.words_only)))
 
     def search_docs(
         self,
@@ -102,14 +102,14 @@ class DocsTools:
         offset: Offset = 0,
     ) -> str:
         """Search the stored documentation. Gives sections, best first: pass a `url` and its `offset` to `read_page`."""
-        hits = search.search_docs(self._workspace, query, product, limits.SEARCH_HITS, edition=Edition(lang, version))
+        found = search.search_docs(self._workspace, query, product, Window(offset, limit), Edition(lang, version))
         items = (
             {"product": hit.product, "url": hit.url, "offset": hit.offset, "title": short(hit.title)}
             | {"heading": hit.heading, "headings": hit.headings, "snippet": hit.snippet}
             | {"lang": hit.lang, "version": hit.version}
-            for hit in hits[offset : offset + limit]
+            for hit in found.items
         )
-        return listing(items, offset, len(hits))
+        return listing(items, offset, found.total, words_only=found.words_only, doubt=found.doubt)
 
     def list_pages(self, product: _Product, lang: _Lang = None, version: _Version = None, offset: Offset = 0) -> str:
         """List the stored pages of a product."""

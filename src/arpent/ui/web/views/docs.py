@@ -5,9 +5,9 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
-from arpent.core import limits
 from arpent.core.errors import NotFoundError
 from arpent.core.messages import Message
+from arpent.core.paging import Window
 from arpent.db.workspace import Workspace
 from arpent.harvests.actions.browse import agent_days, browse_products, docs_totals, hit_rates
 from arpent.harvests.actions.lessons import forget_lesson, list_lessons
@@ -17,8 +17,10 @@ from arpent.harvests.models.editions import Edition
 from arpent.harvests.models.products import Verdict
 from arpent.harvests.models.views import ProductQuery, ProductSort
 from arpent.harvests.options import ResolveOptions
+from arpent.jobs.actions.indexing import index_by_job
 from arpent.jobs.actions.jobs import count_jobs, queue_resolve
 from arpent.jobs.actions.refreshes import queue_refresh
+from arpent.search.models import Found, SearchHit
 from arpent.ui.api.parameters import paged
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.web.forms import FormError, FormValues, Upload, form_errors, lines_of, read_options
@@ -61,14 +63,17 @@ def refresh_all(view: CurrentView, workspace: CurrentWorkspace) -> Response:
 def search(view: CurrentView, workspace: CurrentWorkspace) -> Response:
     query, product = view.param("q"), view.param("product") or None
     edition, stored = Edition(view.param("lang") or None, view.param("version") or None), stored_editions(workspace)
-    hits, lack = [], None
+    window, found, lack = Window(0, _HITS), Found[SearchHit]([], 0), None
+
+    def read(stretch: Window) -> Found[SearchHit]:
+        return search_docs(workspace, query, product, stretch, edition, indexer=index_by_job)
+
     try:
-        hits = search_docs(workspace, query, product, limits.SEARCH_HITS, edition=edition) if query else []
+        window, found = view.paged(read, _HITS) if query else (window, found)
     except NotFoundError as error:
         if not edition:
             raise
         lack = error.message
-    window, found = view.paged(lambda window: paged(hits, window), _HITS)
     facets = {name: sorted({getattr(each, name) or "" for each in stored}) for name in ("lang", "version")}
     pages = docs_totals(workspace).pages
     return view.page("docs/search.html", "docs", found=found, window=window, lack=lack, facets=facets, pages=pages)
