@@ -58,7 +58,7 @@ def scored_sections(
             FROM {source} ORDER BY score DESC, s.id LIMIT {limit}"""
         rows = connection.execute(_with_harvests(query), values).all()
     # A long section has several rows, of which the best comes last here.
-    return {Place(*row[:3]): Scored(*row[3:]) for row in reversed(rows)}
+    return {Place._make(row[:3]): Scored(row.score, row.language) for row in reversed(rows)}
 
 
 def has_section(database: Database, harvest_ids: Sequence[int], groups: Sequence[Sequence[Phrase]]) -> bool:
@@ -71,11 +71,11 @@ def has_section(database: Database, harvest_ids: Sequence[int], groups: Sequence
 def definitions_of(database: Database, harvest_ids: Sequence[int], key: str) -> list[tuple[Place, Definition]]:
     query = select(NAMES).where(NAMES.c.harvest_id.in_(harvest_ids), NAMES.c.key == key)
     rows = database.rows(query.order_by(NAMES.c.strength.desc(), *list(NAMES.c)[:3]).limit(_DEFINITIONS))
-    return [(Place(*row[:3]), Definition(key, row.name, Strength(row.strength))) for row in rows]
+    return [(Place._make(row[:3]), Definition(key, row.name, Strength(row.strength))) for row in rows]
 
 
 def weights_of(database: Database, places: Sequence[Place]) -> dict[Place, float]:
-    return {Place(*row[:3]): row.weight for row in _at_places(database, places, SECTIONS.c.weight)}
+    return {Place._make(row[:3]): row.weight for row in _at_places(database, places, SECTIONS.c.weight)}
 
 
 def declared_languages(database: Database, places: Sequence[Place]) -> dict[tuple[int, int], tuple[str, str | None]]:
@@ -91,7 +91,7 @@ def read_sections(database: Database, places: Sequence[Place], whole_length: int
     whole = case((s.whole_length <= whole_length, func.substr(d.markdown, s.whole_start + 1, s.whole_length)))
     page = products.c.id, products.c.target, d.url, d.title, d.lang
     section = *s["language", "headings", "anchor", "table_header", "body_start"], markdown, whole.label("whole")
-    found = {Place(*row[:3]): _match(row) for row in _at_places(database, places, *page, *section)}
+    found = {Place._make(row[:3]): _match(row) for row in _at_places(database, places, *page, *section)}
     return {place: found[place] for place in places if place in found}
 
 
