@@ -70,7 +70,7 @@ def test_every_finding_is_in_a_cause(seed):
         (range(40), ["No H1, on every page"]),
         (range(1, 40), ["No H1, on most pages"]),
         (range(10), ["No H1, on every page under /a/"]),
-        ([*range(8), 35], ["No H1, on most pages under /a/", "No H1: /d/35"]),
+        ([*range(8), 35], ["No H1, on most pages under /a/", "No H1"]),
         (range(20), ["No H1, on every page under /a/", "No H1, on every page under /b/"]),
         ([at for at in range(40) if at % 4], ["No H1, on most pages"]),
         ([0, 10, 20], ["No H1"]),

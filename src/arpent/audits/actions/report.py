@@ -31,7 +31,6 @@ from arpent.sites.actions import known_site
 
 _URGENT = ("site-not-indexable", "ranking-page-not-indexable")
 _CAUSES = 60
-_INTENDED = 10
 _CHANGES = 15
 _TARGETS = 50
 _GAPS = 20
@@ -58,7 +57,6 @@ def build_report(workspace: Workspace, site: str) -> Report:
         causes=causes,
         examples={cause.id: _examples(cause, examples) for cause in causes.first},
         other_causes=[cause for cause in every_cause if not cause.intended and cause not in causes.first][:_CAUSES],
-        intended_causes=[cause for cause in every_cause if cause.intended][:_INTENDED],
         crawlers=crawler_access(read_blocked(workspace.database, crawls[0])),
         comparison=comparison,
         changes=list(comparison.read(0, _CHANGES)) if comparison else [],

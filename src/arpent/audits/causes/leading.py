@@ -35,6 +35,6 @@ def _is_echo(cause: Cause, causes: Sequence[Cause]) -> bool:
     if cause.issue not in _SAID_BY:
         return False
     others = [other for other in causes if other.issue == _SAID_BY[cause.issue]]
-    is_their_object = cause.pages == len(cause.examples) and {other.subject for other in others} >= set(cause.examples)
+    is_their_object = cause.pages <= len(others) and {other.subject for other in others} >= set(cause.examples)
     has_same_pages = any((other.pages, other.examples) == (cause.pages, cause.examples) for other in others)
     return has_same_pages or (is_their_object and not cause.clicks)

@@ -13,6 +13,7 @@ _FEWEST_PAGES = 3
 _FOLDER_LEVELS = 3
 _MOST_FOLDERS = 50_000
 _MOST_SECTIONS = 8  # for one rule; past that, they explain nothing
+_FEW_SECTIONS = 3  # past that, a common fault is on most pages of some by chance
 _NEARLY_ALL = 0.9
 _PREFERRED = (CauseKind.FOLDER, CauseKind.PARAMETER, CauseKind.TEMPLATE)  # when they explain as much
 
@@ -67,8 +68,10 @@ class Sections:
         counted = Counter(map(self.cells.__getitem__, filter(among.members.__getitem__, ranks)))
         found, pages = self.count(counted), counted.total()
         chosen = self._choose(counted, found, among)
+        sharp = [section for section in chosen if found[section] >= _NEARLY_ALL * among.totals[section]]
         # Sections say more than "most pages of the site" only if the fault keeps to them.
-        is_sharp = all(found[section] >= _NEARLY_ALL * among.totals[section] for section in chosen)
+        is_sharp = sharp == chosen
+        chosen = chosen if len(chosen) <= _FEW_SECTIONS else sharp
         is_one_section = any(found[section] == pages and among.totals[section] < among.size for section in chosen)
         is_everywhere = pages >= _NEARLY_ALL * among.size or not (chosen and is_sharp)
         if _is_most(pages, among.size) and is_everywhere and not (is_one_section and is_sharp):

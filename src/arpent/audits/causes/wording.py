@@ -54,7 +54,9 @@ def of_group(issue: Issue, name: str, *, is_page: bool) -> str:
 def with_example(issue: Issue, cause: Cause) -> str:
     """Names a page of what is left of a rule. It is done when causes are read, since that page may be ignored."""
     page = shown(cause.examples[0], origin_of(cause.examples[0]))
-    return _of_one(issue, Message("{page} and others", page=page) if cause.pages > 1 else page)
+    if cause.pages == 1:
+        return _of_one(issue, page)
+    return Message("{issue}, on {page} and other pages", issue=Label(issue.summary), page=page)
 
 
 def of_part(issue: Issue, part: Part, name: str) -> str:

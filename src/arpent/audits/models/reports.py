@@ -63,7 +63,6 @@ class Report:
     causes: LeadingCauses
     examples: Mapping[str, Sequence[Example]]  # by the id of each of the first causes
     other_causes: Sequence[Cause]  # the next ones
-    intended_causes: Sequence[Cause]
     crawlers: Sequence[CrawlerAccess]
     comparison: Comparison | None
     changes: Sequence[PageChange]  # the worst

@@ -13,6 +13,7 @@ from arpent.audits.models.issues import Severity
 from arpent.audits.rules.language_tags import lang_fault
 from arpent.audits.rules.rule import PageScope, about, about_stored, listed, rule
 from arpent.core.messages import Message
+from arpent.core.urls import normalise
 from arpent.sites.facts import Facts
 
 
@@ -64,11 +65,11 @@ def viewport_missing(page: Facts, site: SiteContext) -> str | None:
     "An image has no alt attribute",
     'Say in alt what the image shows, for image search and for screen readers. Give alt="" to mere decoration.',
     needs=[images_without_alt],
-    version=2,
+    version=3,
 )
 def image_alt_missing(page: Facts, site: SiteContext) -> str | None:
     urls = images_without_alt.of(page)
-    return about_stored(page, urls, listed(urls)) if urls else None
+    return about_stored(page, _resolved(urls, page), listed(urls)) if urls else None
 
 
 @rule(
@@ -102,10 +103,11 @@ def lang_invalid(page: Facts, site: SiteContext) -> str | None:
     "Give each <img> its width and height, so that the browser keeps its place. Otherwise the text jumps as the image "
     "arrives, which counts in Core Web Vitals.",
     needs=[images_without_size],
+    version=2,
 )
 def image_size_missing(page: Facts, site: SiteContext) -> str | None:
     urls = images_without_size.of(page)
-    return about(urls, listed(urls)) if urls else None
+    return about(_resolved(urls, page), listed(urls)) if urls else None
 
 
 @rule(
@@ -132,3 +134,8 @@ def form_insecure(page: Facts, site: SiteContext) -> str | None:
 def form_label_missing(page: Facts, site: SiteContext) -> str | None:
     fields = unlabelled_fields.of(page)
     return about(fields, listed(fields)) if fields else None
+
+
+def _resolved(addresses: tuple[str, ...], page: Facts) -> list[str]:
+    """One image is one object, however each page spells the way to it."""
+    return [address if address == "<img>" else normalise(address, page.url) or address for address in addresses]
