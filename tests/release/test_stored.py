@@ -80,6 +80,12 @@ def test_every_listing_has_all_that_it_had(release, arpent):
     for line, then in release.answers["columns"].items():
         assert arpent(*line.split(), "--format", "csv").out.startswith(then), line
     assert set(release.answers["rules"]) <= {rule["id"] for rule in arpent("rules", "--json").json}
+    raised = {
+        (id, row["url"]) for row in arpent("pages", "shop.test", "--json").json if row["seen"] for id in row["issues"]
+    }
+    causes = arpent("causes", "shop.test", "--all", "--json").json
+    assert {cause["issue"] for cause in causes} == {id for id, _ in raised} != set()
+    assert {(cause["issue"], url) for cause in causes for url in cause["examples"]} <= raised
     found = arpent("docs", "search", "queue", "--limit", 50, "--json").json
     assert len({section["url"] for section in found}) == 14
 
