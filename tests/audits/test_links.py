@@ -2,7 +2,7 @@
 
 import asyncio
 import gzip
-from itertools import repeat
+from itertools import chain, repeat
 
 import pytest
 from support.audits import Stall, assert_refused, rows_of
@@ -68,6 +68,11 @@ def resources(arpent, site, *options):
 )
 def test_a_link_has_the_position_of_its_landmark(html, position):
     assert [region.position for region in read(html.replace("@", '<a href="x">X</a>')).links.by_region] == [position]
+
+
+def test_the_blocks_of_a_link_are_kept_apart_in_its_text():
+    page = read('<a href="x"><svg><style>a{}</style></svg><p>Next</p><p>Kettles</p></a><a href="y">Te<b>a</b></a>')
+    assert [link.anchor for links in page.links.by_region.values() for link in links] == ["Next Kettles", "Tea"]
 
 
 @pytest.mark.parametrize(
@@ -205,16 +210,19 @@ def test_an_endless_image_and_a_flood_of_images_cost_only_themselves(arpent, pro
     site["/robots.txt"] = text("User-agent: Googlebot\nDisallow: /assets/")
     site["/assets/app.js"] = text("let a", "text/javascript")
     site["/endless.png"] = lambda request: Answer(repeat(bytes(65_536)), type="image/png")
-    loaded = '<script src="/assets/app.js"></script><img src="/endless.png" alt="">'
+    site["/huge.png"] = Answer(
+        chain([png(7, 7).body], repeat(bytes(65_536))), 200, "image/png", {"Content-Length": 2**31}
+    )
+    loaded = '<img src="/huge.png" alt=""><script src="/assets/app.js"></script><img src="/endless.png" alt="">'
     site.page("/", ["/flood", "http://shop.test/flood"], body=loaded)
     site.page("/flood", body="".join(f'<img src="/{number}.png" alt="">' for number in range(50)))
 
     summary = arpent("audit", site.url, "--json").json
 
     assert any("Over 5 images" in warning and "/flood" in warning for warning in summary["warnings"])
-    assert sum(path.endswith(".png") for path in site.paths) == 6
+    assert sum(path.endswith(".png") for path in site.paths) == 7
     evidence = rows_of(arpent, site)["/"]["evidence"]
-    assert evidence["image-heavy"].endswith("/endless.png (3,000 kB or more)")
+    assert evidence["image-heavy"].replace(site.url, "") == "/huge.png (2,147,484 kB), /endless.png (3,000 kB or more)"
     assert evidence["resource-blocked"] == f"{site.url}/assets/app.js"
     assert "link-to-http" not in evidence  # it redirects
     assert rows_of(arpent, site)["/flood"]["evidence"]["broken-image"].count("(404)") == 5

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ada_url import check_url
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from arpent.core import limits
 from arpent.core.text import one_line
@@ -20,6 +20,7 @@ REFRESH_TARGET = re.compile(r"""\s*+[\d.]++\s*+[;,]\s*+(?:url\s*+=\s*+)?["']?([^
 _NOT_FOLLOWED = frozenset(("nofollow", "ugc", "sponsored"))
 _FROM_THE_ROOT = ("/", "https://", "http://")
 _NAMING = ("alt", "title", "aria-label")
+_IN_A_CARD = "a :is(div, p, li, br, h1, h2, h3, h4, h5, h6, style, script)"
 _SCRIPTED = re.compile(r"onclick|role|aria-(?:controls|expanded|haspopup)|data-.*|[@:].*|\w+[-:](?:on|click).*")
 _MALFORMED = re.compile(
     r"""(?!https?:)(?:h{0,2}t{1,3}p{1,2}s{0,2}|htts?|hhtps?|hptts?):/  # a misspelt scheme
@@ -84,12 +85,13 @@ def read_links(elements: Elements, resolver: Resolver, regions: Mapping[Element,
     frames = [attribute(node, "src").partition("#")[0].strip() for node in elements.select("frame[src]")]
     targets, internal, external = _targets(in_reading_order(addresses + frames), resolver)
     by_region: dict[Region, list[Link]] = {}
+    cards = {part.closest("a") for part in elements.select(_IN_A_CARD)}
     plain = {targets[address].url for address in frames if address in targets}
     followed, named = set(plain), set(plain)
     for node, address, (_, _, fragment) in zip(anchors, addresses, hrefs, strict=True):
         if (target := targets.get(address)) is None:
             continue
-        url, text, rel = target.url, short_text(node.text), node.attr("rel")
+        url, text, rel = target.url, short_text(_card_text(node) if node in cards else node.text), node.attr("rel")
         rel = short_text(rel.lower()) if rel else ""
         if not rel or _NOT_FOLLOWED.isdisjoint(rel.split()):
             followed.add(url)
@@ -150,6 +152,12 @@ def _targets(addresses: list[str], resolver: Resolver) -> tuple[dict[str, _Targe
         if len(internal) == limits.LINKS_PER_PAGE:
             break
     return targets, internal, external
+
+
+def _card_text(anchor: Element) -> str:
+    """Gives the text of a link that holds blocks, with a space between them and with no style sheet of an icon."""
+    texts = (node for node in anchor.descendants if isinstance(node, Text))
+    return " ".join(node.data for node in texts if node.parent and not node.parent.matches("style, script"))
 
 
 def _name_of(anchor: Element) -> str:

@@ -38,7 +38,7 @@ LISTING = SiteListing(
         Column("final_url", Message("Final address"), Shape.URL, on_screen=False),
         Column("content_type", Message("Content type"), on_screen=False),
         Column("detail", Message("Detail")),
-        Column("found_on", Message("Found on"), Shape.PAGE, on_screen=False),
+        Column("found_on", Message("Used on"), Shape.PAGE, on_screen=False),
         Column("checked_at", Message("Checked"), Shape.DATE, on_screen=False),
     ],
     action=_rows,
@@ -52,4 +52,5 @@ LISTING = SiteListing(
         ResourceKind.MEDIA: Message("Media"),
         ResourceKind.FRAME: Message("Frame"),
     },
+    template="sites/resources.html",
 )
