@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from arpent.audits.crawl.run import audit_site
 from arpent.audits.options import AuditOptions
 from arpent.audits.store.crawls import latest_crawl
-from arpent.core.errors import BusyError, NotFoundError
+from arpent.core.errors import ArpentError, BusyError, NotFoundError
 from arpent.core.messages import Message
 from arpent.core.progress import OnProgress, Progress
 from arpent.core.settings import Settings
@@ -100,8 +100,8 @@ class JobRunner:
         return Outcome(asdict(result))
 
 
-class _Stopped(BaseException):
-    """Ends work on a thread. No handler of errors takes it for a fault."""
+class _Stopped(ArpentError):
+    """Ends work on a thread."""
 
 
 async def _until_cancelled(work: Callable[[OnProgress], T], on_progress: OnProgress) -> T:

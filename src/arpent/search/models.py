@@ -66,14 +66,18 @@ class Definition:
 
 @dataclass(frozen=True, slots=True)
 class IndexedSection:
-    position: int  # of its page in the harvest
     section: Section
     weight: float
-    language: str
-    title_terms: list[str]
-    heading_terms: list[str]
-    body_terms: list[str]
+    heading_terms: str  # with spaces between them
+    body_terms: str
     definitions: list[Definition]
+
+
+@dataclass(frozen=True, slots=True)
+class IndexedPage:
+    language: str
+    title_terms: str
+    sections: list[IndexedSection]
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,9 @@ _UNSPACED = (
 )
 _LETTERS = rf"(?:[^\W_{_UNSPACED}]++|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff]++)++"  # with Indic vowel signs
 WORD = re.compile(rf"\b[A-Za-z](?:\+\+|#)(?!\w)|{_LETTERS}(?:(?:[_-]++|(?<=\d)\.(?=\d)){_LETTERS})*+|[{_UNSPACED}]+")
+_ASCII_WORD = re.compile(
+    r"\b[A-Za-z](?:\+\+|#)(?!\w)|[^\W_]++(?:(?:[_-]++|(?<=\d)\.(?=\d))[^\W_]++)*+", re.ASCII
+)  # quicker
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _JOINT = re.compile("[_.-]+")
 _HUMP = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -44,7 +47,7 @@ class Terms:
 
     def of_text(self, text: str) -> list[str]:
         """Gives a text's terms. Whole identifiers come last, so that words in a row stay side by side."""
-        words = [self.of_word(word) for word in words_in(text)]
+        words = list(map(self.of_word, words_in(text)))
         return [part for parts, _ in words for part in parts] + [whole for _, whole in words if whole]
 
     def of_name(self, text: str) -> list[str]:
@@ -67,6 +70,8 @@ class Terms:
 
 
 def words_in(text: str) -> list[str]:
+    if text.isascii():
+        return _ASCII_WORD.findall(text)
     return WORD.findall(unicodedata.normalize("NFKC", text))
 
 

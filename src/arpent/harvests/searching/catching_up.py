@@ -13,7 +13,7 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from typing import IO, cast
 
-from arpent.core.errors import ArpentError, BusyError
+from arpent.core.errors import ArpentError, BusyError, NotFoundError
 from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.paging import chunks
 from arpent.core.progress import OnProgress, Progress
@@ -112,6 +112,7 @@ def _start_indexer(workspace: Workspace, products: Sequence[Indexing]) -> None:
     settings = workspace.settings
     given = {"HOME": settings.home.absolute(), "DATABASE_URL": settings.database_url, "EMBEDDINGS": settings.embeddings}
     environment = os.environ | {f"ARPENT_{name}": str(value or "") for name, value in given.items()}
+    environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.IDLE_PRIORITY_CLASS
@@ -136,7 +137,7 @@ def _run_indexer(organisation: int, keys: Sequence[str]) -> None:
 
     def stop_without_home(progress: Progress) -> None:
         if not (settings.database_url or settings.home.exists()):
-            sys.exit()
+            raise NotFoundError
 
     stop_without_home(Progress("starting"))
     workspace = Workspace(settings, Database(settings.home, settings.database_url), organisation)

@@ -1,65 +1,74 @@
 """Builds the index of a harvest's words and names."""
 
+import asyncio
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
-from functools import cache
 
-from arpent.core import limits
-from arpent.core.paging import chunks
+from arpent.core import background
 from arpent.core.progress import OnProgress, Progress
+from arpent.crawler.parsers import ParseFailed, Parsers
 from arpent.db.database import Database
 from arpent.harvests.models.products import SavedPage
 from arpent.harvests.store.documents import documents_after
 from arpent.harvests.store.search_index import Indexing, extend_index, read_indexing
-from arpent.search.definitions import definitions_in
-from arpent.search.languages import language_of_text
-from arpent.search.models import IndexedSection
-from arpent.search.plain_text import linked_share, plain_text
-from arpent.search.relevance import is_history, weight_of
-from arpent.search.sections import sections_of
-from arpent.search.terms import Terms
+from arpent.search.indexed_pages import index_page
+from arpent.search.models import IndexedPage
 
-_TERMS_IN_A_ROW = 2500  # a long block of code takes several rows, since a `tsvector` holds 1 MB
+_WORTH_PROCESSES = 250_000  # characters in one batch of pages
 
 
 def indexed_by_words(
     database: Database, organisation: int, keys: Sequence[str] | None, on_progress: OnProgress
 ) -> list[Indexing]:
     """Gives the standing harvests of these products, or of all, once the words of each are indexed."""
-    terms = cache(Terms)
     while True:  # again when another search is building the same index, or a run has replaced a harvest meanwhile
         standing = read_indexing(database, organisation, keys)
-        if all(each.is_whole for each in standing):
+        if not (unfinished := [each for each in standing if not each.is_whole]):
             return standing
-        for each in standing:
-            _index(database, each, terms, on_progress)
+        background.run(_index_all(database, unfinished, on_progress))
 
 
-def _index(database: Database, done: Indexing, terms: Callable[[str], Terms], on_progress: OnProgress) -> None:
-    """Works in short transactions, which leave room for other writers and lose little to an interruption."""
-    while not done.is_whole:
-        on_progress(Progress("words", done.pages))
-        pages = documents_after(database, done.harvest_id, done.last_position)
-        codes = {at: language_of_text(page.markdown, page.lang) for at, page in pages.items()}
-        sections = [each for at, page in pages.items() for each in _sections(at, page, codes[at], terms(codes[at]))]
-        languages = Counter(done.languages) + Counter(codes.values())
-        last = max(pages, default=done.last_position)
-        further = replace(done, last_position=last, languages=languages, is_whole=not pages)
-        if not extend_index(database, done, further, sections):
-            return
-        done = further
+async def _index_all(database: Database, unfinished: Sequence[Indexing], on_progress: OnProgress) -> None:
+    """Cuts a batch of pages while the one before is written. Short transactions leave room for other writers."""
+    async with AsyncExitStack() as stack:
+        parsers: Parsers | None = None
+
+        async def batch_after(harvest_id: int, position: int) -> dict[int, IndexedPage]:
+            nonlocal parsers
+            pages = await asyncio.to_thread(documents_after, database, harvest_id, position)
+            if parsers is None and sum(len(page.markdown) for page in pages.values()) > _WORTH_PROCESSES:
+                parsers = await stack.enter_async_context(Parsers(index_page))
+            return dict(
+                zip(pages, await asyncio.gather(*(_cut(parsers, page) for page in pages.values())), strict=True)
+            )
+
+        for done in unfinished:
+            pages = await batch_after(done.harvest_id, done.last_position)
+            while not done.is_whole:
+                further = _after(done, pages)
+                writing = asyncio.to_thread(_write, database, done, further, pages, on_progress)
+                is_ours, pages = await asyncio.gather(writing, batch_after(done.harvest_id, further.last_position))
+                if not is_ours:
+                    break
+                done = further
 
 
-def _sections(position: int, page: SavedPage, language: str, terms: Terms) -> Iterator[IndexedSection]:
-    title, history = terms.of_text(page.title[: limits.HEADING_LENGTH]), is_history(page.url)
-    for section in sections_of(page.markdown, page.title):
-        headings = dict.fromkeys((*section.names, *section.headings[-1:]))
-        heading = [term for each in headings for term in terms.of_text(each)]
-        heading += [term for each in section.names for term in terms.of_name(each)]
-        text = plain_text(source := page.markdown[section.body_start : section.end])
-        weight = weight_of(history, linked_share(source, text))
-        defined = [] if history else definitions_in(section, page.markdown)
-        for some in list(chunks(terms.of_text(text), _TERMS_IN_A_ROW)) or [[]]:
-            yield IndexedSection(position, section, weight, language, title, heading, some, defined)
-            defined = []
+async def _cut(parsers: Parsers | None, page: SavedPage) -> IndexedPage:
+    if parsers:
+        with suppress(ParseFailed):  # a huge page may need more time than a parser is given
+            return await parsers.call(index_page, page.url, page.title, page.markdown, page.lang)
+    return await asyncio.to_thread(index_page, page.url, page.title, page.markdown, page.lang)
+
+
+def _after(done: Indexing, pages: Mapping[int, IndexedPage]) -> Indexing:
+    languages = Counter(done.languages) + Counter(page.language for page in pages.values())
+    return replace(done, last_position=max(pages, default=done.last_position), languages=languages, is_whole=not pages)
+
+
+def _write(
+    database: Database, done: Indexing, further: Indexing, pages: Mapping[int, IndexedPage], on_progress: OnProgress
+) -> bool:
+    on_progress(Progress("words", further.pages))
+    return extend_index(database, done, further, pages)

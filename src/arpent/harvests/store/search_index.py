@@ -11,7 +11,7 @@ from arpent.db.database import Database
 from arpent.db.demo import counted_products
 from arpent.db.schema.base import claims
 from arpent.db.schema.docs import harvests, products
-from arpent.search.models import IndexedSection
+from arpent.search.models import IndexedPage, IndexedSection
 
 _indexed = table(
     "search_harvests", column("harvest_id"), column("last_position"), column("languages"), column("is_whole", Boolean)
@@ -71,7 +71,7 @@ def free_indexer(database: Database, lease: str) -> None:
     database.execute(delete(claims).where(claims.c.name == lease))
 
 
-def extend_index(database: Database, before: Indexing, after: Indexing, sections: Sequence[IndexedSection]) -> bool:
+def extend_index(database: Database, before: Indexing, after: Indexing, pages: Mapping[int, IndexedPage]) -> bool:
     """False, with nothing written, if someone else has moved on from `before`."""
     with database.write_briefly() as connection:
         if before.last_position < 0:
@@ -90,11 +90,12 @@ def extend_index(database: Database, before: Indexing, after: Indexing, sections
             )
             connection.execute(delete(_indexed).where(_indexed.c.harvest_id.in_(older)))
         terms = _columns if connection.dialect.name == "sqlite" else _vector
-        if rows := [_place(before.harvest_id, each) | terms(each) for each in sections]:
+        sections = [(position, page, each) for position, page in pages.items() for each in page.sections]
+        if rows := [_place(before.harvest_id, at, page, each) | terms(page, each) for at, page, each in sections]:
             connection.execute(insert(table("search_sections", *map(column, rows[0]))), rows)
         names = [
-            (before.harvest_id, each.position, each.section.start, defined.key, defined.name, int(defined.strength))
-            for each in sections
+            (before.harvest_id, position, each.section.start, defined.key, defined.name, int(defined.strength))
+            for position, _, each in sections
             for defined in each.definitions
         ]
         if names:
@@ -106,11 +107,11 @@ def _counts(stored: str) -> dict[str, int]:
     return {code: int(count) for code, count in (each.split(":") for each in stored.split())}
 
 
-def _place(harvest_id: int, each: IndexedSection) -> dict[str, object]:
+def _place(harvest_id: int, position: int, page: IndexedPage, each: IndexedSection) -> dict[str, object]:
     section, (whole_start, whole_end) = each.section, each.section.whole
     return {
         "harvest_id": harvest_id,
-        "position": each.position,
+        "position": position,
         "headings": "\n".join(section.headings),
         "anchor": section.anchor,
         "table_header": section.table_header,
@@ -120,20 +121,20 @@ def _place(harvest_id: int, each: IndexedSection) -> dict[str, object]:
         "whole_start": whole_start,
         "whole_length": whole_end - whole_start,
         "weight": each.weight,
-        "language": each.language,
+        "language": page.language,
     }
 
 
-def _columns(each: IndexedSection) -> dict[str, object]:
-    return {name: " ".join(getattr(each, name)) for name in ("title_terms", "heading_terms", "body_terms")}
+def _columns(page: IndexedPage, each: IndexedSection) -> dict[str, object]:
+    return {"title_terms": page.title_terms, "heading_terms": each.heading_terms, "body_terms": each.body_terms}
 
 
-def _vector(each: IndexedSection) -> dict[str, object]:
+def _vector(page: IndexedPage, each: IndexedSection) -> dict[str, object]:
     """A tsvector written out, so that PostgreSQL's parser has no say. No term holds a quote or a backslash."""
     places: defaultdict[str, list[str]] = defaultdict(list)
     at = 0
-    for terms, weight in ((each.heading_terms, "A"), (each.title_terms, "B"), (each.body_terms, "")):
-        for term in terms:
+    for terms, weight in ((each.heading_terms, "A"), (page.title_terms, "B"), (each.body_terms, "")):
+        for term in terms.split():
             at += 1
             places[term].append(f"{at}{weight}")
         at += 1
