@@ -17,6 +17,7 @@ BENCHMARKS = {
     "listings": (),
     "refresh": (),
     "search": (),
+    "meaning": (),
     "logs": (),
 }
 
