@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 from pydantic import Field, ValidationError
@@ -30,7 +31,7 @@ class Settings(BaseSettings):
     org: str = DEFAULT_ORGANISATION
     allowed_hosts: str = ""
     allow_private: bool = False  # a site that is typed into the web app or sent to the API may be a private address
-    public_url: str | None = Field(default=None, pattern=r"^https?://[^\s/@?#]+/?$")
+    public_url: str | None = Field(default=None, pattern=r"^https?://[^\s/@?#]+(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)*/?$")
     proxy: str | None = None
     example_proxy: str | None = None  # for the made-up hosts under `.example` alone; `demo --serve` sets it
     browser: str | None = None
@@ -66,6 +67,11 @@ class Settings(BaseSettings):
     @property
     def proxy_routes(self) -> dict[str, str]:
         return {".example": self.example_proxy} if self.example_proxy else {}
+
+    @property
+    def path_prefix(self) -> str:
+        """Gives the path under which the server is reached, such as `/arpent`. It is empty at the root."""
+        return urlsplit(self.public_url or "").path.rstrip("/")
 
     @property
     def thresholds(self) -> Thresholds:

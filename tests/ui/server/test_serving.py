@@ -27,7 +27,7 @@ def test_with_no_user_it_serves_on_loopback_only(arpent, monkeypatch):
         assert_refused(arpent("serve", "--port", taken.getsockname()[1]), "in use", "--port")
     monkeypatch.setenv("ARPENT_PUBLIC_URL", PUBLIC)
     assert_refused(arpent("serve"), "ARPENT_PUBLIC_URL", "arpent admin user add")
-    monkeypatch.setenv("ARPENT_PUBLIC_URL", f"{PUBLIC}/arpent")
+    monkeypatch.setenv("ARPENT_PUBLIC_URL", f"{PUBLIC}/arpent?x")
     assert_refused(arpent("serve"), "ARPENT_PUBLIC_URL cannot be")
 
 

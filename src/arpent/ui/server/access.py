@@ -51,10 +51,7 @@ class AccessMiddleware:
 
     async def _admit(self, request: Request) -> None:
         if self._origins.is_foreign_host(request):
-            raise HTTPException(
-                400,
-                Message("This server does not answer to that name. To allow it, set ARPENT_PUBLIC_URL to its address."),
-            )
+            raise HTTPException(400, _FOREIGN_HOST)
         if self._origins.is_cross_site_write(request):
             raise HTTPException(403, Message("This request came from another site, so nothing was changed."))
         if request.scope["path"].startswith("/static/"):

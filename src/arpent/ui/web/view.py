@@ -25,6 +25,7 @@ from arpent.harvests.options import ResolveOptions
 from arpent.sites.actions import site_choices
 from arpent.ui import addresses
 from arpent.ui.i18n import LANGUAGES, translator
+from arpent.ui.server.subpath import with_prefix
 from arpent.ui.web import toasts
 from arpent.ui.web.navigation import SECTION_TITLES, site_screens
 from arpent.ui.web.toasts import Toast
@@ -124,7 +125,8 @@ class View:
 
     def bare(self, template: str, code: int = 200, /, **values: object) -> Response:
         context = {"_": self.translator, "view": self, "words": self.words, "toast": None, "typed": {}, "fault": None}
-        return HTMLResponse(_environment().get_template(template).render(context | values), code)
+        html = _environment().get_template(template).render(context | values)
+        return HTMLResponse(with_prefix(html, self.request.app.state.workspace.settings.path_prefix), code)
 
 
 async def _view(request: Request) -> View:

@@ -5,6 +5,7 @@ import { morph } from "./morph.js";
 const $ = (selector, within = document) => within.querySelector(selector);
 const sheet = $("#sheet");
 const toasts = $("#toasts");
+const LOGIN = new URL("../login", import.meta.url).pathname; // the app may be under a sub-path
 const TOAST_MS = 8000;
 const TYPING_MS = 250;
 
@@ -15,7 +16,7 @@ let typing;
 
 async function load(url, init) {
   const response = await fetch(url, init);
-  if (response.redirected && new URL(response.url).pathname === "/login") {
+  if (response.redirected && new URL(response.url).pathname === LOGIN) {
     location.reload();
     return null;
   }
