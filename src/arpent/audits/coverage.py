@@ -26,6 +26,7 @@ class Seen(NamedTuple):
     lacking: Collection[str] = ()  # the facts that some page lacks
     unchecked: Collection[ResourceKind] = ()  # the kinds of which some resource gave no sure answer
     resources_cut: bool = False
+    has_speeds: bool = False  # some page was measured with it, or after it
 
 
 def not_checked(crawl: Crawl, seen: Seen) -> dict[str, str]:
@@ -65,6 +66,8 @@ def _gaps(crawl: Crawl, seen: Seen) -> Iterator[tuple[Collection[Need | str], st
         yield [Need.EXTERNAL_LINKS], Message("Links to other sites were not checked.")
     if not crawl.render:
         yield [Need.SCRIPTS], Message("Scripts were not run.")
+    if not seen.has_speeds:
+        yield [Need.SPEED], Message("Page speed was not measured.")
     if not seen.has_keywords:
         yield [Need.KEYWORDS], Message("The site has no keywords.")
     if seen.is_closed:

@@ -24,6 +24,7 @@ from arpent.audits.store.links import save_figures
 from arpent.audits.store.pages import known_page
 from arpent.audits.store.resources import count_unchecked
 from arpent.audits.store.robots import read_records, save_blocked
+from arpent.audits.store.speed import speed_revision, speeds_known_to
 from arpent.audits.store.templates import last_templates, replace_templates
 from arpent.core.settings import Thresholds
 from arpent.db.database import Database
@@ -37,7 +38,7 @@ _HELD = 5000  # pages; a larger crawl is read twice, so that memory stays flat
 
 
 def judge_crawl(database: Database, crawl: Crawl, thresholds: Thresholds) -> CrawlCounts:
-    revision, counts = _map_revision(database, crawl.site_id), CrawlCounts(crawl.merged)
+    judged_with, counts = _judged_with(database, crawl, thresholds), CrawlCounts(crawl.merged)
     read = partial(read_state, database, crawl.id, crawl.spans)
     held = list(read()) if crawl.merged + crawl.carried <= _HELD else None
     site = SiteContext(
@@ -49,6 +50,7 @@ def judge_crawl(database: Database, crawl: Crawl, thresholds: Thresholds) -> Cra
         read_targets(database, crawl.site_id),
         StoredReferences(database, crawl),
         read_clicks(database, crawl.site_id),
+        speeds_known_to(database, crawl),
     )
     save_figures(database, crawl, site.links.figures())
     finder = CauseFinder(site)
@@ -61,7 +63,7 @@ def judge_crawl(database: Database, crawl: Crawl, thresholds: Thresholds) -> Cra
     records = read_records(database, crawl)
     blocked = {} if records is None else count_blocked(records, finder.urls_for_search())
     with database.write() as connection:
-        if mark_judged(connection, crawl, _judged_with(crawl, thresholds, revision), reasons):
+        if mark_judged(connection, crawl, judged_with, reasons):
             replace_templates(connection, crawl, templates)
             replace_causes(connection, crawl, causes)
             save_blocked(connection, crawl, blocked)
@@ -69,14 +71,14 @@ def judge_crawl(database: Database, crawl: Crawl, thresholds: Thresholds) -> Cra
 
 
 def keep_judged(database: Database, site_id: int, thresholds: Thresholds) -> None:
-    """Judge again what was interrupted, or was judged with other rules, thresholds or keywords."""
+    """Judge again what was interrupted, or was judged with other rules, thresholds, keywords or speeds."""
     settle(database, site_id)
     for crawl in current_crawls(database, site_id):
         keep_crawl_judged(database, crawl, thresholds)
 
 
 def keep_crawl_judged(database: Database, crawl: Crawl, thresholds: Thresholds) -> None:
-    if crawl.judged_with != _judged_with(crawl, thresholds, _map_revision(database, crawl.site_id)):
+    if crawl.judged_with != _judged_with(database, crawl, thresholds):
         judge_crawl(database, crawl, thresholds)
 
 
@@ -93,6 +95,7 @@ def _seen(database: Database, site: SiteContext, counts: CrawlCounts) -> Seen:
         lacking=site.lacking,
         unchecked=count_unchecked(database, crawl).keys(),
         resources_cut=counts.overloaded > 0,
+        has_speeds=speed_revision(database, crawl) is not None and not site.speeds.keys().isdisjoint(site.index.positions),
     )
 
 
@@ -109,7 +112,8 @@ def _map_revision(database: Database, site_id: int) -> int:
     return pool_revision(database, site_id) or 0
 
 
-def _judged_with(crawl: Crawl, thresholds: Thresholds, revision: int) -> str:
+def _judged_with(database: Database, crawl: Crawl, thresholds: Thresholds) -> str:
+    revision = _map_revision(database, crawl.site_id), speed_revision(database, crawl)
     rules = [(rule.issue.id, rule.version) for rule in RULES]
     inputs = crawl.merged, crawl.carried_at, astuple(thresholds), rules, current_set(), revision, _CAUSES_VERSION
     return sha256(repr(inputs).encode()).hexdigest()[:16]

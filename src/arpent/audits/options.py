@@ -19,6 +19,11 @@ class CrawlAs(StrEnum):
     GOOGLEBOT_DESKTOP = "googlebot-desktop"
 
 
+class Device(StrEnum):
+    MOBILE = "mobile"
+    DESKTOP = "desktop"
+
+
 @dataclass(frozen=True, kw_only=True)
 class AuditOptions(Options):
     max_pages: Annotated[
@@ -105,6 +110,14 @@ class AuditOptions(Options):
             flag_help="Ask for no image, style, script, font, media or frame.",
         ),
     ] = True
+    speed: Annotated[
+        bool,
+        Option(
+            Message("Measure speed"),
+            "After the crawl, time one page of each template in a browser.",
+            Message("Times one page of each template in a browser, which takes a few minutes."),
+        ),
+    ] = False
     ignore_robots: Annotated[
         bool,
         Option(
@@ -162,3 +175,44 @@ class AuditOptions(Options):
                 return tuple(sorted({read_pattern(text, site) for text in getattr(self, name)}))
 
         return replace(self, include=stored("include"), exclude=stored("exclude"))
+
+
+def _check_urls(urls: Sequence[str]) -> None:
+    if len(urls) > limits.SPEED_PAGES:
+        raise InputError(Message("One measurement takes {count} pages at most.", count=limits.SPEED_PAGES))
+
+
+_OF_AN_AUDIT = {each.name: each.about for each in AuditOptions.declared()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpeedOptions(Options):
+    pages: Annotated[
+        int, Option(Message("Most pages to measure"), "Measure this many pages at most.", bounds=(1, limits.SPEED_PAGES))
+    ] = 10
+    urls: Annotated[
+        Sequence[str],
+        Option(
+            Message("Only these pages"),
+            "Measure this URL or path, in place of the pages that arpent chooses.",
+            Message("One URL or path a line. Leave it empty for one page of each template."),
+            check=_check_urls,
+            flag="url",
+            metavar="URL",
+        ),
+    ] = ()
+    device: Annotated[Device, Option(Message("Device"), "A phone on slow 4G, or a computer with no throttling.")] = (
+        Device.MOBILE
+    )
+    runs: Annotated[
+        int,
+        Option(Message("Loads of each page"), "Give the median of this many loads.", bounds=(1, limits.SPEED_RUNS)),
+    ] = 3
+    ignore_robots: Annotated[bool, _OF_AN_AUDIT["ignore_robots"]] = False
+    user_agent: Annotated[str | None, _OF_AN_AUDIT["user_agent"]] = None
+    headers: Annotated[Mapping[str, str], _OF_AN_AUDIT["headers"]] = field(default_factory=dict)
+    allow_private: Annotated[bool, _OF_AN_AUDIT["allow_private"]] = True
+
+    def as_audit(self) -> AuditOptions:
+        """Gives the options that say how the site is asked."""
+        return AuditOptions.from_dict(self.to_dict())

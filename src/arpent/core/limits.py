@@ -27,6 +27,11 @@ BROWSER_EMPTY_SECONDS = 6.0  # for a page that shows nothing and does nothing; i
 BROWSER_HEAP_MIB = 1024
 BROWSER_CACHE_BYTES = 64 * MIB  # for one product
 
+SPEED_PAGES, SPEED_RUNS = 200, 9  # at most, in one measurement and for one page
+SPEED_PATIENCE = 3  # times what a plain page is given
+SPEED_STILL_SECONDS = 5.25  # for which a loaded page must be still, as in Lighthouse
+SPEED_REQUESTS = 2000  # for one load
+
 SITEMAP_INDEX_DEPTH = 3
 SITEMAP_FILES = 5000
 LINKS_PER_PAGE = 20_000

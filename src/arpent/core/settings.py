@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import Field, ValidationError
+from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from arpent.core.errors import InputError
@@ -55,6 +55,8 @@ class Settings(BaseSettings):
     crawler_ranges_url: str | None = Field(default=None, pattern=r"^(https?://\S+|off)$")
     smtp_url: str | None = Field(default=None, repr=False)
     mail_from: str | None = None
+    crux_key: SecretStr | None = None
+    crux_url: str = Field(default="https://chromeuxreport.googleapis.com", pattern=r"^https?://\S+$")
     keep_crawls: int = Field(default=30, ge=2, le=1_000_000)
     title_min: int = Field(default=15, ge=0)
     title_max: int = Field(default=60, ge=1)

@@ -88,6 +88,11 @@ class Fetcher:
             task = self._robots[origin] = asyncio.create_task(self._fetch_robots(origin))
         return task.result() if task.done() else await asyncio.shield(task)
 
+    async def robots_refusal(self, url: str) -> Response | None:
+        """Gives the response that stands for a request that robots.txt, or its host's silence, rules out."""
+        is_ignored = self.config.ignore_own_robots and site_key(url) == self.config.own_site
+        return None if is_ignored else (await self.robots(origin_of(url))).refusal(url)
+
     def throttling_site(self) -> str | None:
         """A site that has refused for its rate, and has not answered since."""
         return next((site for site, pacer in self._pacers.items() if pacer.pauses), None)

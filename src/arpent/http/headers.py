@@ -10,6 +10,10 @@ USER_AGENT = (
     "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) "
     "Chrome/150.0.0.0 Safari/537.36 arpent/0.1"
 )
+PHONE_USER_AGENT = (
+    "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) "
+    "Chrome/150.0.0.0 Mobile Safari/537.36 arpent/0.1"
+)
 # As Google publishes them, and with arpent's token, so that a site's owner can tell its requests in a log.
 _GOOGLEBOT = "compatible; Googlebot/2.1; +http://www.google.com/bot.html"
 GOOGLEBOT_MOBILE = (

@@ -7,6 +7,7 @@ from itertools import islice
 from arpent.audits.actions.browse import list_pages
 from arpent.audits.actions.causes import all_causes
 from arpent.audits.actions.changes import compare_crawls, list_crawls
+from arpent.audits.actions.speed import list_speeds
 from arpent.audits.actions.structure import list_folders
 from arpent.audits.causes.leading import leading
 from arpent.audits.crawlers import crawler_access
@@ -16,6 +17,7 @@ from arpent.audits.models.folders import TreeFilters
 from arpent.audits.models.issues import Severity
 from arpent.audits.models.pages import Page
 from arpent.audits.models.reports import Example, IssueTotal, Outcome, PageTotals, Report
+from arpent.audits.models.speed import SpeedFilters
 from arpent.audits.models.views import PageQuery
 from arpent.audits.rules.registry import ISSUES
 from arpent.audits.store.issues import read_not_checked
@@ -35,6 +37,7 @@ _CHANGES = 15
 _TARGETS = 50
 _GAPS = 20
 _FOLDERS = 20
+_SPEEDS = 20
 
 
 def build_report(workspace: Workspace, site: str) -> Report:
@@ -49,6 +52,7 @@ def build_report(workspace: Workspace, site: str) -> Report:
     comparison = compare_crawls(workspace, site) if len(crawls) > 1 else None
     mapped, unmapped = count_targets(workspace.database, found.id)
     targeted = (keyword for keyword in list_keywords(workspace, site, KeywordFilter()) if keyword.target_url)
+    speeds = list_speeds(workspace, site, SpeedFilters())
     return Report(
         site=found.key,
         crawl=crawls[0],
@@ -65,6 +69,8 @@ def build_report(workspace: Workspace, site: str) -> Report:
         targets=list(islice(targeted, _TARGETS)),
         gaps=list(islice(list_keywords(workspace, site, KeywordFilter(View.GAPS)), _GAPS)),
         folders=largest_folders(list(list_folders(workspace, site, TreeFilters()).read()), _FOLDERS),
+        speeds=list(islice(speeds.read(), _SPEEDS)),
+        speed_caveats=speeds.caveats,
         not_checked=read_not_checked(workspace.database, crawls[0]),
     )
 

@@ -1,6 +1,7 @@
 """Groups each rule's findings: by what is at fault, then by template or folder, and then what is left."""
 
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from heapq import nsmallest
@@ -17,7 +18,7 @@ from arpent.audits.extractors.structure import structure
 from arpent.audits.models.causes import EXAMPLES, Cause, CauseKind
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.registry import RULES
-from arpent.audits.rules.rule import PageScope, Rule
+from arpent.audits.rules.rule import Need, PageScope, Rule
 from arpent.core.urls import origin_of, path_of
 from arpent.html.templates import TemplateLearner, Templates
 from arpent.sites.facts import Facts
@@ -83,6 +84,9 @@ class CauseFinder:
         every_page, pages = Population(sections, b"\1" * len(for_search)), Population(sections, for_search)
         content = Population(sections, bytes(map(and_, for_search, self._has_content)))
         for found in filter(None, map(self._findings.by_rule.get, self._rules)):
+            if Need.SPEED in found.rule.needs:
+                yield from self._of_templates(found, names)
+                continue
             rule, subjects = found.rule, _own_causes(found)
             yield from (self._of_subject(rule, subject) for subject in subjects)
             ranks = self._left_over(found, subjects)
@@ -103,6 +107,18 @@ class CauseFinder:
             for rank in pages:
                 flags[rank] = 1
         return array("i", compress(count(), flags))
+
+    def _of_templates(self, found: RuleFindings, names: Sequence[str | None]) -> Iterator[FoundCause]:
+        """Gives a cause for each template, since a page whose speed was measured stands for those built like it."""
+        sizes = Counter(map(names.__getitem__, compress(self._signature_of, self._has_content)))
+        by_template: dict[str | None, list[int]] = {}
+        for rank in self._left_over(found, ()):
+            by_template.setdefault(names[self._signature_of[rank]], []).append(rank)
+        for name, ranks in by_template.items():
+            page = wording.shown(self._site.index.urls[ranks[0]], self._origin)
+            summary = wording.of_measured(found.rule.issue, page, sizes[name] if name else 1)
+            part = Part(Section(CauseKind.TEMPLATE, name) if name else Section(CauseKind.REST), ranks)
+            yield self._cause(found.rule, part, summary, name or self._pattern(ranks), False, f"template {name}")
 
     def _of_subject(self, rule: Rule, subject: Subject) -> FoundCause:
         ranks, name = array("i", subject.pages), wording.shown(subject.name, self._origin)

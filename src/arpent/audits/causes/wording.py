@@ -59,6 +59,13 @@ def with_example(issue: Issue, cause: Cause) -> str:
     return Message("{issue}, on {page} and other pages", issue=Label(issue.summary), page=page)
 
 
+def of_measured(issue: Issue, page: str, built_alike: int) -> str:
+    """Speaks of a template, from a page of it whose speed was measured."""
+    if built_alike < 2:
+        return _of_one(issue, page)
+    return _of_one(issue, Message("{page}, whose template is on {count} pages", page=page, count=built_alike))
+
+
 def of_part(issue: Issue, part: Part, name: str) -> str:
     """`name` is the section's, or for a template one of its pages."""
     kind, summary = part.section.kind, Label(issue.summary)

@@ -42,6 +42,8 @@ def overlooked(crawl: Crawl, other: Crawl, missed: Missed | None) -> frozenset[s
         needs += [Need.LINKS, Need.OTHER_PAGES, Need.LOOKUPS]
     if crawl.sitemap == SitemapState.PARTIAL != other.sitemap and not crawl.knows_sitemap:
         needs.append(Need.SITEMAP)
+    if crawl.site_id != other.site_id:  # each has its own sample of pages, and its own server
+        needs.append(Need.SPEED)
     return frozenset(needing(needs))
 
 

@@ -19,7 +19,7 @@ _CONTENT = ("title", "meta_description", "h1", "h1_count", "lang", "canonical", 
 _NEW_ISSUE = {Severity.ERROR: Harm.NEW_ERROR, Severity.WARNING: Harm.NEW_WARNING, Severity.NOTICE: Harm.NEW_NOTICE}
 _LOSSES = (Harm.BROKE, Harm.UNINDEXABLE, Harm.LOST_KEYWORD, Harm.GONE)
 _RANKS = {harm: rank for rank, harm in enumerate([*Harm, None])}
-_OF_RESOURCES = frozenset(needing([Need.RESOURCES, *RESOURCE_NEEDS.values()]))
+_OF_SAMPLES = frozenset(needing([Need.SPEED, Need.RESOURCES, *RESOURCE_NEEDS.values()]))
 _language = lru_cache(maxsize=64)(Language)
 
 
@@ -32,7 +32,7 @@ class ComparisonBasis:
     values_before: StoredValues
     values_after: StoredValues
     sitemaps: bool  # both read them whole
-    unknown_before: frozenset[int] = frozenset()  # the resources that the earlier one knew nothing of
+    unknown_before: frozenset[int] = frozenset()  # the resources and speeds that the earlier one knew nothing of
     had_unchecked_resources: bool = False  # on the site itself
 
 
@@ -52,7 +52,7 @@ def compare_page(
     if before and after:
         fields = differences(before.facts, after.facts, basis)
         new -= basis.overlooked_before.union(needing(basis.values_before.lacking(before.facts)))
-        new -= {id for id in new & _OF_RESOURCES if _was_unknown(has[id], had.get(id), basis)}
+        new -= {id for id in new & _OF_SAMPLES if _was_unknown(has[id], had.get(id), basis)}
         fixed -= basis.overlooked_after.union(needing(basis.values_after.lacking(after.facts)))
         if after.facts.has_content and not after.facts.indexable:  # it gets advice only while it may be for search
             new, fixed = new - ADVICE if not before.facts.indexable else new, fixed - ADVICE
@@ -96,7 +96,7 @@ def _beyond(these: Mapping[str, bytes | None], those: Mapping[str, bytes | None]
 
 
 def _was_unknown(objects: bytes | None, earlier: bytes | None, basis: ComparisonBasis) -> bool:
-    """Tells whether all that a rule newly finds may have been so before, in resources that were not checked."""
+    """Tells whether all that a rule newly finds may have been so before, in what was not checked or measured."""
     if objects is None:
         return basis.had_unchecked_resources
     return basis.unknown_before.issuperset(set(unpack_keys(objects)).difference(unpack_keys(earlier or b"")))

@@ -10,8 +10,10 @@ from arpent.audits.extractors.registry import StoredValues
 from arpent.audits.merge.decisions import may_hide_links
 from arpent.audits.models.changes import Blindness, Missed, Snapshot
 from arpent.audits.models.crawls import Crawl, SitemapState
+from arpent.audits.rules.speed import finding_key
 from arpent.audits.store.history import links_at, read_snapshots, snapshots_at
 from arpent.audits.store.resources import count_unchecked, unknown_keys
+from arpent.audits.store.speed import speeds_known_to
 from arpent.core.paging import CHUNK, chunks
 from arpent.core.urls import site_key, url_key
 from arpent.db.database import Database
@@ -80,13 +82,16 @@ def pair_pages(database: Database, before: Crawl, after: Crawl) -> Pairing:
 def basis_of(
     database: Database, before: Crawl, after: Crawl, missed_before: Missed | None, missed_after: Missed | None
 ) -> ComparisonBasis:
+    def measured(crawl: Crawl) -> set[int]:
+        return set(map(finding_key, speeds_known_to(database, crawl)))
+
     return ComparisonBasis(
         overlooked_before=overlooked(before, after, missed_before),
         overlooked_after=overlooked(after, before, missed_after),
         values_before=StoredValues(before.extractors),
         values_after=StoredValues(after.extractors),
         sitemaps=before.knows_sitemap and after.knows_sitemap,
-        unknown_before=unknown_keys(database, before),
+        unknown_before=unknown_keys(database, before) | (measured(after) - measured(before)),
         had_unchecked_resources=bool(count_unchecked(database, before)),
     )
 

@@ -13,6 +13,7 @@ from arpent.audits.context.references import ReferenceReader, References
 from arpent.audits.extractors.registry import StoredValues
 from arpent.audits.models.crawls import Crawl, LinkCoverage
 from arpent.audits.models.issues import KeywordTarget
+from arpent.audits.models.speed import PageSpeed
 from arpent.core.settings import Thresholds
 from arpent.core.urls import fold_escapes, origin_of, path_of, site_key, url_key
 from arpent.sites.facts import Facts
@@ -31,6 +32,7 @@ class SiteContext:
         targets: Iterable[KeywordTarget] = (),
         references: ReferenceReader | None = None,
         clicks: Iterable[tuple[int, int]] = (),
+        speeds: Iterable[PageSpeed] = (),
     ) -> None:
         self.crawl = crawl
         self.root = crawl.home or ""
@@ -45,6 +47,9 @@ class SiteContext:
         self.duplicates = Duplicates(self.index)
         self.stored = StoredValues(crawl.extractors)
         self.lacking: set[str] = set()  # the facts that some page lacks
+        self.speeds: dict[int, list[PageSpeed]] = {}  # by a page's key: its last figures on each device
+        for row in speeds:
+            self.speeds.setdefault(url_key(row.url), []).append(row)
         self._homes = {crawl.home} if crawl.home else set()
         self._alternates: list[bytes] = []
         clusters: dict[bytes, bytes] = {}

@@ -2,6 +2,7 @@
 
 import asyncio
 from base64 import b64encode
+from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -19,8 +20,10 @@ from arpent.audits.merge.run import finish_crawl, merge_unfinished
 from arpent.audits.merge.walls import Outage
 from arpent.audits.models.crawls import AuditSummary, Crawl, CrawlState, LinkCoverage
 from arpent.audits.models.site_facts import with_learnt
-from arpent.audits.options import AuditOptions, CrawlAs
+from arpent.audits.models.speed import SpeedSummary
+from arpent.audits.options import AuditOptions, CrawlAs, SpeedOptions
 from arpent.audits.resources.asking import ask_for_resources
+from arpent.audits.speed.run import measure_pages, require_browser
 from arpent.audits.store.crawls import (
     forget_frontier,
     has_frontier,
@@ -88,12 +91,34 @@ async def audit_site(
         if isinstance(outcome, Outage):
             return await run_shielded(summarise_nothing, database, site, outcome)
         crawl, gave_up = outcome
+        speed_warnings: Sequence[str] = ()
+        if options.speed and crawl.pages and not gave_up:
+            speed_warnings = await _measure_too(lease, settings, site, typed, config, on_progress)
         on_progress(Progress("map", crawl.pages, crawl.pages))
         stop = _why_stopped(gave_up) if gave_up else None
         summary = await asyncio.to_thread(lambda: retry_on_disconnect(summarise, database, settings, site, crawl, stop))
         if crawl.state == CrawlState.DONE:
             await run_shielded(forget_frontier, lease, crawl.id)
-        return summary
+        return replace(summary, warnings=(*summary.warnings, *speed_warnings))
+
+
+async def measure_site(
+    database: Database, settings: Settings, site: Site, typed: TypedSite, options: SpeedOptions, on_progress: OnProgress
+) -> SpeedSummary:
+    """Measures speed, with no crawl."""
+    config = _config(settings, typed, options.as_audit())
+    async with holding(database, site.claim, site.key) as lease:
+        return await measure_pages(lease, settings, site, typed, config, options, on_progress)
+
+
+async def _measure_too(
+    lease: Lease, settings: Settings, site: Site, typed: TypedSite, config: FetchConfig, on_progress: OnProgress
+) -> Sequence[str]:
+    """Measures speed after a crawl, and gives the warnings. A browser that fails must not cost the audit."""
+    try:
+        return (await measure_pages(lease, settings, site, typed, config, SpeedOptions(), on_progress)).warnings
+    except InputError as error:
+        return [error.message]
 
 
 async def _crawl_site(
@@ -202,6 +227,8 @@ def checked_options(settings: Settings, site: str, options: AuditOptions) -> Aud
     options = options.checked_for(site)
     if options.render and (lack := Chromium(settings.browser).lack):
         raise InputError(Message("{option} needs a browser: {lack}.", option=Flag("render"), lack=lack))
+    if options.speed:
+        require_browser(settings)
     return options
 
 

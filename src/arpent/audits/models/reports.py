@@ -10,6 +10,7 @@ from arpent.audits.models.crawlers import CrawlerAccess
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.models.folders import Folder
 from arpent.audits.models.issues import Issue, Severity
+from arpent.audits.models.speed import PageSpeed
 from arpent.keywords.models.keywords import MappedKeyword
 
 
@@ -72,3 +73,5 @@ class Report:
     gaps: Sequence[MappedKeyword]  # those most searched for
     not_checked: Mapping[str, str]
     folders: Sequence[Folder] = ()  # the largest
+    speeds: Sequence[PageSpeed] = ()  # the slowest
+    speed_caveats: Sequence[str] = ()

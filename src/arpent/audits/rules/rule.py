@@ -47,6 +47,7 @@ class Need(Enum):
     EXTERNAL_LINKS = auto()
     SCRIPTS = auto()
     KEYWORDS = auto()
+    SPEED = auto()
     RESOURCES = auto()  # they were asked for
     IMAGES = auto()  # each of the site's own gave an answer that proves it sound or broken; so with the next five
     STYLES = auto()

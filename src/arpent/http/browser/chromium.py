@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from playwright.async_api import Browser, Playwright
 
 # What the relay does not answer goes nowhere: all is sent to a proxy, and no name or address resolves, not even its.
-_NO_NETWORK = (
-    "--proxy-server=http://nowhere.invalid",
+_NO_NETWORK = ("--proxy-server=http://nowhere.invalid", "--host-resolver-rules=MAP * ~NOTFOUND")
+_GATEWAY_ONLY = ("--proxy-server=http://127.0.0.1:{port}", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+_NO_WAY_ROUND = (
     "--proxy-bypass-list=<-loopback>",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
     "--disable-quic",
     # WebRTC's UDP heeds neither. Chrome reads the first switch, and its headless shell the second.
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
@@ -38,8 +38,9 @@ class CannotStart(Exception):
 
 
 class Chromium:
-    def __init__(self, setting: str | None) -> None:
-        """`setting` is a program's name or path, `off`, or None for the usual names."""
+    def __init__(self, setting: str | None, gateway: int | None = None) -> None:
+        """`setting` is a program's name or path, `off`, or None for the usual names. `gateway` is its port."""
+        self._network = [each.format(port=gateway) for each in _GATEWAY_ONLY] if gateway else _NO_NETWORK
         self.pages = asyncio.Semaphore(limits.BROWSER_PAGES)
         self._setting = setting
         self._driver: Playwright | None = None
@@ -108,7 +109,7 @@ class Chromium:
                 self._driver = await async_playwright().start()
                 browser = await self._driver.chromium.launch(
                     executable_path=self._program,
-                    args=[*_NO_NETWORK, f"--js-flags=--max-old-space-size={limits.BROWSER_HEAP_MIB}"],
+                    args=[*self._network, *_NO_WAY_ROUND, f"--js-flags=--max-old-space-size={limits.BROWSER_HEAP_MIB}"],
                     ignore_default_args=["--disable-popup-blocking"],
                     chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),  # it refuses one to root
                     handle_sigint=False,

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from arpent.core import limits
 from arpent.core.messages import Message
 from arpent.core.page_loads import Emulation, PageLoad
-from arpent.core.urls import normalise, origin_of, site_key
+from arpent.core.urls import normalise, origin_of
 from arpent.http.browser.chromium import Chromium, closed
 from arpent.http.browser.gateway import Gateway
 from arpent.http.fetcher import Fetcher
@@ -127,8 +127,6 @@ class Stopwatch:
         fetcher, origin = self._fetcher, origin_of(url)
         if fetcher.credentials.are_withheld(url):  # or the browser would send a cookie that stands for the password
             return Message("it is plain HTTP, and your secrets are for HTTPS")
-        if fetcher.config.ignore_own_robots and site_key(url) == fetcher.config.own_site:
-            return ""
         if origin not in self._silent:
             with suppress(TimeoutError):
                 async with asyncio.timeout(fetcher.config.page_seconds):

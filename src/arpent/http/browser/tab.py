@@ -92,7 +92,7 @@ class Tab:
         detail, fault = both(slow, self._relay.lost), BrowserFault.STILL_LOADING
         try:
             async with asyncio.timeout(_LAST_LOOK_SECONDS):
-                if (await self._evaluate(session, _MEASURE))["words"] or self._relay.is_blocked:
+                if (await evaluate(session, self._frame, _MEASURE))["words"] or self._relay.is_blocked:
                     return await self._snapshot(session)
         except (Error, TimeoutError):
             pass  # a script that spins lets nothing else run
@@ -120,7 +120,7 @@ class Tab:
         changed, full_since = time.monotonic(), None
         while True:
             try:
-                state = await self._evaluate(session, _MEASURE)
+                state = await evaluate(session, self._frame, _MEASURE)
                 is_full = state["words"] >= _FULL_WORDS and not relay.is_blocked
                 if relay.dead_end and not is_full:
                     return self._located(relay.dead_end)
@@ -144,7 +144,7 @@ class Tab:
 
     async def _snapshot(self, session: CDPSession) -> Response:
         document = self._relay.document
-        shown = await self._evaluate(session, f"{_SNAPSHOT}({limits.DOCUMENT_BYTES})")
+        shown = await evaluate(session, self._frame, f"{_SNAPSHOT}({limits.DOCUMENT_BYTES})")
         final = normalise(shown["url"])
         if document is None or final is None:
             detail = Message("the browser shows an error in its place")
@@ -166,11 +166,12 @@ class Tab:
             hops.append(Hop(document.final_url, document.status))
         return replace(response, url=self._url, redirects=tuple(hops))
 
-    async def _evaluate(self, session: CDPSession, script: str) -> Any:
-        """Runs a script in an isolated world, where the page cannot have replaced what the script calls."""
-        world = await session.send("Page.createIsolatedWorld", {"frameId": self._frame, "worldName": "arpent"})
-        call = {"expression": script, "contextId": world["executionContextId"], "returnByValue": True}
-        answer = await session.send("Runtime.evaluate", call)
-        if "exceptionDetails" in answer:
-            raise Error("the page cannot be read")
-        return answer["result"]["value"]
+
+async def evaluate(session: CDPSession, frame: str, script: str) -> Any:
+    """Runs a script in an isolated world, where the page cannot have replaced what the script calls."""
+    world = await session.send("Page.createIsolatedWorld", {"frameId": frame, "worldName": "arpent"})
+    call = {"expression": script, "contextId": world["executionContextId"], "returnByValue": True}
+    answer = await session.send("Runtime.evaluate", call)
+    if "exceptionDetails" in answer:
+        raise Error("the page cannot be read")
+    return answer["result"]["value"]

@@ -6,7 +6,6 @@ from typing import BinaryIO
 from fastapi import APIRouter, Response
 
 from arpent.audits.actions.overview import site_overview
-from arpent.audits.actions.report import build_report
 from arpent.audits.models.views import Overview
 from arpent.core.paging import Paged
 from arpent.core.sites import Site
@@ -71,7 +70,7 @@ def download_report(workspace: CurrentWorkspace, site: PathSite, lang: str = "en
     words = translator(lang)
 
     def write(file: BinaryIO) -> str:
-        file.write(report_html(build_report(workspace, site.key), words).encode())
+        file.write(report_html(workspace, site.key, words).encode())
         return f"{site.key}-report.html"
 
     return download(write)

@@ -14,6 +14,7 @@ _MODULES = [
     "sitemap",
     "compare",
     "check",
+    "speed",
     "log_summary",
     "log_pages",
 ]

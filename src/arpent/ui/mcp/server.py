@@ -34,7 +34,7 @@ def build_server(workspace: Workspace) -> MCPServer:
     server: MCPServer = MCPServer("arpent", instructions=_INSTRUCTIONS, version=version("arpent"), log_level="WARNING")
     runs = Runs()
     docs, sites = DocsTools(workspace, runs), SiteTools(workspace, runs)
-    for tool in (docs.resolve_vendor, docs.refresh_docs, sites.audit_site, sites.check_urls):
+    for tool in (docs.resolve_vendor, docs.refresh_docs, sites.audit_site, sites.check_urls, sites.measure_speed):
         _add(server, tool, _FETCHES)
     for read in (
         docs.list_products,

@@ -10,9 +10,10 @@ from arpent.audits.actions.browse import browse_pages
 from arpent.audits.actions.checks import check_urls
 from arpent.audits.actions.overview import site_overview
 from arpent.audits.actions.rules import known_rule
+from arpent.audits.actions.speed import measure_speed
 from arpent.audits.models.checks import MAX_LISTED_ONLINE, ListedUrl
 from arpent.audits.models.views import PageQuery, PageSort
-from arpent.audits.options import AuditOptions
+from arpent.audits.options import AuditOptions, SpeedOptions
 from arpent.core.paging import Window
 from arpent.core.progress import OnProgress
 from arpent.db.workspace import Workspace
@@ -63,6 +64,18 @@ class SiteTools:
             return {"total": len(rows), "failed": sum(not row.ok for row in rows), "items": shown}
 
         return await self._runs.wait_for(("check", site, *urls), work, wait_seconds)
+
+    @with_arguments(SpeedOptions, allow_private=False)
+    async def measure_speed(
+        self, site: SiteName, *, options: SpeedOptions, wait_seconds: WaitSeconds = WAIT_SECONDS
+    ) -> str:
+        """Time one page of each template in a browser, and name what slows it. A page takes about 30 seconds."""
+
+        def work(note: OnProgress) -> dict[str, object]:
+            found = measure_speed(self._workspace, site, options, note)
+            return {"total": len(found.rows), "warnings": found.warnings, "items": fitting(map(bounded, found.rows))}
+
+        return await self._runs.wait_for(("speed", site, repr(options)), work, wait_seconds)
 
     def list_issues(
         self,

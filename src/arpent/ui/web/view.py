@@ -23,7 +23,7 @@ from arpent.core.text import one_line
 from arpent.core.urls import page_id, url_key
 from arpent.harvests.options import ResolveOptions
 from arpent.sites.actions import site_choices
-from arpent.ui import addresses
+from arpent.ui import addresses, speed
 from arpent.ui.i18n import LANGUAGES, translator
 from arpent.ui.server.subpath import with_prefix
 from arpent.ui.web import toasts
@@ -163,6 +163,7 @@ def _environment() -> Environment:
     environment.globals.update(
         SECTION_TITLES=SECTION_TITLES,
         SCREENS=site_screens(),
+        speed=speed,
         page_id_of=lambda url: page_id(url_key(url)),
         crawl_options=AuditOptions.offered(FrontEnd.APP),
         schedule_options=AuditOptions.offered(FrontEnd.APP, FrontEnd.SCHEDULE),
