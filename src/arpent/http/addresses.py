@@ -19,7 +19,7 @@ async def refuse_private(settings: Settings, url: str) -> None:
     with suppress(OSError, UnicodeError):
         try:
             async with asyncio.timeout(_LOOKUP_SECONDS):
-                await Transport(config.allowed_hosts, config.proxy_for).check(url)
+                await Transport(config.allowed_hosts, config.proxy_for).destination(url)
         except RefusedAddress as refusal:
             way_out = Message("or set ARPENT_ALLOW_PRIVATE=1. Then start the server again.")
             raise InputError(joined([refusal.message, way_out])) from None

@@ -94,10 +94,12 @@ class Transport:
         for session in self._sessions.values():
             await session.close()
 
-    async def check(self, url: str) -> None:
-        """Raises what the guard would raise for a request to `url`, and makes none."""
-        if self._find_route(origin_of(url)) is None:
-            await GuardedResolver(self._guard).resolve(host_of(url), URL(url).port or 0, socket.AF_UNSPEC)
+    async def destination(self, url: str) -> tuple[URL | None, list[tuple[str, int]]]:
+        """Gives the URL's proxy, if any, and the addresses to connect to. Raises what the guard would raise."""
+        if proxy := self._route(origin_of(url)):
+            return proxy, [(proxy.host or "", proxy.port or 0)]
+        found = await GuardedResolver(self._guard).resolve(host_of(url), URL(url).port or 0, socket.AF_UNSPEC)
+        return None, [(each["host"], each["port"]) for each in found]
 
     def _find_route(self, origin: str) -> URL | None:
         """The origin's proxy, if it has one. Raises for an address that the guard refuses."""
@@ -175,8 +177,8 @@ def _target(url: str) -> URL:
 
 
 def tls_context() -> ssl.SSLContext:
-    """Gives the same trust to a connection that is not HTTP."""
-    context = _ssl_context(os.environ.get("SSL_CERT_FILE"))
+    """Gives the same trust to a connection that is made by hand. The context is new, so the caller may change it."""
+    context = _ssl_context.__wrapped__(os.environ.get("SSL_CERT_FILE"))
     return context if isinstance(context, ssl.SSLContext) else ssl.create_default_context()
 
 

@@ -20,7 +20,7 @@ from yarl import URL
 from arpent.core import limits
 from arpent.core.urls import normalise, origin_of
 from arpent.http.fetcher import FetchConfig
-from arpent.http.transport import Transport, new_ssl_context
+from arpent.http.transport import Transport, tls_context
 
 Stream = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
@@ -35,7 +35,7 @@ class Gateway:
         self.port = 0
         self.origins: set[str] = set()  # the only ones that it connects to, so that it is of no use to anything else
         self._transport = Transport(config.allowed_hosts, config.proxy_for)
-        self._to_sites, self._to_proxy = new_ssl_context(), new_ssl_context()
+        self._to_sites, self._to_proxy = tls_context(), tls_context()
         self._to_sites.set_alpn_protocols(["h2", "http/1.1"])
         self._serving: set[asyncio.Task[object] | None] = set()
 
@@ -98,7 +98,7 @@ class Gateway:
 
     async def _connect(self, origin: str, opened: ExitStack) -> tuple[Stream, URL | None]:
         """Connects to the origin's proxy, which it also gives, or else to an address that the guard has passed."""
-        proxy, addresses = await self._transport.destination(origin)
+        proxy, addresses = await self._transport.destination(f"{origin}/")
         secure = self._to_proxy if proxy and proxy.scheme == "https" else None
         for host, port in addresses:
             with suppress(OSError):

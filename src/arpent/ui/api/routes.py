@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.security import HTTPBearer
 
 from arpent.accounts.actions.logins import has_users
-from arpent.ui.api import alerts, crawls, docs, harvests, jobs, keywords, listings, logs, pages, site_moves, sites
+from arpent.ui.api import alerts, crawls, docs, harvests, jobs, keywords, listings, logs, pages, site_moves, sites, speed
 from arpent.ui.server.caller import CurrentUser
 
 
@@ -40,5 +40,5 @@ def get_caller(user: CurrentUser) -> Caller:
     return Caller(user.name, user.organisation_name) if user else Caller(None, None)
 
 
-for part in (sites, crawls, pages, listings, site_moves, keywords, logs, harvests, docs, jobs, alerts):
+for part in (sites, crawls, pages, listings, site_moves, keywords, logs, speed, harvests, docs, jobs, alerts):
     router.include_router(part.router, dependencies=[Depends(_BEARER)])

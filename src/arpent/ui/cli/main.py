@@ -31,6 +31,7 @@ from arpent.ui.cli import (
     serve,
     site_moves,
     sites,
+    speed,
 )
 from arpent.ui.cli.groups import RedactingGroup
 from arpent.ui.cli.listings import add_listings
@@ -86,6 +87,7 @@ for command in (
     sites.crawls,
     sites.report,
     sites.rules,
+    speed.speed,
     site_moves.check,
     site_moves.sitemap,
     serve.demo,

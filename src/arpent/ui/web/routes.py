@@ -20,6 +20,7 @@ from arpent.ui.web.views import (
     schedules,
     site_moves,
     sites,
+    speed,
 )
 
 STATIC = Path(__file__).with_name("static")
@@ -35,6 +36,7 @@ for _module in (
     extractors,
     keywords,
     logs,
+    speed,
     docs,
     products,
     jobs,
