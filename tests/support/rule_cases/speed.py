@@ -1,0 +1,1 @@
+TESTED_ELSEWHERE = {"lcp-poor", "cls-poor", "tbt-poor"}  # in test_speed.py
