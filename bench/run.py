@@ -19,6 +19,7 @@ BENCHMARKS = {
     "search": (),
     "meaning": (),
     "logs": (),
+    "speed": (),
 }
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
-"""Page speed beside Lighthouse, with the same throttling: `speed.py [URL...]`. The URLs are on 127.0.0.1, or else eight pages are made.
+"""Page speed beside Lighthouse, with the same throttling: `speed.py [URL...]`.
 
-LIGHTHOUSE names Lighthouse's program. Without it, npm installs one in a temporary folder. RUNS sets the loads of each page.
+The URLs are on 127.0.0.1; without any, eight pages are made here. RUNS sets the loads of each page. LIGHTHOUSE names
+Lighthouse's program, which npm otherwise installs in a temporary folder.
 """
 
 import json
@@ -26,7 +27,10 @@ from arpent.http.browser.programs import find_browser
 
 LCP_SHARE, CLS_GAP = 0.2, 0.03
 AUDITS = ("largest-contentful-paint", "cumulative-layout-shift", "total-blocking-time")
-TEXT = "<h1>Teapots</h1>" + "<p>A teapot keeps its heat for longer when it has been warmed with a little hot water.</p>" * 25
+TEXT = (
+    "<h1>Teapots</h1>"
+    + "<p>A teapot keeps its heat for longer when it has been warmed with a little hot water.</p>" * 25
+)
 BANNER = "document.body.insertAdjacentHTML('afterbegin', '<div style=height:{}px></div>')"
 
 
@@ -48,11 +52,14 @@ PAGES = {
     "/slow-server": TEXT,
     "/heavy-image": '<img src="/heavy.png" width="380" height="285">' + TEXT,
     "/unsized-image": '<img src="/light.png" loading="lazy">' + TEXT,
-    "/late-banner": TEXT + f'<script>setTimeout(() => {BANNER.format(300)}, 2500)</script>',
+    "/late-banner": TEXT + f"<script>setTimeout(() => {BANNER.format(300)}, 2500)</script>",
     "/busy-script": '<script defer src="/busy.js"></script>' + TEXT,
 }
 FILES = {
-    **{path: ("text/html", f'<!doctype html><meta name="viewport" content="width=device-width">{body}'.encode()) for path, body in PAGES.items()},
+    **{
+        path: ("text/html", f'<!doctype html><meta name="viewport" content="width=device-width">{body}'.encode())
+        for path, body in PAGES.items()
+    },
     "/quick.css": ("text/css", b"p { color: #222 }"),
     "/slow.css": ("text/css", b"p { color: #222 }"),
     "/heavy.png": ("image/png", png(1200, 900)),
@@ -102,8 +109,9 @@ def compare(program: str, urls: list[str], runs: int) -> bool:
             sys.exit(f"{row['url']} was not measured: {row['reason']}")
         is_near = abs(row["lcp_ms"] / lcp - 1) <= LCP_SHARE and abs(row["cls"] - cls) <= CLS_GAP
         agree &= is_near
+        path = row["url"].removeprefix(origin_of(urls[0]))
         print(
-            f"{row['url'].removeprefix(origin_of(urls[0])):38}{row['lcp_ms']:7}{lcp:7.0f}{row['lcp_ms'] / lcp - 1:+8.0%}"
+            f"{path:38}{row['lcp_ms']:7}{lcp:7.0f}{row['lcp_ms'] / lcp - 1:+8.0%}"
             f"{row['cls']:7.3f}{cls:7.3f}{row['tbt_ms']:7}{tbt:7.0f}{'' if is_near else '  MISSED'}",
             flush=True,
         )

@@ -53,7 +53,9 @@ def blog(site):
     posts = [f"/blog/{name}" for name in "abcd"]
     site.page("/", posts)
     for path in posts:
-        site.page(path, body='<main class="post"><article><section><p>Text</p></section></article></main><aside></aside>')
+        site.page(
+            path, body='<main class="post"><article><section><p>Text</p></section></article></main><aside></aside>'
+        )
     return site
 
 
@@ -99,7 +101,12 @@ def test_the_home_page_then_common_templates_and_most_clicks_are_chosen():
         sound = {"seen": True, "redirects": (), "content_type": "text/html", "indexable": True, "links_in": 1}
         return SimpleNamespace(url=url, template=template, clicks=clicks, status=status, **sound)
 
-    pages = [page("rare", "r"), *(page(f"post{n}", "p", n) for n in range(5)), page("home", "h"), page("x", "x", 99, 404)]
+    pages = [
+        page("rare", "r"),
+        *(page(f"post{n}", "p", n) for n in range(5)),
+        page("home", "h"),
+        page("x", "x", 99, 404),
+    ]
     assert choose_pages(pages, 3, "home", {"post1"}) == ({"home": "h", "post1": "p", "post4": "p"}, 1)
     assert list(choose_pages(pages, 10, "home", ()).templates) == ["home", "post4", "rare", "post3", "post2", "post1"]
 
@@ -107,7 +114,7 @@ def test_the_home_page_then_common_templates_and_most_clicks_are_chosen():
 def test_rules_causes_and_changes_follow_the_measurements(arpent, blog, loads, either_database):
     def audit(*options):
         summary = arpent("audit", blog.url, "--json", *options).json
-        return RULES & set(summary["issues"]), RULES <= set(summary["not_checked"])
+        return RULES & set(summary["issues"]), set(summary["not_checked"]) >= RULES
 
     def changes():
         rows = arpent("changes", blog.url, "--json").json
@@ -123,7 +130,9 @@ def test_rules_causes_and_changes_follow_the_measurements(arpent, blog, loads, e
     loads["/blog/a"] = Message("it answers {status}", status="503")
     failed = arpent("speed", blog.url, "--url", "/blog/a", "--json")
     assert (failed.code, failed.json[0]["reason"], changes()) == (1, "it answers 503", [])
-    assert {failed.json[0][name] for name in ("lcp_ms", "cls", "tbt_ms", "fcp_ms", "ttfb_ms", "bytes", "requests")} == {None}
+    assert {failed.json[0][name] for name in ("lcp_ms", "cls", "tbt_ms", "fcp_ms", "ttfb_ms", "bytes", "requests")} == {
+        None
+    }
 
     loads["/blog/a"] = load(4000, shifts=[Shift(0, 0.26)], tasks=[Span(1000, 1651)])
     assert "/blog/a" in arpent("speed", blog.url).out
@@ -133,7 +142,7 @@ def test_rules_causes_and_changes_follow_the_measurements(arpent, blog, loads, e
     audit()
     loads["/blog/a"] = load(9000)
     arpent("speed", blog.url, "--url", "blog/a", "--device", "desktop")
-    assert changes() == [] and RULES <= set(rows_of(arpent, blog)["/blog/a"]["issues"])
+    assert changes() == [] and set(rows_of(arpent, blog)["/blog/a"]["issues"]) >= RULES
     assert [len(arpent("speed", blog.url, flag, "--json").json) for flag in ("--last", "--history")] == [3, 6]
 
 

@@ -40,7 +40,8 @@ def test_a_phone_is_throttled_through_the_users_proxy_and_each_request_is_vetted
         "text/javascript",
     )
     site["/"] = (
-        f'{PHONE}<link rel="stylesheet" href="/a.css"><script defer src="/busy.js"></script><div id="top_box"></div>{PROSE}'
+        f'{PHONE}<link rel="stylesheet" href="/a.css"><script defer src="/busy.js"></script>'
+        f'<div id="top_box"></div>{PROSE}'
         f'<img src="/hop"><img src="{private.url}/x"><iframe src="{other.url}/frame"></iframe>'
         f"<script>new WebSocket('ws://{private.name}/'); navigator.sendBeacon('/closed/beacon')</script>"
     )
@@ -63,8 +64,15 @@ def test_a_page_that_cannot_be_timed_has_its_reason_and_the_next_is_measured(arp
 
     monkeypatch.setattr("arpent.core.limits.SPEED_PATIENCE", 0.3)
     site["/robots.txt"] = text("User-agent: *\nDisallow: /closed")
-    site.update({"/endless": lambda _: Answer(endless()), "/moved": redirect("/closed"), "/old": redirect("/"), "/": PROSE})
-    reasons = {"/closed": "robots.txt forbids", "/moved": "robots.txt forbids", "/gone": "404", "/endless": "still waiting"}
+    site.update(
+        {"/endless": lambda _: Answer(endless()), "/moved": redirect("/closed"), "/old": redirect("/"), "/": PROSE}
+    )
+    reasons = {
+        "/closed": "robots.txt forbids",
+        "/moved": "robots.txt forbids",
+        "/gone": "404",
+        "/endless": "still waiting",
+    }
     *failed, sound = speeds(arpent, site, [*reasons, "/old"], "--device", "desktop")
     assert [(words in row["reason"], row["lcp_ms"]) for row, words in zip(failed, reasons.values(), strict=True)] == [
         (True, None)
@@ -109,4 +117,7 @@ def test_the_gateway_itself_keeps_the_guard_the_authorities_and_the_proxys_passw
 
     through_gateway(FetchConfig(proxy=f"http://me:p%40ss@{proxy.name}"), ["http://shop.test"], "GET http://shop.test/a")
     (seen,) = proxy.requests
-    assert (seen.path, seen.headers["Proxy-Authorization"]) == ("http://shop.test/a", f"Basic {b64encode(b'me:p@ss').decode()}")
+    assert (seen.path, seen.headers["Proxy-Authorization"]) == (
+        "http://shop.test/a",
+        f"Basic {b64encode(b'me:p@ss').decode()}",
+    )

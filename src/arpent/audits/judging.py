@@ -95,7 +95,8 @@ def _seen(database: Database, site: SiteContext, counts: CrawlCounts) -> Seen:
         lacking=site.lacking,
         unchecked=count_unchecked(database, crawl).keys(),
         resources_cut=counts.overloaded > 0,
-        has_speeds=speed_revision(database, crawl) is not None and not site.speeds.keys().isdisjoint(site.index.positions),
+        has_speeds=speed_revision(database, crawl) is not None
+        and not site.speeds.keys().isdisjoint(site.index.positions),
     )
 
 

@@ -188,7 +188,8 @@ _OF_AN_AUDIT = {each.name: each.about for each in AuditOptions.declared()}
 @dataclass(frozen=True, kw_only=True)
 class SpeedOptions(Options):
     pages: Annotated[
-        int, Option(Message("Most pages to measure"), "Measure this many pages at most.", bounds=(1, limits.SPEED_PAGES))
+        int,
+        Option(Message("Most pages to measure"), "Measure this many pages at most.", bounds=(1, limits.SPEED_PAGES)),
     ] = 10
     urls: Annotated[
         Sequence[str],

@@ -7,14 +7,14 @@ from contextlib import AsyncExitStack
 from dataclasses import asdict, dataclass, replace
 from typing import Any, TypeVar
 
-from arpent.audits.crawl.run import audit_site
-from arpent.audits.options import AuditOptions
+from arpent.audits.crawl.run import audit_site, measure_site
+from arpent.audits.options import AuditOptions, SpeedOptions
 from arpent.audits.store.crawls import latest_crawl
 from arpent.core.errors import ArpentError, BusyError, NotFoundError
-from arpent.core.messages import Message
+from arpent.core.messages import Message, sentences
 from arpent.core.progress import OnProgress, Progress
 from arpent.core.settings import Settings
-from arpent.core.sites import read_site
+from arpent.core.sites import Site, TypedSite, read_site
 from arpent.db.database import Database
 from arpent.db.holding import holding
 from arpent.db.threads import run_shielded
@@ -48,18 +48,28 @@ class JobRunner:
         self._opening = asyncio.Lock()
 
     async def perform(self, task: Task, on_progress: OnProgress) -> Outcome:
-        kinds = {JobKind.AUDIT: self._audit, JobKind.INDEX: self._index}
+        kinds = {JobKind.AUDIT: self._audit, JobKind.INDEX: self._index, JobKind.SPEED: self._speed}
         return await kinds.get(task.order.kind, self._resolve)(task, on_progress)
 
     async def close(self) -> None:
         await self._shared.aclose()
 
-    async def _audit(self, task: Task, on_progress: OnProgress) -> Outcome:
-        request = task.order.request
-        typed, options = read_site(request["site"]), AuditOptions.from_dict(request["options"])
+    async def _site_of(self, task: Task) -> tuple[Site, TypedSite]:
+        typed = read_site(task.order.request["site"])
         site = await run_shielded(find_site, self._database, task.organisation, typed.key)
         if site is None or site.claim != task.order.claim:
             raise _foreign(task)
+        return site, typed
+
+    async def _speed(self, task: Task, on_progress: OnProgress) -> Outcome:
+        (site, typed), options = await self._site_of(task), SpeedOptions.from_dict(task.order.request["options"])
+        found = await measure_site(self._database, self._settings, site, typed, options, on_progress)
+        counts = Message("Pages measured: {count}, of which poor: {poor}.", count=found.measured, poor=found.poor)
+        result = {"measured": found.measured, "poor": found.poor, "message": sentences(counts, *found.warnings)}
+        return Outcome(result, None if found.measured else sentences(*found.warnings))
+
+    async def _audit(self, task: Task, on_progress: OnProgress) -> Outcome:
+        (site, typed), options = await self._site_of(task), AuditOptions.from_dict(task.order.request["options"])
         crawl = await run_shielded(latest_crawl, self._database, site.id)
         if crawl and crawl.started_at >= task.created_at:  # an earlier attempt has already started over
             options = replace(options, fresh=False)

@@ -15,6 +15,7 @@ class JobKind(StrEnum):
     RESOLVE = "resolve"
     REFRESH = "refresh"
     INDEX = "index"  # for matching by meaning
+    SPEED = "speed"
     RETRY = "retry"  # of a schedule alone, whose jobs are refreshes
 
 

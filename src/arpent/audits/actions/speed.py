@@ -52,7 +52,9 @@ def list_speeds(workspace: Workspace, site: str, filters: SpeedFilters) -> Rows[
     if not latest:
         return Rows(list)
     summary = {"ratings": _ratings(latest), "trend": _trend(list(islice(read_speeds(database, site_id), _TREND_ROWS)))}
-    return Rows(lambda: read_speeds(database, site_id) if filters.history else latest, speed_caveats(latest), summary=summary)
+    return Rows(
+        lambda: read_speeds(database, site_id) if filters.history else latest, speed_caveats(latest), summary=summary
+    )
 
 
 def slowest_first(rows: Iterable[PageSpeed]) -> list[PageSpeed]:

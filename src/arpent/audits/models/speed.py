@@ -103,7 +103,9 @@ def speed_caveats(rows: Sequence[PageSpeed]) -> list[str]:
     """Says what the figures of these pages leave out."""
     caveats: list[str] = []
     if failed := [row for row in rows if row.reason]:
-        unmeasured = Plural("{count} page could not be measured.|{count} pages could not be measured.", count=len(failed))
+        unmeasured = Plural(
+            "{count} page could not be measured.|{count} pages could not be measured.", count=len(failed)
+        )
         caveats.append(sentences(unmeasured, Message("{url}: {cause}.", url=failed[0].url, cause=failed[0].reason)))
     if lacking := [row for row in rows if row.not_loaded]:
         url, why = next(iter(lacking[0].not_loaded.items()))

@@ -31,7 +31,9 @@ def choose_pages(pages: Iterable[Page], most: int, home: str | None, timed_befor
             clicked = nlargest(most, [*clicked, page], key=lambda each: each.clicks or 0)
     typical = sorted(best.values(), key=lambda page: (page.url != home, -sizes[page.template]))
     room = most - most // 3
-    chosen = list({page.url: page for page in (*typical[:room], *clicked[: most // 3], *typical, *clicked)}.values())[:most]
+    chosen = list({page.url: page for page in (*typical[:room], *clicked[: most // 3], *typical, *clicked)}.values())[
+        :most
+    ]
     left = best.keys() - {page.template for page in chosen}
     return Choice({page.url: page.template for page in chosen}, len(left))
 

@@ -108,7 +108,11 @@ def _paint_causes(load: PageLoad, emulation: Emulation) -> Iterator[tuple[float,
         yield cause(late + 1, SpeedCauseKind.LAZY_LCP_IMAGE, paint.url, summary)
     # What none of the above explains is the element's own lateness.
     late = paint.at - max([load.first_byte, *(each.end for each in load.blocking if each.url in blocking)])
-    if late > _DELAY_MS and largest_paint(load) > THRESHOLDS["lcp_ms"][0] and late > max(blocking.values(), default=0) / 4:
+    if (
+        late > _DELAY_MS
+        and largest_paint(load) > THRESHOLDS["lcp_ms"][0]
+        and late > max(blocking.values(), default=0) / 4
+    ):
         if is_image:
             size = round(load.sizes.get(paint.url, 0) / 1000)
             summary = Message(

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from importlib.util import find_spec
 
 from arpent.audits.judging import keep_judged
 from arpent.audits.models.speed import PageSpeed, SpeedSummary, speed_caveats
@@ -42,7 +43,8 @@ _NOT_AUDITED = sentences(
 
 
 def require_browser(settings: Settings) -> None:
-    if lack := Chromium(settings.browser).lack:
+    package = "" if find_spec("cryptography") else Message("run `pip install 'arpent[browser]'`")  # for the gateway
+    if lack := Chromium(settings.browser).lack or package:
         raise InputError(Message("Measuring speed needs a browser: {lack}.", lack=lack))
 
 

@@ -26,7 +26,9 @@ def read_speeds(database: Database, site_id: int, *only: ColumnElement[bool]) ->
     """Streams the measurements, the newest first."""
     query = select(page_speeds.c.figures).where(page_speeds.c.site_id == site_id, *only)
     with database.read() as connection:
-        yield from map(_row, connection.scalars(query.order_by(page_speeds.c.id.desc()).execution_options(yield_per=CHUNK)))
+        yield from map(
+            _row, connection.scalars(query.order_by(page_speeds.c.id.desc()).execution_options(yield_per=CHUNK))
+        )
 
 
 def latest_speeds(database: Database, site_id: int, *only: ColumnElement[bool]) -> list[PageSpeed]:

@@ -1,6 +1,6 @@
 """A proxy on loopback, through which a browser that is being timed reaches the web with the fetcher's own safeguards.
 
-The relay would hide requests from Chromium's throttling, and deliver each answer whole. Here the bytes flow as they come.
+The relay would hide requests from Chromium's throttling, and deliver each answer whole. Here bytes flow freely.
 The gateway ends the browser's TLS and opens its own, with the same protocol on both sides. So HTTP/2 is kept, and the
 authorities that are trusted are arpent's and not Chromium's.
 """
@@ -82,7 +82,9 @@ class Gateway:
             protocol = site[1].get_extra_info("ssl_object").selected_alpn_protocol() or "http/1.1"
             browser[1].write(_head("HTTP/1.1 200 Connected"))
             await browser[1].start_tls(_to_browser(protocol))
-        await _until_either(asyncio.create_task(_copy(browser[0], site[1])), asyncio.create_task(_answer(site, browser)))
+        await _until_either(
+            asyncio.create_task(_copy(browser[0], site[1])), asyncio.create_task(_answer(site, browser))
+        )
 
     async def _forward(self, browser: Stream, method: str, url: str, headers: list[bytes], opened: ExitStack) -> None:
         """Passes on one plain request. The connection then ends, since the next on it might be for another host."""
@@ -146,7 +148,11 @@ def _to_browser(protocol: str) -> ssl.SSLContext:
     from cryptography.hazmat.primitives import hashes, serialization
     from cryptography.hazmat.primitives.asymmetric import ec
 
-    key, name, now = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=arpent"), datetime.now(UTC)
+    key, name, now = (
+        ec.generate_private_key(ec.SECP256R1()),
+        x509.Name.from_rfc4514_string("CN=arpent"),
+        datetime.now(UTC),
+    )
     unsigned = x509.CertificateBuilder().issuer_name(name).subject_name(name).public_key(key.public_key())
     unsigned = unsigned.serial_number(x509.random_serial_number())
     unsigned = unsigned.not_valid_before(now).not_valid_after(now + timedelta(days=365))

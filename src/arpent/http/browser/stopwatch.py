@@ -1,4 +1,4 @@
-"""Times pages in Chromium, each from a cold cache. Every request passes robots.txt here, and the guard in the gateway."""
+"""Times pages in Chromium, each from a cold cache. A request passes robots.txt here, and the guard in the gateway."""
 
 import asyncio
 import time
@@ -82,7 +82,9 @@ class Stopwatch:
         )
         try:
             tab = TimedTab(await context.new_page(), screen, self._refused)
-            return await tab.load(url, config.page_seconds * limits.SPEED_PATIENCE, lambda: may_retry and self._was_held)
+            return await tab.load(
+                url, config.page_seconds * limits.SPEED_PATIENCE, lambda: may_retry and self._was_held
+            )
         finally:
             await closed(context.close())
             for task in self._deciding:

@@ -100,14 +100,14 @@ class TimedTab:
             is_late = waited > seconds * (_HEAVY_PATIENCE if is_heavy else 1)
             if is_spoilt() and (is_loaded or is_late):
                 return None
-            if is_loaded and (is_late or self._is_still(progress["still"] / 1000)):
-                if report := await self._ask(session, "report"):
-                    return self._fault(url) or self._page_load(report)
+            has_ended = is_loaded and (is_late or self._is_still(progress["still"] / 1000))
+            if has_ended and (report := await self._ask(session, "report")):
+                return self._fault(url) or self._page_load(report)
             if is_late:
                 return self._why_unfinished(round(waited))
 
     async def _ask(self, session: CDPSession, function: str) -> Any:
-        """Calls a function of `vitals.js`. Gives None between two documents, or while the page's scripts never yield."""
+        """Calls a function of `vitals.js`. Gives None between two documents, or while a script does not yield."""
         if self._document and self._document.answered:
             with suppress(Error, TimeoutError):
                 async with asyncio.timeout(_ANSWER_SECONDS):

@@ -53,7 +53,7 @@ def _address(workspace: Workspace, site: Site) -> str:
 
 
 def last_crawl_job(workspace: Workspace, site: Site) -> Job | None:
-    """Finds the site's latest audit or measurement. None once a later crawl, from a terminal perhaps, has outdated it."""
+    """Finds the site's latest audit or measurement. None once a later crawl, even a terminal's, has outdated it."""
     latest = read_jobs(workspace.database, workspace.organisation, (), site.key, 10, 0)  # a product may share its name
     job = next((each for each in latest if each.kind in (JobKind.AUDIT, JobKind.SPEED)), None)
     crawl = latest_crawl(workspace.database, site.id) if job and job.finished_at else None

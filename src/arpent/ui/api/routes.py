@@ -6,7 +6,20 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.security import HTTPBearer
 
 from arpent.accounts.actions.logins import has_users
-from arpent.ui.api import alerts, crawls, docs, harvests, jobs, keywords, listings, logs, pages, site_moves, sites, speed
+from arpent.ui.api import (
+    alerts,
+    crawls,
+    docs,
+    harvests,
+    jobs,
+    keywords,
+    listings,
+    logs,
+    pages,
+    site_moves,
+    sites,
+    speed,
+)
 from arpent.ui.server.caller import CurrentUser
 
 

@@ -47,7 +47,10 @@ LISTING = SiteListing(
         Column("template", Message("Template")),
         Column("device", Message("Device"), Shape.LABEL),
         Column("measured_at", Message("Measured"), Shape.DATE),
-        *(Column(name, name, Shape.NUMBER) for name in ("lcp_ms", "cls", "tbt_ms", "fcp_ms", "ttfb_ms", "bytes", "requests")),
+        *(
+            Column(name, name, Shape.NUMBER)
+            for name in ("lcp_ms", "cls", "tbt_ms", "fcp_ms", "ttfb_ms", "bytes", "requests")
+        ),
         Column("lcp_element", Message("Largest element")),
         Column("causes", Message("Causes"), value=lambda row: [cause.summary for cause in row.causes]),
         Column("reason", Message("Reason")),

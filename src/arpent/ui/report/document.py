@@ -21,7 +21,17 @@ def report_html(workspace: Workspace, site: str, _: Translator) -> str:
     def short(text: str, length: int = 180) -> str:
         return addresses.short(_, report.crawl.home or f"https://{report.site}/", text, length)
 
-    return template.render(report=report, logs=logs, log_findings=FINDINGS, speed=speed, _=_, words=words, change_words=changes, crawler_words=crawlers, short=short)
+    return template.render(
+        report=report,
+        logs=logs,
+        log_findings=FINDINGS,
+        speed=speed,
+        _=_,
+        words=words,
+        change_words=changes,
+        crawler_words=crawlers,
+        short=short,
+    )
 
 
 @cache

@@ -66,6 +66,7 @@ class Words:
             "index": _("Indexing by meaning"),
             "words": _("Indexing the words"),
             "model": _("Fetching the model"),
+            "speed": _("Measuring speed"),
             "starting": _("Starting"),
             "waiting": _("Waiting for its turn"),
             "discover": _("Reading the sitemaps"),

@@ -28,6 +28,12 @@ def measure(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, type
             queue_speed(workspace, site, read_options(SpeedOptions, typed))
     except FormError as fault:
         return view.page(
-            "sites/speed_form.html", Section.SIGNALS, fault.status, site=site, offered=_OFFERED, typed=typed, fault=fault
+            "sites/speed_form.html",
+            Section.SIGNALS,
+            fault.status,
+            site=site,
+            offered=_OFFERED,
+            typed=typed,
+            fault=fault,
         )
     return view.redirect(f"/sites/{site.id}/speed")
