@@ -1,7 +1,7 @@
 """A site's measurements of speed. Each belongs with the crawl that was the last when it was made."""
 
 from collections.abc import Iterator
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 from sqlalchemy import ColumnElement, func, insert, select
@@ -60,4 +60,4 @@ def _plain(value: Any) -> Any:
 def _row(values: dict[str, Any]) -> PageSpeed:
     causes = tuple(SpeedCause(**each | {"kind": SpeedCauseKind(each["kind"])}) for each in values["causes"])
     crux = values["crux"] and VisitorFigures(**values["crux"])
-    return PageSpeed(**values | {"device": Device(values["device"]), "causes": causes, "crux": crux})
+    return replace(PageSpeed(**values), device=Device(values["device"]), causes=causes, crux=crux)
