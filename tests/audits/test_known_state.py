@@ -226,7 +226,7 @@ def test_each_reason_has_its_french():
     limited = [replace(crawl, **{name: value}) for name, value in kinds.items()]
     seen = Seen(has_home=False, has_keywords=False, links_cut=True, lookups=LOOKUPS)
     reasons = {why for each in (crawl, *limited) for why in not_checked(each, seen).values()}
-    assert len(reasons) == 15 and all(translator("fr").message(reason) != reason for reason in reasons)
+    assert len(reasons) == 16 and all(translator("fr").message(reason) != reason for reason in reasons)
 
 
 def test_pages_that_are_stored_across_several_crawls_are_gathered_by_the_next(workspace, shop):
