@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import httpx
 
 from arpent.accounts.actions.accounts import add_organisation, add_token, add_user, list_organisations
+from arpent.accounts.models import Role
 from arpent.db.workspace import Workspace, open_workspace
 from arpent.jobs.actions.jobs import run_worker
 from arpent.ui.server.app import create_app
@@ -53,7 +54,7 @@ class Server(ExitStack):
         found = known.get(organisation) or add_organisation(self.workspace, organisation)
         return Workspace(self.workspace.settings, self.workspace.database, found.id)
 
-    def member(self, name, organisation="default"):
+    def member(self, name, organisation="default", role=Role.OWNER):
         """Adds a user with `PASSWORD`, which ends local mode, and gives a client that has the user's token."""
-        add_user(self.workspace_of(organisation), name, PASSWORD)
+        add_user(self.workspace_of(organisation), name, PASSWORD, role)
         return self.client(headers={"Authorization": f"Bearer {add_token(self.workspace, name)[1]}"})

@@ -1,6 +1,18 @@
 """Who may use a server: organisations, their users, and the users' API tokens."""
 
 from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    """What a user may do, from the least to the most."""
+
+    VIEWER = "viewer"
+    EDITOR = "editor"
+    OWNER = "owner"
+
+    def covers(self, other: "Role") -> bool:
+        return list(Role).index(self) >= list(Role).index(other)
 
 
 @dataclass(frozen=True, slots=True)
@@ -10,6 +22,7 @@ class User:
     organisation: int
     organisation_name: str
     created_at: str
+    role: Role
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,3 +33,4 @@ class Token:
     user: str
     label: str
     created_at: str
+    expires_at: str | None

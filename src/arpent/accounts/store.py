@@ -2,19 +2,20 @@
 
 import time
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import Select, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, Select, delete, func, insert, or_, select, update
 
-from arpent.accounts.models import Token, User
+from arpent.accounts.models import Role, Token, User
 from arpent.core.clock import now
 from arpent.db.database import Database, insert_into
 from arpent.db.schema.accounts import login_attempts as attempts
 from arpent.db.schema.accounts import sessions, tokens, users
 from arpent.db.schema.base import organisations
 
-_USERS = select(users.c.id, users.c.name, users.c.organisation_id, organisations.c.name, users.c.created_at).join_from(
-    users, organisations
-)
+_USERS = select(
+    users.c.id, users.c.name, users.c.organisation_id, organisations.c.name, users.c.created_at, users.c.role
+).join_from(users, organisations)
 
 
 def has_users(database: Database) -> bool:
@@ -28,7 +29,7 @@ def read_users(database: Database) -> list[User]:
 def find_user(database: Database, name: str) -> tuple[User, str] | None:
     """Gives the user of that name, with the hash of the password."""
     rows = database.rows(_USERS.add_columns(users.c.password_hash).where(users.c.name == name))
-    return (User(*rows[0][:-1]), rows[0].password_hash) if rows else None
+    return (_user(rows[0]), rows[0].password_hash) if rows else None
 
 
 def user_of_session(database: Database, digest: str) -> User | None:
@@ -37,14 +38,15 @@ def user_of_session(database: Database, digest: str) -> User | None:
 
 
 def user_of_token(database: Database, digest: str) -> User | None:
-    return next(iter(_users(database, _USERS.join(tokens).where(tokens.c.digest == digest))), None)
+    is_valid = or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > now())
+    return next(iter(_users(database, _USERS.join(tokens).where(tokens.c.digest == digest, is_valid))), None)
 
 
-def insert_user(database: Database, organisation: int, name: str, password_hash: str) -> bool:
+def insert_user(database: Database, organisation: int, name: str, password_hash: str, role: Role) -> bool:
     """Stores a user. False if the name is taken."""
     row = {"organisation_id": organisation, "name": name, "password_hash": password_hash, "created_at": now()}
     with database.write() as connection:
-        statement = insert_into(connection, users).values(row).on_conflict_do_nothing()
+        statement = insert_into(connection, users).values(role=role, **row).on_conflict_do_nothing()
         return connection.scalar(statement.returning(users.c.id)) is not None
 
 
@@ -55,8 +57,31 @@ def replace_password(database: Database, user: User, password_hash: str) -> None
         connection.execute(delete(sessions).where(sessions.c.user_id == user.id))
 
 
-def delete_user(database: Database, user: User) -> None:
-    database.execute(delete(users).where(users.c.id == user.id))
+def replace_role(database: Database, user: User, role: Role) -> bool:
+    """False if the organisation would have no owner."""
+    with database.write() as connection:
+        if role != Role.OWNER and Role.OWNER not in _others_roles(connection, user):
+            return False
+        connection.execute(update(users).where(users.c.id == user.id).values(role=role))
+    return True
+
+
+def delete_user(database: Database, user: User, *, even_if_alone: bool) -> bool:
+    """False if the organisation would have no owner. `even_if_alone` lets its only user go."""
+    with database.write() as connection:
+        others = _others_roles(connection, user)
+        if Role.OWNER not in others and (others or not even_if_alone):
+            return False
+        connection.execute(delete(users).where(users.c.id == user.id))
+    return True
+
+
+def _others_roles(connection: Connection, user: User) -> set[str]:
+    """Locks the organisation first, so that two owners cannot remove each other at the same moment."""
+    organisation = select(organisations.c.id).where(organisations.c.id == user.organisation)
+    connection.execute(organisation.with_for_update(key_share=True))
+    others = users.c.organisation_id == user.organisation, users.c.id != user.id
+    return set(connection.scalars(select(users.c.role).where(*others)))
 
 
 def insert_session(database: Database, user: User, password_hash: str, digest: str, seconds: float) -> bool:
@@ -74,24 +99,30 @@ def delete_session(database: Database, digest: str) -> None:
     database.execute(delete(sessions).where(sessions.c.digest == digest))
 
 
-def insert_token(database: Database, user: User, digest: str, label: str) -> Token:
+def insert_token(database: Database, user: User, digest: str, label: str, expires_at: str | None) -> Token:
     created_at = now()
-    statement = insert(tokens).values(user_id=user.id, digest=digest, label=label, created_at=created_at)
+    row = {"user_id": user.id, "digest": digest, "label": label, "created_at": created_at, "expires_at": expires_at}
     with database.write() as connection:
-        return Token(connection.execute(statement.returning(tokens.c.id)).scalar_one(), user.name, label, created_at)
+        id = connection.execute(insert(tokens).values(row).returning(tokens.c.id)).scalar_one()
+    return Token(id, user.name, label, created_at, expires_at)
 
 
 def read_tokens(database: Database) -> list[Token]:
-    query = select(tokens.c.id, users.c.name, tokens.c.label, tokens.c.created_at).join_from(tokens, users)
-    return [Token(*row) for row in database.rows(query.order_by(tokens.c.id))]
+    query = select(tokens.c.id, users.c.name, tokens.c.label, tokens.c.created_at, tokens.c.expires_at)
+    return [Token(*row) for row in database.rows(query.join_from(tokens, users).order_by(tokens.c.id))]
 
 
 def delete_token(database: Database, token: Token) -> None:
     database.execute(delete(tokens).where(tokens.c.id == token.id))
 
 
-def _users(database: Database, query: Select[int, str, int, str, str]) -> list[User]:
-    return [User(*row) for row in database.rows(query)]
+def _users(database: Database, query: Select[int, str, int, str, str, str]) -> list[User]:
+    return [_user(row) for row in database.rows(query)]
+
+
+def _user(row: Row[Any]) -> User:
+    id, name, organisation, organisation_name, created_at, role, *_ = row
+    return User(id, name, organisation, organisation_name, created_at, Role(role))
 
 
 @dataclass(frozen=True, slots=True)

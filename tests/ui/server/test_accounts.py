@@ -122,3 +122,13 @@ def test_a_name_that_resolves_to_a_private_address_needs_a_setting(monkeypatch):
     for setting in ({"allowed_hosts": "intranet.example"}, {"allow_private": True}):
         with open_workspace(**setting) as workspace:
             assert add_site(workspace, "intranet.example").key == "intranet.example"
+
+
+def test_roles_and_lifetimes_from_the_command_line(admin):
+    admin("user", "add", "first")
+    admin("user", "add", "second", "--role", "viewer")
+    assert [each["role"] for each in admin("user", "list", "--json").json] == ["owner", "viewer"]
+    assert_refused(admin("user", "role", "first", "editor"), "only owner")
+    assert admin("user", "role", "second", "owner").code == admin("user", "role", "first", "editor").code == 0
+    expires_at = admin("token", "add", "first", "--days", 30, "--json").json["expires_at"]
+    assert expires_at and [each["expires_at"] for each in admin("token", "list", "--json").json] == [expires_at]

@@ -1,4 +1,4 @@
-"""Every route of the app's own table, as a stranger, as a member of another organisation, and with hostile values."""
+"""Every route of the app's own table, as a stranger, as each role, as another organisation, and with hostile values."""
 
 import re
 from dataclasses import dataclass
@@ -7,7 +7,10 @@ import pytest
 from fastapi.routing import APIRoute, iter_route_contexts
 from support.jobs import manual
 from support.server import Server
+from support.walking import walk
 
+from arpent.accounts.actions.accounts import known_user, list_tokens
+from arpent.accounts.models import Role
 from arpent.alerts.actions import add_channel
 from arpent.audits.actions.audit import audit
 from arpent.audits.actions.browse import browse_pages
@@ -27,6 +30,9 @@ from arpent.keywords.actions.uploads import upload_keywords
 from arpent.sites.actions import add_site
 
 OPEN = {"/login", "/logout", "/language", "/api/health", "/api/openapi.json", "/static"}
+PERSONAL = re.compile(r"(/api)?/(account|me)\b")
+OWNERS_ONLY = re.compile(r"/(users|alerts|google|shares)\b")
+FORM = re.compile(r"^(?!/api/).*/(new|upload|crawl|target|sync)$")
 SECRET = "zanzibar"  # in the owners' pages, keywords and reasons, and in nothing that is sent
 
 
@@ -99,12 +105,14 @@ def owned(server, web):
     values |= {"key": list_lessons(workspace)[-1].key, "what": site.id, "url": own, "vendors": [own], "file": own}
     values |= {"name": "price", "extract": []}
     values["to"] = own
+    values |= {"password": "not the right one", "new_password": "another"}
     return ids, values, (SECRET, shop.name, vendor.name)
 
 
 def test_every_route_is_closed_to_a_stranger_and_to_another_organisation(server, owned):
     ids, values, secrets = owned
     owner, outsider = server.member("owner", "owners"), server.member("outsider", "others")
+    ids |= {"user_id": known_user(server.workspace, "owner").id, "token_id": list_tokens(server.workspace)[0].id}
     for made_up in ({"Authorization": "Bearer arpent_x"}, {"Authorization": "Bearer"}, {"Cookie": "arpent_session=x"}):
         assert server.http.get("/api/sites", headers=made_up).status_code == 401
     closed = [call for call in calls(server.app) if call.route.path not in OPEN]
@@ -133,12 +141,26 @@ def test_every_route_is_closed_to_a_stranger_and_to_another_organisation(server,
             assert call.send(outsider, ids | {"site_id": own_site}, values).status_code == 404, str(call)
     assert what_the_owner_reads() == before
 
+    viewer, editor = server.member("viewer", "owners", Role.VIEWER), server.member("editor", "owners", Role.EDITOR)
+    unknown = dict.fromkeys(ids, 10**9)  # a call that is let through then changes nothing
+    for call in closed:
+        path = call.route.path
+        is_owners = bool(OWNERS_ONLY.search(path))
+        changes = (call.method != "GET" or bool(FORM.match(path))) and not PERSONAL.match(path)
+        for client, is_refused in ((viewer, is_owners or changes), (editor, is_owners), (owner, False)):
+            status = client.request(call.method, path.format(**unknown)).status_code
+            assert (status == 403, status < 500) == (is_refused, True), str(call)
+
+    for path, answer, page in walk(viewer, "/", "/account"):
+        assert answer.status_code < 400, path
+        for form in page.css("form[method=post]") if page else ():
+            assert re.match("/(account|language|logout)", form.attributes["action"]), path
+
 
 def test_no_route_fails_on_hostile_values(server, site):
     known = add_site(server.workspace, site.url)
     values = dict.fromkeys(("keyword", "page", "issue", "q", "cron", "lang", "key", "what", "url", "file"), "\0<'%\\")
+    values |= dict.fromkeys(("name", "to", "password", "new_password"), "\0") | {"vendors": ["\0"], "extract": ["\0"]}
     for call in sorted(calls(server.app), key=lambda call: call.route.name in ("remove_site", "delete_site")):
         ids = dict.fromkeys(call.ids, 10**30) | {"site_id": known.id}
-        assert (
-            call.send(server.http, ids, values | {"vendors": ["\0"], "extract": ["\0"], "name": "\0"}).status_code < 500
-        ), str(call)
+        assert call.send(server.http, ids, values).status_code < 500, str(call)

@@ -40,7 +40,7 @@ def test_the_first_user_closes_the_door_and_the_last_does_not_open_it(home):
 
         cookie = browser.post("/login", data=LOGIN).headers["set-cookie"]
         assert "HttpOnly" in cookie and "SameSite=lax" in cookie and "Secure" not in cookie
-        assert browser.get("/api/me").json() == {"user": "editor", "organisation": "default"}
+        assert browser.get("/api/me").json() == {"user": "editor", "organisation": "default", "role": "owner"}
         browser.post("/logout")
         assert browser.get("/api/me", headers={"Cookie": cookie.partition(";")[0]}).status_code == 401
 

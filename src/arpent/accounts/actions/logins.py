@@ -17,6 +17,7 @@ from arpent.core.messages import Message
 from arpent.core.organisations import account_name
 from arpent.db.workspace import Workspace
 
+_WRONG = Message("The name or the password is wrong.")
 _hasher = PasswordHasher()
 _hashing = threading.Semaphore(2)  # each hash takes 64 MiB
 
@@ -27,6 +28,15 @@ def has_users(workspace: Workspace) -> bool:
 
 def start_session(workspace: Workspace, name: str, password: str, address: str) -> str:
     """Logs in, and gives the session's secret. `address` is the one from which the attempt came."""
+    user, password_hash = check_password(workspace, name, password, address)
+    secret = secrets.token_urlsafe(32)
+    if not store.insert_session(workspace.database, user, password_hash, digest(secret), limits.SESSION_SECONDS):
+        raise LoginError(_WRONG)
+    return secret
+
+
+def check_password(workspace: Workspace, name: str, password: str, address: str) -> tuple[User, str]:
+    """Gives the user and the password's hash, or counts a failure and raises `LoginError`."""
     database, name = workspace.database, account_name(name)
     attempts = store.note_attempt(database, digest(name), address, limits.LOGIN_MINUTES * 60)
     is_over_a_limit = (
@@ -39,15 +49,12 @@ def start_session(workspace: Workspace, name: str, password: str, address: str) 
         raise TooManyAttemptsError(
             Message("Too many failed attempts. Try again in {count} minutes.", count=limits.LOGIN_MINUTES)
         )
-    secret = secrets.token_urlsafe(32)
     if (found := store.find_user(database, name)) is None:
         hash_password(password)  # as slow as for a user, so the delay does not tell which names exist
-    elif _matches(found[1], password) and store.insert_session(
-        database, *found, digest(secret), limits.SESSION_SECONDS
-    ):
+    elif _matches(found[1], password):
         store.forget_attempts(database, digest(name), address)
-        return secret
-    raise LoginError(Message("The name or the password is wrong."))
+        return found
+    raise LoginError(_WRONG)
 
 
 def end_session(workspace: Workspace, secret: str) -> None:

@@ -12,6 +12,7 @@ users = Table(
     Column("name", Text, nullable=False, unique=True),
     Column("password_hash", Text, nullable=False),
     Column("created_at", Text, nullable=False),
+    Column("role", Text, nullable=False, server_default="owner"),
     sqlite_autoincrement=True,
 )
 
@@ -31,6 +32,7 @@ tokens = Table(
     Column("digest", Text, nullable=False, unique=True),
     Column("label", Text, nullable=False),
     Column("created_at", Text, nullable=False),
+    Column("expires_at", Text),
     sqlite_autoincrement=True,
 )
 

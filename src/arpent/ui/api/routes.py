@@ -6,6 +6,7 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.security import HTTPBearer
 
 from arpent.accounts.actions.logins import has_users
+from arpent.accounts.models import Role
 from arpent.ui.api import (
     alerts,
     crawls,
@@ -30,10 +31,11 @@ class Fault:
 
 @dataclass(frozen=True, slots=True)
 class Caller:
-    """Both are null on a server with no login."""
+    """All are null on a server with no login."""
 
     user: str | None
     organisation: str | None
+    role: Role | None
 
 
 # The gate checks the token. This only puts it in the description.
@@ -50,8 +52,8 @@ def check_health(request: Request) -> None:
 
 @router.get("/me", tags=["Server"], dependencies=[Depends(_BEARER)])
 def get_caller(user: CurrentUser) -> Caller:
-    return Caller(user.name, user.organisation_name) if user else Caller(None, None)
+    return Caller(user.name, user.organisation_name, user.role) if user else Caller(None, None, None)
 
 
-for part in (sites, crawls, pages, listings, site_moves, keywords, logs, speed, harvests, docs, jobs, alerts):
+for part in (accounts, sites, crawls, pages, listings, site_moves, keywords, logs, speed, harvests, docs, jobs, alerts):
     router.include_router(part.router, dependencies=[Depends(_BEARER)])

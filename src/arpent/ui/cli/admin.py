@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from arpent.accounts.models import Role
 from arpent.core import limits
 from arpent.core.errors import InputError
 from arpent.core.text import counted
@@ -58,14 +59,14 @@ def remove_organisation(
 
 
 @users.command("add")
-def add_user(name: _Name) -> None:
+def add_user(name: _Name, role: Annotated[Role, typer.Option(help="What the user may do.")] = Role.OWNER) -> None:
     """Add a user to the organisation of --org. The password is asked for, or read from standard input."""
     from arpent.accounts.actions import accounts
     from arpent.db.workspace import open_workspace
 
     with open_workspace() as workspace:
-        user = accounts.add_user(workspace, accounts.free_user_name(workspace, name), _password())
-    typer.echo(f"Added {user.name} to {user.organisation_name}.")
+        user = accounts.add_user(workspace, accounts.free_user_name(workspace, name), _password(), role)
+    typer.echo(f"Added {user.name} to {user.organisation_name}, as {user.role}.")
 
 
 @users.command("list")
@@ -75,9 +76,10 @@ def list_users(as_json: JsonOption = False) -> None:
     from arpent.db.workspace import open_workspace
 
     with open_workspace() as workspace:
-        rows = [(each.name, each.organisation_name, each.created_at) for each in accounts.list_users(workspace)]
+        found = accounts.list_users(workspace)
+    rows = [(each.name, each.organisation_name, each.created_at, each.role) for each in found]
     when_empty = "No user, so `arpent serve` needs no login. Add one with: arpent admin user add NAME"
-    _show(["name", "organisation", "created_at"], rows, when_empty, as_json=as_json)
+    _show(["name", "organisation", "created_at", "role"], rows, when_empty, as_json=as_json)
 
 
 @users.command()
@@ -89,6 +91,17 @@ def password(name: _Name) -> None:
     with open_workspace() as workspace:
         user = accounts.change_password(workspace, accounts.known_user(workspace, name).name, _password())
     typer.echo(f"Changed the password of {user.name}.")
+
+
+@users.command("role")
+def change_role(name: _Name, role: Annotated[Role, typer.Argument(metavar="ROLE")]) -> None:
+    """Make a user an owner, an editor or a viewer, at once."""
+    from arpent.accounts.actions import accounts
+    from arpent.db.workspace import open_workspace
+
+    with open_workspace() as workspace:
+        user = accounts.change_role(workspace, name, role)
+    typer.echo(f"The role of {user.name} is now {user.role}.")
 
 
 @users.command("remove")
@@ -107,6 +120,7 @@ def remove_user(name: _Name) -> None:
 def add_token(
     user: Annotated[str, typer.Argument(metavar="USER")],
     label: Annotated[str, typer.Option(metavar="TEXT", help="What it is for.")] = "",
+    days: Annotated[int | None, typer.Option(metavar="N", help="Let it expire after this many days.")] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Make a token, and print it. It cannot be shown again."""
@@ -114,8 +128,9 @@ def add_token(
     from arpent.db.workspace import open_workspace
 
     with open_workspace() as workspace:
-        token, secret = accounts.add_token(workspace, user, label)
-    typer.echo(to_json({"id": token.id, "user": token.user, "token": secret}) if as_json else secret)
+        token, secret = accounts.add_token(workspace, user, label, days)
+    made = {"id": token.id, "user": token.user, "token": secret, "expires_at": token.expires_at}
+    typer.echo(to_json(made) if as_json else secret)
     remark(f"That is token {token.id}, of {token.user}. Keep it now: it cannot be shown again.")
 
 
@@ -126,9 +141,10 @@ def list_tokens(as_json: JsonOption = False) -> None:
     from arpent.db.workspace import open_workspace
 
     with open_workspace() as workspace:
-        rows = [(each.id, each.user, each.label, each.created_at) for each in accounts.list_tokens(workspace)]
+        found = accounts.list_tokens(workspace)
+    rows = [(each.id, each.user, each.label, each.created_at, each.expires_at) for each in found]
     when_empty = "No token. Make one with: arpent admin token add USER"
-    _show(["id", "user", "label", "created_at"], rows, when_empty, as_json=as_json)
+    _show(["id", "user", "label", "created_at", "expires_at"], rows, when_empty, as_json=as_json)
 
 
 @tokens.command("remove")
@@ -152,7 +168,7 @@ def _password() -> str:
         raise InputError("The password on standard input must be UTF-8 text.") from None
 
 
-def _show(columns: list[str], rows: Sequence[Sequence[str | int]], when_empty: str, *, as_json: bool) -> None:
+def _show(columns: list[str], rows: Sequence[Sequence[str | int | None]], when_empty: str, *, as_json: bool) -> None:
     listing = Listing(
         records=lambda: [dict(zip(columns, row, strict=True)) for row in rows],
         table=lambda: Table("", [name.replace("_", " ").capitalize() for name in columns], rows),

@@ -1,4 +1,4 @@
-"""What every request passes before any route, and before its body is read. A path is closed unless listed here."""
+"""What every request passes before any route, and before its body is read. `roles` says who may use what."""
 
 from fastapi import HTTPException, Request
 from starlette.concurrency import run_in_threadpool
@@ -7,6 +7,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.types import Message as Event
 
 from arpent.accounts.actions.logins import has_users, session_user, token_user, workspace_of
+from arpent.accounts.models import Role
 from arpent.core import limits
 from arpent.core.errors import ArpentError
 from arpent.core.messages import CommandHint, Message, sentences
@@ -15,10 +16,14 @@ from arpent.db.workspace import Workspace
 from arpent.ui.server.caller import COOKIE, NotAuthenticatedError
 from arpent.ui.server.errors import error_response
 from arpent.ui.server.origins import Origins, security_headers
+from arpent.ui.server.roles import OPEN_PATHS
 
-OPEN_PATHS = ("/login", "/logout", "/language", "/api/openapi.json", "/api/health")
 _FORWARDING = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 _FOREIGN_HOST = Message("This server does not answer to that name. To allow it, set ARPENT_PUBLIC_URL to its address.")
+_ROLE_LACKING = {
+    Role.EDITOR: Message("Your role only lets you read. Ask an owner to make you an editor."),
+    Role.OWNER: Message("Only an owner may do this."),
+}
 _ENVELOPE_BYTES = 64 * 1024  # a form's other fields, around its file
 
 
@@ -59,6 +64,7 @@ class AccessMiddleware:
         await run_in_threadpool(self._identify, request)
         if request.state.workspace is None and request.scope["path"] not in OPEN_PATHS:
             raise NotAuthenticatedError
+        _check_role(request)
 
     def _identify(self, request: Request) -> None:
         if self._is_local and has_users(self._workspace):
@@ -76,6 +82,17 @@ class AccessMiddleware:
             user = session_user(self._workspace, request.cookies[COOKIE]) if COOKIE in request.cookies else None
         if user:
             request.state.user, request.state.workspace = user, workspace_of(self._workspace, user)
+
+
+def _check_role(request: Request) -> None:
+    user = request.state.user
+    if user is None or user.role == Role.OWNER:
+        return
+    needed = request.app.state.roles.needed(request.method, request.scope["path"])
+    if needed is None:
+        raise HTTPException(404)
+    if not user.role.covers(needed):
+        raise HTTPException(403, _ROLE_LACKING[needed])
 
 
 def _limited(request: Request, receive: Receive) -> Receive:

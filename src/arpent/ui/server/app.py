@@ -14,6 +14,7 @@ from arpent.ui.api import routes as api
 from arpent.ui.server.access import AccessMiddleware
 from arpent.ui.server.caller import NotAuthenticatedError
 from arpent.ui.server.errors import error_response
+from arpent.ui.server.roles import RouteRoles
 from arpent.ui.server.subpath import SubPathMiddleware, check_prefix
 from arpent.ui.web import routes as web
 
@@ -37,6 +38,7 @@ def create_app(workspace: Workspace, host: str = "127.0.0.1") -> FastAPI:
     app.include_router(api.router)
     app.include_router(web.router)
     app.mount("/static", StaticFiles(directory=web.STATIC), name="static")
+    app.state.roles = RouteRoles(app.routes)
     if prefix:
         check_prefix(prefix, (route.path or "/" for route in iter_route_contexts(app.routes)))
         app.add_middleware(SubPathMiddleware, prefix=prefix)

@@ -8,6 +8,8 @@ from fastapi import Depends, Request, Response
 from arpent.accounts.actions.logins import end_session, start_session
 from arpent.accounts.models import User
 from arpent.core import limits
+from arpent.core.errors import NotFoundError
+from arpent.core.messages import Message
 from arpent.db.workspace import Workspace
 
 
@@ -27,8 +29,15 @@ async def _user(request: Request) -> User | None:
     return user
 
 
+async def _logged_in_user(request: Request) -> User:
+    if (user := await _user(request)) is None:
+        raise NotFoundError(Message("There is no user yet, so there is no account."))
+    return user
+
+
 CurrentWorkspace = Annotated[Workspace, Depends(_workspace)]
 CurrentUser = Annotated[User | None, Depends(_user)]  # None with no login, and for a stranger on an open path
+LoggedInUser = Annotated[User, Depends(_logged_in_user)]
 
 
 COOKIE = "arpent_session"
@@ -63,3 +72,6 @@ def _network(request: Request) -> str:
     if isinstance(address, IPv6Address):
         return str(address.ipv4_mapped or ip_network((int(address), 64), strict=False))
     return str(address)
+
+
+CallerAddress = Annotated[str, Depends(_network)]

@@ -21,6 +21,7 @@ from arpent.ui.web.views import (
     site_moves,
     sites,
     speed,
+    team,
 )
 
 STATIC = Path(__file__).with_name("static")
@@ -28,6 +29,7 @@ STATIC = Path(__file__).with_name("static")
 router = APIRouter(include_in_schema=False)
 for _module in (
     account,
+    team,
     sites,
     crawls,
     pages,

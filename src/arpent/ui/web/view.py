@@ -12,6 +12,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 
+from arpent.accounts.models import Role
 from arpent.audits.actions.rules import list_rules
 from arpent.audits.options import AuditOptions
 from arpent.core.errors import InputError
@@ -27,6 +28,7 @@ from arpent.ui import addresses, speed
 from arpent.ui.i18n import LANGUAGES, translator
 from arpent.ui.server.subpath import with_prefix
 from arpent.ui.web import toasts
+from arpent.ui.web.controls import without_refused
 from arpent.ui.web.navigation import SECTION_TITLES, site_screens
 from arpent.ui.web.toasts import Toast
 from arpent.ui.web.words import Words
@@ -54,6 +56,11 @@ class View:
         self.user = getattr(request.state, "user", None)
         self.translator = translator(_language(request))
         self.words = Words(self.translator)
+
+    def may(self, method: str, path: str) -> bool:
+        """Tells whether the reader's role allows a request."""
+        needed = self.request.app.state.roles.needed(method, path)
+        return self.user is None or needed is None or self.user.role.covers(needed)
 
     def param(self, name: str) -> str:
         return one_line(self.request.query_params.get(name, ""))
@@ -126,6 +133,8 @@ class View:
     def bare(self, template: str, code: int = 200, /, **values: object) -> Response:
         context = {"_": self.translator, "view": self, "words": self.words, "toast": None, "typed": {}, "fault": None}
         html = _environment().get_template(template).render(context | values)
+        if self.user and self.user.role != Role.OWNER:
+            html = without_refused(html, self.may)
         return HTMLResponse(with_prefix(html, self.request.app.state.workspace.settings.path_prefix), code)
 
 

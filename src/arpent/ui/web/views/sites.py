@@ -22,7 +22,8 @@ router = APIRouter()
 def start(view: CurrentView, workspace: CurrentWorkspace) -> Response:
     if site := view.last_site(site_choices(workspace)):
         return view.redirect(f"/sites/{site.id}")
-    return view.redirect("/docs" if docs_totals(workspace).products else "/sites/new")
+    starts_afresh = view.may("GET", "/sites/new") and not docs_totals(workspace).products
+    return view.redirect("/sites/new" if starts_afresh else "/docs")
 
 
 @router.get("/sites/new")
