@@ -8,6 +8,7 @@ from fastapi.security import HTTPBearer
 from arpent.accounts.actions.logins import has_users
 from arpent.accounts.models import Role
 from arpent.ui.api import (
+    accounts,
     alerts,
     crawls,
     docs,
