@@ -1,10 +1,11 @@
 """The SQL of users, their sessions and tokens, and recent attempts to log in."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, delete, func, insert, or_, select, update
+from sqlalchemy import Connection, Select, delete, func, insert, or_, select, update
 
 from arpent.accounts.models import Role, Token, User
 from arpent.core.clock import now
@@ -120,8 +121,8 @@ def _users(database: Database, query: Select[int, str, int, str, str, str]) -> l
     return [_user(row) for row in database.rows(query)]
 
 
-def _user(row: Row[Any]) -> User:
-    id, name, organisation, organisation_name, created_at, role, *_ = row
+def _user(row: Sequence[Any]) -> User:
+    id, name, organisation, organisation_name, created_at, role = row[:6]
     return User(id, name, organisation, organisation_name, created_at, Role(role))
 
 
