@@ -107,6 +107,8 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("ARPENT_WIKIDATA_URL", "http://127.0.0.1:9/w/api.php")
     monkeypatch.setenv("ARPENT_PACKAGES_URL", "http://127.0.0.1:9")
     monkeypatch.setenv("ARPENT_GITHUB_ARCHIVES_URL", "http://127.0.0.1:9")
+    monkeypatch.setenv("ARPENT_SEARCH_CONSOLE_URL", "http://127.0.0.1:9")
+    monkeypatch.delenv("GOOGLE_APPLICATION_CREDENTIALS", raising=False)
     monkeypatch.setenv("ARPENT_BROWSER", "off")
     monkeypatch.setenv("ARPENT_EMBEDDINGS", "off")
     monkeypatch.setenv("ARPENT_CRAWLER_RANGES_URL", "off")

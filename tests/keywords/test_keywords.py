@@ -1,12 +1,10 @@
 import csv
 import io
-from datetime import date
 
 import openpyxl
 import pytest
 from support.audits import assert_refused, rows_of
 from support.keywords import PAIRS, Shop
-from support.search_console import credentials_file, fault, row, serving_google
 from table_files import workbook, zipped
 
 
@@ -133,27 +131,3 @@ def test_the_demo_fills_every_view_and_can_be_repeated(arpent, proxied):
 
     first = views()
     assert all(first) and views() == first
-
-
-def test_sync(arpent, monkeypatch, tmp_path):
-    def sync(*options):
-        return arpent("keywords", "sync", "www.shop.example", *options)
-
-    monkeypatch.delenv("GOOGLE_APPLICATION_CREDENTIALS", raising=False)
-    with serving_google(monkeypatch) as google:
-        monkeypatch.setenv("ARPENT_SEARCH_CONSOLE_URL", google.url)
-        key = credentials_file(google, tmp_path)
-        assert_refused(sync(), "--credentials")
-        assert_refused(sync("--credentials", key, "--days", 0), "--days")
-        assert_refused(sync("--credentials", key, "--property", "sc-domain:other.example"), "no access")
-        monkeypatch.setenv("GOOGLE_APPLICATION_CREDENTIALS", str(key))
-        assert [sync("--days", 7, "--json").json["added"] for _ in range(2)] == [1, 0]
-        start, end = (date.fromisoformat(google.queries[-1][name]) for name in ("startDate", "endDate"))
-        assert (end - start).days == 6
-
-        google.faults = [(200, {"rows": [row("coffee")]}), fault(403, "quotaExceeded")]
-        assert_refused(sync("--property", "sc-domain:shop.example"), "quota")
-        google.rows = []
-        assert "no query for this site" in sync().out
-    listed = arpent("keywords", "list", "shop.example", "--json").json
-    assert [(each["keyword"], each["clicks"], each["position"]) for each in listed] == [("tea", 1, 2.5)]

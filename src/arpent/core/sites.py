@@ -41,6 +41,11 @@ class Site:
     def claim(self) -> str:
         return f"site:{self.id}"
 
+    @property
+    def sync_claim(self) -> str:
+        """The lease of a sync from Search Console, during which a crawl can run."""
+        return f"sync:{self.id}"
+
 
 def read_site(text: str) -> TypedSite:
     """Accept a domain or any URL of a site."""

@@ -27,6 +27,9 @@ from arpent.harvests.run.product import Batch, resolve_product
 from arpent.harvests.searching.vector_index import index_products
 from arpent.harvests.store.products import product_claim, results_of_run
 from arpent.jobs.models import JobKind, Task
+from arpent.search_console.actions.sign_in import signed_in_credentials
+from arpent.search_console.models import SyncOptions
+from arpent.search_console.sync import drop_old_scheduled, sync_site
 from arpent.sites.store import find_site
 
 T = TypeVar("T")
@@ -48,7 +51,12 @@ class JobRunner:
         self._opening = asyncio.Lock()
 
     async def perform(self, task: Task, on_progress: OnProgress) -> Outcome:
-        kinds = {JobKind.AUDIT: self._audit, JobKind.INDEX: self._index, JobKind.SPEED: self._speed}
+        kinds = {
+            JobKind.AUDIT: self._audit,
+            JobKind.INDEX: self._index,
+            JobKind.SPEED: self._speed,
+            JobKind.SYNC: self._sync,
+        }
         return await kinds.get(task.order.kind, self._resolve)(task, on_progress)
 
     async def close(self) -> None:
@@ -57,7 +65,7 @@ class JobRunner:
     async def _site_of(self, task: Task) -> tuple[Site, TypedSite]:
         typed = read_site(task.order.request["site"])
         site = await run_shielded(find_site, self._database, task.organisation, typed.key)
-        if site is None or site.claim != task.order.claim:
+        if site is None or task.order.claim not in (site.claim, site.sync_claim):
             raise _foreign(task)
         return site, typed
 
@@ -83,6 +91,15 @@ class JobRunner:
             done = await _until_cancelled(lambda report: index_products(workspace, keys, report), on_progress)
         on_progress(Progress("index", done.pages, done.pages))
         return Outcome(asdict(done) | {"message": Message("The index for matching by meaning is ready.")})
+
+    async def _sync(self, task: Task, on_progress: OnProgress) -> Outcome:
+        workspace, request = Workspace(self._settings, self._database, task.organisation), task.order.request
+        (site, typed), options = await self._site_of(task), SyncOptions.from_dict(request["options"])
+        credentials = await run_shielded(signed_in_credentials, workspace)
+        report = await sync_site(workspace, typed, credentials, options, on_progress)
+        if request["scheduled"] and report.import_id:
+            await run_shielded(drop_old_scheduled, self._database, site, report.import_id)
+        return Outcome(asdict(report) | {"message": sentences(*report.notes)})
 
     async def _resolve(self, task: Task, on_progress: OnProgress) -> Outcome:
         request, run = task.order.request, f"job:{task.job_id}"

@@ -16,6 +16,7 @@ class JobKind(StrEnum):
     REFRESH = "refresh"
     INDEX = "index"  # for matching by meaning
     SPEED = "speed"
+    SYNC = "sync"  # from Search Console
     RETRY = "retry"  # of a schedule alone, whose jobs are refreshes
 
 

@@ -70,7 +70,7 @@ def list_sites(
 
 def delete_site(lease: Lease, site: Site) -> None:
     with lease.write() as connection:
-        delete_schedules(connection, schedules.c.claim == site.claim)
+        delete_schedules(connection, schedules.c.claim.in_([site.claim, site.sync_claim]))
         connection.execute(delete(sites).where(sites.c.id == site.id))
 
 

@@ -71,6 +71,24 @@ def not_compared(_: Translator, comparison: Comparison) -> Iterator[str]:
         yield _("The two crawls posed as different visitors, so some differences may come from that alone.")
 
 
+def click_spans(_: Translator, comparison: Comparison) -> str:
+    """Says over which days the clicks before and after are summed. It is empty if the site has no stored day."""
+    if comparison.click_spans is None:
+        return ""
+    before, after = (
+        span and _("from {first} to {last}", first=_.date(str(span.first)), last=_.date(str(span.last)))
+        for span in (comparison.click_spans.before, comparison.click_spans.after)
+    )
+    unknown = _("not known, since those days of Search Console are not stored")
+    return _("Clicks before: {before}. Clicks after: {after}.", before=before or unknown, after=after or unknown)
+
+
+def clicks_around(_: Translator, change: PageChange) -> str:
+    """Gives the clicks before and after, such as `120 → 80`. It is empty if neither is known."""
+    figures = change.clicks_before, change.clicks_after
+    return " → ".join("?" if each is None else _.number(each) for each in figures) if figures != (None, None) else ""
+
+
 _CRAWL = (
     *("id", "started_at", "finished_at", "pages", "truncated"),
     *("sitemap_only", "render", "check_external", "include", "exclude"),
@@ -79,10 +97,11 @@ _CRAWL = (
 
 def full_table(changes: Iterable[PageChange]) -> Table:
     columns = ["url", "change", "harm", "clicks", "keywords", "issues_new", "issues_fixed", "fields"]
+    columns += ["clicks_before", "clicks_after", "clicks_days"]
     rows = (
         [each.url, each.change.value, each.harm and each.harm.value, each.clicks]
         + [", ".join(names) for names in (each.keywords, each.issues_new, each.issues_fixed)]
-        + [" | ".join(differences(each))]
+        + [" | ".join(differences(each)), each.clicks_before, each.clicks_after, each.clicks_days]
         for each in changes
     )
     return Table("Changes", columns, rows)
@@ -107,6 +126,8 @@ def screen_table(comparison: Comparison) -> Table:
 def screen_row(change: PageChange, page: str) -> list[Cell]:
     lists = {"new": change.issues_new, "fixed": change.issues_fixed, "keywords": change.keywords[:3]}
     details = [*differences(change), *(f"{name}: {', '.join(ids)}" for name, ids in lists.items() if ids)]
+    if around := clicks_around(translator("en"), change):
+        details.insert(0, f"clicks: {around}")
     return [page, change_label(translator("en"), change), change.clicks, "; ".join(details)]
 
 

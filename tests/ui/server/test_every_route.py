@@ -104,7 +104,7 @@ def owned(server, web):
     values = {"keyword": "tea", "page": "/", "issue": "error", "q": "setting", "cron": "0 4 * * *", "lang": "fr"}
     values |= {"key": list_lessons(workspace)[-1].key, "what": site.id, "url": own, "vendors": [own], "file": own}
     values |= {"name": "price", "extract": []}
-    values["to"] = own
+    values["to"] = values["address"] = own
     values |= {"password": "not the right one", "new_password": "another"}
     return ids, values, (SECRET, shop.name, vendor.name)
 
@@ -159,7 +159,9 @@ def test_every_route_is_closed_to_a_stranger_and_to_another_organisation(server,
 
 def test_no_route_fails_on_hostile_values(server, site):
     known = add_site(server.workspace, site.url)
-    values = dict.fromkeys(("keyword", "page", "issue", "q", "cron", "lang", "key", "what", "url", "file"), "\0<'%\\")
+    values = dict.fromkeys(
+        ("keyword", "page", "issue", "q", "cron", "lang", "key", "address", "what", "url", "file"), "\0<'%\\"
+    )
     values |= dict.fromkeys(("name", "to", "password", "new_password"), "\0") | {"vendors": ["\0"], "extract": ["\0"]}
     for call in sorted(calls(server.app), key=lambda call: call.route.name in ("remove_site", "delete_site")):
         ids = dict.fromkeys(call.ids, 10**30) | {"site_id": known.id}

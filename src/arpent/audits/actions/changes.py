@@ -1,14 +1,19 @@
 """List a site's crawls, and compare two of them."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from arpent.audits.changes.comparing import compare, previous_crawl
 from arpent.audits.merge.run import settle
-from arpent.audits.models.changes import Comparison
+from arpent.audits.models.changes import Comparison, PageChange
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.store.crawls import kept_crawls
 from arpent.core.errors import InputError, NotFoundError
 from arpent.core.messages import CommandHint, Message, sentences
+from arpent.core.paging import CHUNK, chunks
 from arpent.core.sites import Site
 from arpent.db.workspace import Workspace
+from arpent.search_console.actions.clicks import ChangeClicks, change_clicks
 from arpent.sites.actions import known_site
 
 
@@ -33,7 +38,18 @@ def compare_crawls(workspace: Workspace, site: str, before: int | None = None, a
         if earlier:
             cause = Message("Crawl {other} is not earlier than crawl {id}.", other=str(earlier.id), id=str(later.id))
         raise InputError(sentences(cause, CommandHint("`arpent crawls {site}` lists them.", site=found.key)))
-    return compare(workspace.database, found, earlier, later, workspace.settings.thresholds)
+    comparison = compare(workspace.database, found, earlier, later, workspace.settings.thresholds)
+    clicks = change_clicks(workspace.database, found, earlier.started_at, later.finished_at or later.started_at)
+    return _with_clicks(comparison, clicks) if clicks else comparison
+
+
+def _with_clicks(comparison: Comparison, clicks: ChangeClicks) -> Comparison:
+    def read(start: int, stop: int | None) -> Iterator[PageChange]:
+        for chunk in chunks(comparison.read(start, stop), CHUNK):
+            for change, (before, after) in zip(chunk, clicks.of([each.url for each in chunk]), strict=True):
+                yield replace(change, clicks_before=before, clicks_after=after, clicks_days=clicks.spans.days)
+
+    return replace(comparison, read=read, click_spans=clicks.spans)
 
 
 def _known_crawl(crawls: list[Crawl], site: Site, id: int) -> Crawl:

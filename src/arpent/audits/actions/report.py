@@ -29,6 +29,8 @@ from arpent.db.workspace import Workspace
 from arpent.keywords.actions.keywords import list_keywords
 from arpent.keywords.models.results import KeywordFilter, View
 from arpent.keywords.store.targets import count_targets
+from arpent.search_console.actions.clicks import click_history
+from arpent.search_console.models import ClickFilters
 from arpent.sites.actions import known_site
 
 _URGENT = ("site-not-indexable", "ranking-page-not-indexable")
@@ -38,6 +40,7 @@ _TARGETS = 50
 _GAPS = 20
 _FOLDERS = 20
 _SPEEDS = 20
+_CLICK_DAYS = 182
 
 
 def build_report(workspace: Workspace, site: str) -> Report:
@@ -71,6 +74,7 @@ def build_report(workspace: Workspace, site: str) -> Report:
         folders=largest_folders(list(list_folders(workspace, site, TreeFilters()).read()), _FOLDERS),
         speeds=list(islice(speeds.read(), _SPEEDS)),
         speed_caveats=speeds.caveats,
+        clicks=click_history(workspace, site, ClickFilters(days=_CLICK_DAYS)),
         not_checked=read_not_checked(workspace.database, crawls[0]),
     )
 

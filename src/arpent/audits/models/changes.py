@@ -1,10 +1,11 @@
 """What differs between two crawls of a site."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from arpent.audits.models.crawls import Crawl
+from arpent.search_console.models import ClickSpans
 from arpent.sites.facts import Facts
 
 
@@ -64,6 +65,10 @@ class PageChange:
     keywords: tuple[str, ...]  # that target it, or did in the earlier crawl
     clicks: int | None
     harm: Harm | None
+    # Over the spans of the comparison. None is "not known", never zero.
+    clicks_before: int | None = field(default=None, kw_only=True)
+    clicks_after: int | None = field(default=None, kw_only=True)
+    clicks_days: int | None = field(default=None, kw_only=True)  # in each of the two spans
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +89,7 @@ class Comparison:
     missed_before: Missed | None
     missed_after: Missed | None
     read: Callable[[int, int | None], Iterator[PageChange]]  # from a start to a stop, as in a slice; worst first
+    click_spans: ClickSpans | None = None  # None if the site has no day of Search Console
 
     def __iter__(self) -> Iterator[PageChange]:
         return self.read(0, None)

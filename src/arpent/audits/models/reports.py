@@ -12,6 +12,7 @@ from arpent.audits.models.folders import Folder
 from arpent.audits.models.issues import Issue, Severity
 from arpent.audits.models.speed import PageSpeed
 from arpent.keywords.models.keywords import MappedKeyword
+from arpent.search_console.models import ClickHistory
 
 
 class Outcome(StrEnum):
@@ -75,3 +76,4 @@ class Report:
     folders: Sequence[Folder] = ()  # the largest
     speeds: Sequence[PageSpeed] = ()  # the slowest
     speed_caveats: Sequence[str] = ()
+    clicks: ClickHistory | None = None

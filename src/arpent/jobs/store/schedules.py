@@ -86,7 +86,7 @@ def fire(database: Database, name: str, at: float, batch_tokens: int | None) -> 
 
 
 def _orders(connection: Connection, row: Row[Any], batch_tokens: int | None) -> list[Order]:
-    if row.kind == JobKind.AUDIT or "target" in row.request:
+    if row.kind in (JobKind.AUDIT, JobKind.SYNC) or "target" in row.request:
         return [Order(JobKind(row.kind), row.subject, row.claim, row.request)]
     targets = (targets_to_retry if row.kind == JobKind.RETRY else harvested_targets)(connection, row.organisation_id)
     options = row.request["options"] | {"batch_tokens": batch_tokens and batch_tokens // (len(targets) or 1)}

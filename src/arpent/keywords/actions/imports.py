@@ -1,19 +1,14 @@
-"""Add keywords to a site, from a file or from Search Console, and list or undo those imports."""
+"""Add keywords to a site, from a file, and list or undo those imports."""
 
-from dataclasses import replace
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from arpent.core.errors import InputError
-from arpent.core.files import expanded, read_given
+from arpent.core.files import read_given
 from arpent.core.progress import OnProgress
 from arpent.core.sites import read_site
 from arpent.core.text import one_line
 from arpent.db.workspace import Workspace
 from arpent.keywords.imports import run as importing
-from arpent.keywords.imports.files import read_content, read_keywords, read_search_rows
-from arpent.keywords.imports.search_console import HISTORY_DAYS, LAG_DAYS, SearchConsole
-from arpent.keywords.models.keywords import ImportKind, KeywordImport, Period
+from arpent.keywords.imports.files import read_content, read_keywords
 from arpent.keywords.models.results import ImportRecord, ImportReport, UndoReport
 from arpent.keywords.store.imports import read_imports
 from arpent.sites.actions import known_site
@@ -33,26 +28,6 @@ def import_content(
     return add_keywords(
         workspace, site, lambda url: read_content(read_given(path), _name(path), url), on_progress, dry_run=dry_run
     )
-
-
-def sync_keywords(
-    workspace: Workspace, site: str, credentials: Path, property_name: str | None, days: int, on_progress: OnProgress
-) -> ImportReport:
-    """Imports from Search Console. With no `property_name`, the account's property that covers the site is read."""
-    if not 1 <= days <= HISTORY_DAYS:
-        raise InputError(f"--days must be between 1 and {HISTORY_DAYS}: Search Console keeps 16 months.")
-    end = datetime.now(UTC).date() - timedelta(days=LAG_DAYS)
-    start = end - timedelta(days=days - 1)
-
-    def read(url: str) -> KeywordImport:
-        console = SearchConsole(expanded(credentials), workspace.settings.search_console_url)
-        name = one_line(property_name or "") or console.find_property(url)
-        found = read_search_rows(console.rows(name, url, start, end), url)
-        outcome = "" if found.rows else " It has no query for this site on those days."
-        note = f"Read {name} from {start} to {end}.{outcome}"
-        return replace(found, notes=(note,), file=name, kind=ImportKind.SYNC, period=Period.between(start, end))
-
-    return add_keywords(workspace, site, read, on_progress)
 
 
 def add_keywords(

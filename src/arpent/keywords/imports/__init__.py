@@ -1,1 +1,1 @@
-"""Reads keywords from files and from Search Console."""
+"""Reads keywords from files, and from the rows of Search Console."""

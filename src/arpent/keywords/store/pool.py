@@ -56,6 +56,8 @@ class Pool:
     def page_clicks(self) -> tuple[dict[str, int], set[str]]:
         """Each page's clicks in the last export of pages that has it, and the pages for which no pairs are newer."""
         last_pairs = self._last_import(keyword_imports.c.kind.in_(_CLICKS_BY_PAIR)) or 0
+        if last_pairs == self._last_import(keyword_imports.c.kind == ImportKind.SYNC.value):
+            last_pairs -= 1  # a sync gives pages with its pairs, and they count every click
         query = (
             select(imported_pages)
             .select_from(imported_pages.join(keyword_imports))

@@ -14,6 +14,7 @@ from arpent.core.paging import Paged
 from arpent.jobs.actions import schedules
 from arpent.jobs.actions.crawls import queue_crawl, schedule_crawl
 from arpent.jobs.models import Job, Schedule
+from arpent.search_console.models import ClickSpans
 from arpent.ui.api.parameters import Body, PathSite, Stretch, file_of, options_body, paged
 from arpent.ui.changes import workbook_tables
 from arpent.ui.json_options import Text
@@ -46,6 +47,7 @@ class ChangeList:
     issues_fixed: Mapping[str, int]
     missed_before: Missed | None
     missed_after: Missed | None
+    click_spans: ClickSpans | None
 
 
 def _comparison(
@@ -84,6 +86,7 @@ def list_changes(found: _Compared, window: Stretch) -> ChangeList:
         issues_fixed=found.issues_fixed,
         missed_before=found.missed_before,
         missed_after=found.missed_after,
+        click_spans=found.click_spans,
     )
 
 

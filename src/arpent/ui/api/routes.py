@@ -12,6 +12,7 @@ from arpent.ui.api import (
     alerts,
     crawls,
     docs,
+    google,
     harvests,
     jobs,
     keywords,
@@ -56,5 +57,20 @@ def get_caller(user: CurrentUser) -> Caller:
     return Caller(user.name, user.organisation_name, user.role) if user else Caller(None, None, None)
 
 
-for part in (accounts, sites, crawls, pages, listings, site_moves, keywords, logs, speed, harvests, docs, jobs, alerts):
+for part in (
+    accounts,
+    sites,
+    crawls,
+    pages,
+    listings,
+    site_moves,
+    keywords,
+    google,
+    logs,
+    speed,
+    harvests,
+    docs,
+    jobs,
+    alerts,
+):
     router.include_router(part.router, dependencies=[Depends(_BEARER)])

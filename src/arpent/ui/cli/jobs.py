@@ -120,7 +120,7 @@ def warn_if_no_worker(workspace: "Workspace") -> None:
 def _outcome(job: Job) -> str | None:
     if job.error or job.result is None:
         return job.error
-    if job.kind in (JobKind.INDEX, JobKind.SPEED):
+    if job.kind in (JobKind.INDEX, JobKind.SPEED, JobKind.SYNC):
         return str(job.result["message"])
     pages = counted(job.result["pages"], "page")
     if job.kind == JobKind.AUDIT:

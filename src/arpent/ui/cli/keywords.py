@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arpent.core.errors import InputError
+from arpent.core.options import FrontEnd
 from arpent.core.text import counted, one_line
+from arpent.search_console.models import SyncOptions
 from arpent.tabular.export.json import to_json
 from arpent.ui.cli import keyword_views
+from arpent.ui.cli.options import with_flags
 from arpent.ui.cli.output import JsonOption, SiteArgument, remark
 
 if TYPE_CHECKING:
@@ -50,33 +52,26 @@ def content(site: SiteArgument, file: FileArgument, dry_run: DryRunOption = Fals
 
 
 @app.command()
+@with_flags(SyncOptions, SyncOptions.offered(FrontEnd.COMMAND))
 def sync(
     site: SiteArgument,
     credentials: Annotated[
         Path | None,
         typer.Option(
             metavar="FILE",
-            envvar="GOOGLE_APPLICATION_CREDENTIALS",
-            help="A service account's JSON key, or an authorized user's file.",
+            help="A service account's JSON key, or an authorized user's file. Default: the account of "
+            "`arpent google login`, or else the file in GOOGLE_APPLICATION_CREDENTIALS.",
         ),
     ] = None,
-    property_name: Annotated[
-        str | None,
-        typer.Option("--property", metavar="NAME", help="Such as sc-domain:example.com. Default: the site's own."),
-    ] = None,
-    days: Annotated[int, typer.Option(metavar="N", help="How many days to read, ending three days ago.")] = 90,
+    *,
+    options: SyncOptions,
     as_json: JsonOption = False,
 ) -> None:
-    """Add queries and their pages from the Search Console API."""
-    from arpent.keywords.actions.imports import sync_keywords
+    """Keep the new days of Search Console, and add their queries and pages."""
+    from arpent.search_console.actions.sync import sync_keywords
 
-    if credentials is None:
-        raise InputError(
-            "Search Console needs credentials. Name a service account's JSON key with --credentials FILE "
-            "or in GOOGLE_APPLICATION_CREDENTIALS."
-        )
     _import(
-        lambda workspace, on_progress: sync_keywords(workspace, site, credentials, property_name, days, on_progress),
+        lambda workspace, on_progress: sync_keywords(workspace, site, credentials, options, on_progress),
         as_json=as_json,
     )
 

@@ -23,6 +23,7 @@ from arpent.ui.cli import (
     docs,
     embeddings,
     extractors,
+    google,
     ignore,
     jobs,
     keywords,
@@ -99,6 +100,7 @@ for command in (
 app.add_typer(ignore.app, name="ignore")
 app.add_typer(extractors.app, name="extractors")
 app.add_typer(keywords.app, name="keywords")
+app.add_typer(google.app, name="google")
 app.add_typer(logs.app, name="logs")
 app.add_typer(sites.app, name="sites")
 app.add_typer(docs.app, name="docs")

@@ -9,6 +9,7 @@ from arpent.audits.options import AuditOptions
 from arpent.core.errors import InputError
 from arpent.core.options import FrontEnd
 from arpent.jobs.models import Schedule
+from arpent.search_console.models import SyncOptions
 from arpent.tabular.export.json import to_json
 from arpent.tabular.export.tables import Table
 from arpent.ui.cli.groups import DefaultAddGroup
@@ -77,6 +78,26 @@ def retry(
 
     with open_workspace() as workspace:
         made = schedule_retry(workspace, _quoted(cron or [NIGHTLY]), allow_private=True, timezone=timezone)
+        _show(workspace, [made], as_json=as_json)
+
+
+@app.command()
+@with_flags(SyncOptions, SyncOptions.offered(FrontEnd.COMMAND, FrontEnd.SCHEDULE))
+def sync(
+    site: SiteArgument,
+    cron: Annotated[list[str], typer.Argument(metavar="CRON", help=_CRON_HELP)],
+    timezone: _TimezoneOption = "UTC",
+    *,
+    options: SyncOptions,
+    as_json: JsonOption = False,
+) -> None:
+    """Sync a site from Search Console at set times, with the account of `arpent google login`."""
+    from arpent.db.workspace import open_workspace
+    from arpent.jobs.actions.syncs import schedule_sync
+    from arpent.sites.actions import known_site
+
+    with open_workspace() as workspace:
+        made = schedule_sync(workspace, known_site(workspace, site), _quoted(cron), timezone, options)
         _show(workspace, [made], as_json=as_json)
 
 

@@ -119,7 +119,7 @@ def changes(
     """List the pages that changed between two crawls, the most harmful change first."""
     from arpent.audits.actions.changes import compare_crawls
     from arpent.db.workspace import open_workspace
-    from arpent.ui.changes import full_table, not_compared, screen_table, workbook_tables
+    from arpent.ui.changes import click_spans, full_table, not_compared, screen_table, workbook_tables
     from arpent.ui.i18n import translator
 
     english = translator("en")
@@ -137,6 +137,8 @@ def changes(
         f"crawl {c.id} ({english.date_and_time(c.started_at)})" for c in (comparison.before, comparison.after)
     )
     remark(f"From {first} to {last}: {', '.join(f'{count:,} {kind}' for kind, count in comparison.counts.items())}.")
+    if spans := click_spans(english, comparison):
+        remark(spans)
     for sentence in not_compared(english, comparison):
         remark(f"Warning: {sentence}")
 

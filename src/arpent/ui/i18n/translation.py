@@ -115,4 +115,5 @@ def _loaded(code: str) -> Translator:
 
 
 def _in_utc(moment: str | datetime) -> datetime:
-    return (datetime.fromisoformat(moment) if isinstance(moment, str) else moment).astimezone(UTC)
+    read = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+    return read.astimezone(UTC) if read.tzinfo else read.replace(tzinfo=UTC)  # a bare day is the same in any zone

@@ -15,6 +15,7 @@ _MODULES = [
     "compare",
     "check",
     "speed",
+    "clicks",
     "log_summary",
     "log_pages",
 ]

@@ -35,6 +35,12 @@ async def _logged_in_user(request: Request) -> User:
     return user
 
 
+async def _origin(request: Request) -> str:
+    public_url: str | None = request.app.state.workspace.settings.public_url
+    return (public_url or str(request.base_url)).rstrip("/")
+
+
+CurrentOrigin = Annotated[str, Depends(_origin)]  # at which the caller reaches this server
 CurrentWorkspace = Annotated[Workspace, Depends(_workspace)]
 CurrentUser = Annotated[User | None, Depends(_user)]  # None with no login, and for a stranger on an open path
 LoggedInUser = Annotated[User, Depends(_logged_in_user)]

@@ -23,6 +23,7 @@ from arpent.core.sites import Site
 from arpent.core.text import one_line
 from arpent.core.urls import page_id, url_key
 from arpent.harvests.options import ResolveOptions
+from arpent.jobs.actions.syncs import last_sync_job
 from arpent.sites.actions import site_choices
 from arpent.ui import addresses, speed
 from arpent.ui.i18n import LANGUAGES, translator
@@ -171,6 +172,7 @@ def _environment() -> Environment:
     environment.globals.update(web_address=addresses.web_address, LANGUAGES=LANGUAGES, rules=rules)
     environment.globals.update(
         SECTION_TITLES=SECTION_TITLES,
+        last_sync_job=last_sync_job,
         SCREENS=site_screens(),
         speed=speed,
         page_id_of=lambda url: page_id(url_key(url)),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import floor
 from typing import Any, NamedTuple
 
-from arpent.audits.models.changes import Change, Harm, PageChange
+from arpent.audits.models.changes import Change, Comparison, Harm, PageChange
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.models.issues import Issue, Severity
 from arpent.audits.models.pages import Page
@@ -67,6 +67,8 @@ class Words:
             "words": _("Indexing the words"),
             "model": _("Fetching the model"),
             "speed": _("Measuring speed"),
+            "sync": _("Search Console sync"),
+            "days": _("Reading the days of Search Console"),
             "starting": _("Starting"),
             "waiting": _("Waiting for its turn"),
             "discover": _("Reading the sitemaps"),
@@ -120,6 +122,12 @@ class Words:
         yield from ((site.id, _("Crawl {site}", site=site.key)) for site in sites)
         yield JobKind.REFRESH, _("Refresh all harvested docs")
         yield JobKind.RETRY, _("Retry the products to recrawl")
+
+    def click_spans(self, comparison: Comparison) -> str:
+        return changes.click_spans(self._, comparison)
+
+    def clicks_around(self, change: PageChange) -> str:
+        return changes.clicks_around(self._, change)
 
     def rhythms(self) -> dict[str, str]:
         _ = self._

@@ -1,0 +1,1 @@
+"""Google Search Console: signing in, the days that are kept of it, and the clicks that they show."""
