@@ -124,7 +124,8 @@ def nginx(root: Path, bytes_log: Path | None = None) -> Iterator[str]:
 
 
 @contextmanager
-def generated_site(pages: int, delay: float = 0.0) -> Iterator[str]:
+def generated_site(pages: int, delay: float = 0.0, *, images: bool = False) -> Iterator[str]:
     port = free_port()
-    with serving([sys.executable, HERE / "generated_site.py", port, pages, delay], port) as origin:
+    command = [sys.executable, HERE / "generated_site.py", port, pages, delay, *["images"] * images]
+    with serving(command, port) as origin:
         yield origin

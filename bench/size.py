@@ -1,4 +1,4 @@
-"""Time and memory at a size and at ten times that size: `size.py [audit] [pages] [linked] [vendors]`."""
+"""Time and memory at a size and at ten times that size: `size.py [audit] [pages] [linked] [vendors] [SIZE]`."""
 
 import json
 import sys
@@ -12,19 +12,21 @@ from harness import ARPENT, Measure, generated_site, measure
 
 Steps = dict[str, Measure]
 
-MOST_RATIO, MOST_MEBIBYTES = 12, 500
+MOST_RATIO, MOST_MEBIBYTES = 12, 600
 MOST_GROWTH = 1.1  # of a harvest's memory: SQLite's caches have a fixed size, but a small run does not fill them
 
 
 def audit(pages: int, home: Path) -> Steps:
-    """With links, one keyword for every five pages, the site-wide rules, and both exports."""
+    """With links, images, one keyword for every five pages, the site-wide rules, and the exports."""
     keywords = home / "keywords.txt"
     keywords.write_text("".join(f"topic {number}\n" for number in range(0, pages, 5)))
-    with generated_site(pages) as origin:
-        crawl = measure([*ARPENT, "audit", origin, "--json", "--max-pages", pages, "--keywords", keywords], home)
-    assert json.loads(crawl.output)["pages"] == pages
-    exports = {kind: measure([*ARPENT, "pages", origin, "-o", f"pages.{kind}"], home) for kind in ("csv", "xlsx")}
-    return {"audit": crawl, **exports}
+    with generated_site(pages, images=True) as origin:
+        crawl = measure([*ARPENT, "audit", origin, "--json", "--max-pages", 2 * pages, "--keywords", keywords], home)
+    assert json.loads(crawl.output)["pages"] == pages + 1  # the footer's dead link
+    names = ("pages", "causes", "links", "resources", "tree")
+    exports = {name: measure([*ARPENT, name, origin, "-o", "rows.csv"], home) for name in names}
+    workbook = measure([*ARPENT, "pages", origin, "-o", "pages.xlsx"], home)
+    return {"audit": crawl, **exports, "workbook": workbook}
 
 
 def one_vendor(folder: str, pages: int, home: Path) -> Steps:
@@ -49,11 +51,11 @@ def run_at(count: int, title: str, work: Callable[[int, Path], Steps]) -> Steps:
         steps = work(count, Path(home))
         stored = sum(file.stat().st_size for file in Path(home).glob("arpent.sqlite3*")) / 2**20
     print(f"{title}: {count:,}. The database takes {stored / count * 1000:.2f} MiB for each 1,000")
-    print(*(f"  {name:8}{run}" for name, run in steps.items()), sep="\n", flush=True)
+    print(*(f"  {name:10}{run}" for name, run in steps.items()), sep="\n", flush=True)
     return steps
 
 
-def holds(title: str, work: Callable[[int, Path], Steps], size: int, *, flat: bool) -> bool:
+def holds(title: str, work: Callable[[int, Path], Steps], *, size: int, flat: bool) -> bool:
     """A shared machine's speed drifts, so the small size runs before the large one and after it."""
     before, large, after = (run_at(count, title, work).values() for count in (size, 10 * size, size))
     ratio = sum(run.seconds for run in large) / mean(sum(run.seconds for run in runs) for runs in (before, after))
@@ -63,12 +65,13 @@ def holds(title: str, work: Callable[[int, Path], Steps], size: int, *, flat: bo
 
 
 CASES = {
-    "audit": partial(holds, "Pages audited", audit, 50_000, flat=False),
-    "pages": partial(holds, "One vendor's pages, by sitemap", partial(one_vendor, "/docs/"), 5000, flat=True),
-    "linked": partial(holds, "One vendor's pages, by links", partial(one_vendor, "/manual/"), 5000, flat=True),
-    "vendors": partial(holds, "Vendors in a batch", vendors, 100, flat=True),
+    "audit": partial(holds, "Pages audited", audit, size=50_000, flat=False),
+    "pages": partial(holds, "One vendor's pages, by sitemap", partial(one_vendor, "/docs/"), size=5000, flat=True),
+    "linked": partial(holds, "One vendor's pages, by links", partial(one_vendor, "/manual/"), size=5000, flat=True),
+    "vendors": partial(holds, "Vendors in a batch", vendors, size=100, flat=True),
 }
 
 if __name__ == "__main__":
-    missed = [case for case in sys.argv[1:] or CASES if not CASES[case]()]
+    sized = {"size": int(sys.argv.pop())} if sys.argv[-1].isdigit() else {}
+    missed = [case for case in sys.argv[1:] or CASES if not CASES[case](**sized)]
     sys.exit(f"Missed its target: {', '.join(missed)}" if missed else 0)
