@@ -39,7 +39,7 @@ def test_a_sites_text_stays_text_in_every_format(arpent, site, tmp_path):
 
 
 def test_a_workbook_takes_any_text_and_more_rows_than_a_sheet_does(monkeypatch):
-    monkeypatch.setattr("arpent.tabular.export.xlsx._ROWS", 200)
+    monkeypatch.setattr("arpent.tabular.export.xlsx.SHEET_ROWS", 200)
     odd = ["a\0b\ud800", "<r><t>x</r>", "x" * 40_000]
     write_xlsx(
         file := io.BytesIO(), [Table("T", ["c"], [[cell] for cell in [*odd, *range(200)]]), Table("E", ["c"], [])]

@@ -71,8 +71,18 @@ def test_a_listing_is_the_same_in_every_front_end(arpent, site, home, tmp_path):
         assert "has not read them: 4 pages" in server.http.get(f"{path}/pages?extracted=heading&value=a").text
 
 
+def test_a_sites_workbook_leaves_out_links_that_no_sheet_can_hold(arpent, site, tmp_path, monkeypatch):
+    site.page("/", ["/a", "/b"], body='<img src="/a.png" alt="">'), site.page("/a"), site.page("/b")
+    arpent("audit", site.url)
+    monkeypatch.setattr("arpent.ui.listings.workbook.SHEET_ROWS", 1)
+    arpent("pages", site.url, "--output", str(tmp_path / "site.xlsx"))
+    book = openpyxl.load_workbook(tmp_path / "site.xlsx")
+    assert "Resources" in book and "Links" not in book
+    assert ("Links", "Its 2 rows do not fit in a sheet. Export it alone, as CSV.") in book["Notes"].values
+
+
 def test_rows_past_excels_limit_go_on_to_another_sheet(monkeypatch):
-    monkeypatch.setattr(xlsx, "_ROWS", 300)
+    monkeypatch.setattr(xlsx, "SHEET_ROWS", 300)
     xlsx.write_xlsx(file := io.BytesIO(), [Table("Links", ["n"], ([number] for number in range(700)))])
     book = openpyxl.load_workbook(file)
     assert book.sheetnames == ["Links", "Links 2", "Links 3"]

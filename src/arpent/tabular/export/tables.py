@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 Cell = str | int | float | bool | None
 
+SHEET_ROWS = 1_048_575  # Excel's limit, less the header
+
 
 @dataclass(frozen=True, slots=True)
 class Table:

@@ -11,9 +11,8 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from arpent.core.text import one_line
-from arpent.tabular.export.tables import Table
+from arpent.tabular.export.tables import SHEET_ROWS, Table
 
-_ROWS = 1_048_575  # Excel's limit, less the header
 _CELL_LENGTH = 32_767
 _SAMPLE = 200
 _WIDEST = 70
@@ -55,7 +54,7 @@ def _add_sheets(workbook: Any, tables: Iterable[Table]) -> None:
                 sheet.set_column(number, number, min(max(widest, len(column) + 3) + 1, _WIDEST))
             sheet.write_row(0, 0, table.columns, header)
             sheet.freeze_panes(1, 1)
-            _write_rows(sheet, Table(name, table.columns, islice(chain(sample, rows), _ROWS)))
+            _write_rows(sheet, Table(name, table.columns, islice(chain(sample, rows), SHEET_ROWS)))
             part += 1
 
 
