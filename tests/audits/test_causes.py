@@ -105,6 +105,14 @@ def test_a_closed_home_page_or_site_is_never_taken_as_intended(arpent, site, clo
     assert sum(pages for _, _, pages in of_rule(causes_of(arpent, site), "noindex")) == len(closed)
 
 
+def test_two_spellings_of_a_page_are_named_once_in_a_summary(arpent, site):
+    site.page("/", ["/index.html"], body=" ".join(f"tea{number}" for number in range(80)))
+    site["/index.html"] = site["/"]
+    first = arpent("audit", site.url).out.partition("Fix first")[2].partition("The pages of a cause")[0]
+    assert "two spellings" in first and "Same" not in first
+    assert of_rule(causes_of(arpent, site), "content-duplicate")
+
+
 def test_clicks_show_that_a_noindex_was_not_meant_and_the_gate_counts_it_either_way(arpent, site, tmp_path):
     site.page("/", ["/a", "/b"]), site.page("/a"), site.page("/b", head=NOINDEX)
     assert "noindex" in arpent("audit", site.url, "--json", "--fail-on", "warning").json["gate"]["issues"]

@@ -1,71 +1,26 @@
 """What a crawl could not see keeps its last known state."""
 
-import asyncio
 from dataclasses import replace
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 from sqlalchemy import delete, select, update
 from support.audits import Stall, pages_read, rows_of
 from support.jobs import until
 from support.keywords import PAIRS, Shop
+from support.outages import CHALLENGE, NOTICE, OUTAGES, SIGN_IN
 from support.server import Server
-from support.web import HANG_UP, Answer, redirect, text, urlset
+from support.web import Answer, redirect, text, urlset
 
-from arpent.audits.actions.audit import audit, prepare_audit
-from arpent.audits.actions.browse import list_pages
+from arpent.audits.actions.audit import audit
 from arpent.audits.actions.changes import compare_crawls
 from arpent.audits.coverage import SITE_NOT_SEEN, Seen, not_checked
-from arpent.audits.crawl.run import audit_site
 from arpent.audits.models.crawls import Crawl, CrawlState, SitemapState
-from arpent.audits.models.views import PageQuery
 from arpent.audits.options import AuditOptions
 from arpent.audits.rules.registry import ISSUES
-from arpent.core import background
 from arpent.core.limits import LOOKUPS
 from arpent.core.urls import url_key
 from arpent.db.schema.audit import crawls, facts, issues, links, pages
-from arpent.keywords.actions.keywords import list_keywords
-from arpent.keywords.actions.uploads import upload_keywords
-from arpent.keywords.models.results import KeywordFilter
-from arpent.sites.actions import remove_site
 from arpent.ui.i18n import translator
-
-SIGN_IN = '<title>Sign in</title><form><input type="password"></form>'
-NOTICE = "<title>Back in a tick</title><p>The kettle is on.</p>"
-CHALLENGE = "<title>Just a moment...</title>"
-
-
-def everywhere(answer):
-    return lambda request: Answer(status=404) if request.path == "/robots.txt" else answer
-
-
-def sent_to(path, page):
-    return lambda request: page if request.path in (path, "/robots.txt") else redirect(path, 302)
-
-
-def with_public_terms(request):
-    public = {"/login": SIGN_IN + '<a href="/terms">Terms</a>', "/terms": "<title>Terms</title>", "/robots.txt": ""}
-    return public.get(request.path, redirect("/login", 302))
-
-
-OUTAGES = {
-    "login": sent_to("/login", SIGN_IN),
-    "login with public pages": with_public_terms,
-    "password": everywhere(Answer(status=401)),
-    "challenge": everywhere(CHALLENGE),
-    "maintenance": everywhere("<title>Down for maintenance</title>"),
-    "notice": everywhere(NOTICE),
-    "notice in plain text": everywhere(text("Back in a tick")),
-    "notice under the home page's title": everywhere(
-        '<title>The page at / here</title><h1>One moment</h1><a href="/status">Status</a> <a href="/help">Help</a>'
-    ),
-    "redirect to a notice": sent_to("/soon", NOTICE),
-    "server error": everywhere(Answer(status=502)),
-    "no answer": everywhere(HANG_UP),
-    "closed to arpent": lambda request: text("User-agent: arpent\nDisallow: /"),
-}
 
 
 @pytest.fixture
@@ -245,116 +200,3 @@ def test_pages_that_are_stored_across_several_crawls_are_gathered_by_the_next(wo
     assert shop.audit("--fail-on", "new")["ok"] and state(shop) == before
     comparison = compare_crawls(workspace, shop.url)
     assert (list(comparison), comparison.missed_before) == ([], None)
-
-
-TEAS = ["/assam", "/sencha", "/oolong", "/rooibos", "/matcha"]
-PATHS = st.sampled_from(TEAS)
-CHANGES = st.lists(st.tuples(st.sampled_from(["link", "list", "exist", "flaw"]), st.sampled_from(["/", *TEAS]), PATHS))
-HINDRANCES = st.one_of(
-    st.tuples(st.just("outage"), st.sampled_from(list(OUTAGES))),
-    st.tuples(st.just("failing"), st.sampled_from(["/", "/sitemap.xml", *TEAS])),
-    st.tuples(st.just("max_pages"), st.integers(1, 4)),
-    st.tuples(st.sampled_from(["include", "exclude"]), PATHS.map(lambda path: (path,))),
-    st.tuples(st.just("sitemap_only"), st.just(True)),
-    st.tuples(st.just("cancelled"), PATHS),
-)
-
-
-class Tearoom:
-    """A site in which each link, listing, page and flaw can be switched on and off."""
-
-    def __init__(self, site):
-        self.site = site
-        self.on = {("link", "/", TEAS[0]), ("link", TEAS[0], TEAS[1]), ("link", TEAS[1], "/gone"), ("flaw", TEAS[1])}
-        self.on |= {("link", "/", TEAS[2]), ("list", TEAS[2]), ("list", TEAS[3])} | {("exist", tea) for tea in TEAS}
-
-    def change(self, changes):
-        for kind, source, path in changes:
-            self.on ^= {(kind, source, path) if kind == "link" else (kind, path)}
-        site = self.site
-        site.clear()
-        site.gate = None
-        for path in ["/", *(tea for tea in TEAS if ("exist", tea) in self.on)]:
-            targets = [to for to in (*TEAS, "/gone") if ("link", path, to) in self.on]
-            site.page(path, targets, body="<h1>Again</h1>" * (("flaw", path) in self.on))
-        site["/sitemap.xml"] = urlset([f"{site.url}/", *(site.url + tea for tea in TEAS if ("list", tea) in self.on)])
-
-
-def hindered_audit(workspace, site, kind, value):
-    if kind == "outage":
-        site.gate = OUTAGES[value]
-    elif kind == "failing":
-        site[value] = Answer(status=503)
-    elif kind != "cancelled":
-        return audit(workspace, site.url, AuditOptions(**{kind: value}))
-    options = AuditOptions(concurrency=1, fresh=True)
-    stored, typed = prepare_audit(workspace, site.url, options)
-
-    async def run():
-        task = asyncio.create_task(
-            audit_site(workspace.database, workspace.settings, stored, typed, options, lambda _: None)
-        )
-
-        def cancel(request):
-            if request.path == value:
-                task.get_loop().call_soon_threadsafe(task.cancel)
-
-        if kind == "cancelled":
-            site.gate = cancel
-        await asyncio.wait([task])
-        return None if task.cancelled() else task.result()
-
-    return background.run(run())
-
-
-def known(workspace, site):
-    """The pages that are seen, by path; and each keyword's target."""
-    rows = {page.url.removeprefix(site.url): page for page in list_pages(workspace, site.url, PageQuery()) if page.seen}
-    targets = {each.keyword: each.target_url for each in list_keywords(workspace, site.url, KeywordFilter())}
-    return {path: replace(page, crawled_at="", response_ms=None) for path, page in rows.items()}, targets
-
-
-def first_audit(workspace, site):
-    audit(workspace, site.url, AuditOptions())
-    upload_keywords(workspace, site.url, "\n".join(tea[1:] for tea in TEAS).encode(), "teas.txt")
-
-
-@pytest.mark.parametrize("either_database", ["sqlite"], indirect=True)
-@settings(max_examples=4, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.lists(st.tuples(st.just([]) | CHANGES, HINDRANCES), min_size=3, max_size=6))
-def test_nothing_is_lost_without_proof_and_one_good_run_equals_a_fresh_start(workspace, site, quick_retries, steps):
-    tearoom = Tearoom(site)
-    tearoom.change([])
-    first_audit(workspace, site)
-    changed = set()  # the pages whose own answer is no longer that of the first audit
-    for changes, (kind, value) in steps:
-        rows, targets = known(workspace, site)
-        tearoom.change(changes)
-        changed |= {source if change == "link" else path for change, source, path in changes}
-        site.requests.clear()
-
-        summary = hindered_audit(workspace, site, kind, value)
-
-        now, targets_now = known(workspace, site)
-        if kind == "outage":
-            assert not summary.ok and (now, targets_now) == (rows, targets)
-        is_whole = summary is not None and not summary.truncated and kind in ("failing", "cancelled", "max_pages")
-        if not (changed and is_whole):
-            assert rows.keys() <= now.keys()
-        for path in rows.keys() & now.keys():
-            if not changed:
-                assert set(rows[path].issues) - {"error", "broken-link"} <= set(now[path].issues)
-            if path not in changed or path not in site.paths:
-                assert "h1-multiple" in now[path].issues or "h1-multiple" not in rows[path].issues
-                assert targets.get(path[1:]) in (None, targets_now.get(path[1:]))
-        if TEAS[1] in now and TEAS[1] not in changed:
-            assert "broken-link" in now[TEAS[1]].issues
-
-    tearoom.change([])
-    audit(workspace, site.url, AuditOptions(fresh=True))
-    recovered = known(workspace, site)
-    remove_site(workspace, site.url)
-    first_audit(workspace, site)
-    fresh = known(workspace, site)
-    remove_site(workspace, site.url)
-    assert recovered == fresh

@@ -228,6 +228,27 @@ def test_an_endless_image_and_a_flood_of_images_cost_only_themselves(arpent, pro
     assert rows_of(arpent, site)["/flood"]["evidence"]["broken-image"].count("(404)") == 5
 
 
+def test_a_developers_server_gets_no_advice_on_its_settings(arpent, site):
+    site.page("/", head='<link rel="stylesheet" href="/s.css">')
+    site["/s.css"] = text("p{}" * 10_000, "text/css")
+    assert arpent("audit", site.url, "--json").json["issues"] == {}
+
+
+def test_with_scripts_run_links_resources_and_markup_are_judged_as_a_visitor_gets_them(arpent, site, browser):
+    written = '<img src="/gone.png" alt=""><a href="/a#late">Late</a><a href="/a#none">None</a><p>Lorem ipsum dolor sit'
+    data = '{"@context":"https://schema.org","@type":"Prodcut"}'
+    tag = "Object.assign(document.createElement('script'), {type: 'application/ld+json', text: '%s'})"
+    script = f"document.body.insertAdjacentHTML('beforeend', '{written}'); document.head.append({tag % data})"
+    site.page("/", ["/a"], body=f"<script>{script}</script>")
+    site.page("/a", body="<script>document.querySelector('h1').id = 'late'</script>")
+    arpent("audit", site.url, "--render")
+    rows = rows_of(arpent, site)
+    found = {"broken-image", "broken-fragment", "placeholder-text", "structured-data-invalid"}
+    assert set(rows["/"]["issues"]) == {*found, "image-size-missing"} and rows["/a"]["issues"] == []
+    assert rows["/"]["evidence"]["broken-fragment"] == f"Links to {site.url}/a#none"
+    assert rows["/"]["bytes"] == len(site["/"])
+
+
 def test_a_secure_page_that_links_over_http_is_told_so(arpent, proxied):
     site = proxied.host("shop.test")
     site.page("/", ["http://shop.test/plain", "http://other.test/"])

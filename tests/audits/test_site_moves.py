@@ -47,7 +47,7 @@ def test_a_list_with_no_url_or_an_ambiguous_one_is_refused(text, cause):
         read_list(text.encode(), "map.csv", [])
 
 
-def test_a_redirect_map_is_checked_and_changes_no_site(arpent, web, home, tmp_path):
+def test_a_redirect_map_is_checked_and_changes_no_site(arpent, web, home, tmp_path, either_database):
     old, new = web.direct(), web.direct()
     new.page("/to", ["/never"])
     new["/hidden"] = '<meta name="robots" content="noindex">'
@@ -111,7 +111,7 @@ def shop(host, canonical_host):
     return host
 
 
-def test_two_hosts_differ_only_by_what_is_not_their_name_and_was_seen(arpent, web):
+def test_two_hosts_differ_only_by_what_is_not_their_name_and_was_seen(arpent, web, either_database):
     live = web.direct()
     shop(live, live).page("/orphan")
     live["/sitemap.xml"] = urlset([f"{live.url}/orphan"])

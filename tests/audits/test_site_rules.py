@@ -34,7 +34,9 @@ def audit(arpent, monkeypatch):
     return run
 
 
-def test_a_well_kept_site_raises_none_and_each_fault_is_raised_once_until_it_is_seen_mended(audit, arpent, proxied):
+def test_a_well_kept_site_raises_none_and_each_fault_is_raised_once_until_it_is_seen_mended(
+    either_database, audit, arpent, proxied
+):
     site, www = proxied.host("shop.test"), proxied.host("www.shop.test")
     site.page("/", ["/a"]), site.page("/a")
     site.headers["ETag"] = "1"
@@ -56,6 +58,21 @@ def test_a_well_kept_site_raises_none_and_each_fault_is_raised_once_until_it_is_
     site.fallback = www["/"] = site["/new.xml"] = Answer(status=403)
     issues, not_checked = audit(site)
     assert issues == faults and not_checked >= {"site-soft-404", "site-www-twin", "sitemap-malformed"}
+
+
+def test_a_fault_is_new_only_if_an_earlier_crawl_could_have_seen_it(arpent, site):
+    site.page("/")
+    site.fallback = Answer(status=403)
+    arpent("audit", site.url)
+
+    def new_when(answer):
+        site[MADE_UP_PATH] = answer
+        summary = arpent("audit", site.url, "--json", "--fail-on", "new").json
+        return "site-soft-404" in summary["issues"], list(summary["gate"]["issues"])
+
+    assert new_when(site["/"]) == (True, [])
+    assert new_when(Answer(status=404)) == (False, [])
+    assert new_when(site["/"]) == (True, ["site-soft-404"])
 
 
 def test_a_site_with_no_https_and_no_sitemap(audit, proxied):

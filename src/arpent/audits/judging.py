@@ -33,7 +33,7 @@ from arpent.keywords.store.targets import count_targets
 from arpent.sites.store import stored_site
 from arpent.sites.stored_facts import has_partly_read, read_state
 
-_CAUSES_VERSION = 3  # raise it when findings are grouped or worded in another way
+_CAUSES_VERSION = 4  # raise it when findings are grouped or worded in another way
 _HELD = 5000  # pages; a larger crawl is read twice, so that memory stays flat
 
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from operator import attrgetter
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
+GONE = (404, 410)  # the statuses that prove that nothing is there
 TEMPORARY = (302, 303, 307)  # the statuses of a redirect that may not last
 
 _MEDIA_TYPE = re.compile(r"(?:^|[\n,])[ \t]*([\w.+-]+/[\w.+-]+)")

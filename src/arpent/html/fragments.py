@@ -22,7 +22,7 @@ def read_ids(elements: Elements) -> set[str]:
 def place_named(fragment: str) -> str:
     """Gives the id that a fragment asks for, or nothing if it asks for none. A text to highlight is no part of it."""
     id = fragment.partition(":~:")[0]
-    return "" if _NO_PLACE.match(id) or _NO_PLACE.match(unquote(id)) else id
+    return "" if _NO_PLACE.match(unquote(id) if "%" in id else id) else id
 
 
 def is_among(id: str, ids: Container[str]) -> bool:

@@ -25,6 +25,7 @@ _SCRIPTED = re.compile(r"onclick|role|aria-(?:controls|expanded|haspopup)|data-.
 _MALFORMED = re.compile(
     r"""(?!https?:)(?:h{0,2}t{1,3}p{1,2}s{0,2}|htts?|hhtps?|hptts?):/  # a misspelt scheme
     |https?(?:;?//|:(?![/\\]{2})|:///*+https?:?//)  # its colon or a slash is missing, or it comes twice
+    |https?://(?:\.|[^/?@]*(?:,|\.\.)[^/?@]*(?:[/?]|$))  # a comma, or a dot too many, in its host
     |:// | www\.[\w-]+(?:\.[a-z]{2,})+(?:[/?]|$)  # no scheme
     |[\w.+-]+@(?:[a-z][\w-]*\.)+(?!(?:html?|php|png|jpe?g|gif|webp|svg|pdf)$)[a-z]{2,}$  # no mailto:
     |(?:["'“”]|%22|%20)++https?://""",

@@ -82,8 +82,11 @@ def _uses(elements: Elements, regions: Mapping[Element, Region]) -> Iterator[tup
         kind = ResourceKind.FRAME if node.tag == "iframe" else ResourceKind.MEDIA
         yield from ((CONTENT, Use(attribute(node, name), kind)) for name in ("src", "data-src", "data"))
         yield CONTENT, Use(attribute(node, "poster"), ResourceKind.IMAGE)
-    for node in elements.named("img"):
+    for node in elements.named("img") + elements.select('input[type="image" i]'):
         yield from ((regions.get(node, CONTENT), use) for use in _images(node))
+    for node in elements.named("noscript"):  # where a page that loads its images late names them for crawlers
+        if "<img" in (markup := node.text):
+            yield from ((CONTENT, use) for image in Elements(markup).named("img") for use in _images(image))
     for node in elements.named("source"):
         yield from _sources(node, regions)
     yield from preloaded

@@ -56,7 +56,15 @@ CASES = {
         ],
     ),
     "placeholder-text": (
-        [on(body=f"<p>{LOREM}</p>")],
+        [
+            on(body=f"<p>{filler}</p>")
+            for filler in (
+                LOREM,
+                LOREM.upper(),
+                "Lorem ipsum dolor, sit amet",
+                "<b>Lorem Ipsum</b> is simply dummy text",
+            )
+        ],
         [
             on(body=f'<pre>{LOREM}</pre><p title="{LOREM}">Not &ldquo;Lorem ipsum dolor sit amet&hellip;&rdquo;.'),
             on(text=LOREM, title="What is Lorem Ipsum?"),

@@ -50,6 +50,9 @@ CASES = {
         png(),
         loads('<img src="ok" srcset="ok 1x, f 2x" alt="">', GONE, ok=png()),
         loads('<img src="data:," data-src="f" alt="">', GONE),
+        loads('<img data-later="f" alt=""><noscript><img src="f" alt=""></noscript>', GONE),
+        loads('<input type="Image" src="f" alt="Send">', GONE),
+        loads(IMAGE, Answer(status=400)),
         loads(IMAGE, page()),
         loads(IMAGE, redirect("f")),
         on(body=f'<img src="{OUTSIDE}/410" alt="">'),
@@ -120,12 +123,21 @@ CASES = {
     "link-malformed": (
         [
             linking(href)
-            for href in ("htp://shop.test/", "https//shop.test/", "www.shop.test/a", "me@shop.test", "http://")
+            for href in (
+                *("htp://shop.test/", "https//shop.test/", "www.shop.test/a", "me@shop.test", "http://"),
+                *("https://www.shop,test/", "https://shop..test", "https://.test/"),
+            )
         ],
         [
             linking("tel:+15550100", "mailto:me@shop.test", "whatsapp://send", "ftp://a.test/", "tftp://a.test/"),
             linking("http://&lt;server>/git", text="http://&lt;server>/git"),
-            linking("logo@two.png", "https.html", "q?next=http://a.test/"),
+            linking(
+                "logo@two.png",
+                "https.html",
+                "q?next=http://a.test/",
+                "https://shop.test/a,b/../c",
+                "https://shop.test?a,b",
+            ),
             linking("www.shop.test/", others={"www.shop.test/": page()}),
         ],
     ),

@@ -32,6 +32,9 @@ def leading(causes: Sequence[Cause]) -> LeadingCauses:
 
 
 def _is_echo(cause: Cause, causes: Sequence[Cause]) -> bool:
+    if cause.issue == "content-duplicate":
+        spellings = {url for other in causes if other.issue == "url-variant" for url in other.examples}
+        return len(spellings.intersection(cause.examples)) == cause.pages - 1 > 0
     if cause.issue not in _SAID_BY:
         return False
     others = [other for other in causes if other.issue == _SAID_BY[cause.issue]]

@@ -2,6 +2,7 @@
 
 from arpent.audits.models.changes import Blindness, Missed
 from arpent.audits.models.crawls import Crawl, CrawlState, LinkCoverage, SitemapState
+from arpent.audits.models.site_facts import SiteFact
 from arpent.audits.rules.registry import needing
 from arpent.audits.rules.rule import Need
 
@@ -37,7 +38,8 @@ def limit_of(crawl: Crawl, other: Crawl) -> Blindness | None:
 def overlooked(crawl: Crawl, other: Crawl, missed: Missed | None) -> frozenset[str]:
     """The issues that it may lack only because it saw less of the site than the other."""
     was_blocked = missed is not None and missed.why is Blindness.BLOCKED
-    needs = [need for need, option in _ON_REQUEST.items() if not getattr(crawl, option)]
+    needs: list[Need | str] = [need for need, option in _ON_REQUEST.items() if not getattr(crawl, option)]
+    needs += [fact for fact in SiteFact if fact not in crawl.site_facts]
     if was_blocked or not _sees_as_much(crawl, other):
         needs += [Need.LINKS, Need.OTHER_PAGES, Need.LOOKUPS]
     if crawl.sitemap == SitemapState.PARTIAL != other.sitemap and not crawl.knows_sitemap:

@@ -1,5 +1,6 @@
 """How one page differs between two crawls, and how much harm that does."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -20,6 +21,7 @@ _NEW_ISSUE = {Severity.ERROR: Harm.NEW_ERROR, Severity.WARNING: Harm.NEW_WARNING
 _LOSSES = (Harm.BROKE, Harm.UNINDEXABLE, Harm.LOST_KEYWORD, Harm.GONE)
 _RANKS = {harm: rank for rank, harm in enumerate([*Harm, None])}
 _OF_SAMPLES = frozenset(needing([Need.SPEED, Need.RESOURCES, *RESOURCE_NEEDS.values()]))
+_OF_BLANK_H1S = frozenset(("h1-missing", "h1-multiple"))  # an earlier version did not note which H1s are blank
 _language = lru_cache(maxsize=64)(Language)
 
 
@@ -32,7 +34,7 @@ class ComparisonBasis:
     values_before: StoredValues
     values_after: StoredValues
     sitemaps: bool  # both read them whole
-    unknown_before: frozenset[int] = frozenset()  # the resources and speeds that the earlier one knew nothing of
+    unknown_before: Sequence[int] = ()  # in order: the resources and speeds that the earlier one knew nothing of
     had_unchecked_resources: bool = False  # on the site itself
 
 
@@ -54,6 +56,8 @@ def compare_page(
         new -= basis.overlooked_before.union(needing(basis.values_before.lacking(before.facts)))
         new -= {id for id in new & _OF_SAMPLES if _was_unknown(has[id], had.get(id), basis)}
         fixed -= basis.overlooked_after.union(needing(basis.values_after.lacking(after.facts)))
+        if basis.values_before.lacking(before.facts) and fields.keys().isdisjoint(("h1", "h1_count", *_ANSWER)):
+            new, fixed = new - _OF_BLANK_H1S, fixed - _OF_BLANK_H1S
         if after.facts.has_content and not after.facts.indexable:  # it gets advice only while it may be for search
             new, fixed = new - ADVICE if not before.facts.indexable else new, fixed - ADVICE
     if before and _hides_its_faults(before.facts, after.facts if after else None):
@@ -99,7 +103,8 @@ def _was_unknown(objects: bytes | None, earlier: bytes | None, basis: Comparison
     """Tells whether all that a rule newly finds may have been so before, in what was not checked or measured."""
     if objects is None:
         return basis.had_unchecked_resources
-    return basis.unknown_before.issuperset(set(unpack_keys(objects)).difference(unpack_keys(earlier or b"")))
+    unknown, found = basis.unknown_before, set(unpack_keys(objects)).difference(unpack_keys(earlier or b""))
+    return all((at := bisect_left(unknown, key)) < len(unknown) and unknown[at] == key for key in found)
 
 
 def _hides_its_faults(before: Facts, after: Facts | None) -> bool:

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from heapq import merge
 
 from arpent.audits.changes.coverage import blindness, carries_from, limit_of, overlooked
 from arpent.audits.changes.page import ComparisonBasis, state_of
@@ -91,7 +92,7 @@ def basis_of(
         values_before=StoredValues(before.extractors),
         values_after=StoredValues(after.extractors),
         sitemaps=before.knows_sitemap and after.knows_sitemap,
-        unknown_before=unknown_keys(database, before) | (measured(after) - measured(before)),
+        unknown_before=array("q", merge(unknown_keys(database, before), sorted(measured(after) - measured(before)))),
         had_unchecked_resources=bool(count_unchecked(database, before)),
     )
 

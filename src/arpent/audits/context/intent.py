@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from enum import IntEnum
 
 from arpent.audits.context.page_index import IndexStatus, PageIndex
-from arpent.audits.context.side_pages import is_login, is_side_page
+from arpent.audits.context.side_pages import first_page_of, is_login, is_side_page
 from arpent.audits.models.crawls import Crawl, SitemapState
 from arpent.core.urls import path_of, site_key
 from arpent.sites.facts import Facts
@@ -15,8 +15,7 @@ _CLOSED = (IndexStatus.BLOCKED, IndexStatus.NOINDEX, IndexStatus.COPY)
 _SOUND_ORIGINALS = (IndexStatus.INDEXABLE, IndexStatus.FILE, IndexStatus.UNKNOWN)
 _FIRST_PAGES = (IndexStatus.INDEXABLE, IndexStatus.NOINDEX, IndexStatus.COPY)
 _ADMIN = re.compile(r"/(?:\w+-)?(?:admin|administrator|backend|dashboard|private|cgi-bin|user|account)s?(?:[/.]|$)")
-_PAGE_IN_PATH = re.compile(r"/page[-/]?(?P<number>\d{1,6})(?:\.html|/)?$", re.IGNORECASE)
-_PAGE_IN_QUERY = re.compile(r"(?<=[?&])(?:(?:[\w-]+[-_])?paged?=(?P<number>\d{1,6})|(?:start|offset)=[1-9]\d*)(?:&|$)")
+_LAST_NUMBER = re.compile(r"\d+(?=\D*$)")
 
 
 class Purpose(IntEnum):
@@ -96,14 +95,11 @@ class Intent:
 
     def _is_later_page(self, url: str) -> bool:
         """Tells whether its address numbers it, in a series whose first page has no number."""
-        found = _PAGE_IN_QUERY.search(url) if "?" in url else _PAGE_IN_PATH.search(url, len("https://"))
-        if found is None or int(found["number"] or 2) < 2:
+        if (first := first_page_of(url)) is None:
             return False
-        first = (url[: found.start()] + url[found.end() :]).rstrip("?&")
-        if "?" not in url:
-            one = f"{url[: found.start('number')]}1{url[found.end('number') :]}"
-            if not path_of(f"{first}/").strip("/") and self._index.status_of(one) is IndexStatus.INDEXABLE:
-                return False  # the site merely numbers its pages
+        is_at_root = "?" not in url and not path_of(f"{first}/").strip("/")
+        if is_at_root and self._index.status_of(_LAST_NUMBER.sub("1", url)) is IndexStatus.INDEXABLE:
+            return False  # the site merely numbers its pages
         return any(self._index.status_of(first + end) in _FIRST_PAGES for end in ("", "/", "/index.html"))
 
 

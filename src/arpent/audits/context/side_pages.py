@@ -14,6 +14,16 @@ _SIDE = re.compile(
     rf"/(?:{_TOOLS})(?:\.\w+|/)?(?:\?|$)|/page[-/]?\d+(?:\.html|/)?(?:\?|$)|[?&](?:paged?|start|offset|add-to-cart)=\d",
     re.IGNORECASE,
 )
+_NUMBERED_QUERY = re.compile(
+    r"(?<=[?&])(?:(?:[\w-]+[-_])?(?:paged?|pg)=0*(?:[2-9]|[1-9]\d+)|(?:start|offset)=[1-9]\d*)(?:&|$)"
+)
+_NUMBERED_PATH = re.compile(r"/page[-/]?0*(?:[2-9]|[1-9]\d{1,5})(?:\.html|/)?(?=\?|$)", re.IGNORECASE)
+
+
+def first_page_of(url: str) -> str | None:
+    """Gives the address without its number, if it has that of a later page of a list."""
+    found = ("?" in url and _NUMBERED_QUERY.search(url)) or _NUMBERED_PATH.search(url, len("https://"))
+    return (url[: found.start()] + url[found.end() :]).rstrip("?&") if found else None
 
 
 def is_side_page(page: Facts) -> bool:

@@ -13,7 +13,7 @@ from arpent.audits.store.crawls import read_lookups, save_lookups
 from arpent.core import limits
 from arpent.core.messages import Message, Plural
 from arpent.core.progress import OnProgress, Progress
-from arpent.core.responses import Failure, Response
+from arpent.core.responses import GONE, Failure, Response
 from arpent.core.tasks import together
 from arpent.core.urls import origin_of, site_key, url_key
 from arpent.crawler.frontier import Frontier
@@ -30,7 +30,6 @@ _STATUS_ONLY = Request(max_bytes=1024, html_only=True)
 _HOSTS_AT_ONCE = 16
 _SILENCES = 3  # in a row, after which a host's other links are left alone
 _BATCH = 50
-_GONE = (404, 410)
 
 
 async def look_up(
@@ -123,7 +122,7 @@ async def _check(urls: list[str], fetcher: Fetcher) -> list[Facts]:
             for url in of_host:
                 response = await _ask(url, fetcher)
                 statuses[response.status] += 1
-                if response.status in _GONE or response.failure == Failure.DNS:
+                if response.status in GONE or response.failure == Failure.DNS:
                     settled.append(
                         Facts(url, response.final_url, response.status, response.failure, redirects=response.redirects)
                     )

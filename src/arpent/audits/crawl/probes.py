@@ -13,7 +13,7 @@ from arpent.audits.extractors.page import read_page
 from arpent.audits.merge.walls import wall_in
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.models.site_facts import SiteFact, with_learnt
-from arpent.core.responses import Failure, Response
+from arpent.core.responses import GONE, Failure, Response
 from arpent.core.tasks import together
 from arpent.core.urls import authority_of, host_of, is_local_name, origin_of, registrable_domain, site_key
 from arpent.crawler.parsers import ParseFailed, Parsers
@@ -24,7 +24,6 @@ from arpent.sites.facts import Facts
 MADE_UP_PATH = "/arpent-asks-for-a-missing-page"
 _SECONDS = 6.0  # a firewall often leaves port 80 silent, and no audit should wait long for that
 _REQUESTS = 6  # with the twins' robots.txt, each of which may have to wait out a crawl delay
-_GONE = (404, 410)
 _ICON = Request(max_bytes=1024)
 
 
@@ -61,7 +60,7 @@ class _Prober:
 
     async def missing_page(self) -> tuple[str, ...] | None:
         response = await self._fetcher.get(origin_of(self._home) + MADE_UP_PATH, PAGE)
-        if response.status in _GONE:
+        if response.status in GONE:
             return ()
         page = await self._own_page(response)
         # With noindex is how Google asks an application that cannot answer 404 to say so.
@@ -86,7 +85,7 @@ class _Prober:
         if self._is_local:
             return False
         response = await self._fetcher.get(f"{origin_of(self._home)}/favicon.ico", _ICON)
-        if response.status in _GONE:
+        if response.status in GONE:
             return True
         return response.is_html if response.ok else None
 
@@ -97,7 +96,7 @@ class _Prober:
         leaves = site_key(response.final_url) != site_key(url)
         if leaves or origin_of(response.final_url) == origin_of(self._home):
             return ""
-        if response.status in _GONE or response.failure in (Failure.DNS, Failure.CONNECTION):
+        if response.status in GONE or response.failure in (Failure.DNS, Failure.CONNECTION):
             return ""
         page = await self._own_page(response)
         return page and (response.final_url if is_copy(page) else "")

@@ -14,7 +14,7 @@ _MAIN = 'main, [role="main"]'
 _FRAME = "nav, aside, footer, dialog, [role=navigation], [role=dialog], [hidden], #sidebar, #footer, .sidebar, .footer"
 _VERBATIM = "script, style, noscript, pre, code, samp, kbd, tt, textarea, blockquote, [hidden]"
 # Its first words alone, between quotation marks, are a mention of it.
-_FILLER = re.compile(r"lorem\s+ipsum\s+(?:dolor\s+sit(?![^.]{0,20}[”\"»])|is\s+simply\s+dummy)", re.IGNORECASE)
+_FILLER = re.compile(r"lorem\s+ipsum\s+(?:dolor,?\s+sit(?![^.]{0,20}[”\"»])|is\s+simply\s+dummy)", re.IGNORECASE)
 _ABOUT_FILLER = re.compile("lorem|ipsum|dummy text", re.IGNORECASE)
 _PHP_ERROR = re.compile(
     r"<b>(Warning|Notice|Deprecated|(?:Fatal|Parse) error)</b>: +([^<]{1,2000}) in <b>[^<]{1,500}</b> on line <b>"
@@ -29,9 +29,13 @@ _AROUND = 20  # characters quoted on each side of a match
 @extractor(None, usual="")
 def filler_text(page: FetchedPage) -> str:
     # One search of the page rules out nearly all.
-    if "psum" not in page.html:
+    if not ("psum" in page.html or "PSUM" in page.html) or _ABOUT_FILLER.search(page.title):
         return ""
-    return "" if _ABOUT_FILLER.search(page.title) else _first_in_prose(page, _FILLER)
+    # Its first words are often in bold, so the search runs across tags.
+    texts = (node for node in page.elements.root.descendants if isinstance(node, Text))
+    prose = "".join(node.text if _is_prose(node) else "|" for node in texts)
+    found = _FILLER.search(prose)
+    return one_line(prose[found.start() : found.end() + _AROUND]) if found else ""
 
 
 @extractor(None, usual="")
@@ -68,12 +72,15 @@ def skipped_heading(page: FetchedPage) -> str:
 
 
 def _first_in_prose(page: FetchedPage, pattern: re.Pattern[str]) -> str:
-    """Quotes the first match outside code and quotations, which may show anything."""
     for node in page.elements.root.descendants:
-        found = pattern.search(node.text) if isinstance(node, Text) else None
-        if found and isinstance(node.parent, Element) and not node.parent.closest(_VERBATIM):
+        if isinstance(node, Text) and (found := pattern.search(node.text)) and _is_prose(node):
             return one_line(node.text[max(0, found.start() - _AROUND) : found.end() + _AROUND])
     return ""
+
+
+def _is_prose(node: Text) -> bool:
+    """Tells whether it is outside code and quotations, which may show anything."""
+    return isinstance(node.parent, Element) and not node.parent.closest(_VERBATIM)
 
 
 def _is_in_content(heading: Element, page: FetchedPage) -> bool:

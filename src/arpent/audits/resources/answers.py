@@ -10,7 +10,7 @@ from arpent.core import limits
 from arpent.core.clock import now
 from arpent.core.messages import Message
 from arpent.core.references import ResourceKind
-from arpent.core.responses import Failure, Response
+from arpent.core.responses import GONE, Failure, Response
 from arpent.html.blocks import asks_login, block_in
 from arpent.html.notices import notice_in
 
@@ -18,7 +18,6 @@ _START_BYTES = 256 * 1024  # a photograph's size may follow its metadata and its
 _SNIFFED_BYTES = 64
 _OPENS_A_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|title|h1)", re.IGNORECASE)
 _LIFETIME = re.compile(r"(?<![\w-])max-age=\"?0*([0-9]?)")
-_GONE = (404, 410)
 
 
 class Verdict(StrEnum):
@@ -80,7 +79,7 @@ def read_answer(response: Response, kind: ResourceKind | None) -> Answer:
 
 
 def _verdict(response: Response, kind: ResourceKind | None) -> tuple[Verdict | None, str]:
-    if response.status in _GONE or response.failure == Failure.REDIRECT_LOOP:
+    if response.status in GONE or response.failure == Failure.REDIRECT_LOOP:
         return Verdict.BROKEN, response.detail
     if not response.ok:
         return None, response.detail

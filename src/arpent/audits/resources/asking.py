@@ -26,6 +26,7 @@ _Asked = tuple[Resource, Answer, bool | None]  # with whether Googlebot is kept 
 
 _BATCH = 200
 _SILENCES, _SILENCES_ELSEWHERE = 20, 3  # in a row, after which a host is left alone
+_OWN_FAULTS = (400, 500)  # as a service that resizes images answers when the original is missing
 _FIRST_KEY = -(2**63)
 # What a page needs to be shown at all comes first, lest the limit or an outage fall on it.
 _TURNS = (
@@ -129,12 +130,14 @@ def _find(lease: Lease, crawl: Crawl) -> None:
 def _save(lease: Lease, crawl: Crawl, asked: Sequence[_Asked]) -> None:
     """Stores a batch. Some failures prove a resource broken only when the others around it answer."""
     answers = Counter(site_key(resource.url) for resource, answer, _ in asked if answer.verdict)
-    failures = Counter(site_key(resource.url) for resource, answer, _ in asked if answer.status >= 500)
+    failures = Counter(
+        site_key(resource.url) for resource, answer, _ in asked if answer.status >= 400 and not answer.verdict
+    )
     is_online = any(answer.status and not resource.is_own for resource, answer, _ in asked)
 
     def judged(resource: Resource, answer: Answer) -> Answer:
         host = site_key(resource.url)
-        fails_alone = answer.status == 500 and answers[host] > failures[host]
+        fails_alone = answer.status in _OWN_FAULTS and answers[host] > failures[host]
         has_no_host = answer.failure == Failure.DNS and not resource.is_own and is_online
         return answer._replace(verdict=Verdict.BROKEN) if fails_alone or has_no_host else answer
 

@@ -5,6 +5,7 @@ from collections import Counter
 from urllib.parse import unquote
 
 from arpent.audits.context.page_index import IndexStatus
+from arpent.audits.context.side_pages import first_page_of
 from arpent.audits.context.site import SiteContext
 from arpent.audits.extractors.relations import unlinked_next_page
 from arpent.audits.models.issues import Severity
@@ -22,7 +23,6 @@ _SESSION = re.compile(
 _SEARCH = re.compile(
     r"/\?(?:[^#]*&)?s=[^&]|/(?:search|recherche|suche|catalogsearch/result)(?:\.\w+|/)?\?(?:[^#]*&)?(?:q|query|s)=[^&]"
 )
-_LATER_PAGE = re.compile(r"/page[-/]?(?:[2-9]|[1-9]\d+)(?:\.html|/)?(?=\?|$)|(?<=[?&])paged?=(?:[2-9]|[1-9]\d+)(?:&|$)")
 _INDEX_FILE = re.compile(r"(?<=/)(?:index|default)\.(?:html?|php|aspx?)$")
 
 
@@ -135,12 +135,13 @@ def search_page_indexable(page: Facts, site: SiteContext) -> str | None:
     "A later page names the first as its canonical",
     "Let each page of a list name its own address, as Google asks. Otherwise what only the later pages link to may not "
     "be found.",
+    version=2,
 )
 def pagination_canonical(page: Facts, site: SiteContext) -> str | None:
     if page.canonical in (None, page.url) or page.noindex():
         return None
-    first, found = _LATER_PAGE.subn("", page.url)
-    is_first = found and loose_key(first) == loose_key(page.canonical or "")
+    first = first_page_of(page.url)
+    is_first = first and loose_key(first) == loose_key(page.canonical or "")
     return Message("The canonical is {url}", url=page.canonical) if is_first else None
 
 

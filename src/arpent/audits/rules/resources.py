@@ -11,7 +11,7 @@ from arpent.audits.rules.rule import RESOURCE_NEEDS, Need, PageScope, Rule, abou
 from arpent.core.messages import Message
 from arpent.core.references import ResourceKind
 from arpent.core.responses import TEMPORARY
-from arpent.core.urls import site_key
+from arpent.core.urls import host_of, is_local_name, site_key
 from arpent.sites.facts import Facts
 
 _GOOGLEBOT_BYTES = 2_000_000  # of a page, a style sheet or a script, uncompressed
@@ -30,8 +30,12 @@ def _faults(page: Facts, site: SiteContext, fault: ResourceFault) -> str | None:
 
 
 def _server_faults(page: Facts, site: SiteContext, fault: ResourceFault) -> str | None:
-    """Gives evidence with no objects: one setting of the server mends them all, whatever each release names them."""
-    return with_words(site.references.resource_faults(page, fault, site)) if resource_count.of(page) else None
+    """Gives evidence with no objects: one setting of the server mends them all, whatever each release names them.
+
+    A developer's copy says nothing of how the live server is set up.
+    """
+    words = with_words(site.references.resource_faults(page, fault, site)) if resource_count.of(page) else None
+    return words if words and not is_local_name(host_of(page.url)) else None
 
 
 def _broken(kind: ResourceKind, id: str, severity: Severity, summary: str, advice: str) -> Rule:
@@ -191,6 +195,7 @@ def resource_redirect(page: Facts, site: SiteContext) -> str | None:
     "A style sheet, a script or an SVG is sent uncompressed",
     "Turn on gzip or Brotli for text files, in the server or the CDN. Both browsers and Googlebot accept them.",
     needs=_OF_FILES,
+    version=2,
 )
 def resource_uncompressed(page: Facts, site: SiteContext) -> str | None:
     return _server_faults(page, site, _uncompressed)
@@ -204,6 +209,7 @@ def resource_uncompressed(page: Facts, site: SiteContext) -> str | None:
     "Send Cache-Control with a long max-age for static files, and change a file's name when its content changes. "
     "Browsers then reuse it from page to page without asking again.",
     needs=_OF_FILES,
+    version=2,
 )
 def resource_uncached(page: Facts, site: SiteContext) -> str | None:
     return _server_faults(page, site, _uncached)

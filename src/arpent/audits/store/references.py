@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from sqlalchemy import Column, Connection, delete, literal, select
@@ -16,6 +16,7 @@ from arpent.sites.facts import pack_keys, unpack_keys
 
 PAGES_AT_ONCE = 200
 _GROUPS_HELD = 32  # unpacked; a site has a few menus, and each may hold thousands of links
+_BYTES_HELD = 500_000  # packed; past that, the pages' own groups are unpacked each time
 
 
 def save_references(connection: Connection, crawl_id: int, placed: Iterable[tuple[int, PackedReferences]]) -> None:
@@ -56,22 +57,24 @@ class StoredGroups(Mapping[int, list[Group[Item]]]):
         column: Column[Any] = table.c.links if kind is Link else table.c.resources
         query = select(table.c.position, column, table.c.shared).where(table.c.crawl_id == crawl_id)
         rows = connection.execute(query.where(table.c.position.in_(positions)).order_by(table.c.position)).all()
-        self._kind: type[Item] = kind
         self._packed: dict[int, bytes | None] = {position: packed for position, packed, _ in rows}
         texts: dict[int, bytes] = {}
         for keys in chunks({key for _, packed, shared in rows if packed for key in unpack_keys(shared)}, CHUNK):
             wanted = groups.c.crawl_id == crawl_id, groups.c.key.in_(keys)
             texts.update(connection.execute(select(groups.c.key, groups.c.packed).where(*wanted)).all())
         self._shared: Callable[[int], Group[Item]] = lru_cache(_GROUPS_HELD)(partial(_shared_group, texts, kind))
+        self._parts: Callable[[bytes | None], list[Group[Item] | int]] = partial(unpack_groups, kind=kind)
+        if sum(len(packed or b"") for packed in self._packed.values()) <= _BYTES_HELD:
+            self._parts = cache(self._parts)
 
     def __getitem__(self, position: int) -> list[Group[Item]]:
-        parts = unpack_groups(self._packed[position], self._kind)
+        parts = self._parts(self._packed[position])
         return [self._shared(part) if isinstance(part, int) else part for part in parts]
 
     def each_group(self) -> Iterator[Group[Item]]:
         """Gives the groups of all the pages, a shared one only once."""
         shared: set[int] = set()
-        for part in (part for packed in self._packed.values() for part in unpack_groups(packed, self._kind)):
+        for part in (part for packed in self._packed.values() for part in self._parts(packed)):
             if not isinstance(part, int):
                 yield part
             elif part not in shared:

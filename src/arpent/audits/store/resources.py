@@ -1,6 +1,7 @@
 """A crawl's resources: each once, with the pages that use it and how it answered."""
 
 import json
+from array import array
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
@@ -152,10 +153,12 @@ def count_unchecked(database: Database, crawl: Crawl, *, own: bool = True) -> Ma
     return {ResourceKind(kind): count for kind, count in database.rows(query)}
 
 
-def unknown_keys(database: Database, crawl: Crawl) -> frozenset[int]:
-    """Gives the keys of the resources that are known neither as sound nor as broken."""
+def unknown_keys(database: Database, crawl: Crawl) -> Sequence[int]:
+    """Gives, in order, the keys of the resources that are known neither as sound nor as broken."""
     unknown = resources.c.crawl_id == crawl.id, resources.c.verdict.is_(None), resources.c.blocked.is_not(True)
-    return frozenset(key for (key,) in database.rows(select(resources.c.key).where(*unknown)))
+    query = select(resources.c.key).where(*unknown).order_by(resources.c.key)
+    with database.read() as connection:
+        return array("q", connection.scalars(query.execution_options(yield_per=CHUNK)))
 
 
 def _matching(crawl_id: int, kind: str | None, broken: bool) -> list[ColumnElement[bool]]:
