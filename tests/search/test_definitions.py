@@ -26,6 +26,18 @@ Call `os.path.join` often. `--force` is risky.
 
 ## 8.9. The file /etc/fstab
 
+## `Row.lock()` is slow
+
+## `lock()`
+
+## Locking with `Row.lock()`
+
+## [`lock`](other.html)
+
+## `lock(wait)` <a id="db.Row.lock"></a>
+
+## `lock` options
+
 ## Debug
 
 ## `DEBUG = False`
@@ -44,6 +56,8 @@ FIRST = {
     "`str.join`": "str.join(iterable)",
     "list.join": None,
     "mem_alloc": "void *mem_alloc(size_t n)",
+    "lock": "lock(wait)",
+    "options": None,
     "Pool": "class Pool<T>",
     "--force": "-f, --force=LEVEL",
     "-f": "-f, --force=LEVEL",

@@ -14,6 +14,7 @@ _NUMBERING = re.compile(r"^(?:[A-Z]\.)?\d+(?:\.\d+)*\.?\s+")
 _AFTER_A_NAME = re.compile(r"[(<\[=]|:(?:\s|$)|\s[-—–]\s")
 _OPTION = re.compile(r"(?<![^\s,|])--?\w[\w-]*")
 _SIGNATURE_WORDS = 4
+_CODE_HEADING = re.compile(r"`([^`\n]+)` ?(?:<a |[-—–:({]|$)", re.M)
 # Code or bold text that opens a line, a list's item or a table's row, and is not the subject of a sentence.
 _TERM = re.compile(
     r"^[ \t]*+(?:[-*+] |\| ?)?(?:\*\*)?(?:`([^`\n]{1,120})`|\*\*([^*`\n]{1,120})\*\*)(?:\*\*)?(?= ?(?:[:|(,—–-]|$))",
@@ -26,17 +27,18 @@ def definitions_in(section: Section, markdown: str) -> list[Definition]:
     found: dict[str, Strength] = {}
     for term in _TERM.finditer(markdown, section.body_start, section.end):
         found |= dict.fromkeys(filter(is_code, _declared(term[1] or term[2].replace("\\", ""))), Strength.LISTED)
-    is_signature = "# `" in markdown[section.start : section.body_start]
-    for heading in section.names:
-        heading = _NUMBERING.sub("", heading)
+    source = markdown[section.start : section.body_start].lstrip("# ")
+    for heading in (_NUMBERING.sub("", each) for each in section.names):
         found |= dict.fromkeys(filter(is_code, _NAME.findall(heading)), Strength.MENTIONED)
-        is_own = heading == _NUMBERING.sub("", section.names[-1])
-        for name in _declared(heading):
-            if is_code(name) or (is_own and is_signature):
-                found.pop(name, None)
-                found[_qualified(name, section.anchor)] = Strength.DECLARED
-            elif name == heading:
-                found[name] = Strength.MENTIONED
+        if _NAME.fullmatch(heading):
+            found[heading] = Strength.MENTIONED
+    signature, is_set_as_code = _signature(section, source)
+    for name in _declared(signature):
+        if is_set_as_code or is_code(name):
+            found.pop(name, None)
+            whole = _qualified(name, section.anchor)
+            is_reference = whole != name or "(" in signature.removesuffix("()")
+            found[whole] = Strength.SPECIFIED if is_reference else Strength.DECLARED
     kept = [Definition(key_of(name), name, strength) for name, strength in found.items() if len(name) <= _LONGEST]
     return kept[-_MOST:]
 
@@ -66,7 +68,16 @@ def fit(asked: str, defined: Definition) -> tuple[int, ...] | None:
         return None
     if not is_code(asked) and known and defined.strength < Strength.DECLARED:  # `list` is not `sources.list`
         return None
-    return has_owners, own == last, defined.strength, len(known) == len(owners)
+    return has_owners, own == last, defined.strength, -len(known)
+
+
+def _signature(section: Section, source: str) -> tuple[str, bool]:
+    """Gives the section's own heading if it may be a signature, and says whether it is set as code."""
+    if code := _CODE_HEADING.match(_NUMBERING.sub("", source)):
+        return code[1], True
+    # A heading that is a link leads to the definition, and one that has code among its words is about it.
+    is_plain = section.names and not source.startswith("[") and "`" not in source
+    return _NUMBERING.sub("", section.names[-1]) if is_plain else "", False
 
 
 def _declared(signature: str) -> Iterator[str]:
@@ -74,7 +85,7 @@ def _declared(signature: str) -> Iterator[str]:
     if signature.startswith("-"):
         yield from _OPTION.findall(signature)
     elif 0 < len(words := _AFTER_A_NAME.split(signature, 1)[0].split()) <= _SIGNATURE_WORDS:
-        is_bare = len(words) == 1 or "(" in signature or words[0].islower()  # a keyword or a type may come first
+        is_bare = len(words) == 1 or words[0].islower() or "*" in signature  # a keyword or a type may come first
         if is_bare and _NAME.fullmatch(name := words[-1].lstrip("*&")):
             yield name
 

@@ -54,7 +54,8 @@ class Strength(IntEnum):
 
     LISTED = 1  # it opens an item of a list or a row of a table
     MENTIONED = 2  # it stands in the heading
-    DECLARED = 3  # the heading is its signature
+    DECLARED = 3  # it is the heading
+    SPECIFIED = 4  # the heading has its parameters, or the anchor its module
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from arpent.core.progress import OnProgress
 from arpent.db.database import Database
 from arpent.db.workspace import Workspace
 from arpent.harvests.models.editions import Edition, page_language
-from arpent.harvests.searching.vector_index import Readiness, closest, readiness
+from arpent.harvests.searching.vector_index import Near, Readiness, closest, readiness
 from arpent.harvests.searching.word_index import indexed_by_words
 from arpent.harvests.store import search as stored
 from arpent.harvests.store.search_index import Indexing, read_indexing
@@ -27,8 +27,6 @@ from arpent.search.terms import Terms, phrases_of, telling_words
 CatchUp = Callable[[Workspace, Sequence[Indexing], OnProgress], str]
 
 _CANDIDATES = 1000  # sections found by words that are ranked, and as many again each time that a list reaches their end
-_RELATED = 0.3  # the closeness from which meaning alone finds a section
-_ON_SUBJECT = 0.5  # and that which the best must reach, or else the answer is in doubt
 _WORDS_CHECKED = 12
 
 
@@ -62,10 +60,10 @@ def search(
             break
     items = []
     for place, match in matches.items():
-        part = near[place][1] if place in near and place not in by_words else 0
+        part = near[place].part if place in near and place not in by_words else 0
         snippet = _snippet(match, part, phrases, terms(match.language))
         items.append(_whole_section(place, match, snippet, editions.get(place.harvest_id, Edition())))
-    is_sure = not places or bool(defined) or any(closeness >= _ON_SUBJECT for closeness, _ in near.values())
+    is_sure = not places or bool(defined) or any(each.is_on_subject for each in near.values())
     doubt = None if is_sure else _doubt(database, harvests, query, languages, by_meaning=not words_only)
     return Found(items, len(places), words_only, doubt)
 
@@ -98,20 +96,15 @@ def _ranked(
     database: Database,
     query: str,
     by_words: Mapping[Place, stored.Scored],
-    near: Mapping[Place, tuple[float, int]],
+    near: Mapping[Place, Near],
     state: Readiness,
     defined: Mapping[Place, tuple[int, ...]],
 ) -> list[Place]:
     # An identifier that no page has is not found by another that looks like it.
     is_name = is_code(name_asked(query) or "")
-    floor = min((closeness for closeness, _ in near.values()), default=0) if len(near) > 20 else 0
-    related = {
-        place: closeness
-        for place, (closeness, _) in near.items()
-        if closeness > 0 and (place in by_words or (closeness >= _RELATED and not is_name))
-    }
-    weights = stored.weights_of(database, list(related))
-    by_meaning = {place: (related[place] - max(floor, 0)) * weight for place, weight in weights.items()}
+    related = [place for place, each in near.items() if place in by_words or (each.is_related and not is_name)]
+    weights = stored.weights_of(database, related)
+    by_meaning = {place: max(near[place].closeness, 0) * weight for place, weight in weights.items()}
     unembedded = {place for place, each in by_words.items() if not state.covers(place.harvest_id, each.language)}
     return ranked({place: each.score for place, each in by_words.items()}, by_meaning, unembedded, defined)
 

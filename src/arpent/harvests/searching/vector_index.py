@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from arpent.core.messages import Message
 from arpent.core.progress import OnProgress, Progress
@@ -12,7 +12,7 @@ from arpent.db.workspace import Workspace
 from arpent.harvests.searching.word_index import indexed_by_words
 from arpent.harvests.store.documents import documents_after
 from arpent.harvests.store.search_index import Indexing, is_standing, sections_between
-from arpent.search.meaning.choice import NoModel, NotFetched, load_model, model_for
+from arpent.search.meaning.choice import MULTILINGUAL_MODEL, NoModel, NotFetched, load_model, model_for
 from arpent.search.meaning.passages import Passage
 from arpent.search.meaning.section_passages import lead_of, passages_of, pieces_of
 from arpent.search.models import Indexed, Place
@@ -24,6 +24,16 @@ if TYPE_CHECKING:
 
 _CUTTING = 1  # to be raised when sections or passages are cut otherwise, so that each index is built again
 _NEIGHBOURS = 150
+# The closeness that parts questions on a manual from those on other subjects, measured on those in bench/questions.
+_ON_SUBJECT, _USUALLY_ON_SUBJECT = {MULTILINGUAL_MODEL: 0.65}, 0.4
+_RELATED = 0.2  # how far below that a section may be, and still be found by meaning alone
+
+
+class Near(NamedTuple):
+    closeness: float
+    part: int  # the number of the passage in its section
+    is_related: bool
+    is_on_subject: bool
 
 
 class Replaced(Exception):
@@ -60,16 +70,20 @@ def readiness(workspace: Workspace, products: Iterable[Indexing]) -> Readiness:
     return found
 
 
-def closest(database: Database, state: Readiness, query: str) -> dict[Place, tuple[float, int]]:
-    """Gives the sections that are near a query, each with its closeness and the number of its nearest passage."""
-    found: dict[Place, tuple[float, int]] = {}
+def closest(database: Database, state: Readiness, query: str) -> dict[Place, Near]:
+    """Gives the sections that are nearest to a query, each by its nearest passage."""
+    found: dict[Place, Near] = {}
     for encoder, indexes in state.ready.items():
         from arpent.search.meaning.closeness import scale_of
         from arpent.search.meaning.nearest import nearest_among
 
+        scale, on_subject = scale_of(encoder), _ON_SUBJECT.get(encoder.card.name, _USUALLY_ON_SUBJECT)
         for harvest_id, each in nearest_among(database, indexes, encoder.encode([query])[0], _NEIGHBOURS):
             place = Place(harvest_id, *divmod(each.source, 2**32))
-            found.setdefault(place, (scale_of(encoder).closeness(each.cosine), each.part))
+            closeness = scale.closeness(each.cosine)
+            found.setdefault(
+                place, Near(closeness, each.part, closeness >= on_subject - _RELATED, closeness >= on_subject)
+            )
     return found
 
 
