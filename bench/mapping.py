@@ -1,14 +1,27 @@
-"""Times mapping at two sizes. Ten times the keywords and ten times the pages may take at most 12 times as long."""
+"""Times mapping at two sizes. Ten times the keywords and ten times the pages may take at most 12 times as long.
+
+With `--coverage KEYWORDS PAGES`, it times the search for likely pages and gaps, by words, and gives its memory. With
+`--meaning` too, it adds the index and the search by meaning. Vectors then come from the words' hashes, since the model
+would take most of an hour, so that run measures everything but the model.
+"""
 
 import random
+import resource
 import sys
 import time
 from itertools import accumulate
 from statistics import median
+from tempfile import TemporaryDirectory
 
+from arpent.db.workspace import open_workspace
+from arpent.html.page_text import pack_text
+from arpent.keywords.coverage.site_text import SiteText, TextPage
+from arpent.keywords.coverage.verdicts import judge_keywords
 from arpent.keywords.mapping.inventory import Inventory
 from arpent.keywords.mapping.targets import map_keywords
 from arpent.keywords.models.keywords import Keyword, MappablePage, Ranking
+from arpent.keywords.store.site_text import StoredSite
+from arpent.sites.store import ensure_site
 
 SIZES = ((10_000, 5_000), (100_000, 50_000))
 ALLOWED_RATIO = 12
@@ -54,7 +67,64 @@ def measure(keywords: list[Keyword], pages: list[MappablePage]) -> float:
     return seconds
 
 
-if __name__ == "__main__":
+class HashedEncoder:
+    """Stands for the model: a text's vector is the sum of a random one for each of its words."""
+
+    dimensions = 384
+
+    def __init__(self) -> None:
+        import numpy as np
+
+        from arpent.search.meaning.choice import ENGLISH_MODEL
+        from arpent.search.meaning.encoder import ModelCard
+
+        self.card = ModelCard(ENGLISH_MODEL, "hashed", (), 256, pools_first_token=False)
+        self._table = np.random.default_rng(1).standard_normal((4096, self.dimensions), np.float32)
+
+    def knows(self, language: str) -> bool:
+        return True
+
+    def encode(self, texts: list[str]):
+        import numpy as np
+
+        from arpent.search.meaning.encoder import normalised
+
+        rows = ([hash(word) % len(self._table) for word in text.lower().split()[:16]] for text in texts)
+        return normalised(np.array([self._table[each].sum(axis=0) for each in rows]))
+
+
+def measure_coverage(keyword_count: int, page_count: int, *, meaning: bool) -> None:
+    """Each page has 300 words under three headings. No keyword has a target, which is the worst case."""
+    keywords, pages = make_site(keyword_count, page_count)
+    texts, words = [keyword.text for keyword in keywords], [word for page in pages for word in page.h1.lower().split()]
+    chance = random.Random(2)
+
+    def section() -> str:
+        return f"\0\0{' '.join(chance.choices(words, k=3))}\n\n{' '.join(chance.choices(words, k=100))}"
+
+    packed = {key: pack_text("\n\n".join(section() for _ in range(3)))[1] for key in range(page_count)}
+    described = (TextPage(key, page.url, page.title, page.h1, "", page.lang, key) for key, page in enumerate(pages))
+    start = time.process_time()
+    site = SiteText(described, lambda keys: ((key, packed[key]) for key in keys))
+    with TemporaryDirectory() as home, open_workspace(home=home) as workspace:
+        by_meaning = None
+        if meaning:
+            from arpent.keywords.coverage.meaning import SiteMeaning, index_pages
+
+            stored = ensure_site(workspace.database, workspace.organisation, "shop.example", "https://shop.example/")
+            encoder = HashedEncoder()
+            index = index_pages(workspace, stored, StoredSite(site, "", ""), encoder, lambda progress: None)
+            by_meaning = SiteMeaning(workspace.database, site, encoder, index, keyword_count)
+            print(f"{index.passages:,} passages stored and loaded after {time.process_time() - start:.1f} s")
+        verdicts = list(judge_keywords(site, texts, by_meaning, was_read=True))
+    seconds, peak = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    gaps = sum(verdict.coverage == "gap" for verdict in verdicts)
+    print(f"{keyword_count:,} keywords, {page_count:,} pages: {seconds:.1f} s of CPU, {peak:.0f} MiB, {gaps:,} gaps")
+
+
+if __name__ == "__main__" and "--coverage" in sys.argv:
+    measure_coverage(*map(int, sys.argv[2:4]), meaning="--meaning" in sys.argv)
+elif __name__ == "__main__":
     sites = [make_site(*size) for size in SIZES]
     # The sizes alternate, so that a busy spell of the machine slows both.
     rounds = [[measure(*site) for site in sites] for _ in range(ROUNDS)]

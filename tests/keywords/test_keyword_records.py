@@ -14,7 +14,7 @@ from arpent.db.database import Database
 from arpent.db.migrate import migrate
 from arpent.db.workspace import open_workspace
 from arpent.keywords.actions.imports import list_imports, undo_import
-from arpent.keywords.actions.keywords import list_keywords, remove_keyword
+from arpent.keywords.actions.keywords import list_keywords, remove_keywords
 from arpent.keywords.actions.uploads import upload_keywords
 from arpent.keywords.models.results import KeywordFilter
 from arpent.keywords.store.pool import locked_pool
@@ -72,14 +72,14 @@ def test_imports_and_undos_give_the_pool_of_the_standing_imports():
                     pool.choose(value, "/chosen")
                 chosen.add(value)
             elif step == "remove" and value in pool_of(site):
-                remove_keyword(workspace, site.key, value)
+                remove_keywords(workspace, site.key, [value])
                 history.append((None, value))
                 chosen.discard(value)
         for import_id, value in history:
             if import_id:
                 upload_keywords(workspace, fresh.key, value, "file")
             elif value in pool_of(fresh):
-                remove_keyword(workspace, fresh.key, value)
+                remove_keywords(workspace, fresh.key, [value])
 
         found, expected = pool_of(site), pool_of(fresh)
         assert {key for key, keyword in found.items() if keyword.manual_url} == chosen

@@ -91,7 +91,7 @@ def test_the_summary_orders_issues_of_one_severity_by_clicks(shop, clicked, firs
     shop.site["/green-tea"] = shop.site["/green-tea"].replace("h1>", "p>")
     said = shop.arpent("audit", shop.url, "--keywords", shop.file(f"{PAIRS}tea,{clicked},1200,9000\ncoffee,,,\n")).out
     top = said.partition("Fix first\n")[2].splitlines()[0]
-    assert "1 keyword mapped, 1 without a page" in said and "(1,200 clicks)" in top and first in top
+    assert "1 keyword mapped, 1 gap" in said and "(1,200 clicks)" in top and first in top
 
 
 def test_bad_input_changes_nothing(shop, tmp_path):

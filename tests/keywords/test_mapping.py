@@ -161,6 +161,11 @@ def test_the_index_agrees_with_trying_every_page(seed, monkeypatch):
         for url, (_, h1, title) in fields.items()
     ]
 
+    # With these, no word stands in most of the titles and is set aside.
+    others = [
+        MappablePage(f"https://shop.example/{lang}{at}", lang=lang) for lang in ("en", "xx") for at in range(len(pages))
+    ]
+
     def naive(keyword):
         scores = {
             page.url: sum(
@@ -175,6 +180,6 @@ def test_the_index_agrees_with_trying_every_page(seed, monkeypatch):
         return (best, scores[best]) if scores[best] >= 50 else (None, None)
 
     keywords = [Keyword(" ".join(words(4))) for _ in range(40)]
-    results = list(map_keywords(keywords, Inventory(pages)))
+    results = list(map_keywords(keywords, Inventory(pages + others)))
     assert [(result.target_url, result.score) for result in results] == list(map(naive, keywords))
-    assert list(map_keywords(keywords, Inventory(reversed(pages)))) == results
+    assert list(map_keywords(keywords, Inventory(reversed(pages + others)))) == results

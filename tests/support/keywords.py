@@ -41,3 +41,22 @@ class Shop:
             keyword: row["target_url"] and (row["target_url"].removeprefix(self.url), row["source"])
             for keyword, row in self.rows().items()
         }
+
+
+class Journal(Shop):
+    """The shop, with articles whose text says more than their titles."""
+
+    def __init__(self, arpent, site, folder):
+        super().__init__(arpent, site, folder)
+        self._paths = ["/green-tea", "/black-tea", "/kettles"]
+        self.article("/descaling", "Descaling", "Citric acid removes limescale from the boiler. Rinse it twice.")
+        self.article("/bicycles", "Mending a puncture", "Take the bicycle's wheel off, and patch the inner tube.")
+        self.article("/sourdough", "A simple loaf", "Knead flour and water, let the dough rise, and bake it.")
+
+    def article(self, path, name, text, *, lang="en", linked=True):
+        self.site[path] = (
+            f'<html lang="{lang}"><title>{name} | The journal</title><main><h1>{name}</h1><p>{text}</p></main>'
+        )
+        self._paths += [path] * (linked and path not in self._paths)
+        self.site.page("/", self._paths)
+        return self.url + path

@@ -14,14 +14,15 @@ from arpent.audits.store.history import links_at, prune_crawls
 from arpent.audits.store.issues import clicks_by_issue, count_issues, read_not_checked
 from arpent.audits.store.pages import count_not_seen
 from arpent.core.messages import Flag, Message
+from arpent.core.progress import OnProgress
 from arpent.core.settings import Settings
 from arpent.core.sites import Site
 from arpent.core.text import one_line
 from arpent.core.url_patterns import UrlFilter
 from arpent.core.urls import origin_of
 from arpent.db.database import Database
-from arpent.keywords.mapping.run import keep_mapped
-from arpent.keywords.store.targets import count_targets
+from arpent.db.workspace import Workspace
+from arpent.keywords.coverage.run import count_keywords, cover_by_meaning
 from arpent.sites.stored_facts import read_facts
 from arpent.sites.texts import drop_unused_texts
 
@@ -45,16 +46,12 @@ def summarise(database: Database, settings: Settings, site: Site, crawl: Crawl, 
     in_vain = stop is None and _matches_nothing(database, crawl)
     if in_vain:
         warnings = [_NO_MATCH] if counts.html or not crawl.pages else warnings
-    keep_mapped(database, site)
-    mapped, unmapped = count_targets(database, site.id)
     return AuditSummary(
         site=origin_of(crawl.home or site.url),
         pages=crawl.pages,
         errors=found.get("error", 0),
         truncated=crawl.truncated or stop is not None,
         issues={id: found[id] for id in ISSUES if id in found},
-        keywords_mapped=mapped,
-        keywords_unmapped=unmapped,
         warnings=tuple(map(one_line, (*warnings, *crawl.warnings))),
         ok=stop is None and counts.answered > 0 and not in_vain,
         indexable=counts.indexable,
@@ -70,21 +67,23 @@ def summarise(database: Database, settings: Settings, site: Site, crawl: Crawl, 
 
 def summarise_nothing(database: Database, site: Site, outage: Outage) -> AuditSummary:
     drop_unused_texts(database, site.id)
-    keep_mapped(database, site)
-    mapped, unmapped = count_targets(database, site.id)
     return AuditSummary(
         site=origin_of(site.url),
         pages=outage.pages,
         errors=outage.errors,
         truncated=False,
         issues={},
-        keywords_mapped=mapped,
-        keywords_unmapped=unmapped,
         warnings=(one_line(outage.cause),),
         ok=False,
         not_seen=count_not_seen(database, site.id),
         not_checked=dict.fromkeys(ISSUES, SITE_NOT_SEEN),
     )
+
+
+def with_keywords(workspace: Workspace, site: Site, summary: AuditSummary, on_progress: OnProgress) -> AuditSummary:
+    """Matches the site's keywords, if it has any, and counts them. It holds no lease, since it may take minutes."""
+    cover_by_meaning(workspace, site, on_progress)
+    return count_keywords(workspace, site).counted_in(summary)
 
 
 def _matches_nothing(database: Database, crawl: Crawl) -> bool:

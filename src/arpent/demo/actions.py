@@ -46,4 +46,5 @@ def with_demo_sites(workspace: Workspace) -> Iterator[Workspace]:
 
 
 def _through(proxy: str, workspace: Workspace) -> Workspace:
-    return replace(workspace, settings=workspace.settings.model_copy(update={"proxy": proxy}))
+    """The demo needs no network, so it fetches no model."""
+    return replace(workspace, settings=workspace.settings.model_copy(update={"proxy": proxy, "embeddings": "off"}))

@@ -5,11 +5,13 @@ import threading
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any, TypeVar
 
 from arpent.audits.crawl.run import audit_site, measure_site
 from arpent.audits.options import AuditOptions, SpeedOptions
 from arpent.audits.store.crawls import latest_crawl
+from arpent.audits.summary import with_keywords
 from arpent.core.errors import ArpentError, BusyError, NotFoundError
 from arpent.core.messages import Message, sentences
 from arpent.core.progress import OnProgress, Progress
@@ -27,6 +29,8 @@ from arpent.harvests.run.product import Batch, resolve_product
 from arpent.harvests.searching.vector_index import index_products
 from arpent.harvests.store.products import product_claim, results_of_run
 from arpent.jobs.models import JobKind, Task
+from arpent.keywords.actions.imports import then_by_meaning
+from arpent.keywords.actions.keywords import index_site
 from arpent.search_console.actions.sign_in import signed_in_credentials
 from arpent.search_console.models import SyncOptions
 from arpent.search_console.sync import drop_old_scheduled, sync_site
@@ -82,15 +86,21 @@ class JobRunner:
         if crawl and crawl.started_at >= task.created_at:  # an earlier attempt has already started over
             options = replace(options, fresh=False)
         summary = await audit_site(self._database, self._settings, site, typed, options, on_progress)
+        workspace = Workspace(self._settings, self._database, task.organisation)
+        summary = await _until_cancelled(partial(with_keywords, workspace, site, summary), on_progress)
         cause = next(iter(summary.warnings), Message("The site answered for no page."))
         return Outcome(asdict(summary), None if summary.ok else cause)
 
     async def _index(self, task: Task, on_progress: OnProgress) -> Outcome:
-        workspace, keys = Workspace(self._settings, self._database, task.organisation), task.order.request["products"]
+        workspace, request = Workspace(self._settings, self._database, task.organisation), task.order.request
+        ready = {"message": Message("The index for matching by meaning is ready.")}
         async with holding(self._database, task.order.claim, task.order.subject):
-            done = await _until_cancelled(lambda report: index_products(workspace, keys, report), on_progress)
+            if "site" in request:
+                counts = await _until_cancelled(partial(index_site, workspace, request["site"]), on_progress)
+                return Outcome(asdict(counts) | ready)
+            done = await _until_cancelled(partial(index_products, workspace, request["products"]), on_progress)
         on_progress(Progress("index", done.pages, done.pages))
-        return Outcome(asdict(done) | {"message": Message("The index for matching by meaning is ready.")})
+        return Outcome(asdict(done) | ready)
 
     async def _sync(self, task: Task, on_progress: OnProgress) -> Outcome:
         workspace, request = Workspace(self._settings, self._database, task.organisation), task.order.request
@@ -99,6 +109,7 @@ class JobRunner:
         report = await sync_site(workspace, typed, credentials, options, on_progress)
         if request["scheduled"] and report.import_id:
             await run_shielded(drop_old_scheduled, self._database, site, report.import_id)
+        report = await _until_cancelled(partial(then_by_meaning, workspace, report), on_progress)
         return Outcome(asdict(report) | {"message": sentences(*report.notes)})
 
     async def _resolve(self, task: Task, on_progress: OnProgress) -> Outcome:

@@ -1,6 +1,6 @@
 """How imports combine into a keyword. Figures are replaced and never added, so nothing counts twice."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from arpent.keywords.models.keywords import Keyword, Ranking
 
@@ -66,6 +66,12 @@ def mean_position(rankings: Sequence[tuple[float | None, float | None]]) -> floa
     if weight := sum(impressions for _, impressions in known):
         return sum(position * impressions for position, impressions in known) / weight
     return min(position for position, _ in known)
+
+
+def total(figures: Iterable[int | None]) -> int | None:
+    """Adds up the figures that are given, if any is."""
+    given = [figure for figure in figures if figure is not None]
+    return sum(given) if given else None
 
 
 def _surviving(stored: Sequence[Ranking], imported: Sequence[Ranking]) -> list[Ranking]:

@@ -72,6 +72,10 @@ class Language:
         """Gives the stems of a page's words. A lone letter is kept, since a keyword may need it: `vitamin a`."""
         return {self._stem(word) for word in words if word not in self._stop_words or _is_letter(word)}
 
+    def stems_in_order(self, words: Iterable[str]) -> list[int]:
+        stop_words = self._stop_words
+        return list(map(self._stem, [word for word in words if word not in stop_words]))
+
     def keyword_stems(self, words: Sequence[str]) -> set[int]:
         stems = set()
         for word, following in zip(words, [*words[1:], ""], strict=False):

@@ -68,7 +68,7 @@ async def sync_site(
             async with holding(database, site.sync_claim, site.key):
                 await _fetch(database, site, plan, on_progress)
     read = partial(_period_import, database, site, plan, period)
-    return await asyncio.to_thread(run_import, database, organisation, typed, read, on_progress, dry_run=False)
+    return await asyncio.to_thread(run_import, workspace, typed, read, on_progress, dry_run=False, by_meaning=False)
 
 
 def drop_old_scheduled(database: Database, site: Site, import_id: int) -> None:

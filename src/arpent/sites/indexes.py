@@ -44,7 +44,7 @@ def site_stamp(database: Database, site_id: int) -> str:
     queries = (
         select(crawls.c.id, crawls.c.merged, crawls.c.carried_at, crawls.c.judged_with).where(*merged),
         select(ignores.c.id).where(ignores.c.site_id == site_id),
-        select(pools.c.revision).where(pools.c.site_id == site_id),
+        select(pools.c.revision, pools.c.coverings).where(pools.c.site_id == site_id),
     )
     with database.read() as connection:
         return repr([sorted(map(tuple, connection.execute(query))) for query in queries])

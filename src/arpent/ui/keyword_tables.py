@@ -7,8 +7,11 @@ from arpent.core.urls import origin_of
 from arpent.tabular.export.tables import Cell, Table
 
 _KEYWORD = "keyword target_url source score reason ranking_url clicks impressions position volume"
+_KEYWORD += " coverage likely_url likely_reason subject warning"
 _HEADINGS = {
     "target_url": "Target page",
+    "likely_url": "Likely page",
+    "likely_reason": "Passage",
     "ranking_url": "Ranking page",
     "url": "Page",
     "is_target": "Target",
@@ -34,8 +37,10 @@ class Layout:
         return Table(self.name, headings, _with_paths(records, columns))
 
 
-KEYWORDS = Layout("Keywords", _KEYWORD, "keyword target_url source clicks volume reason")
-GAPS = Layout("Gaps", _KEYWORD, "keyword volume impressions reason")
+KEYWORDS = Layout("Keywords", _KEYWORD, "keyword coverage target_url likely_url source clicks volume reason")
+UNMAPPED = Layout("No target", _KEYWORD, "keyword coverage likely_url volume impressions reason")
+LIKELY = Layout("Likely pages", _KEYWORD, "keyword likely_url volume impressions likely_reason")
+GAPS = Layout("Gaps", _KEYWORD, "subject keyword volume impressions reason")
 WRONG_PAGES = Layout("Wrong pages", _KEYWORD, "keyword target_url source ranking_url clicks position")
 _RIVAL = "keyword url is_target share clicks impressions position as_of"
 CANNIBALISATION = Layout("Cannibalisation", _RIVAL, _RIVAL)

@@ -26,6 +26,7 @@ from arpent.harvests.models.views import ProductQuery
 from arpent.harvests.options import ResolveOptions
 from arpent.jobs.actions.crawls import queue_crawl, schedule_crawl
 from arpent.keywords.actions.imports import list_imports
+from arpent.keywords.actions.keywords import remove_keywords
 from arpent.keywords.actions.uploads import upload_keywords
 from arpent.sites.actions import add_site
 
@@ -84,7 +85,7 @@ def owned(server, web):
     site = add_site(workspace, shop.url)
     for _ in range(2):
         audit(workspace, shop.url, AuditOptions())
-    upload_keywords(workspace, site.key, f"keyword,volume\ntea,5\n{SECRET},3\n".encode(), "list.csv")
+    upload_keywords(workspace, site.key, f"keyword,volume\ntea,5\nspare,1\n{SECRET},3\n".encode(), "list.csv")
     docs = manual(vendor, 5)
     vendor["/docs/"] = vendor["/docs/"].replace("Topic", SECRET)
     resolve(workspace, [(docs, None)], ResolveOptions(out=None, max_escalation=0, agent=False))
@@ -98,6 +99,7 @@ def owned(server, web):
         "product_id": browse_products(workspace, ProductQuery(), Window()).items[0].id,
         "channel_id": add_channel(workspace, web.direct().url, None, "en", allow_private=True).id,
         "import_id": list_imports(workspace, site.key)[0].id,
+        "removal_id": remove_keywords(workspace, site.key, ["spare"]).id,
         "position": 1,
     }
     own = web.direct().url
@@ -105,6 +107,7 @@ def owned(server, web):
     values |= {"key": list_lessons(workspace)[-1].key, "what": site.id, "url": own, "vendors": [own], "file": own}
     values |= {"name": "price", "extract": []}
     values["to"] = values["address"] = own
+    values["server"] = "nginx"
     values |= {"password": "not the right one", "new_password": "another"}
     return ids, values, (SECRET, shop.name, vendor.name)
 
@@ -162,7 +165,10 @@ def test_no_route_fails_on_hostile_values(server, site):
     values = dict.fromkeys(
         ("keyword", "page", "issue", "q", "cron", "lang", "key", "address", "what", "url", "file"), "\0<'%\\"
     )
-    values |= dict.fromkeys(("name", "to", "password", "new_password"), "\0") | {"vendors": ["\0"], "extract": ["\0"]}
+    values |= dict.fromkeys(("name", "to", "server", "password", "new_password"), "\0") | {
+        "vendors": ["\0"],
+        "extract": ["\0"],
+    }
     for call in sorted(calls(server.app), key=lambda call: call.route.name in ("remove_site", "delete_site")):
         ids = dict.fromkeys(call.ids, 10**30) | {"site_id": known.id}
         assert call.send(server.http, ids, values).status_code < 500, str(call)

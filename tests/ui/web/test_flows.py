@@ -19,6 +19,7 @@ from arpent.audits.options import AuditOptions
 from arpent.harvests.actions.resolve import resolve
 from arpent.harvests.options import ResolveOptions
 from arpent.http.browser.chromium import Chromium
+from arpent.keywords.actions.keywords import assign_keyword
 from arpent.keywords.actions.uploads import upload_keywords
 from arpent.sites.actions import known_site
 
@@ -49,7 +50,9 @@ def app(tmp_path_factory):
             context.set_default_timeout(PATIENCE)
             context.request.post("/login", form={"name": "consultant", "password": PASSWORD})
             home = f"/sites/{known_site(workspace, shop.url).id}"
-            yield SimpleNamespace(web=web, shop=shop, home=home, browser=browser, url=server.url, context=context)
+            yield SimpleNamespace(
+                web=web, shop=shop, home=home, browser=browser, url=server.url, context=context, workspace=workspace
+            )
 
 
 @pytest.fixture
@@ -109,10 +112,19 @@ def test_add_a_site_upload_keywords_and_crawl(app, page):
     sheet = page.get_by_role("dialog")
     for content in ("Colour,Size\nred,3\n", KEYWORDS.format(url=shop.url)):
         sheet.get_by_label("File").set_input_files({"name": "k.csv", "mimeType": "", "buffer": content.encode()})
-        press(sheet, "Import")
+        press(sheet, "Preview")
         if "Colour" in content:
             expect(sheet.get_by_role("alert")).to_contain_text("Colour")
-    expect(page.locator("#toasts")).to_contain_text("2 keywords imported")
+    expect(sheet.get_by_role("status")).to_contain_text("unicorn rides")
+    expect(rows(page)).to_have_count(0)
+    press(sheet, "Import")
+    expect(page.locator("#toasts p")).to_have_text(["2 keywords imported"])
+    press(page.locator("#toasts"), "Undo")
+    expect(page.get_by_text("No keywords yet")).to_be_visible()
+    press(page, "Upload keywords")
+    sheet.get_by_label("File").set_input_files({"name": "k.csv", "mimeType": "", "buffer": content.encode()})
+    press(sheet, "Preview")
+    press(sheet, "Import")
     expect(rows(page)).to_have_count(2)
 
     released = hold(shop, "/teapots")
@@ -122,9 +134,7 @@ def test_add_a_site_upload_keywords_and_crawl(app, page):
     expect(page.get_by_role("progressbar")).to_be_visible()
     expect(page.get_by_role("button", name="Crawl the site")).to_be_disabled()
     released.set()
-    expect(page.locator("#toasts")).to_contain_text(
-        "5 pages crawled · 1 in error · 1 keyword mapped · 1 without a page"
-    )
+    expect(page.locator("#toasts")).to_contain_text("5 pages crawled · 1 in error · 1 keyword mapped · 1 gap")
     expect(rows(page)).to_have_count(5)
     expect(page.get_by_role("progressbar")).to_have_count(0)
 
@@ -189,6 +199,48 @@ def test_ignore_an_issue_and_heed_it_again(app, page):
     expect(rows(page)).to_contain_text(["The brand wants it"])
     press(page, "Stop ignoring")
     expect(page.get_by_text("No issue is ignored")).to_be_visible()
+
+
+def test_keywords_are_doubted_accepted_deleted_restored_and_exported(app, page):
+    shop = app.web.direct()
+    shop.page("/", ["/care", "/old"])
+    shop.page("/care", body="<p>Citric acid removes limescale.</p>")
+    shop.page("/old")
+    home = f"/sites/{add_audited(app, shop)}/keywords"
+    upload_keywords(app.workspace, shop.url, b"remove limescale\nyoga mat\nkettles\n", "list.txt")
+    assign_keyword(app.workspace, shop.url, "kettles", "/old")
+    del shop["/old"]
+    add_audited(app, shop)
+
+    page.goto(home)
+    expect(page.get_by_role("link", name="Cannibalised")).to_contain_text("Cannot tell")
+    expect(rows(page).filter(has_text="kettles")).to_contain_text("The target answers HTTP 404.")
+    expect(page.get_by_role("link", name="Gap 1")).to_be_visible()
+    accessible(page)
+    press(page, "Accept: remove limescale")
+    expect(rows(page).filter(has_text="limescale")).to_contain_text("Manual")
+
+    for keyword in ("remove limescale", "yoga mat"):
+        page.get_by_role("checkbox", name=keyword).check()
+    press(page, "Delete the ticked keywords")
+    expect(rows(page)).to_have_count(1)
+    press(page.locator("#toasts"), "Undo")
+    expect(rows(page)).to_have_count(3)
+    expect(rows(page).filter(has_text="limescale")).to_contain_text("Manual")
+
+    pairs = "query,page,clicks,impressions\nyoga mat,/,1,60\nyoga mat,/care,0,40\n"
+    upload_keywords(app.workspace, shop.url, pairs.encode(), "pairs.csv")
+    page.goto(f"{home}?view=cannibalisation")
+    page.locator("#exports summary").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    rivals = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert [(row["url"], float(row["share"])) for row in rivals] == [(f"{shop.url}/", 60), (f"{shop.url}/care", 40)]
+
+
+def add_audited(app, shop):
+    audit(app.workspace, shop.url, AuditOptions())
+    return known_site(app.workspace, shop.url).id
 
 
 def test_choose_and_remove_a_target(app, page):

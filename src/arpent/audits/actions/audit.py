@@ -7,6 +7,7 @@ from arpent.audits.crawl.run import audit_site, checked_options, own_headers
 from arpent.audits.models.crawls import AuditSummary
 from arpent.audits.options import AuditOptions
 from arpent.audits.store.extractors import save_extractors
+from arpent.audits.summary import with_keywords
 from arpent.core import background
 from arpent.core.options import about_option
 from arpent.core.progress import OnProgress, Progress
@@ -28,7 +29,8 @@ def audit(
     `keywords` is imported first, so a bad file costs no request, and its ranking pages join this crawl.
     """
     stored, typed = prepare_audit(workspace, site, options, on_progress, keywords)
-    return background.run(audit_site(workspace.database, workspace.settings, stored, typed, options, on_progress))
+    summary = background.run(audit_site(workspace.database, workspace.settings, stored, typed, options, on_progress))
+    return with_keywords(workspace, stored, summary, on_progress)
 
 
 def prepare_audit(
@@ -47,7 +49,7 @@ def prepare_audit(
     if keywords is not None:
         from arpent.keywords.actions.imports import import_keywords  # most audits need no reader of tables
 
-        report = import_keywords(workspace, site, keywords, on_progress)
+        report = import_keywords(workspace, site, keywords, on_progress, by_meaning=False)  # the pages will change
         for sentence in (*report.sentences(), *(f"Warning: {text}" for text in column_warnings(report.unread_columns))):
             on_progress(Progress("", notice=sentence))
     stored = ensure_site(workspace.database, workspace.organisation, typed.key, f"{typed.origins[0]}/")

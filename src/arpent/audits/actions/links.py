@@ -87,12 +87,12 @@ def _crawls(workspace: Workspace, site: str) -> tuple[Site, list[Crawl]]:
 def _selection(database: Database, site: Site, crawl: Crawl, filters: LinkFilters) -> LinkSelection:
     home, page, targets, are_pages = crawl.home or site.url, None, None, False
     if filters.source:
-        known = (known_page(database, site.id, url) for url in _readings(filters.source, home))
+        known = (known_page(database, site.id, url) for url in readings(filters.source, home))
         if (source := next(filter(None, known), None)) is None:
             raise NotFoundError(Message("{site} has no such page.", site=site.key))
         page = url_key(source.known.final_url)
     if filters.to:
-        urls = _readings(filters.to, home)
+        urls = readings(filters.to, home)
         own, others = keys_leading_to(database, crawl, set(map(url_key, urls)))
         targets, are_pages = own | others, not others and all(site_key(url) == site.key for url in urls)
     if filters.broken:
@@ -102,7 +102,7 @@ def _selection(database: Database, site: Site, crawl: Crawl, filters: LinkFilter
     return LinkSelection(page, targets, are_pages)
 
 
-def _readings(text: str, home: str) -> list[str]:
+def readings(text: str, home: str) -> list[str]:
     """Gives the addresses that a typed one may be. With no scheme and no first slash, it may start with a host."""
     text = text.strip()
     is_plain = text.startswith("/") or "://" in text.partition("?")[0]

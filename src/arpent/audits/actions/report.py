@@ -26,9 +26,9 @@ from arpent.core.errors import NotFoundError
 from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.responses import Failure
 from arpent.db.workspace import Workspace
-from arpent.keywords.actions.keywords import list_keywords
+from arpent.keywords.actions.keywords import count_keywords, list_keywords, list_subjects
 from arpent.keywords.models.results import KeywordFilter, View
-from arpent.keywords.store.targets import count_targets
+from arpent.keywords.store.coverage import coverage_state
 from arpent.search_console.actions.clicks import click_history
 from arpent.search_console.models import ClickFilters
 from arpent.sites.actions import known_site
@@ -53,7 +53,6 @@ def build_report(workspace: Workspace, site: str) -> Report:
     examples: dict[str, Page | None] = dict.fromkeys(url for cause in causes.first for url in cause.examples)
     overview = _totals(_keeping(examples, list_pages(workspace, site, PageQuery())))
     comparison = compare_crawls(workspace, site) if len(crawls) > 1 else None
-    mapped, unmapped = count_targets(workspace.database, found.id)
     targeted = (keyword for keyword in list_keywords(workspace, site, KeywordFilter()) if keyword.target_url)
     speeds = list_speeds(workspace, site, SpeedFilters())
     return Report(
@@ -67,10 +66,11 @@ def build_report(workspace: Workspace, site: str) -> Report:
         crawlers=crawler_access(read_blocked(workspace.database, crawls[0])),
         comparison=comparison,
         changes=list(comparison.read(0, _CHANGES)) if comparison else [],
-        keywords_mapped=mapped,
-        keywords_unmapped=unmapped,
+        keywords=count_keywords(workspace, site),
+        by_words=coverage_state(workspace.database, found.id).by_words > 0,
         targets=list(islice(targeted, _TARGETS)),
-        gaps=list(islice(list_keywords(workspace, site, KeywordFilter(View.GAPS)), _GAPS)),
+        likely=list(islice(list_keywords(workspace, site, KeywordFilter(View.LIKELY)), _GAPS)),
+        gaps=list(islice(list_subjects(workspace, site).read(), _GAPS)),
         folders=largest_folders(list(list_folders(workspace, site, TreeFilters()).read()), _FOLDERS),
         speeds=list(islice(speeds.read(), _SPEEDS)),
         speed_caveats=speeds.caveats,

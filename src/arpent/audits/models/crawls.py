@@ -6,6 +6,7 @@ from enum import IntEnum, StrEnum
 from typing import Any
 
 from arpent.audits.models.causes import LeadingCauses
+from arpent.keywords.models.results import KeywordCounts
 
 _INTERNAL = {"exclude": True}  # pydantic leaves such a field out of the API
 
@@ -115,7 +116,7 @@ class Gate:
 
 
 @dataclass(frozen=True, slots=True)
-class AuditSummary:
+class AuditSummary(KeywordCounts):
     """The fields are those of `arpent audit --json`."""
 
     site: str
@@ -123,8 +124,6 @@ class AuditSummary:
     errors: int
     truncated: bool
     issues: Mapping[str, int]
-    keywords_mapped: int
-    keywords_unmapped: int
     warnings: tuple[str, ...]
     ok: bool  # the crawl ran to its end, and it saw the site
     indexable: int = 0

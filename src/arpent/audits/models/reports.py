@@ -12,6 +12,7 @@ from arpent.audits.models.folders import Folder
 from arpent.audits.models.issues import Issue, Severity
 from arpent.audits.models.speed import PageSpeed
 from arpent.keywords.models.keywords import MappedKeyword
+from arpent.keywords.models.results import GapSubject, KeywordCounts
 from arpent.search_console.models import ClickHistory
 
 
@@ -68,10 +69,11 @@ class Report:
     crawlers: Sequence[CrawlerAccess]
     comparison: Comparison | None
     changes: Sequence[PageChange]  # the worst
-    keywords_mapped: int
-    keywords_unmapped: int
+    keywords: KeywordCounts
+    by_words: bool  # some keywords were matched with no model
     targets: Sequence[MappedKeyword]  # those with most clicks
-    gaps: Sequence[MappedKeyword]  # those most searched for
+    likely: Sequence[MappedKeyword]  # those most searched for
+    gaps: Sequence[GapSubject]  # likewise
     not_checked: Mapping[str, str]
     folders: Sequence[Folder] = ()  # the largest
     speeds: Sequence[PageSpeed] = ()  # the slowest

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text, false
 
 from arpent.db.schema.base import MessageText, belongs_to, metadata
 
@@ -13,6 +13,10 @@ pools = Table(
     belongs_to("site", primary_key=True),
     Column("mapped_with", Text),  # the state of the inventory that the map comes from; null when keywords changed since
     Column("revision", Integer, nullable=False, server_default="0"),  # counts the writes, for the keyword rules
+    Column("covered_with", Text),  # the state of the inventory that `keyword_coverage` comes from
+    Column("why_words", MessageText),  # why the model could not be had
+    Column("why_unknown", MessageText),  # why a keyword that no page covers cannot be called a gap
+    Column("coverings", Integer, nullable=False, server_default="0"),  # counts the writes to `keyword_coverage`
 )
 
 keyword_imports = Table(
@@ -63,6 +67,8 @@ keyword_choices = Table(
     Column("key", Text, primary_key=True),
     Column("manual_url", Text),
     Column("removed_through", Integer),  # the last import when the keyword was removed; only later ones count
+    Column("removal", Integer),  # shared by the keywords that were removed together, until that is undone
+    Column("before_removal", JSON),  # its text, `manual_url` and `removed_through`
 )
 
 # The pool: the imports laid over each other. It is stored so that mapping does not slow with their number.
@@ -86,7 +92,22 @@ targets = Table(
     Column("pages", JSON, nullable=False),  # the fields of each `RankingPage`, as a list
     Column("page_key", BigInteger),  # of the target, in `pages`
     Column("cannibalised", Boolean, nullable=False),
+    Column("warning", MessageText),
+    Column("awaits_page", Boolean, nullable=False, server_default=false()),  # the page that ranks was never crawled
     Index(None, "site_id", "page_key"),
+)
+
+# For keywords that have, or had, no target.
+keyword_coverage = Table(
+    "keyword_coverage",
+    metadata,
+    belongs_to("site", primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("coverage", Text, nullable=False),
+    Column("model", Text, nullable=False),  # the digest of the model that matched it; empty for words alone
+    Column("likely_url", Text),
+    Column("likely_reason", Text),
+    Column("subject", Text),
 )
 
 # Each page that ranks, whether or not the inventory has it. One that it has is under the inventory's URL and key.

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import islice
 
 from arpent.core.errors import InputError, NotFoundError
 from arpent.core.messages import CommandHint, Message, Plural, sentences
@@ -10,39 +11,45 @@ from arpent.core.progress import OnProgress, Progress
 from arpent.core.sites import Site, TypedSite
 from arpent.core.urls import site_key
 from arpent.db.database import Database
-from arpent.keywords.mapping.run import keep_mapped
+from arpent.db.workspace import Workspace
+from arpent.keywords.coverage.run import count_keywords, cover_by_meaning, keep_covered
 from arpent.keywords.models.keywords import ImportKind, KeywordImport
 from arpent.keywords.models.results import ImportRecord, ImportReport, UndoReport, column_warnings
 from arpent.keywords.store.imports import add_keywords, count_new, delete_record, open_record, read_imports
 from arpent.keywords.store.pool import locked_pool
-from arpent.keywords.store.targets import count_targets, read_ranking_pages
+from arpent.keywords.store.targets import read_ranking_pages
 from arpent.sites.store import ensure_site, find_site
 
 Read = Callable[[str], KeywordImport]  # given the site's URL
 
+_EXAMPLES = 5
+
 
 def run_import(
-    database: Database, organisation: int, typed: TypedSite, read: Read, on_progress: OnProgress, *, dry_run: bool
+    workspace: Workspace, typed: TypedSite, read: Read, on_progress: OnProgress, *, dry_run: bool, by_meaning: bool
 ) -> ImportReport:
     """Imports what `read` gives. A dry run reports it and writes nothing."""
+    database = workspace.database
     # Apart, so that the file's rows are freed before mapping starts.
-    site, report = _store(database, organisation, typed, read, on_progress, dry_run)
+    site, report = _store(database, workspace.organisation, typed, read, on_progress, dry_run)
     if site is None:
         return report
     if report.import_id:
-        keep_mapped(database, site, on_progress)
+        if by_meaning:
+            cover_by_meaning(workspace, site, on_progress)
+        else:
+            keep_covered(database, site, on_progress)
         report = replace(report, warnings=(*report.warnings, *_unknown_pages(database, site)))
-    mapped, unmapped = count_targets(database, site.id)
-    return replace(report, keywords_mapped=mapped, keywords_unmapped=unmapped)
+    return count_keywords(workspace, site).counted_in(report)
 
 
-def undo_import(database: Database, site: Site, import_id: int | None, on_progress: OnProgress) -> UndoReport:
+def undo_import(workspace: Workspace, site: Site, import_id: int | None, on_progress: OnProgress) -> UndoReport:
     """Deletes one import, by default the last, and maps what remains."""
-    with locked_pool(database, site) as pool:
+    with locked_pool(workspace.database, site) as pool:
         record = _record_to_undo(read_imports(pool.connection, site.id), site, import_id)
         delete_record(pool, record.id)
-    keep_mapped(database, site, on_progress)
-    return UndoReport(site.key, record, *count_targets(database, site.id))
+    keep_covered(workspace.database, site, on_progress)
+    return count_keywords(workspace, site).counted_in(UndoReport(site.key, record))
 
 
 def _store(
@@ -67,6 +74,7 @@ def _store(
         period=found.period.text if found.period else None,
         dry_run=dry_run,
         unread_columns=found.unread_columns,
+        examples=tuple(keyword.text for keyword in islice(found.keywords, _EXAMPLES)),
     )
     if dry_run or not found.rows:
         if known:

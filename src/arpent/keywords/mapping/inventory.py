@@ -82,4 +82,5 @@ def _preference(page: MappablePage) -> tuple[bool, bool, int, str]:
 def _packed(page: MappablePage) -> bytes:
     """Packs a page, with True in place of its own URL."""
     final_url, canonical = page.final_url == page.url or page.final_url, page.canonical == page.url or page.canonical
-    return marshal.dumps((final_url, canonical, page.indexable, page.seen, page.title, page.h1, page.lang))
+    rest = page.indexable, page.seen, page.title, page.h1, page.lang, page.status
+    return marshal.dumps((final_url, canonical, *rest))

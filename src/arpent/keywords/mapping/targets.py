@@ -1,4 +1,4 @@
-"""merge.Gives each keyword its target page: manual, gsc, content, then text. A pure function of stored facts."""
+"""Gives each keyword its target page: manual, gsc, content, then text. A pure function of stored facts."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
@@ -10,7 +10,7 @@ from arpent.core.urls import loose_key
 from arpent.keywords import merge
 from arpent.keywords.mapping.inventory import Inventory, redirects
 from arpent.keywords.mapping.text_matches import NEEDED_SCORE, TextMatch, TextMatcher
-from arpent.keywords.models.keywords import Keyword, MappablePage, MappedKeyword, Ranking, RankingPage, Source
+from arpent.keywords.models.keywords import Coverage, Keyword, MappablePage, MappedKeyword, Ranking, RankingPage, Source
 
 _BATCH = 100_000  # keywords held at once
 _NO_TEXT = Message("No indexable page has the keyword's words in two of its path, H1 and title")
@@ -21,6 +21,7 @@ class _Choice(NamedTuple):
     source: Source | None
     reason: str
     score: int | None = None
+    warning: str | None = None
 
 
 def map_keywords(keywords: Iterable[Keyword], inventory: Inventory) -> Iterator[MappedKeyword]:
@@ -34,7 +35,7 @@ def map_keywords(keywords: Iterable[Keyword], inventory: Inventory) -> Iterator[
                 or _ranking(keyword, ranked, inventory)
                 or _content(keyword, inventory)
                 or _text(match)
-                or _gap(keyword, ranked, inventory, match)
+                or _no_target(keyword, ranked, inventory, match)
             )
             yield _mapped(keyword, choice, ranked, inventory)
 
@@ -43,10 +44,10 @@ def _manual(keyword: Keyword, inventory: Inventory) -> _Choice | None:
     page = inventory.get(keyword.manual_url or "")
     if page is None:
         return None
-    reason = Message("A person chose this page.")
-    if not (page.seen and page.indexable):
-        reason = Message("A person chose this page, although it {fault}.", fault=_fault(page))
-    return _Choice(page.url, Source.MANUAL, reason)
+    if page.seen and page.indexable:
+        return _Choice(page.url, Source.MANUAL, Message("A person chose this page."))
+    reason = Message("A person chose this page, although it {fault}.", fault=_fault(page))
+    return _Choice(page.url, Source.MANUAL, reason, warning=Message("The target {fault}.", fault=_fault(page)))
 
 
 def _ranking(keyword: Keyword, ranked: Sequence[RankingPage], inventory: Inventory) -> _Choice | None:
@@ -97,7 +98,9 @@ def _text_claim(fields: tuple[str, ...]) -> str:
     return Message("has the keyword's words in its {first} and {last}", first=joined(fields[:-1]), last=fields[-1])
 
 
-def _gap(keyword: Keyword, ranked: Sequence[RankingPage], inventory: Inventory, near: TextMatch | None) -> _Choice:
+def _no_target(
+    keyword: Keyword, ranked: Sequence[RankingPage], inventory: Inventory, near: TextMatch | None
+) -> _Choice:
     if not inventory:
         return _Choice(None, None, Message("No page of the site has been crawled yet."))
     reason: str = _NO_TEXT
@@ -118,6 +121,8 @@ def _gap(keyword: Keyword, ranked: Sequence[RankingPage], inventory: Inventory, 
 def _fault(page: MappablePage | None) -> str:
     if page is None:
         return Message("is not in the inventory")
+    if page.seen and page.status >= 400:
+        return Message("answers HTTP {status}", status=page.status)
     return Message("is not indexable") if page.seen else Message("left the last crawl")
 
 
@@ -154,8 +159,8 @@ def _summed(rankings: Sequence[Ranking]) -> tuple[int | None, int | None, float 
     # Only a measured row has impressions, so a rank tracker's position counts only where there is no other.
     position = merge.mean_position([(ranking.position, ranking.impressions) for ranking in rankings])
     return (
-        _total([ranking.clicks for ranking in rankings]),
-        _total([ranking.impressions for ranking in rankings]),
+        merge.total([ranking.clicks for ranking in rankings]),
+        merge.total([ranking.impressions for ranking in rankings]),
         position and round(position, 2),
     )
 
@@ -165,11 +170,6 @@ def _date(rankings: Sequence[Ranking]) -> str | None:
     if merge.from_one_import(rankings):
         return rankings[-1].as_of
     return next((ranking for ranking in reversed(rankings) if ranking.measured), rankings[-1]).as_of
-
-
-def _total(figures: Sequence[int | None]) -> int | None:
-    given = [figure for figure in figures if figure is not None]
-    return sum(given) if given else None
 
 
 def _counted(rankings: Sequence[Ranking], gives: merge.Gives) -> list[Ranking]:
@@ -184,10 +184,13 @@ def _figures(
 ) -> tuple[int | None, int | None, float | None]:
     """Clicks, impressions and position, each from the newest import that has it: by its pages, or the query's own."""
     if merge.from_one_import(rankings):
-        clicks, impressions = _total([page.clicks for page in ranked]), _total([page.impressions for page in ranked])
+        clicks, impressions = (
+            merge.total([page.clicks for page in ranked]),
+            merge.total([page.impressions for page in ranked]),
+        )
     else:
-        clicks = _total([ranking.clicks for ranking in _counted(rankings, merge.gives_clicks)])
-        impressions = _total([ranking.impressions for ranking in _counted(rankings, merge.gives_impressions)])
+        clicks = merge.total([ranking.clicks for ranking in _counted(rankings, merge.gives_clicks)])
+        impressions = merge.total([ranking.impressions for ranking in _counted(rankings, merge.gives_impressions)])
         rankings = merge.newest_giving(rankings, merge.gives_position)
         ranked = _ranking_pages(rankings, inventory)
     own_clicks, own_impressions, own_position = _summed([own for own in rankings if own.url is None])
@@ -212,4 +215,6 @@ def _mapped(keyword: Keyword, choice: _Choice, ranked: tuple[RankingPage, ...], 
         position=position,
         volume=keyword.volume,
         pages=ranked,
+        warning=choice.warning,
+        coverage=Coverage.TARGET if choice.url else Coverage.UNKNOWN,
     )

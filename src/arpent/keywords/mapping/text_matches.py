@@ -6,6 +6,7 @@ a page is bounded by its own words, however many keywords there are and however 
 
 import re
 from array import array
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,8 +17,9 @@ from urllib.parse import unquote
 from arpent.core.messages import Message
 from arpent.core.urls import path_of
 from arpent.keywords.mapping.inventory import Inventory
+from arpent.keywords.mapping.wording import Wording
 from arpent.keywords.models.keywords import MappablePage
-from arpent.search.words import STOP_WORDS, Language, folded, language_code, split_words, words_with_apostrophes
+from arpent.search.words import STOP_WORDS, folded, language_code, split_words, words_with_apostrophes
 
 NEEDED_SCORE = 50
 
@@ -25,7 +27,7 @@ _EXTENSION = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp)$", re.IGNORECASE)
 _PATH, _H1, _TITLE = 1, 2, 4
 _FIELDS: dict[int, tuple[str, int]] = {_PATH: (Message("path"), 40), _H1: ("H1", 30), _TITLE: (Message("title"), 30)}
 _SCORES = [sum(points for bit, (_, points) in _FIELDS.items() if fields & bit) for fields in range(8)]
-# A title alone is not enough, but a gap's reason names that page: it is most often the one to assign.
+# A title alone is not enough, but the reason for having no target names that page: it is most often the one to assign.
 _WORTH_NAMING = [score >= NEEDED_SCORE or bool(fields & _TITLE) for fields, score in enumerate(_SCORES)]
 _NAMES = [tuple(name for bit, (name, _) in _FIELDS.items() if fields & bit) for fields in range(8)]
 
@@ -98,7 +100,7 @@ class TextMatcher:
             page = inventory[url]
             code = language_code(page.lang) or default()
             if code not in self._languages:
-                self._languages[code] = _Pages(Language(code))
+                self._languages[code] = _Pages(Wording(code))
             self._languages[code].add(rank, page)
 
     def match(self, keywords: Sequence[str]) -> Iterator[TextMatch | None]:
@@ -126,8 +128,8 @@ def _candidates(inventory: Inventory) -> list[str]:
 class _Pages:
     """The pages of one language, each as its stems and the fields that hold them, end to end in arrays."""
 
-    def __init__(self, language: Language) -> None:
-        self._language = language
+    def __init__(self, wording: Wording) -> None:
+        self._wording, self._language = wording, wording.language
         self._ranks, self._bounds = array("i"), array("i", [0])
         self._stems, self._fields = array("q"), bytearray()
 
@@ -135,6 +137,7 @@ class _Pages:
         path, h1, title = map(
             self._language.page_stems, (path_words(page), split_words(page.h1 or ""), split_words(page.title or ""))
         )
+        self._wording.add_title(title)
         useful = title | (path & h1)
         self._stems.extend(useful)
         self._fields.extend([_PATH * (stem in path) + _H1 * (stem in h1) + _TITLE * (stem in title) for stem in useful])
@@ -144,17 +147,37 @@ class _Pages:
     def search(self, keywords: Sequence[str]) -> Iterator[tuple[int, int]]:
         """For each keyword, the fields that hold it in its best page (0 if there is none), and that page's rank."""
         trie = _Trie()
-        ends = list(map(trie.insert, self._rarest_first(keywords)))
+        wholes, subjects = self._stemmed(keywords)
+        frequency = Counter(filter(set(chain.from_iterable(wholes)).__contains__, self._stems))
+
+        def insert(stems: Sequence[int]) -> int:
+            """Puts the rarest first, so that few pages enter a branch. With a stem that no page has, it is the root."""
+            return trie.insert(sorted(stems, key=frequency.__getitem__)) if all(map(frequency.get, stems)) else 0
+
+        ends = list(map(insert, wholes))
+        short_ends = {at: insert(stems) for at, stems in subjects.items()}
         for rank, (start, end) in zip(self._ranks, pairwise(self._bounds), strict=True):
             trie.offer(rank, dict(zip(self._stems[start:end], self._fields[start:end], strict=True)))
-        return ((trie.fields[node], trie.ranks[node]) for node in ends)
+        for at, node in enumerate(ends):
+            short = short_ends.get(at, 0)
+            is_better = _SCORES[trie.fields[short]] > _SCORES[trie.fields[node]]
+            if is_better and self._has_all(trie.ranks[short], filter(self._wording.is_site_wide, wholes[at])):
+                node = short
+            yield trie.fields[node], trie.ranks[node]
 
-    def _rarest_first(self, keywords: Sequence[str]) -> Iterator[list[int]]:
-        """Each keyword's stems, so that few pages enter a branch. Empty if one of them is in no page."""
-        stemmed = [tuple(self._language.keyword_stems(split_words(keyword))) for keyword in keywords]
-        frequency = Counter(filter(set(chain.from_iterable(stemmed)).__contains__, self._stems))
-        for stems in stemmed:
-            yield sorted(stems, key=frequency.__getitem__) if all(map(frequency.get, stems)) else []
+    def _stemmed(self, keywords: Sequence[str]) -> tuple[list[tuple[int, ...]], dict[int, tuple[int, ...]]]:
+        """Gives each keyword's stems and, by the keyword's place, those of its subject where they are fewer."""
+        wholes, subjects = list[tuple[int, ...]](), {}
+        for words in map(split_words, keywords):
+            if (subject := self._wording.subject(words)) is not words:
+                subjects[len(wholes)] = tuple(self._language.keyword_stems(subject))
+            wholes.append(tuple(self._language.keyword_stems(words)))
+        return wholes, subjects
+
+    def _has_all(self, rank: int, stems: Iterable[int]) -> bool:
+        """Tells whether a page has them. In a shop that is mostly for `femme`, the other pages are not."""
+        at = bisect_left(self._ranks, rank)
+        return set(stems).issubset(self._stems[self._bounds[at] : self._bounds[at + 1]])
 
 
 def _sort_key(found: tuple[int, int]) -> tuple[int, int]:

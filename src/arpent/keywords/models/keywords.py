@@ -117,11 +117,13 @@ class MappablePage:
     title: str | None = None
     h1: str | None = None
     lang: str | None = None
+    status: int = 200
 
 
 def mappable(page: Facts, *, seen: bool) -> MappablePage:
     page = page.known
-    return MappablePage(page.url, page.final_url, page.canonical, page.indexable, seen, page.title, page.h1, page.lang)
+    texts = page.title, page.h1, page.lang
+    return MappablePage(page.url, page.final_url, page.canonical, page.indexable, seen, *texts, page.status)
 
 
 class Source(StrEnum):
@@ -129,6 +131,23 @@ class Source(StrEnum):
     GSC = "gsc"
     CONTENT = "content"
     TEXT = "text"
+
+
+class Coverage(StrEnum):
+    TARGET = "target"
+    LIKELY = "likely"  # it has no target, but a page covers its subject
+    GAP = "gap"
+    UNKNOWN = "unknown"  # no page that was read covers it, but too little of the site was read
+
+
+class Verdict(NamedTuple):
+    """What was found for a keyword that has no target."""
+
+    keyword: str
+    coverage: Coverage
+    likely_url: str | None = None
+    likely_reason: str | None = None
+    subject: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,3 +175,8 @@ class MappedKeyword:
     position: float | None
     volume: int | None
     pages: tuple[RankingPage, ...] = ()  # best first
+    warning: str | None = None  # why a chosen target cannot rank
+    coverage: Coverage = Coverage.UNKNOWN
+    likely_url: str | None = None
+    likely_reason: str | None = None  # the passage of that page
+    subject: str | None = None  # of a gap: the keyword that names its group

@@ -1,15 +1,20 @@
 """What a user asks of a site's keywords, and is told."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum
+from typing import Any, TypeVar
 
 from arpent.core.messages import Message
 from arpent.core.text import counted
 from arpent.keywords.models.keywords import ImportKind
 
+Counted = TypeVar("Counted", bound="KeywordCounts")
+
 
 class View(StrEnum):
+    UNMAPPED = "unmapped"
+    LIKELY = "likely"
     GAPS = "gaps"
     WRONG_PAGES = "wrong-pages"
     CANNIBALISATION = "cannibalisation"
@@ -35,8 +40,46 @@ class CompetingPage:
     as_of: str | None = None  # the date of these figures
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class KeywordCounts:
+    """The keywords of a site's whole pool."""
+
+    keywords_mapped: int = 0
+    keywords_unmapped: int = 0  # the sum of the next three
+    keywords_likely: int = 0
+    keywords_gaps: int = 0
+    keywords_unknown: int = 0
+    keyword_notes: tuple[str, ...] = ()  # where words worked alone, and why some keywords are unknown
+
+    @classmethod
+    def of_result(cls, result: Mapping[str, Any]) -> "KeywordCounts":
+        """Reads them from a job's stored result."""
+        return cls(**{field.name: result[field.name] for field in fields(KeywordCounts) if field.name in result})
+
+    def counted_in(self, report: Counted) -> Counted:
+        return replace(report, **{field.name: getattr(self, field.name) for field in fields(KeywordCounts)})
+
+
 @dataclass(frozen=True, slots=True)
-class ImportReport:
+class GapSubject:
+    """Gaps that one new page would answer. The fields are those of `arpent keywords subjects --json`."""
+
+    subject: str
+    keywords: tuple[str, ...]
+    volume: int | None
+    impressions: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Removal:
+    """Keywords that were removed together, or restored."""
+
+    id: int
+    keywords: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class ImportReport(KeywordCounts):
     """The fields are those of `arpent keywords import --json`."""
 
     site: str
@@ -48,13 +91,12 @@ class ImportReport:
     skipped: Mapping[str, int]
     notes: tuple[str, ...]
     warnings: tuple[str, ...] = ()
-    keywords_mapped: int = 0  # in the whole pool
-    keywords_unmapped: int = 0
     import_id: int | None = None  # None when nothing was stored
     kind: ImportKind = ImportKind.LIST
     period: str | None = None
     dry_run: bool = False
     unread_columns: tuple[str, ...] = ()  # that look like figures
+    examples: tuple[str, ...] = ()  # the first keywords, as they were read
 
     def sentences(self) -> list[str]:
         """What was read and skipped."""
@@ -89,10 +131,8 @@ class ImportRecord:
 
 
 @dataclass(frozen=True, slots=True)
-class UndoReport:
+class UndoReport(KeywordCounts):
     """The fields are those of `arpent keywords undo --json`."""
 
     site: str
     undone: ImportRecord
-    keywords_mapped: int
-    keywords_unmapped: int

@@ -1,6 +1,6 @@
 """What is asked of a site's list of keywords, and what it answers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -9,7 +9,9 @@ from arpent.keywords.models.keywords import MappedKeyword, Source
 
 class KeywordFacet(StrEnum):
     MAPPED = "mapped"
+    LIKELY = "likely"
     GAPS = "gaps"
+    UNKNOWN = "unknown"
     WRONG_PAGES = "wrong-pages"
     CANNIBALISATION = "cannibalisation"
 
@@ -45,3 +47,5 @@ class KeywordList:
     total: int
     site_total: int
     facets: Mapping[str, Mapping[str, int]]  # keywords by `view` and `source`
+    cannot_tell: Sequence[KeywordFacet] = ()  # the views that need data which no import has given
+    notes: Sequence[str] = ()  # where words worked alone, and why some keywords are unknown

@@ -7,14 +7,15 @@ from typing import Any
 from sqlalchemy import ARRAY, Connection, Select, Table, Text, delete, func, insert, literal, select, true, update
 
 from arpent.core.clock import now
+from arpent.core.limits import MAX_ID
 from arpent.core.paging import CHUNK, chunks
 from arpent.core.urls import loose_key, url_key
-from arpent.db.database import upsert
+from arpent.db.database import Database, upsert
 from arpent.db.schema.keywords import imported_keywords, imported_pages, keyword_choices, keyword_imports, keywords
 from arpent.keywords.merge import merge_keyword
 from arpent.keywords.models.keywords import ImportKind, Keyword, KeywordImport, Ranking
-from arpent.keywords.models.results import ImportRecord
-from arpent.keywords.store.pool import FACT_NAMES, Pool, keyword_row, stored_keyword
+from arpent.keywords.models.results import ImportRecord, Removal
+from arpent.keywords.store.pool import CLICKS_BY_PAIR, FACT_NAMES, Pool, keyword_row, stored_keyword
 
 
 def read_imports(connection: Connection, site_id: int) -> list[ImportRecord]:
@@ -24,6 +25,12 @@ def read_imports(connection: Connection, site_id: int) -> list[ImportRecord]:
         ImportRecord(row.id, row.file, ImportKind(row.kind), row.period, row.rows, row.keywords, row.imported_at)
         for row in connection.execute(query)
     ]
+
+
+def has_pairs(database: Database, site_id: int) -> bool:
+    """Tells whether an import may have given impressions by query and page."""
+    kinds = keyword_imports.c.kind.in_(CLICKS_BY_PAIR)
+    return bool(database.rows(select(keyword_imports.c.id).where(keyword_imports.c.site_id == site_id, kinds).limit(1)))
 
 
 def count_new(connection: Connection, site_id: int, imported: Iterable[Keyword]) -> int:
@@ -85,6 +92,30 @@ def delete_record(pool: Pool, import_id: int) -> None:
 def rebuild_keyword(pool: Pool, key: str) -> None:
     """Works out one keyword again. It leaves the pool if neither a record nor a choice of page holds it."""
     _rebuild(pool, [record.id for record in read_imports(pool.connection, pool.site_id)], [key])
+
+
+def restore_removed(pool: Pool, removal: int | None) -> Removal | None:
+    """Undoes a removal, by default the last. A page that was chosen since then stays."""
+    connection, columns = pool.connection, keyword_choices.c
+    own = columns.site_id == pool.site_id
+    if removal is None:
+        removal = connection.scalar(select(func.max(columns.removal)).where(own))
+    if removal is None or not 0 < removal <= MAX_ID:
+        return None
+    query = select(columns.key, columns.manual_url, columns.before_removal).where(own, columns.removal == removal)
+    standing, texts = [record.id for record in read_imports(connection, pool.site_id)], []
+    for chunk in chunks(connection.execute(query.order_by(columns.key)).all(), CHUNK):
+        choices, bare = [], []
+        for key, chosen_since, (text, chosen, through) in chunk:
+            ids = {"site_id": pool.site_id, "key": key}
+            choices.append(ids | {"manual_url": chosen_since or chosen, "removed_through": through, "removal": None})
+            bare.append(ids | keyword_row(Keyword(text)))
+            texts.append(text)
+        upsert(connection, keyword_choices, choices, ["manual_url", "removed_through", "removal"])
+        upsert(connection, keywords, bare, ())  # for those that only a chosen page holds
+        _rebuild(pool, standing, [row.key for row in chunk])
+        pool.mark_changed()
+    return Removal(removal, texts) if texts else None
 
 
 def _rebuild(pool: Pool, standing: Sequence[int], keys: Sequence[str]) -> None:

@@ -19,6 +19,7 @@ from arpent.db.schema.joins import WITH_FACTS
 from arpent.db.schema.keywords import (
     imported_pages,
     keyword_choices,
+    keyword_coverage,
     keyword_imports,
     keywords,
     pools,
@@ -35,7 +36,7 @@ FACT_NAMES = ("text", "volume", "rankings", "content_urls")  # columns of the po
 _WITH_CHOICES = keywords.outerjoin(
     keyword_choices, and_(keyword_choices.c.site_id == keywords.c.site_id, keyword_choices.c.key == keywords.c.key)
 )
-_CLICKS_BY_PAIR = (ImportKind.PAIRS.value, ImportKind.SYNC.value, ImportKind.EARLIER.value)
+CLICKS_BY_PAIR = (ImportKind.PAIRS.value, ImportKind.SYNC.value, ImportKind.EARLIER.value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,7 @@ class Pool:
 
     def page_clicks(self) -> tuple[dict[str, int], set[str]]:
         """Each page's clicks in the last export of pages that has it, and the pages for which no pairs are newer."""
-        last_pairs = self._last_import(keyword_imports.c.kind.in_(_CLICKS_BY_PAIR)) or 0
+        last_pairs = self._last_import(keyword_imports.c.kind.in_(CLICKS_BY_PAIR)) or 0
         if last_pairs == self._last_import(keyword_imports.c.kind == ImportKind.SYNC.value):
             last_pairs -= 1  # a sync gives pages with its pairs, and they count every click
         query = (
@@ -73,17 +74,26 @@ class Pool:
         for seen, *values in self.connection.execute(query.execution_options(yield_per=CHUNK)):
             yield mappable(from_row(values), seen=seen)
 
-    def choose(self, key: str, url: str | None) -> None:
-        choice = {"site_id": self.site_id, "key": key, "manual_url": url}
-        upsert(self.connection, keyword_choices, [choice], ["manual_url"])
+    def choose(self, urls: Mapping[str, str | None]) -> None:
+        choices = [{"site_id": self.site_id, "key": key, "manual_url": url} for key, url in urls.items()]
+        upsert(self.connection, keyword_choices, choices, ["manual_url"])
 
-    def remove(self, keyword: Keyword) -> None:
-        """Hides what has been imported of a keyword so far, and forgets its chosen page."""
-        changes = {"manual_url": None, "removed_through": self._last_import()}
-        upsert(self.connection, keyword_choices, [{"site_id": self.site_id, "key": keyword.key, **changes}], [*changes])
-        self.drop([keyword.key])
-        if keyword.rankings:  # its clicks count towards its pages'
+    def remove(self, removed: Sequence[Keyword]) -> int:
+        """Hides what was imported of keywords so far, and sets their chosen pages aside. Gives the removal's id."""
+        columns = keyword_choices.c
+        removal: int = self.connection.scalars(select(pools.c.revision).where(pools.c.site_id == self.site_id)).one()
+        changes = {"manual_url": None, "removed_through": self._last_import(), "removal": removal}
+        earlier = select(columns.key, columns.removed_through).where(columns.site_id == self.site_id)
+        for chunk in chunks(removed, CHUNK):
+            keys = [keyword.key for keyword in chunk]
+            through = dict(self.connection.execute(earlier.where(columns.key.in_(keys))).all())
+            before = {each.key: (each.text, each.manual_url, through.get(each.key)) for each in chunk}
+            rows = [{"site_id": self.site_id, "key": key, **changes, "before_removal": before[key]} for key in keys]
+            upsert(self.connection, keyword_choices, rows, [*changes, "before_removal"])
+            self.drop(keys)
+        if any(keyword.rankings for keyword in removed):  # their clicks count towards their pages'
             self.mark_changed()
+        return removal
 
     def drop(self, keys: Sequence[str]) -> None:
         """Takes keywords out of the pool and the map."""
@@ -101,9 +111,16 @@ class Pool:
             return False
         # Before the inventory is read: what a crawl commits meanwhile then calls for another mapping.
         self._mark(state)
+        self.forget_coverage_unless(state)
         for table in (targets, ranking_pages):
             self.connection.execute(delete(table).where(table.c.site_id == self.site_id))
         return True
+
+    def forget_coverage_unless(self, state: str) -> None:
+        """Deletes the likely pages and the gaps, unless they come from this state of the inventory."""
+        stale = update(pools).where(pools.c.site_id == self.site_id, pools.c.covered_with.is_distinct_from(state))
+        if self.connection.execute(stale.values(covered_with=state)).rowcount:
+            self.connection.execute(delete(keyword_coverage).where(keyword_coverage.c.site_id == self.site_id))
 
     def set_targets(self, mapped: Iterable[tuple[MappedKeyword, bool]]) -> None:
         """Stores mapped keywords, each with whether it is cannibalised."""
@@ -134,14 +151,16 @@ class Pool:
 
 
 @contextmanager
-def locked_pool(database: Database, site: Site) -> Iterator[Pool]:
+def locked_pool(database: Database, site: Site, *, is_change: bool = True) -> Iterator[Pool]:
+    """Locks the pool. A change is one that rules may read, after which crawls are judged again."""
     with database.write() as connection:
         # This lock holds back the site's removal, and not its crawl.
         alive = select(sites.c.id).where(sites.c.id == site.id).with_for_update(read=True, key_share=True)
         if connection.scalar(alive) is None:
             raise NotFoundError(Message("{site} has just been removed.", site=site.key))
         upsert(connection, pools, [{"site_id": site.id}], ())
-        connection.execute(update(pools).where(pools.c.site_id == site.id).values(revision=pools.c.revision + 1))
+        revision = pools.c.revision + int(is_change)
+        connection.execute(update(pools).where(pools.c.site_id == site.id).values(revision=revision))
         yield Pool(connection, site.id)
 
 

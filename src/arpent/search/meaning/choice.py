@@ -32,11 +32,22 @@ class NotFetched(NoModel):
 def model_for(setting: str | None, languages: Mapping[str, int]) -> str:
     """Names the model to use, given `ARPENT_EMBEDDINGS` and the count of pages by language code ("" if unknown)."""
     if setting is not None:
-        if setting.strip().lower() == "off":
-            raise NoModel(Message("Matching by meaning is turned off."))
+        _check_on(setting)
         return setting
     foreign = sum(count for language, count in languages.items() if language not in ("", "en"))
     return MULTILINGUAL_MODEL if foreign > _FOREIGN_SHARE * sum(languages.values()) else ENGLISH_MODEL
+
+
+def check_usable(setting: str | None) -> None:
+    """Raises `NoModel` if no model can be used, whatever the pages."""
+    _check_on(setting)
+    if not all(map(find_spec, _LIBRARIES)):
+        raise NoModel(Message("Matching by meaning needs the extra arpent[meaning], which is not installed."))
+
+
+def _check_on(setting: str | None) -> None:
+    if setting and setting.strip().lower() == "off":
+        raise NoModel(Message("Matching by meaning is turned off."))
 
 
 def load_model(
@@ -47,8 +58,7 @@ def load_model(
     Without `after_slow_failure`, a fetch that lately took long to fail is not tried again, and its error is raised.
     """
     if name not in _loaded:
-        if not all(map(find_spec, _LIBRARIES)):
-            raise NoModel(Message("Matching by meaning needs the extra arpent[meaning], which is not installed."))
+        check_usable(None)
         from arpent.search.meaning.model_files import open_model
 
         encoder = open_model(name, fetch=fetch, on_progress=on_progress, after_slow_failure=after_slow_failure)

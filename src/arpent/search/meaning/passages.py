@@ -18,11 +18,11 @@ class Passage(NamedTuple):
     text: str
 
 
-def cut(text: str) -> list[str]:
-    """Cuts a text into pieces of about `PASSAGE_LENGTH`, at the end of a sentence where one is near."""
+def cut(text: str, length: int = PASSAGE_LENGTH) -> list[str]:
+    """Cuts a text into pieces of about `length`, at the end of a sentence where one is near."""
     text, pieces, start = one_line(text), [], 0
-    while len(text) - start > PASSAGE_LENGTH + _SHORTEST_TAIL:
-        least, most = start + PASSAGE_LENGTH // 2, start + PASSAGE_LENGTH
+    while len(text) - start > length + _SHORTEST_TAIL:
+        least, most = start + length // 2, start + length
         ends = [found.end() for found in _SENTENCE_END.finditer(text, least, most)]
         end = ends[-1] if ends else text.rfind(" ", least, most) + 1 or most
         pieces.append(text[start:end].strip())

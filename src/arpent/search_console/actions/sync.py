@@ -10,6 +10,7 @@ from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.progress import OnProgress
 from arpent.core.sites import read_site
 from arpent.db.workspace import Workspace
+from arpent.keywords.actions.imports import then_by_meaning
 from arpent.keywords.models.results import ImportReport
 from arpent.search_console.credentials import Credentials, read_credentials
 from arpent.search_console.models import SyncOptions
@@ -22,7 +23,8 @@ def sync_keywords(
 ) -> ImportReport:
     """Uses the file at `path`, or else the organisation's sign-in, or else the file that the environment names."""
     options.check()
-    return background.run(sync_site(workspace, read_site(site), _credentials(workspace, path), options, on_progress))
+    report = background.run(sync_site(workspace, read_site(site), _credentials(workspace, path), options, on_progress))
+    return then_by_meaning(workspace, report, on_progress)
 
 
 def _credentials(workspace: Workspace, path: Path | None) -> Credentials:

@@ -22,6 +22,7 @@ from arpent.ui.api import (
     site_moves,
     sites,
     speed,
+    suggestions,
 )
 from arpent.ui.server.caller import CurrentUser
 
@@ -63,6 +64,7 @@ for part in (
     crawls,
     pages,
     listings,
+    suggestions,
     site_moves,
     keywords,
     google,

@@ -8,11 +8,13 @@ import typer
 
 from arpent.core.options import FrontEnd
 from arpent.core.text import counted, one_line
+from arpent.keywords.models.results import KeywordCounts
 from arpent.search_console.models import SyncOptions
 from arpent.tabular.export.json import to_json
 from arpent.ui.cli import keyword_views
 from arpent.ui.cli.options import with_flags
 from arpent.ui.cli.output import JsonOption, SiteArgument, remark
+from arpent.ui.keyword_counts import count_phrases
 
 if TYPE_CHECKING:
     from arpent.core.progress import OnProgress
@@ -125,13 +127,65 @@ def unassign(site: SiteArgument, keyword: KeywordArgument, as_json: JsonOption =
 
 
 @app.command()
-def remove(site: SiteArgument, keyword: KeywordArgument) -> None:
-    """Delete a keyword, with its figures."""
+def accept(
+    site: SiteArgument,
+    keywords: Annotated[
+        list[str] | None, typer.Argument(metavar="[KEYWORD...]", help="Default: all that have a likely page.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Make likely pages the targets of their keywords."""
     from arpent.db.workspace import open_workspace
-    from arpent.keywords.actions.keywords import remove_keyword
+    from arpent.keywords.actions.keywords import accept_keywords
 
     with open_workspace() as workspace:
-        typer.echo(f"Removed {remove_keyword(workspace, site, keyword)}")
+        accepted = accept_keywords(workspace, site, keywords or [])
+    lines = [one_line(f"{each.keyword} -> {each.target_url}") for each in accepted]
+    total = f"Accepted {counted(len(accepted), 'likely page')}."
+    typer.echo(to_json(accepted, indent=2) if as_json else "\n".join([*lines, total]))
+
+
+@app.command()
+def remove(
+    site: SiteArgument,
+    keywords: Annotated[
+        list[str], typer.Argument(metavar="KEYWORD...", help="Each in quotes if it has several words.")
+    ],
+) -> None:
+    """Delete keywords, with their figures."""
+    from arpent.db.workspace import open_workspace
+    from arpent.keywords.actions.keywords import remove_keywords
+
+    with open_workspace() as workspace:
+        typer.echo("\n".join(f"Removed {keyword}" for keyword in remove_keywords(workspace, site, keywords).keywords))
+
+
+@app.command()
+def restore(site: SiteArgument) -> None:
+    """Bring back the keywords that were removed last."""
+    from arpent.db.workspace import open_workspace
+    from arpent.keywords.actions.keywords import restore_keywords
+
+    with open_workspace() as workspace:
+        typer.echo("\n".join(f"Restored {keyword}" for keyword in restore_keywords(workspace, site).keywords))
+
+
+@app.command()
+def index(site: SiteArgument, as_json: JsonOption = False) -> None:
+    """Embed the site's pages, and match its keywords by meaning."""
+    from arpent.db.workspace import open_workspace
+    from arpent.keywords.actions.keywords import index_site
+    from arpent.ui.cli.progress import progress_bar
+
+    with open_workspace() as workspace, progress_bar() as on_progress:
+        counts = index_site(workspace, site, on_progress)
+    _show_notes(counts)
+    typer.echo(to_json(counts, indent=2) if as_json else f"{', '.join(count_phrases(counts))}.")
+
+
+def _show_notes(counts: KeywordCounts) -> None:
+    for note in counts.keyword_notes:
+        remark(note)
 
 
 def _import(action: "Callable[[Workspace, OnProgress], ImportReport]", *, as_json: bool) -> None:
@@ -144,15 +198,16 @@ def _import(action: "Callable[[Workspace, OnProgress], ImportReport]", *, as_jso
         remark(f"Warning: {warning}")
     lines = report.sentences()
     if report.import_id:
+        _show_notes(report)
         lines += [_pool_line(report), f"To take it back: arpent keywords undo {report.site} {report.import_id}"]
     typer.echo(to_json(report, indent=2) if as_json else "\n".join(map(one_line, lines)))
 
 
 def _pool_line(report: "ImportReport | UndoReport") -> str:
-    pool = f"{counted(report.keywords_mapped, 'keyword')} mapped, {report.keywords_unmapped:,} without a page"
+    pool = ", ".join(count_phrases(report))
     return f"{report.site}: {pool}. See them with: arpent keywords list {report.site}"
 
 
 def _show_target(mapped: "MappedKeyword", *, as_json: bool) -> None:
-    line = f"{mapped.keyword} -> {mapped.target_url or 'no page'}\n{mapped.reason}"
+    line = f"{mapped.keyword} -> {mapped.target_url or 'no target'}\n{mapped.reason}"
     typer.echo(to_json(mapped, indent=2) if as_json else line)

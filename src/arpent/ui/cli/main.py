@@ -33,6 +33,7 @@ from arpent.ui.cli import (
     site_moves,
     sites,
     speed,
+    suggest,
 )
 from arpent.ui.cli.groups import RedactingGroup
 from arpent.ui.cli.listings import add_listings
@@ -101,6 +102,7 @@ app.add_typer(ignore.app, name="ignore")
 app.add_typer(extractors.app, name="extractors")
 app.add_typer(keywords.app, name="keywords")
 app.add_typer(google.app, name="google")
+app.add_typer(suggest.app, name="suggest")
 app.add_typer(logs.app, name="logs")
 app.add_typer(sites.app, name="sites")
 app.add_typer(docs.app, name="docs")

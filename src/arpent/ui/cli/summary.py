@@ -12,6 +12,7 @@ from arpent.core.text import counted
 from arpent.core.urls import site_key
 from arpent.tabular.export.json import to_json
 from arpent.ui.cli.output import remark
+from arpent.ui.keyword_counts import count_phrases
 
 _NAMED = 8
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTICE: "blue"}
@@ -67,8 +68,7 @@ def _not_checked_lines(summary: AuditSummary) -> Iterator[str]:
 def _keyword_lines(summary: AuditSummary, site: str) -> list[str]:
     if not summary.keywords_mapped + summary.keywords_unmapped:
         return []
-    counts = f"{counted(summary.keywords_mapped, 'keyword')} mapped, {summary.keywords_unmapped:,} without a page"
-    return [f"{counts}: arpent keywords list {site}"]
+    return [f"{', '.join(count_phrases(summary))}: arpent keywords list {site}", *summary.keyword_notes]
 
 
 def _cause_lines(causes: LeadingCauses, site: str) -> Iterator[str]:

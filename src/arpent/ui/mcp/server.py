@@ -27,6 +27,7 @@ _INSTRUCTIONS = (
 )
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _FETCHES = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=True)
+_CHANGES = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 _MESSAGE_LENGTH = 1000  # a message may quote what was given
 
 
@@ -45,8 +46,10 @@ def build_server(workspace: Workspace) -> MCPServer:
         sites.list_issues,
         sites.find_pages,
         sites.list_gaps,
+        sites.list_likely_pages,
     ):
         _add(server, read, _READS)
+    _add(server, sites.accept_likely_pages, _CHANGES)
     for listing in LISTINGS:
         _add(server, listing_tool(workspace, listing), _READS)
     return server

@@ -18,6 +18,7 @@ from arpent.core.paging import Window
 from arpent.core.progress import OnProgress
 from arpent.db.workspace import Workspace
 from arpent.keywords.actions.browse import browse_keywords
+from arpent.keywords.actions.keywords import accept_keywords
 from arpent.keywords.models.views import KeywordFacet, KeywordQuery, KeywordSort
 from arpent.ui.json_options import Text, with_arguments
 from arpent.ui.mcp.replies import ROWS, Offset, SiteName, bounded, fitting, listing, short
@@ -120,8 +121,22 @@ class SiteTools:
         return listing(pages, offset, found.total, caveats=found.caveats)
 
     def list_gaps(self, site: SiteName, offset: Offset = 0) -> str:
-        """List a site's keywords that no page answers. Keywords come from `arpent keywords import`."""
-        query = KeywordQuery(view=KeywordFacet.GAPS, sort=KeywordSort.IMPRESSIONS)
+        """List a site's keywords that no page covers. Keywords come from `arpent keywords import`."""
+        return self._keywords(site, KeywordFacet.GAPS, offset, "subject")
+
+    def list_likely_pages(self, site: SiteName, offset: Offset = 0) -> str:
+        """List a site's keywords that have no target but whose subject a page covers, with that page's passage."""
+        return self._keywords(site, KeywordFacet.LIKELY, offset, "likely_url", "likely_reason")
+
+    def accept_likely_pages(self, site: SiteName, keywords: Annotated[list[Text], Field(min_length=1)]) -> str:
+        """Make the likely pages of these keywords their targets."""
+        accepted = accept_keywords(self._workspace, site, keywords)
+        return listing(
+            ({"keyword": each.keyword, "target_url": each.target_url} for each in accepted), 0, len(accepted)
+        )
+
+    def _keywords(self, site: str, view: KeywordFacet, offset: int, *more: str) -> str:
+        query = KeywordQuery(view=view, sort=KeywordSort.IMPRESSIONS)
         found = browse_keywords(self._workspace, site, query, Window(offset, ROWS))
-        gaps = ({name: getattr(row, name) for name in _FIGURES} for row in found.items)
-        return listing(gaps, offset, found.total, keywords_imported=found.site_total)
+        rows = (bounded({name: getattr(row, name) for name in (*_FIGURES, *more)}) for row in found.items)
+        return listing(rows, offset, found.total, keywords_imported=found.site_total, caveats=found.notes)

@@ -7,6 +7,7 @@ from arpent.audits.models.issues import Issue, Severity, by_reason
 from arpent.audits.models.reports import Outcome, Report
 from arpent.core.responses import Failure
 from arpent.keywords.models.keywords import MappedKeyword, Source
+from arpent.keywords.models.results import GapSubject
 from arpent.ui.i18n import Translator
 
 Share = tuple[str, str, int]  # a style, a label and a count
@@ -37,7 +38,7 @@ def failure(_: Translator, kind: Failure) -> str:
     }[kind]
 
 
-def known_figures(_: Translator, keywords: Sequence[MappedKeyword], *names: str) -> list[tuple[str, str]]:
+def known_figures(_: Translator, keywords: Sequence[MappedKeyword | GapSubject], *names: str) -> list[tuple[str, str]]:
     """Gives the columns that hold a figure, with their headings."""
     labels = {"clicks": _("Clicks"), "position": _("Position"), "impressions": _("Impressions"), "volume": _("Volume")}
     return [(name, labels[name]) for name in names if any(getattr(each, name) is not None for each in keywords)]

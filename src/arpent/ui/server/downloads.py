@@ -23,17 +23,18 @@ from arpent.core.sites import Site
 from arpent.db.workspace import Workspace
 from arpent.harvests.actions.browse import product_detail, write_product_zip
 from arpent.harvests.actions.chunks import write_chunks
-from arpent.keywords.actions.browse import matching_keywords
-from arpent.keywords.models.views import KeywordQuery
+from arpent.keywords.actions.browse import matching_keywords, matching_rivals
+from arpent.keywords.models.views import KeywordFacet, KeywordQuery
 from arpent.tabular.export.csv import write_csv
 from arpent.tabular.export.json import json_list
 from arpent.tabular.export.tables import Table
 from arpent.tabular.export.xlsx import write_xlsx
-from arpent.ui.keyword_tables import KEYWORDS
+from arpent.ui.keyword_tables import CANNIBALISATION, KEYWORDS
 from arpent.ui.listings.listing import SiteListing
 from arpent.ui.listings.workbook import site_workbook
 
 MEDIA_TYPES = {
+    "conf": "text/plain",
     "csv": "text/csv",
     "json": "application/json",
     "jsonl": "application/x-ndjson",
@@ -64,6 +65,9 @@ def listing_file(
 
 
 def keywords_file(workspace: Workspace, site: Site, query: KeywordQuery, format: FileFormat) -> Response:
+    if query.view is KeywordFacet.CANNIBALISATION:
+        rivals = partial(matching_rivals, workspace, site.key, query)
+        return tables_file(f"{site.key}-cannibalisation", format, rivals, lambda: [CANNIBALISATION.table(rivals())])
     read = partial(matching_keywords, workspace, site.key, query)
     return tables_file(f"{site.key}-keywords", format, read, lambda: [KEYWORDS.table(read())])
 

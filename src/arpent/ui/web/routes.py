@@ -4,6 +4,7 @@ from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
 
+from arpent.ui.api import suggestions
 from arpent.ui.web.view import View
 from arpent.ui.web.views import (
     account,
@@ -35,6 +36,7 @@ for _module in (
     crawls,
     pages,
     listings,
+    suggestions,
     site_moves,
     extractors,
     keywords,

@@ -16,9 +16,11 @@ from arpent.harvests.models.products import Verdict
 from arpent.harvests.models.views import LogEntry
 from arpent.jobs.models import Job, JobKind, JobState, Queued
 from arpent.keywords.models.keywords import Source
+from arpent.keywords.models.results import KeywordCounts
 from arpent.keywords.models.views import KeywordFacet
 from arpent.ui import changes
 from arpent.ui.i18n import Translator, flags_in
+from arpent.ui.keyword_counts import count_phrases
 from arpent.ui.options import by_flag
 from arpent.ui.report import words as report_words
 from arpent.ui.web.toasts import Toast
@@ -104,8 +106,7 @@ class Words:
         counts = [
             _.plural("{count} page crawled", "{count} pages crawled", result["pages"]),
             _("{count} in error", count=result["errors"]),
-            _.plural("{count} keyword mapped", "{count} keywords mapped", result["keywords_mapped"]),
-            _("{count} without a page", count=result["keywords_unmapped"]),
+            *map(self.message, count_phrases(KeywordCounts.of_result(result))),
             *([_("cut short by the page limit")] if result["truncated"] else []),
         ]
         lines = [" · ".join(counts), *map(self.message, result["warnings"])]
@@ -217,21 +218,22 @@ class Words:
         codes = [page.redirects[0].status, page.status] if page.redirects else [page.status]
         return Label(" → ".join(map(str, codes)), "error" if page.status >= 400 else self.status(group).tone)
 
-    def source(self, source: Source | None) -> Label:
+    def source(self, source: Source) -> Label:
         _ = self._
         return {
             Source.MANUAL: Label(_("Manual"), "violet"),
             Source.GSC: Label(_("Ranking"), "good"),
             Source.CONTENT: Label(_("Content plan"), "cyan"),
             Source.TEXT: Label(_("Page text"), "notice"),
-            None: Label(_("Without a page"), "error"),
         }[source]
 
     def keyword_view(self, view: KeywordFacet) -> Label:
         _ = self._
         return {
             KeywordFacet.MAPPED: Label(_("With a page"), "good"),
-            KeywordFacet.GAPS: Label(_("Without a page"), "error"),
+            KeywordFacet.GAPS: Label(_("Gap"), "error"),
+            KeywordFacet.LIKELY: Label(_("Likely page"), "warning"),
+            KeywordFacet.UNKNOWN: Label(_("Cannot tell"), "plain"),
             KeywordFacet.WRONG_PAGES: Label(_("Wrong page ranks"), "warning"),
             KeywordFacet.CANNIBALISATION: Label(_("Cannibalised"), "violet"),
         }[view]

@@ -88,6 +88,7 @@ async function send(form, button) {
   form.ariaBusy = "true";
   const init = { method: "POST", body: new FormData(form, button) };
   await ask(form.getAttribute("action"), init, ({ response, page }) => {
+    form.closest(".toast")?.remove();
     if (sheet.contains(form) && !response.redirected) {
       morph($("#panel", sheet), $("#panel", page));
     } else {

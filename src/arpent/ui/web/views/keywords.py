@@ -1,25 +1,34 @@
 """A site's pool of keywords, its imports, and the picker of a target page."""
 
 from functools import partial
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Form, Response
 
 from arpent.audits.actions.browse import browse_pages
 from arpent.audits.models.views import PageQuery, PageSort, StatusGroup
 from arpent.core.errors import NotFoundError
-from arpent.core.messages import Message
+from arpent.core.messages import Message, Plural, joined
 from arpent.core.paging import Window
 from arpent.jobs.actions.crawls import last_crawl_job
+from arpent.jobs.actions.indexing import match_by_job
 from arpent.keywords.actions.browse import browse_keywords, find_keyword
 from arpent.keywords.actions.imports import list_imports, undo_import
-from arpent.keywords.actions.keywords import assign_keyword, remove_keyword, unassign_keyword
+from arpent.keywords.actions.keywords import (
+    accept_keywords,
+    assign_keyword,
+    remove_keywords,
+    restore_keywords,
+    unassign_keyword,
+)
 from arpent.keywords.actions.uploads import upload_content, upload_keywords
 from arpent.keywords.models.keywords import ImportKind, Source
-from arpent.keywords.models.results import ImportReport, UndoReport
+from arpent.keywords.models.results import ImportReport
 from arpent.keywords.models.views import KeywordFacet, KeywordQuery, KeywordSort
 from arpent.ui.addresses import short
 from arpent.ui.api.parameters import PathSite
 from arpent.ui.i18n import Translator
+from arpent.ui.keyword_counts import count_phrases
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.server.downloads import FileFormat, keywords_file
 from arpent.ui.web.forms import FormError, FormValues, Upload, form_errors
@@ -43,6 +52,7 @@ def keywords(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> 
         query=query,
         window=window,
         found=found,
+        indexing=match_by_job(workspace, site) if found.notes else "",
         views=[(key, words.keyword_view(key).text, found.facets["view"].get(key, 0)) for key in KeywordFacet],
         sources=[(key, words.source(key).text, found.facets["source"].get(key, 0)) for key in Source],
     )
@@ -55,7 +65,7 @@ def export_keywords(view: CurrentView, workspace: CurrentWorkspace, site: PathSi
 
 @router.get("/upload")
 def upload_form(view: CurrentView, site: PathSite) -> Response:
-    return view.page("sites/upload.html", "keywords", site=site)
+    return view.page("sites/upload.html", "keywords", site=site, preview=None)
 
 
 @router.post("/upload")
@@ -68,8 +78,12 @@ def upload(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed
             add = upload_content if "content" in typed else upload_keywords
             report = add(workspace, site.key, *file, dry_run="dry_run" in typed)
     except FormError as fault:
-        return view.page("sites/upload.html", "keywords", fault.status, site=site, typed=typed, fault=fault)
-    return view.redirect(f"/sites/{site.id}/keywords", _imported(_, report))
+        return view.page(
+            "sites/upload.html", "keywords", fault.status, site=site, typed=typed, fault=fault, preview=None
+        )
+    if not report.import_id:
+        return view.page("sites/upload.html", "keywords", site=site, typed=typed, preview=report, kinds=_kinds(_))
+    return view.redirect(f"/sites/{site.id}/keywords", _imported(report, f"/sites/{site.id}/keywords/imports"))
 
 
 @router.get("/imports")
@@ -82,9 +96,9 @@ def imports(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> R
 
 @router.post("/imports/{import_id}/undo")
 def undo(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, import_id: int) -> Response:
-    _, report = view.translator, undo_import(workspace, site.key, import_id)
-    said = Toast([Message("The import was undone."), " · ".join(_pool_counts(_, report))])
-    return view.redirect(f"/sites/{site.id}/keywords/imports", said)
+    report = undo_import(workspace, site.key, import_id)
+    said = Toast([Message("The import was undone."), joined(count_phrases(report), " · ")])
+    return view.redirect(view.back(f"/sites/{site.id}/keywords/imports"), said)
 
 
 @router.get("/target")
@@ -112,10 +126,29 @@ def remove_target(view: CurrentView, workspace: CurrentWorkspace, site: PathSite
     return view.redirect(view.back(f"/sites/{site.id}/keywords"), said)
 
 
+@router.post("/accept")
+def accept(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
+    count = len(accept_keywords(workspace, site.key))
+    said = Plural("{count} likely page is now a target.|{count} likely pages are now targets.", count=count)
+    return view.redirect(f"/sites/{site.id}/keywords", said)
+
+
 @router.post("/remove")
-def delete_keyword(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: FormValues) -> Response:
-    keyword = remove_keyword(workspace, site.key, typed.get("keyword", ""))
-    return view.redirect(view.back(f"/sites/{site.id}/keywords"), Message("{name} was deleted.", name=keyword))
+def delete_keywords(
+    view: CurrentView, workspace: CurrentWorkspace, site: PathSite, keyword: Annotated[list[str] | None, Form()] = None
+) -> Response:
+    removal, home = remove_keywords(workspace, site.key, keyword or []), f"/sites/{site.id}/keywords"
+    said = Message("{name} was deleted.", name=removal.keywords[0])
+    if len(removal.keywords) > 1:
+        said = Message("{count} keywords were deleted.", count=len(removal.keywords))
+    return view.redirect(view.back(home), Toast([said], stays=True, undo=f"{home}/removals/{removal.id}/undo"))
+
+
+@router.post("/removals/{removal_id}/undo")
+def restore(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, removal_id: int) -> Response:
+    count = len(restore_keywords(workspace, site.key, removal_id).keywords)
+    said = Plural("{count} keyword is back.|{count} keywords are back.", count=count)
+    return view.redirect(view.back(f"/sites/{site.id}/keywords"), said)
 
 
 def _query(view: View) -> KeywordQuery:
@@ -137,25 +170,10 @@ def _kinds(_: Translator) -> dict[ImportKind, str]:
     }
 
 
-def _pool_counts(_: Translator, report: ImportReport | UndoReport) -> list[str]:
-    return [
-        _.plural("{count} keyword mapped", "{count} keywords mapped", report.keywords_mapped),
-        _("{count} without a page", count=report.keywords_unmapped),
-    ]
-
-
-def _imported(_: Translator, report: ImportReport) -> Toast:
-    if report.import_id:
-        imported = _.plural("{count} keyword imported", "{count} keywords imported", report.keywords)
-        counts = [imported, *_pool_counts(_, report)]
-    else:
-        counts = [_("Nothing was changed")]
-        if report.rows:
-            held = _.plural("The file has {count} keyword", "The file has {count} keywords", report.keywords)
-            counts += [held, _.plural("{count} is new", "{count} are new", report.added)]
-    skipped = [
-        _.plural("{count} row skipped: {reason}.", "{count} rows skipped: {reason}.", count, reason=reason)
-        for reason, count in report.skipped.items()
-    ]
-    doubts = [*report.warnings, *skipped]
-    return Toast([" · ".join(counts), *doubts, *report.notes], "warning" if doubts else "good", stays=True)
+def _imported(report: ImportReport, imports: str) -> Toast:
+    """Gives the result in one line. The preview has said what was read and left out."""
+    counts = [Plural("{count} keyword imported|{count} keywords imported", count=report.keywords)]
+    if skipped := sum(report.skipped.values()):
+        counts.append(Plural("{count} row skipped|{count} rows skipped", count=skipped))
+    tone: Literal["good", "warning"] = "warning" if skipped or report.unread_columns else "good"
+    return Toast([joined(counts, " · ")], tone, stays=True, undo=f"{imports}/{report.import_id}/undo")

@@ -47,7 +47,9 @@ def overview(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> 
     job, found = last_crawl_job(workspace, site), site_overview(workspace, site.key)
     words, pages, keywords = view.words, f"/sites/{site.id}/pages", f"/sites/{site.id}/keywords"
     coverage = [(words.source(key), count, f"{keywords}?source={key}") for key, count in found.keyword_sources.items()]
-    coverage.append((words.source(None), found.keyword_views[KeywordFacet.GAPS], f"{keywords}?view=gaps"))
+    for key in (KeywordFacet.LIKELY, KeywordFacet.GAPS, KeywordFacet.UNKNOWN):
+        if found.keyword_views[key] or key is not KeywordFacet.UNKNOWN:
+            coverage.append((words.keyword_view(key), found.keyword_views[key], f"{keywords}?view={key}"))
     return view.page(
         "sites/overview.html",
         "overview",

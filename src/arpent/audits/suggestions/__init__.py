@@ -1,0 +1,1 @@
+"""Suggests internal links and redirects, from what the pages say."""

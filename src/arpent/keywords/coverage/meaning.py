@@ -1,0 +1,122 @@
+"""A site's passages by their meaning. It needs the extra `meaning`, so it is imported once a model is loaded."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from arpent.core.paging import CHUNK, chunks
+from arpent.core.progress import OnProgress, Progress
+from arpent.core.sites import Site
+from arpent.db.database import Database
+from arpent.db.workspace import Workspace
+from arpent.keywords.coverage.site_text import SiteText
+from arpent.keywords.store.site_text import StoredSite
+from arpent.search.meaning.closeness import scale_of
+from arpent.search.meaning.encoder import Encoder, Vectors, normalised
+from arpent.search.meaning.index import Owner, PassageIndex, build_index, find_index, in_bytes
+from arpent.search.meaning.nearest import LoadedIndex
+from arpent.search.meaning.passages import Passage
+
+_NEAREST = 24  # passages for each query
+_VERSION = 1  # raise it when pages are cut into other passages
+_QUICK_PAGES = 25  # that are embedded while someone waits, in a few seconds at most
+
+
+def index_pages(
+    workspace: Workspace, site: Site, stored: StoredSite, encoder: Encoder, on_progress: OnProgress
+) -> PassageIndex:
+    """Gives the index of these pages, and first embeds the passages that no earlier index has."""
+    if index := _current_index(workspace, site, stored, encoder):
+        return index
+    pages, done = len(stored.text.pages), set[int]()
+
+    def counted() -> Iterator[Passage]:
+        for passage in stored.text.passages(encoder.knows):
+            done.add(passage.source)
+            yield passage
+
+    def report(progress: Progress) -> None:
+        on_progress(Progress(progress.phase, len(done), pages))
+
+    owner = Owner(workspace.organisation, site.id)
+    return build_index(workspace.database, owner, encoder, _revision(stored), counted(), report)
+
+
+def quick_index(workspace: Workspace, site: Site, stored: StoredSite, encoder: Encoder) -> PassageIndex | None:
+    """Gives the index if it is there, or if the site is small enough to make it at once."""
+    if len(stored.text.pages) <= _QUICK_PAGES:
+        return index_pages(workspace, site, stored, encoder, lambda progress: None)
+    return _current_index(workspace, site, stored, encoder)
+
+
+def _current_index(workspace: Workspace, site: Site, stored: StoredSite, encoder: Encoder) -> PassageIndex | None:
+    index = find_index(workspace.database, Owner(workspace.organisation, site.id), encoder)
+    return index if index and index.revision == _revision(stored) else None
+
+
+def _revision(stored: StoredSite) -> str:
+    return f"{_VERSION} {stored.state}"
+
+
+class Nearness(NamedTuple):
+    closeness: float  # of the page's nearest passage, on the scale of `Scale`
+    whole: float  # of its name and opening, which speak for all of it
+    part: int
+
+
+class SiteMeaning:
+    def __init__(self, database: Database, site: SiteText, encoder: Encoder, index: PassageIndex, queries: int) -> None:
+        self.encoder, self.scale = encoder, scale_of(encoder)
+        self._index = LoadedIndex(database, index, queries)
+        self._numbers = {page.key: number for number, page in enumerate(site.pages)}
+        keys, starts, counts = np.unique(self._index.entries["source"], return_index=True, return_counts=True)
+        self._spans = {
+            self._numbers[key]: range(start, start + count)
+            for key, start, count in zip(keys.tolist(), starts.tolist(), counts.tolist(), strict=True)
+            if key in self._numbers
+        }
+
+    def __contains__(self, page: int) -> bool:
+        """Tells whether a page was embedded, which one in a language that the model lacks is not."""
+        return page in self._spans
+
+    def nearest_pages(self, texts: Sequence[tuple[str, str]]) -> Iterator[tuple[Vectors, list[int]]]:
+        """Gives the mean vector of two wordings of each text, and the pages of its nearest passages, nearest first."""
+        places = {text: at for at, text in enumerate(dict.fromkeys(chain.from_iterable(texts)))}
+        each_vector = self.encoder.encode(list(places))
+        vectors = each_vector[np.array([[places[text] for text in pair] for pair in texts])].mean(axis=1)
+        for vector, found in zip(vectors, self._index.nearest(normalised(vectors), _NEAREST), strict=True):
+            keys = dict.fromkeys(each.source for each in found)
+            yield vector, [self._numbers[key] for key in keys if key in self._numbers]
+
+    def nearness(self, vector: Vectors, pages: Collection[int]) -> dict[int, Nearness]:
+        spans = {page: self._spans[page] for page in pages if page in self._spans}
+        if not spans:
+            return {}
+        positions = np.array([at for span in spans.values() for at in span])
+        cosines = (self._index.vectors(positions) @ vector).tolist()
+        found, start = {}, 0
+        for page, span in spans.items():
+            own, start = cosines[start : start + len(span)], start + len(span)
+            part = int(self._index.entries["part"][span[own.index(max(own))]])
+            found[page] = Nearness(self.scale.closeness(max(own)), self.scale.closeness(max(own[:2])), part)
+        return found
+
+    def closeness_among(self, texts: Sequence[str]) -> Callable[[int, int], float]:
+        """Gives a function of the places of two texts."""
+        vectors = np.concatenate([in_bytes(self.encoder.encode(some)) for some in chunks(texts, CHUNK)])
+        lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.int32)).tolist()
+
+        def closeness(first: int, second: int) -> float:
+            product = float(vectors[first].astype(np.float32) @ vectors[second])
+            return self.scale.closeness(product / (lengths[first] * lengths[second]))
+
+        return closeness
+
+    def between(self, first: int, second: int) -> float:
+        """Gives the closeness of two embedded pages, by their names and openings."""
+        means = [self._index.vectors(np.array(self._spans[page][:2])).mean(axis=0) for page in (first, second)]
+        one, other = normalised(np.array(means))
+        return self.scale.closeness(float(one @ other))
