@@ -2,6 +2,7 @@ import pytest
 from table_files import workbook
 
 from arpent.core.errors import InputError
+from arpent.harvests.actions.resolve import pasted_vendors
 from arpent.harvests.vendor.lists import read_vendors
 
 
@@ -52,4 +53,15 @@ def test_names_and_domains_need_no_header(separator):
         ("Acme", "acme.example"),
         ("Globex", "https://globex.example/"),
         ("Initech", None),
+    ]
+
+
+@pytest.mark.parametrize("first", ["- big.com", "big.com"])
+def test_a_pasted_list_may_mix_names_domains_and_pairs(first):
+    pasted = f"# my list, to do\n{first}\n1. Umbrella\n\nHooli, hooli.com\npypi:flask\n"
+    assert pasted_vendors(pasted) == [
+        ("big.com", None),
+        ("Umbrella", None),
+        ("Hooli", "hooli.com"),
+        ("pypi:flask", None),
     ]

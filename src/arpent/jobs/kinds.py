@@ -22,13 +22,14 @@ from arpent.db.holding import holding
 from arpent.db.threads import run_shielded
 from arpent.db.workspace import Workspace
 from arpent.harvests.agent.budget import BatchTokens
-from arpent.harvests.models.products import Resolution, Target
+from arpent.harvests.models.products import CANCELLED, Resolution, Target
 from arpent.harvests.options import ResolveOptions
 from arpent.harvests.run.batch import already_running, on_its_product, shared_by_products
 from arpent.harvests.run.product import Batch, resolve_product
 from arpent.harvests.searching.vector_index import index_products
 from arpent.harvests.store.products import product_claim, results_of_run
 from arpent.jobs.models import JobKind, Task
+from arpent.jobs.store.jobs import read_task
 from arpent.keywords.actions.imports import then_by_meaning
 from arpent.keywords.actions.keywords import index_site
 from arpent.search_console.actions.sign_in import signed_in_credentials
@@ -133,7 +134,10 @@ class JobRunner:
                     shared_by_products(self._database, task.organisation, self._settings, options, run)
                 )
             batch = replace(self._batch, organisation=task.organisation, options=options, run=run, tokens=BatchTokens())
+            batch = replace(batch, is_cancelled=lambda: read_task(self._database, task.job_id) is None)
             result = await on_its_product(batch, target, resolve)
+        if result.verdict_reason == CANCELLED:
+            raise asyncio.CancelledError  # it was held back while the run stored what it had read
         on_progress(Progress("crawl", result.pages, result.pages))
         return Outcome(asdict(result))
 

@@ -23,8 +23,6 @@ from arpent.harvests.store.runs import read_log
 from arpent.harvests.vendor.lists import read_vendors
 from arpent.tabular.tables import upload_name
 
-_CHOICES = 10
-
 
 def resolve(
     workspace: Workspace,
@@ -122,3 +120,7 @@ def log_lines(workspace: Workspace, product: str | None, reason: str | None) -> 
 
 def uploaded_vendors(data: bytes, name: str) -> list[tuple[str, str | None]]:
     return _listed(data, upload_name(name))
+
+
+def pasted_vendors(text: str) -> list[tuple[str, str | None]]:
+    return read_vendors(text.encode(), Message("The list")) if text.strip() else []

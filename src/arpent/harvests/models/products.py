@@ -7,6 +7,8 @@ from typing import Any
 
 from arpent.harvests.models.editions import page_language
 
+CANCELLED = "cancelled"  # the `verdict_reason` of a run whose job was cancelled
+
 LeftOut = Mapping[str, Mapping[str, Any]]  # by cause: a `count` of pages, and some `examples` of their addresses
 
 
@@ -99,6 +101,10 @@ class Resolution:
 
     def language_of(self, page: "SavedPage") -> str | None:
         return page_language(page.url, page.lang, self.lang)
+
+    @property
+    def pages_read(self) -> int:
+        return max(self.pages - self.pages_kept, 0)
 
     @property
     def distinction(self) -> list[str]:

@@ -66,6 +66,7 @@ class ProductRow:
     id: int
     key: str
     result: Resolution
+    pages: int  # that can be downloaded, which may be an earlier run's
 
 
 @dataclass(frozen=True, slots=True)

@@ -58,6 +58,7 @@ class Batch:
     wikidata_turn: asyncio.Semaphore
     run: str  # names the batch or the job, whose unfinished harvests go on
     tokens: BatchTokens = field(default_factory=BatchTokens)
+    is_cancelled: Callable[[], bool] = lambda: False  # for good, unlike an interruption after which the run goes on
 
 
 async def resolve_product(batch: Batch, target: Target, on_progress: Callable[[Progress], None]) -> Resolution:
@@ -97,7 +98,7 @@ async def _resolve(
             services = Services(options, settings, pages, batch.parsers, templates, spill, log, on_progress)
             writer = PageWriter(harvest, history, spill)
             steps = ProductRun(services, target, writer, lessons, earlier, batch.tokens, batch.wikidata_turn)
-            findings, conclusion = await steps.within_budget()
+            findings, conclusion = await steps.within_budget(batch.is_cancelled)
         result = await run_shielded(steps.result, findings, conclusion)
         result = replace(result, seconds=round(time.monotonic() - started, 2))
         await responses.close(is_whole=result.verdict.is_success and not options.list_only)

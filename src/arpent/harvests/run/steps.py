@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 from arpent.core.clock import now
@@ -11,6 +12,7 @@ from arpent.core.messages import Message
 from arpent.core.sites import read_site
 from arpent.core.text import one_line
 from arpent.core.urls import site_key
+from arpent.db.threads import run_shielded
 from arpent.harvests.agent.budget import BatchTokens
 from arpent.harvests.agent.proposals import ProposalChecker
 from arpent.harvests.agent.stage import AgentStage, is_worth_more
@@ -29,7 +31,7 @@ from arpent.harvests.models.products import Resolution, Target, Verdict
 from arpent.harvests.run.lessons import KnownLessons, typed_domain
 from arpent.harvests.run.merge import HarvestMerge
 from arpent.harvests.run.services import Services
-from arpent.harvests.run.verdicts import conclude, grade, status_of, warnings_of
+from arpent.harvests.run.verdicts import conclude, conclude_cancelled, grade, status_of, warnings_of
 from arpent.harvests.sources.search import SourceSearch
 from arpent.harvests.sources.targets import source_of
 from arpent.harvests.store.documents import commonest_language
@@ -71,16 +73,19 @@ class ProductRun:
         self._missed: set[str] = set()  # platforms' lessons
         self._domain = typed_domain(target) or (lessons.lesson.domain if lessons.lesson else None)
 
-    async def within_budget(self) -> tuple[Findings, Conclusion]:
+    async def within_budget(self, is_cancelled: Callable[[], bool]) -> tuple[Findings, Conclusion]:
         """Searches, then merges what was found with the stored pages, however the search ends."""
         services, seconds = self._services, self._services.settings.product_seconds
-        budget, bug, out_of_time = asyncio.timeout(seconds), None, None
+        budget, bug, out_of_time, cancelled = asyncio.timeout(seconds), None, None, False
         try:
             async with budget:
                 await self._search()
                 await self._explorer.finish()
                 await self._sources.read_pdfs()
                 await self._merge.ask_again(self._locator.vendor, is_ok=self._conclusion().verdict.is_success)
+        except asyncio.CancelledError:
+            if not (cancelled := await run_shielded(is_cancelled)):
+                raise
         except ArpentError:
             raise
         except Exception as error:
@@ -101,6 +106,8 @@ class ProductRun:
         await self._explorer.writer.commit()
         await self._merge.settle()
         findings = replace(self._findings(), out_of_time=out_of_time)
+        if cancelled:
+            return replace(findings, capped=True), conclude_cancelled(findings)
         if bug:
             return findings, Conclusion(Verdict.INCONCLUSIVE, "internal_error", bug)
         return findings, self._agent.amend(self._conclusion(findings))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from arpent.core import limits
 from arpent.core.messages import Flag, Message, Plural, sentences
 from arpent.harvests.models.findings import Cause, Conclusion, Findings, Obstacle
-from arpent.harvests.models.products import Verdict
+from arpent.harvests.models.products import CANCELLED, Verdict
 from arpent.harvests.sources.targets import ONLY_ON_THIS_MACHINE
 
 ENOUGH_COVERAGE = 0.9
@@ -83,6 +83,13 @@ def conclude(findings: Findings, min_pages: int) -> Conclusion:
         count=findings.checked,
     )
     return Conclusion(Verdict.TRULY_EMPTY, "no_documentation", message)
+
+
+def conclude_cancelled(findings: Findings) -> Conclusion:
+    if not findings.counts.saved:
+        return Conclusion(Verdict.INCONCLUSIVE, CANCELLED, Message("Cancelled before any page was read."))
+    message = Message("Cancelled after {pages}. What was read is kept.", pages=_pages(findings.counts.saved))
+    return Conclusion(Verdict.PARTIAL, CANCELLED, message)
 
 
 def _shortfall(findings: Findings, min_pages: int) -> Conclusion | None:

@@ -27,13 +27,17 @@ from arpent.harvests.store.products import LAST_ENDED, RESULT_COLUMNS, read_reso
 
 _RESULT = harvests.c.result
 _LATEST = products.join(harvests, harvests.c.id == LAST_ENDED)
+_STANDING = harvests.alias("standing")
+_PAGES = func.coalesce(
+    select(_STANDING.c.result["pages"].as_integer()).where(_STANDING.c.id == products.c.harvest_id).scalar_subquery(), 0
+)
 _AGENT_RUNS = func.count(case((_RESULT["agent_used"].as_boolean(), 1)))
 _TOKENS = func.coalesce(func.sum(_RESULT["tokens"].as_integer()), 0)
 _SORTS: dict[ProductSort, ColumnElement[Any]] = {
     ProductSort.RECENT: harvests.c.id,
     ProductSort.PRODUCT: products.c.key,
     ProductSort.QUALITY: _RESULT["quality"].as_integer(),
-    ProductSort.PAGES: _RESULT["pages"].as_integer(),
+    ProductSort.PAGES: _PAGES,
     ProductSort.COVERAGE: _RESULT["coverage"].as_float(),
     ProductSort.USEFUL: _RESULT["useful"].as_integer(),
 }
@@ -44,11 +48,10 @@ def read_totals(database: Database, organisation: int) -> DocsTotals:
     quality = case((_RESULT["pages"].as_integer() > 0, _RESULT["quality"].as_integer()))
     figures = select(func.avg(quality), _AGENT_RUNS, _TOKENS).select_from(_LATEST).where(ours)
     spread = select(harvests.c.verdict, func.min(_RESULT["status"].as_string()), func.count()).select_from(_LATEST)
-    standing = products.join(harvests, harvests.c.id == products.c.harvest_id)
     with database.read() as connection:
         mean, with_agent, tokens = connection.execute(figures).one()
         rows = connection.execute(spread.where(ours).group_by(harvests.c.verdict)).all()
-        pages = connection.scalar(select(func.sum(_RESULT["pages"].as_integer())).select_from(standing).where(ours))
+        pages = connection.scalar(select(func.sum(_PAGES)).select_from(products).where(ours))
     statuses: Counter[str] = Counter()
     for _, status, count in rows:
         statuses[status] += count
@@ -92,12 +95,12 @@ def read_products(
     if wanted.verdict:
         conditions.append(harvests.c.verdict == wanted.verdict.value)
     order = _SORTS[wanted.sort]
-    query = select(products.c.id, *RESULT_COLUMNS).select_from(_LATEST).where(*conditions)
+    query = select(products.c.id, _PAGES.label("pages"), *RESULT_COLUMNS).select_from(_LATEST).where(*conditions)
     query = query.order_by(order.desc() if wanted.descending else order, products.c.key)
     with database.read() as connection:
         total = connection.execute(select(func.count()).select_from(_LATEST).where(*conditions)).scalar_one()
         rows = connection.execute(query.limit(window.limit).offset(window.offset))
-        return Paged([ProductRow(row.id, row.key, result_in(row)) for row in rows], total)
+        return Paged([ProductRow(row.id, row.key, result_in(row), row.pages) for row in rows], total)
 
 
 def find_product(database: Database, organisation: int, product_id: int) -> ProductDetail | None:

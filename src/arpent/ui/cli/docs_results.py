@@ -46,7 +46,7 @@ def show_result(result: Resolution, *, as_json: bool) -> None:
         if result.left_out:
             causes = (f"{each['count']:,} {cause}" for cause, each in result.left_out.items())
             typer.echo(f"  left out: {', '.join(causes)}")
-        if result.refreshed or result.added or result.changed or result.removed:
+        if (result.refreshed and result.pages_read) or result.added or result.changed or result.removed:
             _show_changes(result)
     for warning in result.warnings:
         remark(f"Warning: {result.product}: {warning}")

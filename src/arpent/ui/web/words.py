@@ -12,7 +12,7 @@ from arpent.audits.models.pages import Page
 from arpent.audits.models.views import StatusGroup, status_group
 from arpent.core.options import FrontEnd
 from arpent.core.sites import Site
-from arpent.harvests.models.products import Verdict
+from arpent.harvests.models.products import CANCELLED, Resolution, Verdict
 from arpent.harvests.models.views import LogEntry
 from arpent.jobs.models import Job, JobKind, JobState, Queued
 from arpent.keywords.models.keywords import Source
@@ -177,6 +177,10 @@ class Words:
             Verdict.UNRESOLVED: Label(_("No place found"), "notice"),
             Verdict.INCONCLUSIVE: Label(_("Inconclusive"), "notice"),
         }[verdict]
+
+    def ending(self, result: Resolution) -> Label:
+        is_cancelled = result.verdict_reason == CANCELLED
+        return self.job_state(JobState.CANCELLED) if is_cancelled else self.verdict(result.verdict)
 
     def log_tone(self, entry: LogEntry) -> str:
         if entry.line:

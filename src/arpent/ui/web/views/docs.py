@@ -11,7 +11,7 @@ from arpent.core.paging import Window
 from arpent.db.workspace import Workspace
 from arpent.harvests.actions.browse import agent_days, browse_products, docs_totals, hit_rates
 from arpent.harvests.actions.lessons import forget_lesson, list_lessons
-from arpent.harvests.actions.resolve import uploaded_vendors
+from arpent.harvests.actions.resolve import pasted_vendors, uploaded_vendors
 from arpent.harvests.actions.search import search_docs, stored_editions
 from arpent.harvests.models.editions import Edition
 from arpent.harvests.models.products import Verdict
@@ -23,7 +23,7 @@ from arpent.jobs.actions.refreshes import queue_refresh
 from arpent.search.models import Found, SearchHit
 from arpent.ui.api.parameters import paged
 from arpent.ui.server.caller import CurrentWorkspace
-from arpent.ui.web.forms import FormError, FormValues, Upload, form_errors, lines_of, read_options
+from arpent.ui.web.forms import FormError, FormValues, Upload, form_errors, read_options
 from arpent.ui.web.view import CurrentView, View
 
 router = APIRouter(prefix="/docs")
@@ -39,8 +39,9 @@ def products(view: CurrentView, workspace: CurrentWorkspace) -> Response:
 
 @router.post("")
 def resolve(view: CurrentView, workspace: CurrentWorkspace, typed: FormValues, file: Upload) -> Response:
-    vendors: list[tuple[str, str | None]] = [(line, None) for line in lines_of(typed.get("names", ""))]
     try:
+        with form_errors("names"):
+            vendors = pasted_vendors(typed.get("names", ""))
         with form_errors("file"):
             vendors += uploaded_vendors(*file) if file else []
         if not vendors:
