@@ -83,6 +83,28 @@ def loose_at_the_root(vendor):
 
 
 @cases
+def loose_and_linked_in_a_chain(vendor):
+    site, paths = vendor.home({"Begin": "/first.html"}), chapters("/", ".html")
+    vendor.write(site, ["/first.html", *paths], linked=False, links={path: path for path in paths})
+    with_code(site, paths)
+    site["/keys.html"] = site["/keys.html"].replace("</main>", '<a href="/towns.html">Towns</a></main>')
+    site["/towns.html"] = page("Towns", BLAND)
+    vendor.pages.add(site.url + "/towns.html")
+
+
+@cases
+def in_frames_behind_lists_of_parts(vendor):
+    site, parts = vendor.host("read"), chapters("/", "/")[:3]
+    vendor.home({"Look it up": site.url, "Tour": "/tour"})
+    site["/"] = '<frameset><frame src="/toc"><frame src="/cover" name="main"></frameset>'
+    site["/toc"], site["/cover"] = page("Contents", anchors(parts)), page("Cover", BLAND)
+    for part in parts:
+        site[part] = page(f"Part {part}", anchors(chapters(part)[:3]))
+        vendor.write(site, chapters(part)[:3], linked=False)
+    vendor.pages.update(site.url + path for path in ("/", "/toc", *parts))
+
+
+@cases
 def a_few_pages_outside(vendor):
     vendor.verdict, site = "partial", vendor.home({"Docs": "/docs/"})
     vendor.manual(site, "/docs/", links={"Tuning": "/notes/tuning"})
@@ -131,6 +153,22 @@ def typed_in_german(vendor):
     site = vendor.host("docs")
     vendor.target = vendor.manual(site, "/de/", lang="de", links={"English": "/en/"})[0]
     vendor.manual(site, "/en/", wanted=False)
+
+
+@cases
+def home_page_typed_in_french(vendor):
+    site, docs = vendor.home(), vendor.host("docs")
+    vendor.target = f"{vendor.domain}/fr/"
+    vendor.pitch(site, "/fr/", {"Tarifs": "/pricing", "Documentation": f"{docs.url}/fr/"})
+    vendor.manual(docs, "/fr/", lang="fr", links={"English": "/en/"})
+    vendor.manual(docs, "/en/", wanted=False)
+
+
+@cases
+def lists_of_a_package(vendor):
+    site, lists = vendor.docs(), ["/lib/package-use.html", "/lib/package-tree.html"]
+    vendor.write(site, lists, wanted=False)
+    vendor.manual(site, links={each: each for each in lists})
 
 
 @cases
@@ -207,3 +245,17 @@ def test_a_long_page_that_quotes_others_is_no_compilation():
     for url, markdown in (*enumerate(parts), ("all", "".join(parts)), ("long", "".join(parts) + own)):
         compilations.add(Document(str(url), "", markdown))
     assert compilations.found() == {"all"}
+
+
+def test_a_folded_source_is_left_out_and_a_folded_example_stays():
+    source = '<div><b>def pump()</b><label for="s">View Source</label></div>'
+    source += '<div><pre><span id="L-7">valve.open()</span></pre></div>'
+    example = "<details><summary>Show source</summary><pre>pump(3)</pre></details>"
+    markdown = read_response(response(page("Pump", source + BLAND + example)), "https://acme.test/").document.markdown
+    assert "pump(3)" in markdown and "def pump()" in markdown
+    assert "valve" not in markdown and "View Source" not in markdown
+
+
+def test_a_title_that_is_only_a_number_gives_way_to_the_heading():
+    html = f"<title>Section 3.3</title><h2>3.3 Reloading</h2>{BLAND}"
+    assert read_response(response(html), "https://acme.test/").document.title == "3.3 Reloading"

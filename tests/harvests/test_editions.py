@@ -151,3 +151,12 @@ def test_an_edition_that_goes_away_never_takes_anothers_pages(arpent, site, reso
     [again] = arpent("docs", "refresh", "--json").json_lines
     assert (words_in(again), again["lang"], again["version"]) == (({"elder"}, 6), first["lang"], first["version"])
     assert again["verdict"] != "ok"
+
+
+def test_a_version_that_only_a_script_would_offer_is_found(site, resolve):
+    site["/docs/"] = redirect("/docs/2.0/", 302)
+    site["/docs/versions.json"] = Answer('[{"version": "2.0"}, {"version": "1.4.2"}]', type="application/json")
+    publish(site, "/docs/2.0/", "newer")
+    publish(site, "/docs/1.4.2/", "elder")
+    result = resolve("--version", "1.4")
+    assert (result["version"], words_in(result)) == ("1.4.2", ({"elder"}, 6))

@@ -93,3 +93,19 @@ def test_the_reader_keeps_a_pages_address_and_shows_its_images_through_the_guard
         archive = ZipFile(BytesIO(server.http.get("/api/docs/products/1/download?offline=true").content))
         assert sum("/_images/" in name for name in archive.namelist()) == allow_private
         assert len(server.http.get("/products/1/chunks").text.splitlines()) == 2
+
+
+def test_a_local_folder_gives_its_own_images_and_no_other_file(arpent, tmp_path):
+    folder, out = tmp_path / "notes", tmp_path / "copy"
+    folder.mkdir()
+    (folder / "the pump.png").write_bytes(PNG)
+    (tmp_path / "private.png").write_bytes(PNG + b" private")
+    (folder / "link.png").symlink_to(tmp_path / "private.png")
+    images = "the%20pump.png", "link.png", "gone.png", (tmp_path / "private.png").as_uri()
+    (folder / "README.md").write_text("# Pump\n\nIt looks so. " + " ".join(f"![]({each})" for each in images))
+    key = arpent("docs", "resolve", folder, "--out", tmp_path / "out", "--json").json["key"]
+
+    assert arpent("docs", "export", key, "--offline", "--out", out).code == 0
+
+    (image,) = (out / key / "_images").iterdir()
+    assert image.read_bytes() == PNG and f"_images/{image.name})" in next(out.rglob("*.md")).read_text()

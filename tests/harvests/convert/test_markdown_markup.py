@@ -233,3 +233,25 @@ def test_tabs_that_only_share_a_key_keep_their_labels():
 def test_an_embedded_object_is_a_frame():
     document = document_from_html(URL, "", '<object type="text/html" data="part.html"></object>')
     assert document.frames == ("https://docs.example.com/guide/part.html",)
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        (
+            '<div class="tip"><table><tr><td rowspan=2><img src="tip.png" alt="[Tip]"><th>Astuce'
+            "<tr><td><p>Press <b>a</b>.</table></div>",
+            "> **Astuce**\n>\n> Press **a**.",
+        ),
+        (
+            "<p>It reloads.<sup>43<span>Watching it is a good habit.</span></sup> 2<sup><span>8</span></sup>",
+            "It reloads. [43: Watching it is a good habit.] 2^8^",
+        ),
+        (
+            '<dl><dt id="get"><span><tt>(get KEY)</tt></span><span class="type">procedure</span><dd>Reads.</dl>',
+            '## `(get KEY)` procedure <a id="get"></a>\n\nReads.',
+        ),
+    ],
+)
+def test_what_only_a_style_sets_apart_stays_apart(html, markdown):
+    assert written(html) == markdown

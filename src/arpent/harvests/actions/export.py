@@ -12,6 +12,7 @@ from arpent.harvests.models.images import OFFLINE_SECONDS, ImageCounts
 from arpent.harvests.models.products import Resolution, Target
 from arpent.harvests.output.delivery import export_offline, export_product
 from arpent.harvests.output.folders import clear_folder, prepare_output
+from arpent.harvests.sources.targets import Folder, source_of
 from arpent.harvests.store.products import folders_of, standing_harvests
 from arpent.harvests.store.removal import claim_for_removal, delete_product
 
@@ -35,13 +36,15 @@ def export_products(
 ) -> Iterator[tuple[Resolution, ImageCounts | None]]:
     """Gives each result once its `folder` is written, with what became of the images of an `offline` copy."""
     database, out = workspace.database, prepare_output(out, chosen)
-    for key in (each.key for each in chosen):
+    for target in chosen:
+        key, source = target.key, source_of(target)
+        folder = (source.path if source.path.is_dir() else source.path.parent) if isinstance(source, Folder) else None
         written, result, images = None, None, None
         # A run that ends meanwhile deletes the pages that are being read.
         while (product := standing_harvests(database, workspace.organisation, key).get(key)) and product != written:
             written = product
             if offline and product.harvest_id is not None:
-                fetch = image_fetcher(workspace, key, OFFLINE_SECONDS, allow_private=True)
+                fetch = image_fetcher(workspace, key, OFFLINE_SECONDS, allow_private=True, folder=folder)
                 result, images = export_offline(database, product, out / key, fetch, llms_full=llms_full)
             else:
                 result = export_product(database, product, out / key, llms_full=llms_full)

@@ -1,6 +1,7 @@
 """Fetch the images of harvested pages, for the app's reader and for an offline copy."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from arpent.core.urls import normalise
 from arpent.db.workspace import Workspace
@@ -10,16 +11,19 @@ from arpent.harvests.store.identities import private_address
 
 
 def image_fetcher(
-    workspace: Workspace, key: str, seconds: float, *, allow_private: bool
+    workspace: Workspace, key: str, seconds: float, *, allow_private: bool, folder: Path | None = None
 ) -> Callable[[Iterable[str], Callable[[str, Image], bool]], None]:
-    """With `allow_private`, the host that the operator typed for this product may be at a private address."""
+    """With `allow_private`, the host that the operator typed for this product may be at a private address.
+
+    The images of a local product are read only within its `folder`, which is for someone at this machine.
+    """
     from arpent.core import background
     from arpent.core.sites import read_site
     from arpent.harvests.fetch.images import fetch_images
 
     address = private_address(workspace.database, workspace.organisation, key) if allow_private else None
     hosts = [read_site(address).key] if address else []
-    return lambda urls, keep: background.run(fetch_images(workspace.settings, hosts, urls, seconds, keep))
+    return lambda urls, keep: background.run(fetch_images(workspace.settings, hosts, urls, seconds, keep, folder))
 
 
 def page_image(workspace: Workspace, key: str, page: SavedPage, source: str) -> Image | None:

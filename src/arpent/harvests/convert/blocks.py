@@ -18,6 +18,7 @@ _ADMONITION = re.compile(
 )
 _KIND = re.compile(rf"\b(?:{_KINDS}|info)\b")
 _TITLE = re.compile("title|heading|label", re.I)
+_LONGEST_POWER = 20  # characters
 _LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src")
 
 
@@ -36,11 +37,32 @@ def rewrite_blocks(root: Element) -> None:
             bare = not raised.text.lstrip().startswith("[")
             rename(raised, "span").insert(0, Text("[" * bare))
             raised.append(Text("]" * bare))
+    for raised in root.select("sup:has(> span)"):
+        _open_footnote(raised)
     for holder in root.select(f"summary:has({HEADINGS}), dt:has({HEADINGS})"):
         rename(holder, "div")  # a heading cannot stand within the bold text that these become
 
 
+def _open_footnote(raised: Element) -> None:
+    """Puts in brackets a footnote that stands within its own number, where a style shows it under the pointer."""
+    number = next(iter(raised), None)
+    if isinstance(number, Text) and number.data.strip().isdecimal() and len(text_of(raised)) > _LONGEST_POWER:
+        number.replace_with(Text(f" [{number.data.strip()}: "))
+        rename(raised, "span").append(Text("]"))
+
+
+def _leave_table(note: Element) -> None:
+    """Takes a note out of the table that only sets an icon beside it."""
+    table = note.select_one(":scope > table:only-child")
+    cells = table.select(":scope > * > tr > *") if table else []
+    if table and 1 < len(cells) <= 3 and cells[0].select_one("img") and not text_of(cells[0]):
+        parts = [label(text_of(cell)) if cell.tag == "th" else rename(cell, "div") for cell in cells[1:]]
+        table.insert_after(*parts)
+        table.extract()
+
+
 def _quote(node: Element, names: str) -> None:
+    _leave_table(node)
     first = next((child for child in children(node) if child.text.strip()), None)
     text = text_of(first) if first else ""
     kind = _KIND.search(names)
@@ -54,7 +76,8 @@ def _quote(node: Element, names: str) -> None:
 def _opens_with_a_title(node: Element, first: Element | None, kind: str) -> bool:
     if first and (first.tag in ("h2", "h3", "h4", "h5", "h6") or _TITLE.search(attribute(first, "class"))):
         return True
-    return text_of(node).lower().startswith(kind)
+    is_labelled = first is not None and first.tag == "p" and first.html == label(text_of(first)).html
+    return is_labelled or text_of(node).lower().startswith(kind)
 
 
 def rewrite_links(root: Element, base: str) -> None:

@@ -14,7 +14,17 @@ from turbohtml import Element
 
 from arpent.harvests.convert.layout import SMALL_PRINT, WIDGET
 from arpent.html.elements import attribute, find, text_of
-from arpent.html.nodes import HEADING_TAGS, HEADINGS, ancestors, own_text_length, parent_of, rename, unwrap, weigh
+from arpent.html.nodes import (
+    HEADING_TAGS,
+    HEADINGS,
+    ancestors,
+    following,
+    own_text_length,
+    parent_of,
+    rename,
+    unwrap,
+    weigh,
+)
 
 
 class _Kind(Enum):
@@ -225,11 +235,25 @@ _COMMAND = re.compile(
     r"|ask ai|toggle.*)?\W*",
     re.I,
 )
+_SOURCE_CONTROL = re.compile(r"(?:(?:view|show|expand) source|source code in)\b", re.I)
+_LINE_ANCHOR = re.compile(r"\d$")
 _IN_TEXT = HEADING_TAGS | {"p", "li", "td", "th", "dt", "dd", "summary", "span", "strong", "em"}
 
 
 def drop_widgets(root: Element) -> None:
     root.remove(_CONTROLS)
+
+
+def drop_folded_sources(root: Element) -> None:
+    """Removes the listings that a "View source" control unfolds. Unlike an example, each has an anchor on its lines."""
+    for control in root.select("label[for], summary"):
+        if _SOURCE_CONTROL.match(text_of(control)):
+            after = (following(each) for each in (control, *ancestors(control, 1)))
+            blocks = (each for each in after if each and find(each, "pre") and not find(each, f"p, {HEADINGS}"))
+            listing = next(blocks, None)
+            if listing and any(_LINE_ANCHOR.search(attribute(line, "id")) for line in listing.select("pre [id]")[:3]):
+                listing.extract()
+                control.extract()
 
 
 def drop_controls(root: Element) -> None:

@@ -11,7 +11,7 @@ from arpent.core.limits import FACT_LENGTH
 from arpent.core.responses import Response
 from arpent.core.urls import normalise
 from arpent.harvests.convert.blocks import rewrite_blocks, rewrite_links
-from arpent.harvests.convert.clutter import drop_clutter, drop_controls, drop_widgets
+from arpent.harvests.convert.clutter import drop_clutter, drop_controls, drop_folded_sources, drop_widgets
 from arpent.harvests.convert.code import set_aside_code
 from arpent.harvests.convert.content import (
     PageMetadata,
@@ -47,6 +47,7 @@ _MARKDOWN_TYPES = ("text/markdown", "text/x-markdown", "text/x-web-markdown", "t
 _UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
 _WHOLE_PAGE = re.compile(r"\s*<(?:!doctype html|html)\b", re.I)
 _NO_TEXT = 'script:not([type^="math/tex"]), style, noscript, link, meta, title:not(svg *)'
+_ONLY_A_NUMBER = re.compile(r"\w+ ([\dA-Z][\d.]*)")  # "Section 3.3"
 _WORDS_A_LINK = 3
 _NO_BASE = "https://unknown.invalid/"
 
@@ -132,6 +133,7 @@ def _from_page(url: str, html: str, address: str, template: Template, selector: 
         promote_title(root, page.title)
     label_tabs(root)
     if selected is None:
+        drop_folded_sources(root)
         drop_clutter(root, page.title, marked=marked)
     _prepare(root)
     if selected is None:
@@ -194,7 +196,8 @@ def _title(root: Element, declared: str) -> str:
     first = texts[0] if texts else ""
     if first and headings[0].tag == "h1" and (first in declared or sum(each.tag == "h1" for each in headings) == 1):
         return first
-    return declared or first
+    number = _ONLY_A_NUMBER.fullmatch(declared)
+    return first if number and first.startswith(f"{number[1]} ") else declared or first
 
 
 def _with_heading(document: Document, heading: str) -> Document:

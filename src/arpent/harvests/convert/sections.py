@@ -194,6 +194,8 @@ def _open_entry(entry: Element, level: int) -> None:
     """Writes the entry as code. A long signature gives its name to the heading, and stands whole below it."""
     for line_break in entry.select("br"):
         line_break.replace_with(Text(" "))
+    if (badge := _badge_of(entry)) is not None:
+        badge.insert_before(Text(" "))
     anchor, text = attribute(entry, _ANCHOR), text_of(entry)
     is_code = entry.tag != "dt" or entry.matches(".sig, :has(> .descname)") or len(text) > _LONGEST_HEADING
     if not is_code:
@@ -206,6 +208,14 @@ def _open_entry(entry: Element, level: int) -> None:
         entry.append(element("code", (re.split(r"(?<=\w) ?\(", text)[0])[:_LONGEST_HEADING]))
         entry.insert_after(element("p", element("code", text)))
     rename(entry, f"h{level}").attrs.update({_ANCHOR: anchor, _ENTRY: ""})
+
+
+def _badge_of(entry: Element) -> Element | None:
+    """Finds a word such as "procedure" that follows the entry's code, and that only a style sets apart."""
+    code, badge = [None, None, *(node for node in entry if node.text)][-2:]
+    if not (isinstance(code, Element) and isinstance(badge, Element) and badge.matches("span[class]")):
+        return None
+    return badge if badge.text.isalpha() and find(code, "code, tt") and not find(badge, "code, tt") else None
 
 
 def _leave_lists(heading: Element) -> None:

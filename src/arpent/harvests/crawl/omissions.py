@@ -25,7 +25,7 @@ class Omissions:
     """Judges the pages that were read, and keeps the cause for each address that is left out."""
 
     def __init__(
-        self, scope: RootScope, spill: SpillStore, *, may_sell: bool, has_sales_menu: Callable[[str], bool]
+        self, scope: RootScope, spill: SpillStore, *, may_sell: bool, has_sales_menu: Callable[[Document], bool]
     ) -> None:
         self.needless: Keys[str] = spill.keys()  # the listings and compilations, of which no stored copy is kept
         self._scope, self._may_sell, self._has_sales_menu = scope, may_sell, has_sales_menu
@@ -61,7 +61,7 @@ class Omissions:
             self.needless.add(url)
             return Omission.LISTING
         if (self._may_sell or scope.shares_host) and is_marketing(
-            document.markdown, has_code=document.code_blocks > 0, has_sales_menu=self._has_sales_menu(url)
+            document.markdown, has_code=document.code_blocks > 0, has_sales_menu=self._has_sales_menu(document)
         ):
             return Omission.NOT_DOCUMENTATION
         return Omission.OTHER_LANGUAGE if scope.omission(url) == Omission.OTHER_LANGUAGE else None

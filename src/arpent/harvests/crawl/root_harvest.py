@@ -25,6 +25,7 @@ from arpent.harvests.locate.review import Outside, Review
 from arpent.harvests.locate.roots import SITE_BUILDERS, Vendor, fitted_root, widest_root
 from arpent.harvests.locate.scope import RootScope, as_page, is_under
 from arpent.harvests.locate.versions import Versions
+from arpent.harvests.models.documents import Document
 from arpent.harvests.models.findings import Cause, Omission, PageCounts
 from arpent.harvests.models.lessons import Pattern
 from arpent.harvests.models.manifests import ListedPage, Listing
@@ -137,13 +138,14 @@ class RootHarvest:
             if not vendor.typed and (vendor.owns(self.root) or names_vendor(host_of(self.root), vendor.label)):
                 self.outside = await review.outside(groups, self.size)
 
-    def _has_sales_menu(self, url: str) -> bool:
-        """Whether a page lies loose on a site that sells, and the manual's table of contents does not name it."""
-        home, entry = self.vendor.home, self.entry
+    def _has_sales_menu(self, document: Document) -> bool:
+        """Whether a page belongs with a home page that sells, and the manual's table of contents does not name it."""
+        home, entry, url = self.vendor.home, self.entry, document.url
         if not (home and home.has_sales_links) or entry.platform or entry.url in (home.url, url):
             return False
         is_among_marketing = path_of(self.root) == "/" and site_key(self.root) == site_key(home.url)
-        return is_among_marketing and (url in home.links or url not in entry.summary.links)
+        shares_menu = any(link in home.links and link not in (home.url, entry.url) for link in document.links)
+        return is_among_marketing and (url in home.links or (shares_menu and url not in entry.summary.links))
 
     def _may_sell(self) -> bool:
         """`/developers` and `/guides` are as often marketing, when nothing else vouches for them."""
@@ -165,6 +167,8 @@ class RootHarvest:
         listing = platforms.fallback_listing(self.root, self.entry.response)
         if self.entry.obstacle:  # a site that refuses is not pestered; only a help centre's API is often open
             return Listing(asks=tuple(ask for ask in listing.asks if ask.manifest == "zendesk"))
+        if self.root.endswith((".html/", ".htm/")) and not self.entry.platform:  # a loose page has no lists below it
+            return Listing(asks=tuple(ask for ask in listing.asks if ask.url in self.entry.summary.links))
         return listing if self.entry.response.is_html or not self.entry.response.ok else Listing()
 
     def _last_resort(self, enough: bool) -> Listing:

@@ -23,7 +23,7 @@ async def wanted_edition(pages: PageCache, vendor: Vendor, entry: EntryPage, lan
 def typed_language(vendor: Vendor, entry: EntryPage) -> str | None:
     """Gives the language of the address that the user typed. A bare host that names none leaves the choice open."""
     if not vendor.typed:
-        return None
+        return vendor.locale or None
     locale, path = split_locale(path_of(vendor.typed))
     language = entry.summary.language
     is_that_page = twin_key(entry.url) == twin_key(vendor.typed)

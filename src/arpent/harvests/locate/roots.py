@@ -28,6 +28,7 @@ class Vendor:
     homes: tuple[str, ...] = ()  # the keys of its marketing sites
     home: PageSummary | None = None
     typed: str = ""  # the address that the user gave, if that is the documentation's own
+    locale: str = ""  # that the user's address names, even if it is only a home page's
     lists: Mapping[str, Listing] = field(default_factory=dict)  # by site: another host's lists of its pages
 
     @property

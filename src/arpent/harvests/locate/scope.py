@@ -29,6 +29,7 @@ _NAMED_NEVER, _NAMED_BESIDE, _NAMED_COMPANY = (
 )
 _INDEX = re.compile(r"/(?:index\.\w+)?$")
 _WIKI_TOOLS = re.compile(r"[/=](?:Special|User|File|Template|\w*[Tt]alk)(?::|%3A)|[?&](?:action|do|oldid|diff|rev)=")
+_PACKAGE_LISTS = re.compile(r"/package-(?:use|tree)\.html$")  # Javadoc's, which are built like a package's own page
 _PAGE_PARAMETER = re.compile(
     r"(?:\w*id|p|page|title|topic|doc|article|slug|path|file|name|section|view|category|chapter|cursor|after)=."
     r"|[a-z]\w*=\d{1,7}$",  # a longer number is a time
@@ -143,7 +144,7 @@ class RootScope:
         is_companys = self.shares_host and _NAMED_COMPANY.match(path)
         if is_named or (is_companys and not self._is_admitted(url, Omission.NOT_DOCUMENTATION)):
             return Omission.NOT_DOCUMENTATION
-        is_tool = _WIKI_TOOLS.search(url) or _SEARCH.search(url)
+        is_tool = _WIKI_TOOLS.search(url) or _SEARCH.search(url) or _PACKAGE_LISTS.search(url)
         is_kept = all(platform.keeps(url) for platform in (self.platform, *self.neighbours) if platform)
         return Omission.LISTING if is_tool or not is_kept else None
 

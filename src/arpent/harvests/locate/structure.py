@@ -60,9 +60,10 @@ def weigh(hub: PageSummary, pages: Sequence[PageSummary], menu: Collection[str])
     is_book = is_listed and has_sequence and (explains or has_own_frame)
     if is_book or (has_reference and (is_listed or has_sequence)):
         return Evidence.CLEAR
-    if ((is_listed or has_sequence) and explains) or ((shares_contents or has_sequence) and has_own_frame):
+    is_linked_within = shares_contents or has_sequence or (is_listed and hub.is_manual)
+    if ((is_listed or has_sequence) and explains) or (is_linked_within and has_own_frame):
         return Evidence.LIKELY
-    return Evidence.UNSURE if shares_contents or has_sequence else Evidence.NONE
+    return Evidence.UNSURE if is_linked_within or (is_listed and has_own_frame) else Evidence.NONE
 
 
 def _may_be_documentation(page: PageSummary) -> bool:

@@ -113,7 +113,17 @@ class Surveyor:
         ):
             self.survey.lists.append(hub)
             return manuals
-        return [(hub.url, max([weigh(hub, behind, self._vendor.menu), *(evidence for _, evidence in manuals)]))]
+        evidence = max([weigh(hub, behind, self._vendor.menu), *(each[1] for found in listed for each in found)])
+        if evidence < Evidence.LIKELY and not covers:
+            texts = await together(self._past_contents(page, hub) for page in behind)
+            evidence = max(evidence, weigh(hub, texts, self._vendor.menu))
+        return [(hub.url, evidence)]
+
+    async def _past_contents(self, page: PageSummary, hub: PageSummary) -> PageSummary:
+        """Gives a page that this one lists, if it is only the table of contents of a part."""
+        listed = [url for url in contents_of(page, self._vendor.menu) if url not in hub.links and url != hub.url]
+        is_contents = page.is_mostly_links and len(listed) >= CONTENTS
+        return next(iter(await open_pages(self._pages, listed[len(listed) // 2 :], 1)), page) if is_contents else page
 
     def _has_own_contents(self, page: PageSummary, hub: PageSummary) -> bool:
         return page.is_generated or len(set(contents_of(page, self._vendor.menu)) - hub.links.keys()) >= CONTENTS

@@ -40,7 +40,7 @@ class OfflineCopy:
             self._urls.append(page.url)
             self._wanted.update((url, earlier.get(_digest(url), "")) for url in images_of(page))
         fetched: dict[str, str] = {}
-        urls = list(islice((url for url in self._wanted if url.startswith("http")), OFFLINE_IMAGES))
+        urls = list(islice(self._wanted, OFFLINE_IMAGES))
         fetch(urls, lambda url, image: self._keep(url, image, fetched))
         self._wanted.update(fetched)
         saved = sum(map(bool, self._wanted.values()))

@@ -11,7 +11,7 @@ from arpent.core.errors import ArpentError
 from arpent.core.messages import Message
 from arpent.core.sites import read_site
 from arpent.core.text import one_line
-from arpent.core.urls import site_key
+from arpent.core.urls import path_of, site_key
 from arpent.db.threads import run_shielded
 from arpent.harvests.agent.budget import BatchTokens
 from arpent.harvests.agent.proposals import ProposalChecker
@@ -22,7 +22,7 @@ from arpent.harvests.crawl.page_writer import PageWriter
 from arpent.harvests.fetch.browsing import BROWSER_LEVEL
 from arpent.harvests.locate.asked_edition import saved_edition
 from arpent.harvests.locate.explorer import Explorer
-from arpent.harvests.locate.languages import language_of
+from arpent.harvests.locate.languages import language_of, split_locale
 from arpent.harvests.locate.locator import Locator
 from arpent.harvests.locate.roots import Vendor
 from arpent.harvests.locate.strays import omitted
@@ -44,8 +44,10 @@ _WARNINGS = 20
 _log = logging.getLogger(__name__)
 
 
-def _typed_place(target: Target) -> str:
-    return read_site(target.address).url if target.address and target.is_place and not source_of(target) else ""
+def _as_typed(target: Target) -> Vendor:
+    url = read_site(target.address).url if target.address and not source_of(target) else ""
+    locale = url and split_locale(path_of(url))[0]
+    return Vendor(vendor_label(target), typed=url if target.is_place else "", locale=locale)
 
 
 class ProductRun:
@@ -63,7 +65,7 @@ class ProductRun:
         self._explorer = Explorer(services, writer, lessons.platforms, stays_in_place=target.is_place)
         if earlier and earlier.harvest_id and services.options.lang:
             self._explorer.edition.note_stored(commonest_language(writer.harvest.lease.database, earlier.harvest_id))
-        self._locator = Locator(services, self._explorer, Vendor(vendor_label(target), typed=_typed_place(target)))
+        self._locator = Locator(services, self._explorer, _as_typed(target))
         self._merge = HarvestMerge(services, self._explorer, earlier)
         self._checker = ProposalChecker(services, self._locator, target.address)
         self._agent = AgentStage(services, target, self._locator, self._checker, tokens)
