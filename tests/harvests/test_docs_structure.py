@@ -248,7 +248,7 @@ def test_a_long_page_that_quotes_others_is_no_compilation():
 
 
 def test_a_folded_source_is_left_out_and_a_folded_example_stays():
-    source = '<div><b>def pump()</b><label for="s">View Source</label></div>'
+    source = '<div><b>def pump()</b><label for="s">View Source</label></div> <a href="#pump"></a> '
     source += '<div><pre><span id="L-7">valve.open()</span></pre></div>'
     example = "<details><summary>Show source</summary><pre>pump(3)</pre></details>"
     markdown = read_response(response(page("Pump", source + BLAND + example)), "https://acme.test/").document.markdown

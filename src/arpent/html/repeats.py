@@ -90,6 +90,7 @@ class _Edges:
 
     def __init__(self, pages: Sequence[Sample], names: Template, most: int) -> None:
         self._pages, self._most = pages, most
+        self._enough = [_MOST_OF_THE_TEXT * weigh(page.root).prose for page in pages]
         self._by_place: defaultdict[str, list[_Edge]] = defaultdict(list)
         self._nodes: set[Element] = set()
         self._taken: set[Element] = set()
@@ -128,7 +129,8 @@ class _Edges:
         node, weight = edge.node, weigh(edge.node)
         is_fixed = len(edge.words & fixed) >= 0.7 * len(edge.words)
         is_menu = weight.links > 1 and (weight.is_links or (weight.prose < _SHORT and bool(fixed)))
-        if find(node, "pre"):
+        is_the_text = edge.zone in (_Zone.LEAD, _Zone.TAIL) and weight.prose > max(self._enough[edge.page], 2 * _SHORT)
+        if find(node, "pre") or is_the_text:
             return False
         if is_fixed and find(node, _CONTROLS):
             return True
@@ -204,9 +206,18 @@ def _around_content(page: Sample, names: Template) -> Iterator[tuple[Element, _Z
         is_within = outer == holder or holder in outer.ancestors
         lead = (after[:-2] if outer == holder else after)[:2] if is_within and place is not None else []
         yield from ((node, _Zone.LEAD) for node in lead)
+        if inner is not None and inner == heading and after:
+            yield from _beside_text(after[0], enough)
         for node in reversed(after[len(lead) :][-_SIDE:]) if outer == holder or not is_within else ():
             continues = is_within or root != page.body or _continues(node, inner)
             yield from [(node, _Zone.TAIL)] if continues else _with_parts(node, _Zone.AFTER)
+
+
+def _beside_text(row: Element, enough: float) -> Iterator[tuple[Element, _Zone]]:
+    """Gives the parts of a column that stands below the heading, beside the one that holds the text."""
+    columns = [part for part in children(row) if part.tag in _WRAPPERS]
+    if len(columns) == 2 and weigh(columns[1]).prose >= enough:
+        yield from _with_parts(columns[0], _Zone.LEAD, depth=1)
 
 
 def _continues(node: Element, content: Element | None) -> bool:
@@ -288,7 +299,8 @@ def _controls(pages: Sequence[Sample]) -> Iterator[Furniture]:
 
 
 def _leaves_an_entry(node: Element, label: str) -> bool:
-    """Says whether this is a link such as "Source": it stands by an entry's permalink, and names no entry."""
+    """Says whether this is a link such as "Source": it is by a permalink or leads to a line, and names no entry."""
     beside = following(node) if node.tag == "a" else None
     is_by_a_permalink = beside is not None and beside.matches('a[href^="#"]') and not words_in(beside)
-    return is_by_a_permalink and label not in attribute(node, "href").partition("#")[2]
+    fragment = attribute(node, "href").partition("#")[2]
+    return (is_by_a_permalink or re.fullmatch(r"L\d+(?:-L\d+)?", fragment) is not None) and label not in fragment

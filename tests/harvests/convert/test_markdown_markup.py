@@ -251,6 +251,14 @@ def test_an_embedded_object_is_a_frame():
             '<dl><dt id="get"><span><tt>(get KEY)</tt></span><span class="type">procedure</span><dd>Reads.</dl>',
             '## `(get KEY)` procedure <a id="get"></a>\n\nReads.',
         ),
+        (
+            '<dl><dt id="add"><pre>proc add(a: int;\n  b: int)</pre><dd>Adds.</dl>',
+            '## `proc add` <a id="add"></a>\n\n```\nproc add(a: int;\n  b: int)\n```\n\nAdds.',
+        ),
+        (
+            '<section id="add"><div><div>@cache</div> def add(a)</div><a href="#add"></a><p>Adds.</section>',
+            '## `@cache def add(a)` <a id="add"></a>\n\nAdds.',
+        ),
     ],
 )
 def test_what_only_a_style_sets_apart_stays_apart(html, markdown):

@@ -37,6 +37,9 @@ def read(frame, names=NAMES):
         '</table>{article}<table><tr><td><a href="/{after}"><img src="l.gif"></a><td>{after}<td><a href="/">'
         '<img src="u.gif"></a></table></main>',
         '<div class="a">{article}</div><div class="b"><h3>Ailleurs</h3><p>Voir aussi nos guides.</p>{links}</div>',
+        '<h1>{name}</h1><div><div><div id="t"><input type="checkbox">Dunkel</div><div id="m">{links}</div></div>'
+        "<div>{rest}</div></div>",
+        '<main>{article}<div><a class="q7" href="https://forge.example/{name}.c#L7">Quelle</a></div><p></p></main>',
         '<iframe src="/menu.html"></iframe>{article}',
         "<div><h1>The Acme Book</h1></div><div>{article}</div>",
         '<main>{article}<div><span class="q7">click to toggle source</span></div><p></p></main>',

@@ -14,17 +14,7 @@ from turbohtml import Element
 
 from arpent.harvests.convert.layout import SMALL_PRINT, WIDGET
 from arpent.html.elements import attribute, find, text_of
-from arpent.html.nodes import (
-    HEADING_TAGS,
-    HEADINGS,
-    ancestors,
-    following,
-    own_text_length,
-    parent_of,
-    rename,
-    unwrap,
-    weigh,
-)
+from arpent.html.nodes import HEADING_TAGS, HEADINGS, ancestors, own_text_length, parent_of, rename, unwrap, weigh
 
 
 class _Kind(Enum):
@@ -237,6 +227,7 @@ _COMMAND = re.compile(
 )
 _SOURCE_CONTROL = re.compile(r"(?:(?:view|show|expand) source|source code in)\b", re.I)
 _LINE_ANCHOR = re.compile(r"\d$")
+_NEAR = 4  # nodes, of which two may be white space and one a permalink
 _IN_TEXT = HEADING_TAGS | {"p", "li", "td", "th", "dt", "dd", "summary", "span", "strong", "em"}
 
 
@@ -248,8 +239,9 @@ def drop_folded_sources(root: Element) -> None:
     """Removes the listings that a "View source" control unfolds. Unlike an example, each has an anchor on its lines."""
     for control in root.select("label[for], summary"):
         if _SOURCE_CONTROL.match(text_of(control)):
-            after = (following(each) for each in (control, *ancestors(control, 1)))
-            blocks = (each for each in after if each and find(each, "pre") and not find(each, f"p, {HEADINGS}"))
+            near = (islice(each.next_siblings, _NEAR) for each in (control, *ancestors(control, 1)))
+            after = (each for siblings in near for each in siblings if isinstance(each, Element))
+            blocks = (each for each in after if find(each, "pre") and not find(each, f"p, {HEADINGS}"))
             listing = next(blocks, None)
             if listing and any(_LINE_ANCHOR.search(attribute(line, "id")) for line in listing.select("pre [id]")[:3]):
                 listing.extract()

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice, takewhile
 from urllib.parse import unquote
 
-from turbohtml import Element, Node, Text
+from turbohtml import Axis, Element, Node, Text
 
 from arpent.harvests.convert.placeholders import Placeholders
 from arpent.html.elements import attribute, find, find_all, text_of
@@ -39,6 +39,11 @@ def note_anchors(root: Element) -> None:
         anchor = _permalink(node, targets) or _own_anchor(node)
         if anchor := anchor or ("" if is_in_contents else _anchor_before(node, targets)):
             node.attrs[_ANCHOR] = anchor
+    for link in root.select('section[id] > div + a[href^="#"]:empty'):  # a declaration, and then its permalink
+        section, line = parent_of(link), link.find(axis=Axis.PREVIOUS_SIBLINGS)
+        is_own = section and link.attr("href") == f"#{section.attr('id')}"
+        if is_own and line and not line.select_one(f"p, pre, {HEADINGS}") and _is_declaration(line):
+            line.attrs[_ANCHOR] = attribute(link, "href")[1:]
     _note_other_entries(root)
 
 
@@ -98,7 +103,8 @@ def _note_other_entries(root: Element) -> None:
     for mark in root.select(f"{_MARKS}, div[id], section[id], li[id], p[id]"):
         anchor = _name_of(mark)
         line = _line_at(mark) if _NAME.search(anchor) else None
-        if line is None or line in named or not is_declaration(line):
+        is_noted = mark.tag == "section" and mark.select_one(f":scope > div[{_ANCHOR}]") is not None
+        if line is None or is_noted or line in named or not is_declaration(line):
             continue
         lines[line] = anchor
         if _names(line, anchor):
@@ -198,16 +204,24 @@ def _open_entry(entry: Element, level: int) -> None:
         badge.insert_before(Text(" "))
     anchor, text = attribute(entry, _ANCHOR), text_of(entry)
     is_code = entry.tag != "dt" or entry.matches(".sig, :has(> .descname)") or len(text) > _LONGEST_HEADING
-    if not is_code:
+    if block := entry.select_one(":scope > pre"):
+        entry.insert_after(block)
+        entry.clear()
+        entry.append(element("code", _declared_name(block.text.strip().partition("\n")[0])))
+    elif not is_code:
         entry.strip_tags("p, div, b, strong")
     elif len(text) <= _LONGEST_HEADING:
         entry.clear()
         entry.append(element("code", text))
     else:
         entry.clear()
-        entry.append(element("code", (re.split(r"(?<=\w) ?\(", text)[0])[:_LONGEST_HEADING]))
+        entry.append(element("code", _declared_name(text)))
         entry.insert_after(element("p", element("code", text)))
     rename(entry, f"h{level}").attrs.update({_ANCHOR: anchor, _ENTRY: ""})
+
+
+def _declared_name(signature: str) -> str:
+    return re.split(r"(?<=[\w\]]) ?\((?!\) )", signature)[0][:_LONGEST_HEADING]
 
 
 def _badge_of(entry: Element) -> Element | None:
