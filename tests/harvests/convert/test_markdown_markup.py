@@ -263,3 +263,7 @@ def test_an_embedded_object_is_a_frame():
 )
 def test_what_only_a_style_sets_apart_stays_apart(html, markdown):
     assert written(html) == markdown
+
+
+def test_a_paragraph_of_spaces_is_none():
+    assert written("<p>One</p><div>&nbsp;&nbsp; &nbsp;</div><p>Two</p>") == "One\n\nTwo"

@@ -7,7 +7,7 @@ from urllib.parse import quote
 import pytest
 from support.archives import archive
 from support.jobs import ended
-from support.manuals import Vendor, as_json, how_to, page, resolve, saved
+from support.manuals import Vendor, as_json, how_to, page, saved
 from support.pdfs import SCAN, book, pdf, sentences, served, sheet
 from support.server import Server
 from support.web import Answer, anchors, text
@@ -23,21 +23,6 @@ from arpent.harvests.vendor.targets import read_target
 from arpent.http.transport import Request
 from arpent.jobs.actions.jobs import list_jobs, resolve_order, run_worker
 from arpent.jobs.store.jobs import add_jobs
-
-
-@pytest.fixture
-def harvest(arpent, tmp_path, quick_retries):
-    """Resolves targets, and gives the results in their order."""
-
-    def run(*targets):
-        return resolve(arpent, tmp_path / "out", *targets, "--jobs", 1)
-
-    return run
-
-
-@pytest.fixture
-def again(arpent):
-    return lambda *products: arpent("docs", "refresh", *products, "--no-agent", "--json").json
 
 
 def outcome(result):

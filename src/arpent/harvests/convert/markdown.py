@@ -17,6 +17,7 @@ _BEFORE_A_QUOTE = re.compile(r"^ *+(?!(?:[-*+] |\d+\. )*>).++\n(?= *>)", re.M)
 _EMPTY_QUOTED_LINES = re.compile(r"^( *+>[> ]*+\n)\1+", re.M)
 _QUOTE_THEN_QUOTE = re.compile(r"</blockquote>(?=(?: |</?(?:div|section|aside|p)>){0,40}+<blockquote>)")
 _SPACER = re.compile(r"<(p|div)>(?:&nbsp;|\s)++</\1>")
+_SPACER = re.compile(r"(?<=\n\n)[ \xa0]+\n\n")
 _APART_LINE = re.compile(rf"^[> ]*+{APART}\n(?:[> ]*+\n)?", re.M)
 # Each branch opens with a plain character and only then looks behind, which lets the search skip other text quickly.
 _FIXABLE = re.compile(
@@ -52,6 +53,8 @@ def to_markdown(html: str, base: str) -> str:
     if any(str(warning.kind) == "depth_limit_exceeded" for warning in result.warnings):
         result = convert(flatten(html), options)
     markdown = _FIXABLE.sub(_fix_escaping, result.content or "").strip()
+    if "\xa0" in markdown:
+        markdown = _SPACER.sub("", markdown)
     if parted:
         markdown = _APART_LINE.sub("", markdown).replace(APART, "").strip()
     if "> " not in markdown:
