@@ -45,6 +45,7 @@ def loads(monkeypatch):
 
     monkeypatch.setattr("arpent.audits.speed.run.stopwatch_for", stopwatch_for)
     monkeypatch.setattr("arpent.http.browser.chromium.Chromium.lack", "")
+    monkeypatch.setattr("psutil.getloadavg", lambda: (0.5, 0.5, 0.5))
     return by_path
 
 
@@ -146,6 +147,12 @@ def test_rules_causes_and_changes_follow_the_measurements(arpent, blog, loads, e
     assert [len(arpent("speed", blog.url, flag, "--json").json) for flag in ("--last", "--history")] == [3, 6]
 
 
+def test_times_from_an_overloaded_machine_come_with_a_warning(arpent, blog, loads, monkeypatch):
+    assert "busy" not in arpent("speed", blog.url).err
+    monkeypatch.setattr("psutil.getloadavg", lambda: (5000, 1, 1))
+    assert "busy with other work" in arpent("speed", blog.url).err
+
+
 def test_bad_input_and_a_missing_browser_are_refused_before_any_request(arpent, site):
     assert_refused(arpent("speed", site.url), "needs a browser")
     assert_refused(arpent("audit", site.url, "--speed"), "needs a browser")
@@ -171,8 +178,10 @@ def test_a_measurement_is_a_job_with_a_screen_and_a_part_of_the_report(arpent, b
         assert "/&lt;b&gt;.css blocks rendering" in server.http.get("/sites/1/speed").text
         assert "of which poor: 1" in server.http.get("/jobs").text and "of which poor: 1" in arpent("jobs").out
     hit = '192.0.2.1 - - [01/Mar/2026:10:00:00 +0000] "GET /blog/a HTTP/1.1" 200 1 "-" "Googlebot/2.1"\n'
-    (tmp_path / "access.log").write_text(hit)
+    (tmp_path / "access.log").write_text(hit + hit.replace("01/Mar", "04/Mar"))
     arpent("logs", "import", blog.url, tmp_path / "access.log")
+    with Server(home) as server:
+        assert "2026-03-02 · Nothing in the logs" in server.http.get("/sites/1/logs-summary").text
     assert "/&lt;b&gt;.css bloque l’affichage" in report("fr") and "Not asked for by Google · 4" in report()
 
 

@@ -30,7 +30,7 @@ BROWSER_CACHE_BYTES = 64 * MIB  # for one product
 SPEED_PAGES, SPEED_RUNS = 200, 9  # at most, in one measurement and for one page
 SPEED_PATIENCE = 3  # times what a plain page is given
 SPEED_STILL_SECONDS = 5.25  # for which a loaded page must be still, as in Lighthouse
-SPEED_REQUESTS = 2000  # for one load
+SPEED_REQUESTS, SPEED_BYTES = 2000, 200_000_000  # for one load
 
 SITEMAP_INDEX_DEPTH = 3
 SITEMAP_FILES = 5000

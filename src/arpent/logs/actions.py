@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict
-from datetime import date
+from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -44,6 +44,7 @@ from arpent.sites.actions import known_site
 from arpent.tabular.tables import upload_name
 
 _EXAMPLES = 10
+_CHART_DAYS = 366
 _ENOUGH_DAYS = 28  # Google comes back to a quiet page about monthly
 _NO_LOG = sentences(
     Message("No crawler's request has been imported for these dates."),
@@ -129,7 +130,17 @@ def list_crawlers(workspace: Workspace, site: str, period: Period) -> Rows[Crawl
     """Gives the summary as a listing: a row for each crawler, and the rest as its figures."""
     summary = summarise_logs(workspace, site, period)
     figures = {name: value for name, value in asdict(summary).items() if name not in ("crawlers", "caveats")}
+    figures["empty_days"] = _empty_days(summary)
     return Rows(lambda: summary.crawlers, summary.caveats if summary.days else (), _NO_LOG, summary=figures)
+
+
+def _empty_days(summary: LogSummary) -> list[str]:
+    """Lists the days of the logs' last year that have no hit, so that a chart shows the gap."""
+    if not (summary.first_day and summary.last_day):
+        return []
+    first, last = date.fromisoformat(summary.first_day), date.fromisoformat(summary.last_day)
+    days = ((last - timedelta(back)).isoformat() for back in range(min((last - first).days, _CHART_DAYS)))
+    return sorted(day for day in days if day not in summary.days)
 
 
 class _Logs:

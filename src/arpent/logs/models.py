@@ -29,10 +29,10 @@ def _check_day(typed: str) -> None:
 @dataclass(frozen=True, kw_only=True)
 class Period(Options):
     since: Annotated[
-        str | None, Option(Message("From (YYYY-MM-DD)"), "Only from this day, in UTC.", check=_check_day, metavar="DAY")
+        str | None, Option(Message("First day"), "Only from this day, in UTC.", check=_check_day, metavar="DAY")
     ] = None
     until: Annotated[
-        str | None, Option(Message("To (YYYY-MM-DD)"), "Only up to this day, in UTC.", check=_check_day, metavar="DAY")
+        str | None, Option(Message("Last day"), "Only up to this day, in UTC.", check=_check_day, metavar="DAY")
     ] = None
 
 

@@ -76,6 +76,7 @@ class PageSpeed:
     reason: str | None = None
     runs: int = 0  # that gave figures
     not_loaded: Mapping[str, str] = field(default_factory=dict)  # the first few, each with the reason
+    machine_busy: bool = False  # other work kept this machine's processors busy, which lengthens every time
     crux: VisitorFigures | None = None
 
     @property
@@ -115,6 +116,8 @@ def speed_caveats(rows: Sequence[PageSpeed]) -> list[str]:
             count=len(lacking),
         )
         caveats.append(sentences(partial, Message("{url}: {cause}.", url=url[:200], cause=why)))
+    if any(row.machine_busy for row in rows):
+        caveats.append(Message("The measuring machine was busy with other work, so the times may be too long."))
     return caveats
 
 

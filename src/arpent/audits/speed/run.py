@@ -6,6 +6,8 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from importlib.util import find_spec
 
+import psutil
+
 from arpent.audits.judging import keep_judged
 from arpent.audits.models.speed import PageSpeed, SpeedSummary, speed_caveats
 from arpent.audits.models.views import PageQuery
@@ -36,6 +38,7 @@ from arpent.http.opening import open_site
 from arpent.sites.store import note_answer
 
 _EMULATIONS = {Device.MOBILE: PHONE, Device.DESKTOP: DESKTOP}
+_OWN_LOAD = 2  # the processes that one throttled page keeps running
 _NOT_AUDITED = sentences(
     Message("No audited page can be timed, so the site's templates are not known, and only one page is measured."),
     CommandHint("Run `arpent audit` on it first."),
@@ -108,7 +111,11 @@ async def _measured(stopwatch: Stopwatch, row: PageSpeed, options: SpeedOptions)
                 break
             return replace(row, reason=redact(load))
         loads.append(load)
-    return with_figures(row, loads, _EMULATIONS[options.device])
+    return with_figures(replace(row, machine_busy=_is_machine_busy()), loads, _EMULATIONS[options.device])
+
+
+def _is_machine_busy() -> bool:
+    return psutil.getloadavg()[0] > (psutil.cpu_count() or 1) + _OWN_LOAD
 
 
 def _choose(

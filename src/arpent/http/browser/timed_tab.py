@@ -98,6 +98,7 @@ class TimedTab:
             waited, is_loaded = time.monotonic() - started, progress["is_loaded"]
             is_heavy = self._received.total() > _BUSY_BYTES * waited and not is_loaded
             is_late = waited > seconds * (_HEAVY_PATIENCE if is_heavy else 1)
+            is_late |= self._received.total() > limits.SPEED_BYTES
             if is_spoilt() and (is_loaded or is_late):
                 return None
             has_ended = is_loaded and (is_late or self._is_still(progress["still"] / 1000))
