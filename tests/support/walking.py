@@ -1,9 +1,15 @@
-"""Following the app's links, one of each kind."""
+"""Following the app's links, one of each kind, and finding what a French reader should not meet."""
 
 import re
+from functools import cache
 from urllib.parse import parse_qs
 
 from selectolax.lexbor import LexborHTMLParser
+
+from arpent.ui.i18n import translator
+
+ENGLISH = re.compile(r"\b(the|and|is|are|has|not|of|with|from|must|cannot)\b")
+_FOR_A_TERMINAL = re.compile(r"(?<![\w-])--[a-z]{2}|ARPENT_|`arpent |redirect_loop|refused_address")
 
 
 def walk(client, *starts):
@@ -22,3 +28,28 @@ def walk(client, *starts):
             if kind not in kinds:
                 kinds.add(kind)
                 waiting.append(link.partition("#")[0])
+
+
+def texts(page):
+    """Gives what a page says, without what it quotes as code or as a harvested document."""
+    page = page.clone()
+    for quoted in page.css("code, pre, .prose, textarea"):
+        quoted.decompose()
+    labels = (
+        node.attributes.get(name) for name in ("aria-label", "title", "placeholder") for node in page.css(f"[{name}]")
+    )
+    return {" ".join(text.split()) for text in (*page.body.text(separator="\0").split("\0"), *labels) if text}
+
+
+def not_for_a_french_reader(page):
+    """Finds flags, settings, and any three words or more of a message that were left in English."""
+    said = "\n".join(texts(page))
+    return _FOR_A_TERMINAL.findall(said) + [words for words in _english_phrases() if words in said]
+
+
+@cache
+def _english_phrases():
+    catalogue = translator("fr").catalogue
+    phrases = {part.strip(" .,:;") for english in catalogue for part in re.split(r"{[^}]*}", english)}
+    french = str(list(catalogue.values()))
+    return [words for words in phrases if words.count(" ") > 1 and words not in french]

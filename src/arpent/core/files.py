@@ -27,14 +27,18 @@ def expanded(path: Path) -> Path:
 
 def read_given(path: Path) -> bytes:
     """Reads a file that a user names. One past the limit is refused before it is read."""
-    too_large = InputError(f"{path} is over {IMPORT_BYTES // 1_000_000} MB, which is the limit. Split it.")
+    too_large = InputError(
+        Message(
+            "{path} is over {size} MB, which is the limit. Split it.", path=str(path), size=IMPORT_BYTES // 1_000_000
+        )
+    )
     try:
         if expanded(path).stat().st_size > IMPORT_BYTES:
             raise too_large
         with expanded(path).open("rb") as file:
             data = file.read(IMPORT_BYTES + 1)  # a pipe has no size
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+        raise InputError(Message("{path} cannot be read: {cause}.", path=str(path), cause=error.strerror)) from None
     if len(data) > IMPORT_BYTES:
         raise too_large
     return data

@@ -12,7 +12,7 @@ from arpent.core.urls import normalise, origin_of, site_key
 
 EVERY_PAGE = "*"
 
-_REGEX_SIGN = re.compile(r"[\\^|]|\$$|/\.\*|\.\+|^[^?]*\[|\([^)]*$")
+_REGEX_SIGN = re.compile(r"[\\^]|^[^?]*\||\*.*\||\|.*\*|\$$|/\.\*|\.\+|^[^?]*\[|\([^)]*$")
 _SYNTAX = Message("Write a path in quotes with * for any text, such as '/blog/*' or '*?sort=*', or a page's whole URL.")
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from sqlalchemy import delete, func, select
 
 from arpent.core.errors import NotFoundError
+from arpent.core.messages import Message
 from arpent.core.organisations import Organisation, account_name
 from arpent.core.settings import Settings, read_settings
 from arpent.db.database import Database, insert_into
@@ -77,7 +78,7 @@ def open_workspace(organisation: str | None = None, **overrides: object) -> Iter
         migrate(database)
         found = organisation_id(database, account_name(organisation))
         if found is None:
-            raise NotFoundError(f"There is no organisation named {organisation!r}.")
+            raise NotFoundError(Message("There is no organisation named {name}.", name=repr(organisation)))
         yield Workspace(settings, database, found)
     finally:
         database.close()

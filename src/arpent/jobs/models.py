@@ -128,3 +128,4 @@ class Schedule:
     timezone: str
     next_at: str
     last_at: str | None
+    options: Mapping[str, Any]  # those of an audit that differ from the default

@@ -8,8 +8,8 @@ import zipfile
 from types import SimpleNamespace
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
+from support.browsing import PATIENCE, accessible, press, rows
 from support.server import PASSWORD, Server
 from support.shop import HOSTILE, KEYWORDS, open_manual, open_shop
 from support.web import Web
@@ -22,10 +22,6 @@ from arpent.http.browser.chromium import Chromium
 from arpent.keywords.actions.keywords import assign_keyword
 from arpent.keywords.actions.uploads import upload_keywords
 from arpent.sites.actions import known_site
-
-AXE = Axe().axe_script
-PATIENCE = 90_000
-expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -64,25 +60,6 @@ def page(app):
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         yield page
     assert faults == []
-
-
-def accessible(page):
-    page.evaluate(AXE)
-    # Only the violations cross to Python: the other results are a hundred times as large.
-    found = page.evaluate("axe.run({resultTypes: ['violations']}).then(results => results.violations)")
-    serious = [each for each in found if each["impact"] in ("serious", "critical")]
-    assert [(each["id"], [node["html"] for node in each["nodes"]][:3]) for each in serious] == [], page.url
-
-
-def press(within, name):
-    """A new page shows before its script has loaded, so that is waited for."""
-    control = within.get_by_role("button", name=name).or_(within.get_by_role("link", name=name)).first
-    control.click()
-    control.page.wait_for_load_state()
-
-
-def rows(page):
-    return page.locator("main tbody tr")
 
 
 def hold(site, path):
@@ -198,6 +175,7 @@ def test_ignore_an_issue_and_heed_it_again(app, page):
     page.goto(f"{app.home}/ignores")
     expect(rows(page)).to_contain_text(["The brand wants it"])
     press(page, "Stop ignoring")
+    press(page, "Count it again")
     expect(page.get_by_text("No issue is ignored")).to_be_visible()
 
 

@@ -8,8 +8,9 @@ import pytest
 from openpyxl import load_workbook
 from selectolax.lexbor import LexborHTMLParser
 from support.server import Server
+from support.walking import ENGLISH, not_for_a_french_reader, walk
 
-from arpent.core.messages import CommandHint, Flag, Message, sentences
+from arpent.core.messages import Message
 from arpent.demo.actions import audit_demo, resolve_demo
 from arpent.harvests.actions.lessons import list_lessons
 from arpent.harvests.models.products import SavedPage
@@ -19,7 +20,6 @@ from arpent.ui.addresses import local, short
 from arpent.ui.cli.summary import show_summary
 from arpent.ui.i18n import translator
 from arpent.ui.web.markdown import preview
-from arpent.ui.web.words import Words
 
 
 @pytest.fixture(scope="module")
@@ -65,49 +65,47 @@ def test_every_list_of_what_to_fix_first_has_one_order(demo, capsys):
     assert [cell.value for cell in workbook["Summary"]["A"][1:]] == [fix["issue"]["id"] for fix in overview["fixes"]]
 
 
-@pytest.mark.parametrize(
-    ("lang", "written", "shown"),
-    [
-        ("en", Message("Raise {option}.", option=Flag("max_pages")), "Raise “Most pages to crawl”."),
-        ("fr", Message("Run without {option}.", option=Flag("sitemap_only")), "Run without “Sitemaps seulement”."),
-        (
-            "en",
-            Message("Try {option}.", option=Flag("header")),
-            "Try --header. Options that start with -- are for the command line.",
-        ),
-        (
-            "en",
-            sentences(Message("It has no keyword {typed}.", typed="'--render'"), CommandHint("See `arpent keywords`.")),
-            "It has no keyword '--render'.",
-        ),
-    ],
-)
-def test_a_message_names_the_form_s_fields_and_no_command(lang, written, shown):
-    assert Words(translator(lang)).message(written) == shown
-
-
-def test_a_verdict_s_flag_is_said_to_be_the_command_line_s(demo):
-    blocked = demo.http.get("/api/docs/products?verdict=waf_403").json()["items"][0]
-    assert "are for the command line" in read(demo, f"/products/{blocked['id']}").css_first("main").text()
-
-
 def test_every_kind_of_link_answers_in_french_with_no_inline_style_or_script(demo):
-    waiting, kinds = [demo.home], set()
-    while waiting:
-        answer = demo.http.get(path := waiting.pop(), headers={"Accept-Language": "de, fr-CA;q=0.8"})
+    pages = 0
+    for path, answer, page in walk(demo.client(headers={"Accept-Language": "de, fr-CA;q=0.8"}), demo.home):
         assert answer.status_code in (200, 303), path
-        if answer.status_code == 200 and "content-disposition" not in answer.headers:
-            page = LexborHTMLParser(answer.text)
+        if page:
+            pages += 1
             assert page.css_first("html").attributes["lang"] == "fr"
             assert not page.css("[style], style, script:not([src]), [onclick]"), path
-            for link in (each.attributes["href"].partition("#")[0] for each in page.css("a[href^='/']")):
-                address, _, query = link.partition("?")
-                steps = tuple(step for step in address.split("/") if step.isalpha())
-                kind = address if "products" in steps else steps, address.count("/"), query.partition("=")[0]
-                if kind not in kinds:
-                    kinds.add(kind)
-                    waiting.append(link)
-    assert len(kinds) > 40
+            assert not_for_a_french_reader(page) == [], path
+    assert pages > 40
+
+
+@pytest.mark.parametrize(
+    ("path", "form"),
+    [
+        ("/sites/abc", None),
+        ("/sites/99", None),
+        ("/products/99", None),
+        ("/account/tokens", None),
+        ("{}/pages?cause=x", None),
+        ("{}/pages?issue=titel", None),
+        ("{}/changes/export?from=98&to=99", None),
+        ("{}/ignores/remove?issue=error", None),
+        ("/products/1/chunks?max_tokens=1", None),
+        ("/sites/new", {"url": "http://127.0.0.1:9/"}),
+        ("/users/new", {"name": "a b"}),
+        ("/alerts/new", {"to": "someone@example.com"}),
+        ("/schedules/new", {"what": "retry", "cron": "61 * * * *", "timezone": "Mars"}),
+        ("/docs/learned/forget", {"key": "x"}),
+        ("{}/crawl", {"render": "on"}),
+        ("{}/crawl", {"include": "blog"}),
+        ("{}/extractors/new", {"name": "price", "kind": "css", "expression": "p["}),
+        ("{}/check/new", {"urls": "x y"}),
+    ],
+)
+def test_an_error_is_in_french_and_fits_the_app(demo, path, form):
+    method, french = "POST" if form else "GET", {"Accept-Language": "fr"}
+    answer = demo.http.request(method, path.format(demo.home), data=form, headers=french)
+    page = LexborHTMLParser(answer.text)
+    assert 400 <= answer.status_code < 500 and not_for_a_french_reader(page) == []
+    assert not ENGLISH.search(page.css_first("#problem, main [role=alert]").text())
 
 
 @pytest.mark.parametrize(
@@ -177,10 +175,11 @@ def test_harvested_markdown_can_run_and_load_nothing():
         "# Top\n\n<script>alert(1)</script>\n\n[a](javascript:alert(1)) [b](data:image/png;base64,AA) [c](../c#d) "
         '![e](https://other.test/e.png)\n\n| f |\n|--:|\n| g |\n\n```"onload="x\nh\n```\n'
     )
-    html = preview(SavedPage("https://docs.test/a/b", "Top", markdown), None)
+    html = preview(SavedPage("https://docs.test/a/b", "Top", markdown), None, lambda src: "/image")
     page = LexborHTMLParser(html)
-    assert not page.css("script, img, h1, [style], [onload]")
-    assert [a.attributes["href"] for a in page.css("[href]")] == ["https://docs.test/c#d", "https://other.test/e.png"]
+    assert not page.css("script, h1, [style], [onload]")
+    assert [a.attributes["href"] for a in page.css("[href]")] == ["https://docs.test/c#d"]
+    assert [image.attributes["src"] for image in page.css("img")] == ["/image"]
     assert "<script>alert(1)</script>" in unescape(html)
 
 

@@ -13,6 +13,7 @@ from arpent.audits.models.pages import Page
 from arpent.audits.models.views import PageDetail, PageIssue, PageList, PageQuery, PageSort, StatusGroup
 from arpent.audits.narrowing import Narrowed, narrow
 from arpent.audits.rules.registry import ISSUES
+from arpent.audits.store.causes import groups_of_page
 from arpent.audits.store.issues import read_issues_at_stake
 from arpent.audits.store.pages import PageRef, index_rows, pages_by_key, read_pages
 from arpent.core.errors import InputError, NotFoundError
@@ -25,6 +26,7 @@ from arpent.db.page_ids import page_key
 from arpent.db.workspace import Workspace
 from arpent.keywords.mapping.run import keep_mapped
 from arpent.keywords.store.views import keywords_of_page
+from arpent.search.words import folded_text
 from arpent.sites.actions import known_site
 from arpent.sites.indexes import current_index, kept_index
 
@@ -56,11 +58,17 @@ def page_index(workspace: Workspace, site: Site) -> RowIndex[PageRef]:
         return current_index(kept, database, site, lambda: RowIndex(list(PageSort), index_rows(database, site.id)))
 
 
-def browse_pages(workspace: Workspace, site: str, query: PageQuery, window: Window) -> PageList:
+def browse_pages(
+    workspace: Workspace, site: str, query: PageQuery, window: Window, *, seen_only: bool = False
+) -> PageList:
+    """With `seen_only`, a list with no filter leaves out the pages that are no longer seen, as totals do."""
     found = known_site(workspace, site)
     index = page_index(workspace, found)
     narrowed = narrow(workspace.database, found, query)
     chosen = _select(index, query, narrowed)
+    if seen_only and not query.is_filtered and (count := index.counts("status").get(StatusGroup.NOT_SEEN)):
+        lost = set(_select(index, PageQuery(status=StatusGroup.NOT_SEEN), narrowed).ids)
+        chosen = chosen._replace(ids=(page for page in chosen.ids if page not in lost), total=chosen.total - count)
     keys = [page.key for page in islice(chosen.ids, window.offset, window.end)]
     pages = pages_by_key(workspace.database, found.id, keys)
     return PageList(pages, chosen.total, len(index.ids), chosen.facets, narrowed.caveats)
@@ -79,7 +87,8 @@ def page_detail(workspace: Workspace, site: str, page_id: str) -> PageDetail:
     key = page_key(database, found.id, page_id)
     refs = [ref for ref in page_index(workspace, found).ids if ref.key == key]
     for page in pages_by_key(database, found.id, [ref.key for ref in refs]):
-        findings = [PageIssue(ISSUES[id], evidence) for id, evidence in page.evidence.items()]
+        groups = groups_of_page(database, refs[0].crawl_id, refs[0].position, list(page.evidence))
+        findings = [PageIssue(ISSUES[id], evidence, groups.get(id)) for id, evidence in page.evidence.items()]
         keywords = keywords_of_page(database, found.id, refs[0].key, _LISTED)
         linking = linking_pages(database, found.id, page.url, _LISTED)
         total = len(linking) if len(linking) < _LISTED else max(page.links_in or 0, _LISTED)
@@ -112,4 +121,4 @@ def _checked(query: PageQuery) -> PageQuery:
                 groups=", ".join(StatusGroup),
             )
         )
-    return replace(query, issue=query.issue and known_rule(query.issue).id, search=one_line(query.search).lower())
+    return replace(query, issue=query.issue and known_rule(query.issue).id, search=folded_text(one_line(query.search)))

@@ -3,13 +3,13 @@
 from arpent.audits.actions.rules import known_rule
 from arpent.audits.judging import keep_judged
 from arpent.audits.models.ignores import Ignore
-from arpent.audits.store.ignores import delete_ignore, read_ignores, save_ignore
+from arpent.audits.store.ignores import delete_ignore, read_ignores, save_ignore, urls_with_issue
 from arpent.core.errors import InputError, NotFoundError
 from arpent.core.limits import FACT_LENGTH
 from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.sites import Site
 from arpent.core.text import one_line
-from arpent.core.url_patterns import EVERY_PAGE, read_pattern
+from arpent.core.url_patterns import EVERY_PAGE, UrlFilter, read_pattern
 from arpent.db.workspace import Workspace
 from arpent.sites.actions import known_site, list_sites
 
@@ -32,18 +32,33 @@ def list_ignores(workspace: Workspace, site: str | None = None) -> list[Ignore]:
 
 def remove_ignores(workspace: Workspace, site: str, issue: str, pattern: str | None = None) -> list[Ignore]:
     """Removes an issue's ignores, all of them if there is no pattern. Its rule need no longer exist."""
-    found = known_site(workspace, site)
-    ignores = _ignores(workspace, found)
-    rule = issue if any(each.issue == issue for each in ignores) else known_rule(issue).id
-    stored = None if pattern is None else read_pattern(pattern, found.key)
-    removed = [each for each in ignores if each.issue == rule and stored in (None, each.pattern)]
-    if not removed:
-        what = Message("{issue} on {pattern}", issue=rule, pattern=stored) if stored else rule
-        hint = CommandHint("See: arpent ignore list {site}", site=found.key)
-        raise NotFoundError(sentences(Message("{site} does not ignore {issue}.", site=found.key, issue=what), hint))
+    removed, found = known_ignores(workspace, site, issue, pattern), known_site(workspace, site)
     for ignore in removed:
         delete_ignore(workspace.database, found.id, ignore)
     return removed
+
+
+def known_ignores(workspace: Workspace, site: str, issue: str, pattern: str | None = None) -> list[Ignore]:
+    """Finds an issue's ignores, all of them if there is no pattern."""
+    found = known_site(workspace, site)
+    ignores = _ignores(workspace, found)
+    rule = issue if any(each.issue == issue for each in ignores) else known_rule(issue).id
+    stored = None if pattern is None else _stored(pattern, found, ignores)
+    named = [each for each in ignores if each.issue == rule and stored in (None, each.pattern)]
+    if not named:
+        what = Message("{issue} on {pattern}", issue=rule, pattern=stored) if stored else rule
+        hint = CommandHint("See: arpent ignore list {site}", site=found.key)
+        raise NotFoundError(sentences(Message("{site} does not ignore {issue}.", site=found.key, issue=what), hint))
+    return named
+
+
+def pages_touched(workspace: Workspace, site: str, issue: str, pattern: str | None = None) -> list[str]:
+    """Lists the pages on which this pattern alone hides an issue, or would: those that no other ignore covers."""
+    found = known_site(workspace, site)
+    ignores = [each for each in _ignores(workspace, found) if each.issue == issue]
+    stored = EVERY_PAGE if pattern is None else _stored(pattern, found, ignores)
+    touched = UrlFilter([stored], (each.pattern for each in ignores if each.pattern != stored))
+    return sorted(filter(touched.allows, urls_with_issue(workspace.database, found.id, issue)))
 
 
 def remove_ignore(workspace: Workspace, site: str, id: int) -> Ignore:
@@ -53,6 +68,11 @@ def remove_ignore(workspace: Workspace, site: str, id: int) -> Ignore:
             delete_ignore(workspace.database, found.id, ignore)
             return ignore
     raise NotFoundError(Message("{site} has no ignored issue {id}.", site=found.key, id=str(id)))
+
+
+def _stored(pattern: str, site: Site, ignores: list[Ignore]) -> str:
+    """Reads a pattern, unless it is a stored one. That may come from a URL, whose signs a typed pattern cannot have."""
+    return pattern if any(each.pattern == pattern for each in ignores) else read_pattern(pattern, site.key)
 
 
 def _ignores(workspace: Workspace, site: Site) -> list[Ignore]:

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from urllib.parse import unquote
 
 from arpent.audits.models.causes import LeadingCauses
 from arpent.audits.models.crawlers import CrawlerAccess
@@ -93,10 +92,6 @@ def page_labels(
     return labels
 
 
-def searched_text(url: str, title: str | None, description: str | None, h1: str | None) -> str:
-    return f"{url}\n{unquote(url) if '%' in url else ''}\n{title or ''}\n{description or ''}\n{h1 or ''}".lower()
-
-
 @dataclass(frozen=True, slots=True)
 class PageList:
     items: list[Page]
@@ -110,6 +105,7 @@ class PageList:
 class PageIssue:
     issue: Issue
     evidence: str
+    group: str | None = None  # the id of the cause that lists the pages with the same title or text
 
 
 @dataclass(frozen=True, slots=True)

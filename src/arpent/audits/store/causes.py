@@ -68,6 +68,13 @@ def read_cause_keys(database: Database, site_id: int, id: str) -> frozenset[int]
     return frozenset(keys) if rows else None
 
 
+def groups_of_page(database: Database, crawl_id: int, position: int, rules: Iterable[str]) -> dict[str, str]:
+    """Gives, for each of these rules, the id of the group of duplicates that holds a page."""
+    wanted = causes.c.crawl_id == crawl_id, causes.c.kind == CauseKind.GROUP, causes.c.issue.in_(rules)
+    rows = database.rows(select(causes.c.issue, causes.c.id, causes.c.positions).where(*wanted))
+    return {rule: id for rule, id, packed in rows if position in _unpacked(packed)}
+
+
 def _shown(connection: Connection, site_id: int, crawl_id: int, rule: str) -> Iterable[tuple[int, int, int]]:
     """Streams the position, key and clicks of each of the crawl's pages whose row shows the issue."""
     query = (

@@ -8,7 +8,7 @@ from arpent.core.paging import CHUNK
 from arpent.core.url_patterns import EVERY_PAGE, UrlPattern
 from arpent.db.database import Database
 from arpent.db.schema.audit import crawls, facts, ignores, issues, pages, sites
-from arpent.db.schema.joins import HEEDED, OF_PAGE
+from arpent.db.schema.joins import HEEDED, OF_PAGE, WITH_FACTS
 
 
 def save_ignore(database: Database, site_id: int, rule: str, pattern: str, why: str) -> int:
@@ -48,6 +48,14 @@ def read_ignores(database: Database, site_id: int) -> list[Ignore]:
         rows = connection.execute(query.join(sites).where(sites.c.id == site_id).order_by(ignores.c.id)).all()
         counts = dict(connection.execute(counting).all()) if rows else {}
     return [Ignore(**row._asdict(), pages=counts.get(row.id, 0)) for row in rows]
+
+
+def urls_with_issue(database: Database, site_id: int, rule: str) -> list[str]:
+    """Lists the pages that have an issue, whether it is ignored there or not."""
+    query = select(facts.c.url).select_from(WITH_FACTS.join(issues, OF_PAGE))
+    return [
+        url for (url,) in database.rows(query.where(pages.c.site_id == site_id, pages.c.seen, issues.c.rule == rule))
+    ]
 
 
 def mark_ignored(connection: Connection, crawl_id: int, rule: str | None = None) -> None:

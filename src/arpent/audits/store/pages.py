@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from sqlalchemy import ColumnElement, Connection, and_, func, or_, select
 
@@ -17,7 +18,7 @@ from arpent.audits.models.extraction import CustomExtractor
 from arpent.audits.models.ignores import IgnoredIssue
 from arpent.audits.models.issues import Issue, Severity
 from arpent.audits.models.pages import Page
-from arpent.audits.models.views import PageQuery, page_labels, searched_text, status_group
+from arpent.audits.models.views import PageQuery, page_labels, status_group
 from arpent.audits.rules.registry import ISSUES, needing
 from arpent.audits.store.extractors import read_extractors
 from arpent.audits.store.templates import read_templates
@@ -31,6 +32,7 @@ from arpent.db.schema.joins import HEEDED, OF_PAGE, RANKS, WITH_FACTS
 from arpent.db.schema.keywords import ranking_pages, targets
 from arpent.db.schema.references import link_figures
 from arpent.html.templates import Templates
+from arpent.search.words import folded_text
 from arpent.sites.facts import Facts
 from arpent.sites.stored_facts import FACT_COLUMNS, from_row, read_extras
 
@@ -114,7 +116,14 @@ def index_rows(database: Database, site_id: int) -> Iterator[IndexRow[PageRef]]:
             lengths = len(title or ""), len(description or "")
             figures = keywords.get(key, 0), clicks, depth, links_in, body_bytes.of(page), response_ms.of(page)
             values = weight, url, first, *lengths, h1 and h1[:40].lower(), *figures
-            yield IndexRow(PageRef(key, crawl_id, position), searched_text(url, title, description, h1), labels, values)
+            yield IndexRow(
+                PageRef(key, crawl_id, position), _searched_text(url, title, description, h1), labels, values
+            )
+
+
+def _searched_text(url: str, *texts: str | None) -> str:
+    """Gives what a search looks in, without case or accents."""
+    return "\n".join(folded_text(text) for text in (url, unquote(url) if "%" in url else "", *texts) if text)
 
 
 def known_page(database: Database, site_id: int, url: str) -> Facts | None:
@@ -154,7 +163,7 @@ def _read(
         ).partitions():
             if keys is not None and not (rows := [row for row in rows if row.key in keys]):
                 continue
-            if search and not (rows := [row for row in rows if search in searched_text(*_searched(row))]):
+            if search and not (rows := [row for row in rows if search in _searched_text(*_searched(row))]):
                 continue
             evidence, ignored = _evidence(connection, crawl_id, [row.position for row in rows])
             ids = page_ids(connection, site_id, [row.key for row in rows])

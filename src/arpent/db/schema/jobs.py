@@ -50,7 +50,7 @@ schedules = Table(
     Column("subject", Text, nullable=False),
     Column("claim", Text, nullable=False),
     Column("request", JSON, nullable=False),
-    Column("name", Text, nullable=False, unique=True),  # in DBOS: the claim and the expression
+    Column("name", Text, nullable=False, unique=True),  # in DBOS: the claim, the expression and the zone
     Column("next_at", Double, nullable=False),
     Column("last_at", Double),
     sqlite_autoincrement=True,

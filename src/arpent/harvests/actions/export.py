@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from arpent.core.errors import NotFoundError
+from arpent.core.messages import CommandHint, Message, sentences
 from arpent.db.workspace import Workspace
 from arpent.harvests.actions.images import image_fetcher
 from arpent.harvests.actions.naming import keys_in_edition, named_editions, named_products
@@ -25,9 +26,12 @@ def products_to_export(workspace: Workspace, products: Sequence[str], edition: E
     else:
         chosen = named_products(workspace, keys_in_edition(workspace, standing_harvests(*where), edition))
     if not chosen:
-        raise NotFoundError("No product has been resolved. Start with: arpent docs resolve example.com")
+        hint = CommandHint("Start with: arpent docs resolve example.com")
+        raise NotFoundError(sentences(Message("No product has been resolved."), hint))
     if unfinished := [each.key for each in chosen if not standing_harvests(*where, each.key)]:
-        raise NotFoundError(f"No run on {unfinished[0]} has ended yet, so there is nothing to write.")
+        raise NotFoundError(
+            Message("No run on {product} has ended yet, so there is nothing to write.", product=unfinished[0])
+        )
     return chosen
 
 

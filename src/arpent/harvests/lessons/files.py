@@ -5,20 +5,26 @@ import json
 from pydantic import ValidationError
 
 from arpent.core.errors import InputError
+from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.text import one_line
 from arpent.harvests.models.lessons import Lesson
 
 
 def read_lesson_file(data: bytes, name: str) -> list[Lesson]:
-    way_out = "Give a file that `arpent docs learned export` wrote. Nothing was imported."
+    way_out = CommandHint("Give a file that `arpent docs learned export` wrote.")
     try:
         entries = json.loads(data)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{name} is not JSON ({one_line(str(error))[:100]}). {way_out}") from None
+        said = Message(
+            "{name} is not JSON ({cause}). Nothing was imported.", name=name, cause=one_line(str(error))[:100]
+        )
+        raise InputError(sentences(said, way_out)) from None
     if isinstance(entries, dict) and "key" in entries:
         entries = [entries]
     if not isinstance(entries, list):
-        raise InputError(f"{name} is not a list of lessons. {way_out}")
+        raise InputError(
+            sentences(Message("{name} is not a list of lessons. Nothing was imported.", name=name), way_out)
+        )
     lessons = []
     for number, entry in enumerate(entries, 1):
         try:
@@ -27,5 +33,13 @@ def read_lesson_file(data: bytes, name: str) -> list[Lesson]:
             fault = error.errors()[0]
             where = "".join(f", {part}" for part in fault["loc"][:1])
             cause = fault["msg"].removeprefix("Value error, ")
-            raise InputError(f"{name}, lesson {number}{where}: {cause}. Nothing was imported.") from None
+            raise InputError(
+                Message(
+                    "{name}, lesson {number}{where}: {cause}. Nothing was imported.",
+                    name=name,
+                    number=number,
+                    where=where,
+                    cause=cause,
+                )
+            ) from None
     return lessons

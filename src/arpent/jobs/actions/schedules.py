@@ -51,9 +51,8 @@ def remove_schedules(workspace: Workspace, which: str) -> list[Schedule]:
         raise NotFoundError(sentences(missing, CommandHint("`arpent schedule list` lists them.")))
     products = known_products(workspace.database, workspace.organisation)
     if not which.isdigit() and sum(each.target.product == wanted for each in products) > 1:
-        raise InputError(
-            f"{which!r} fits several products. Give the id of the schedule, which `arpent schedule list` shows."
-        )
+        hint = CommandHint("Give the id of the schedule, which `arpent schedule list` shows.")
+        raise InputError(sentences(Message("{word} fits several products.", word=repr(which)), hint))
     for schedule in found:
         delete_schedule(workspace.database, schedule.id)
     return found

@@ -6,6 +6,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select, update
 
+from arpent.audits.options import AuditOptions
+from arpent.core.options import FrontEnd
 from arpent.core.paging import chunks
 from arpent.db.database import Database, upsert
 from arpent.db.leases import active_jobs, lock_queue
@@ -22,10 +24,13 @@ _SCHEDULES = select(schedules, crons).join(crons, crons.c.schedule_name == sched
 
 
 def save_schedule(database: Database, organisation: int, order: Order, cron: str, timezone: str) -> Schedule:
-    """Adds a schedule, or replaces the one of the same subject and expression."""
+    """Adds a schedule, or replaces the one of the same subject, expression and time zone."""
     from arpent.jobs.store.client import queue_client
 
-    name = f"{order.claim} {cron}"
+    same = schedules.c.claim == order.claim, crons.c.schedule == cron
+    with database.read() as connection:
+        names = {row.cron_timezone or "UTC": row.name for row in query_queue(connection, _SCHEDULES.where(*same))}
+    name = names.get(timezone, f"{order.claim} {cron} {timezone}")  # an older name has no zone
     with queue_client(database) as client:
         client.apply_schedules(
             [
@@ -100,7 +105,15 @@ def _orders(connection: Connection, row: Row[Any], batch_tokens: int | None) -> 
 def _schedule(row: Row[Any]) -> Schedule:
     last = _written(row.last_at) if row.last_at else None
     timezone = row.cron_timezone or "UTC"
-    return Schedule(row.id, JobKind(row.kind), row.subject, row.schedule, timezone, _written(row.next_at), last)
+    timing = row.schedule, timezone, _written(row.next_at), last
+    return Schedule(row.id, JobKind(row.kind), row.subject, *timing, _chosen_options(row))
+
+
+def _chosen_options(row: Row[Any]) -> dict[str, Any]:
+    usual = AuditOptions().to_dict()
+    given = AuditOptions.from_dict(row.request["options"]).to_dict() if row.kind == JobKind.AUDIT else usual
+    names = (each.name for each in AuditOptions.offered(FrontEnd.SCHEDULE))
+    return {name: given[name] for name in names if given[name] != usual[name]}
 
 
 def _written(moment: float) -> str:

@@ -14,6 +14,7 @@ from arpent.keywords.models.results import CompetingPage
 from arpent.keywords.models.views import KeywordFacet, KeywordList, KeywordQuery, KeywordRow, KeywordSort
 from arpent.keywords.store.imports import has_pairs
 from arpent.keywords.store.views import keyword_rows, keywords_at
+from arpent.search.words import folded_text
 from arpent.sites.actions import known_site
 from arpent.sites.indexes import current_index, kept_index
 
@@ -58,4 +59,4 @@ def find_keyword(workspace: Workspace, site: str, keyword: str) -> KeywordRow | 
 
 def _select(index: RowIndex[str], query: KeywordQuery) -> Selection[str]:
     wanted = {"view": query.view, "source": query.source}
-    return index.select(wanted, keyword_key(query.search), query.sort, query.descending)
+    return index.select(wanted, folded_text(keyword_key(query.search)), query.sort, query.descending)

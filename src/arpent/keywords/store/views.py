@@ -13,6 +13,7 @@ from arpent.db.schema.keywords import keyword_coverage, targets
 from arpent.keywords.models.keywords import Coverage, MappedKeyword
 from arpent.keywords.models.views import KeywordFacet, KeywordRow
 from arpent.keywords.store.targets import COVERAGE, MAPPED_COLUMNS, WITH_COVERAGE, mapped_fields
+from arpent.search.words import folded_text
 
 _INDEXED = "key", "target_url", "source", "ranking_url", "cannibalised", "clicks", "impressions", "position", "volume"
 _ROWS = select(targets.c.key, targets.c.page_key, targets.c.cannibalised, *MAPPED_COLUMNS).select_from(WITH_COVERAGE)
@@ -40,7 +41,7 @@ def keyword_rows(database: Database, site_id: int) -> Iterator[IndexRow[str]]:
             if cannibalised:
                 labels.append(("view", KeywordFacet.CANNIBALISATION))
             page = target or likely
-            yield IndexRow(key, f"{key}\n{(page or '').lower()}", labels, (clicks, key, page, *figures))
+            yield IndexRow(key, f"{folded_text(key)}\n{folded_text(page or '')}", labels, (clicks, key, page, *figures))
 
 
 def keywords_at(database: Database, site_id: int, keys: Sequence[str]) -> list[KeywordRow]:

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field
 
 from arpent.core import limits
 from arpent.core.errors import NotFoundError
+from arpent.core.messages import Message
 from arpent.core.paging import Paged
 from arpent.db.workspace import Workspace
 from arpent.harvests.actions import refresh
@@ -110,4 +111,4 @@ def get_last_refresh(workspace: CurrentWorkspace, product_id: int) -> Resolution
     """With the pages that it found `added`, `changed` and `removed`."""
     if found := refresh.last_refresh(workspace, product_id):
         return found
-    raise NotFoundError(f"{product_detail(workspace, product_id).name} has not been refreshed.")
+    raise NotFoundError(Message("{name} has not been refreshed.", name=product_detail(workspace, product_id).name))

@@ -122,11 +122,12 @@ def list_(format: FormatOption = None, output: OutputOption = None, as_json: Jso
 
     with open_workspace() as workspace:
         found = list_schedules(workspace)
-    headings = ["Id", "Kind", "Subject", "Cron", "Time zone", "Next (UTC)", "Last (UTC)"]
+    headings = ["Id", "Kind", "Subject", "Cron", "Time zone", "Next (UTC)", "Last (UTC)", "Options"]
+    rows = [(*astuple(each)[:-1], to_json(each.options) if each.options else "") for each in found]
     listing = Listing(
         records=lambda: found,
-        table=lambda: Table("Schedules", [field.name for field in fields(Schedule)], map(astuple, found)),
-        screen=lambda: Table("Schedules", headings, map(astuple, found)),
+        table=lambda: Table("Schedules", [field.name for field in fields(Schedule)], rows),
+        screen=lambda: Table("Schedules", headings, rows),
         when_empty="No schedule yet. Start with: arpent schedule example.com '0 3 * * 1'",
     )
     emit(listing, Format.JSON if as_json else format, output)

@@ -83,19 +83,6 @@ class Translator:
         return self.number(value) if type(value) is int else value
 
 
-def flags_in(text: str) -> set[str]:
-    """Finds the options that a message names outside its `CommandHint`s."""
-    match text:
-        case Flag():
-            return {text.id}
-        case CommandHint():
-            return set()
-        case Message():
-            parts = text.values["parts"] if isinstance(text, Joined) else text.values.values()
-            return {name for part in parts if isinstance(part, Message) for name in flags_in(part)}
-    return set()
-
-
 def translator(lang: str) -> Translator:
     code = lang.strip().lower().replace("_", "-").partition("-")[0]
     if code not in LANGUAGES:

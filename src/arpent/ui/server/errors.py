@@ -38,6 +38,8 @@ def error_response(request: Request, fault: Exception) -> Response:
     if isinstance(fault, NotAuthenticatedError) and not in_api:
         return RedirectResponse(_login_address(request), 303)
     status, message, headers = _explained(fault)
+    if not in_api:
+        status, message = _for_a_reader(fault, status, message)
     if isinstance(fault, errors.StorageError):
         logging.getLogger(__name__).error(message)
         if request.state.workspace is None:  # the cause names paths and hosts
@@ -65,6 +67,14 @@ def _explained(fault: Exception) -> tuple[int, str, dict[str, str]]:
             status = next(status for kind, status in _STATUSES if isinstance(fault, kind))
             return status, fault.message, {"Retry-After": str(limits.LOGIN_MINUTES * 60)} if status == 429 else {}
     return 500, Message("arpent met a bug of its own. The server's output says where."), {}
+
+
+def _for_a_reader(fault: Exception, status: int, message: str) -> tuple[int, str]:
+    """Replaces what the framework says, which is in English and for programmers."""
+    if isinstance(fault, RequestValidationError) and any(each["loc"][0] == "path" for each in fault.errors()):
+        return 404, _ROUTER_FAULTS[404]
+    is_ours = isinstance(message, Message) or isinstance(fault, errors.ArpentError)
+    return status, message if is_ours else Message("What was sent cannot be read.")
 
 
 def _sentence(error: dict[str, object]) -> str:

@@ -10,7 +10,9 @@ from arpent.audits.models.crawls import Crawl
 from arpent.audits.models.issues import Issue, Severity
 from arpent.audits.models.pages import Page
 from arpent.audits.models.views import StatusGroup, status_group
-from arpent.core.options import FrontEnd
+from arpent.core.messages import Message
+from arpent.core.options import OptionField
+from arpent.core.responses import Failure
 from arpent.core.sites import Site
 from arpent.harvests.models.products import CANCELLED, Resolution, Verdict
 from arpent.harvests.models.views import LogEntry
@@ -19,10 +21,10 @@ from arpent.keywords.models.keywords import Source
 from arpent.keywords.models.results import KeywordCounts
 from arpent.keywords.models.views import KeywordFacet
 from arpent.ui import changes
-from arpent.ui.i18n import Translator, flags_in
+from arpent.ui.i18n import Translator
 from arpent.ui.keyword_counts import count_phrases
-from arpent.ui.options import by_flag
 from arpent.ui.report import words as report_words
+from arpent.ui.web.reasons import reason_label
 from arpent.ui.web.toasts import Toast
 
 
@@ -39,12 +41,7 @@ class Words:
 
     def message(self, text: str) -> str:
         """Translates what an action or a run wrote, with the forms' labels in place of flags."""
-        _ = self._
-        names = {flag: f"“{_.message(each.about.label)}”" for flag, each in by_flag(FrontEnd.APP).items()}
-        said = _.message(text, names)
-        if flags_in(text).issubset(names):
-            return said
-        return f"{said} {_('Options that start with -- are for the command line.')}"
+        return self._.message(text)
 
     def job_state(self, state: JobState) -> Label:
         _ = self._
@@ -130,6 +127,10 @@ class Words:
     def clicks_around(self, change: PageChange) -> str:
         return changes.clicks_around(self._, change)
 
+    def option(self, option: OptionField, value: Any) -> str:
+        shown = ", ".join(value) if isinstance(value, list) else self.value(value)
+        return self._("{option}: {value}", option=option.about.label, value=shown)
+
     def rhythms(self) -> dict[str, str]:
         _ = self._
         return {
@@ -143,7 +144,7 @@ class Words:
         return {
             "done": Label(_("Done"), "good"),
             "needs_recrawl": Label(_("To recrawl"), "warning"),
-            "dead-confirmed": Label(_("Confirmed dead"), "plain"),
+            "dead-confirmed": Label(_("No documentation"), "plain"),
         }[status]
 
     def omission(self, cause: str) -> str:
@@ -199,6 +200,20 @@ class Words:
             yield _("Escalation L{level}", level=line["escalation_level"])
         if line["tokens"]:
             yield _.plural("{count} token", "{count} tokens", line["tokens"])
+
+    def tested(self, answer: int | str, outcome: str) -> str:
+        """Says what an address answered, and what the run made of it."""
+        said = self.message(outcome if isinstance(outcome, Message) else reason_label(outcome) or "")
+        return " · ".join(filter(None, (self.failure(answer) if isinstance(answer, str) else str(answer), said)))
+
+    def reason(self, code: str) -> str:
+        """Names a `verdict_reason`, or the state in which a job with none has ended."""
+        return (
+            self.job_state(JobState(code)).text if code in list(JobState) else self.message(reason_label(code) or code)
+        )
+
+    def failure(self, kind: str) -> str:
+        return report_words.failure(self._, Failure(kind))
 
     def severity(self, level: Severity) -> Label:
         return Label(report_words.severity(self._, level), level)
@@ -258,6 +273,9 @@ class Words:
         if isinstance(value, bool):
             return _("yes") if value else _("no")
         return _.number(value) if isinstance(value, int) else value or _("none")
+
+    def field_value(self, name: str, value: str | int | None) -> str:
+        return self.failure(str(value)) if name == "failure" and value else self.value(value)
 
     def length(self, text: str) -> str:
         _ = self._

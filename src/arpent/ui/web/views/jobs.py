@@ -47,6 +47,6 @@ def cancel(view: CurrentView, workspace: CurrentWorkspace, job_id: int) -> Respo
 @router.get("/log")
 def log(view: CurrentView, workspace: CurrentWorkspace) -> Response:
     query = LogQuery(view.choice("source", LogSource), view.param("verdict_reason"), view.param("q"))
-    reasons = [(reason, reason, count) for reason, count in log_reasons(workspace).items()]
+    reasons = [(reason, view.words.reason(reason), count) for reason, count in log_reasons(workspace).items()]
     window, found = view.paged(partial(browse_log, workspace, query))
     return view.page("jobs/log.html", "jobs", found=found, reasons=reasons, window=window)

@@ -1,4 +1,4 @@
-"""A site's pages, one page's sheet, and the issues that are ignored."""
+"""A site's pages, and one page's sheet."""
 
 from functools import partial
 
@@ -7,17 +7,14 @@ from fastapi import APIRouter, Response
 from arpent.audits.actions.browse import browse_pages, page_detail
 from arpent.audits.actions.causes import known_cause
 from arpent.audits.actions.extraction import extractor_names
-from arpent.audits.actions.ignores import ignore_issue, list_ignores, remove_ignores
 from arpent.audits.actions.rules import known_rule, list_rules
 from arpent.audits.models.issues import Severity
 from arpent.audits.models.views import PageQuery, PageSort, PageState, StatusGroup
-from arpent.core.messages import Message
 from arpent.jobs.actions.crawls import last_crawl_job
 from arpent.ui.api.parameters import PathSite
 from arpent.ui.listings.links import POSITIONS
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.server.downloads import FileFormat, pages_file
-from arpent.ui.web.forms import FormError, FormValues, form_errors
 from arpent.ui.web.view import CurrentView, View
 
 router = APIRouter(prefix="/sites/{site_id}")
@@ -26,7 +23,7 @@ router = APIRouter(prefix="/sites/{site_id}")
 @router.get("/pages")
 def pages(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
     _, words, query, job = view.translator, view.words, _query(view), last_crawl_job(workspace, site)
-    window, found = view.paged(partial(browse_pages, workspace, site.key, query))
+    window, found = view.paged(partial(browse_pages, workspace, site.key, query, seen_only=True))
     issues, severities, statuses = (found.facets[name] for name in ("issue", "severity", "status"))
     facets: dict[str, list[tuple[str, str, int | None]]] = {
         "issue": [(rule.id, _(rule.summary), issues.get(rule.id, 0)) for rule in list_rules()],
@@ -66,36 +63,6 @@ def export_pages(view: CurrentView, workspace: CurrentWorkspace, site: PathSite)
 def page(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, page_id: str) -> Response:
     detail = page_detail(workspace, site.key, page_id)
     return view.page("sites/page.html", "pages", site=site, detail=detail, positions=POSITIONS)
-
-
-@router.get("/ignores")
-def ignores(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
-    job, found = last_crawl_job(workspace, site), list_ignores(workspace, site.key)
-    return view.page("sites/ignores.html", "overview", site=site, job=job, ignores=found)
-
-
-@router.get("/ignores/new")
-def ignore_form(view: CurrentView, site: PathSite) -> Response:
-    return view.page("sites/ignore.html", "pages", site=site, rule=known_rule(view.param("issue")))
-
-
-@router.post("/ignores/new")
-def ignore(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: FormValues) -> Response:
-    _, rule = view.translator, known_rule(view.param("issue"))
-    try:
-        with form_errors("pattern"):
-            pattern = typed.get("pattern", "").strip() or None
-            made = ignore_issue(workspace, site.key, rule.id, pattern, typed.get("why", ""))
-    except FormError as fault:
-        return view.page("sites/ignore.html", "pages", fault.status, site=site, rule=rule, typed=typed, fault=fault)
-    said = _.plural("The issue is ignored on {count} page.", "The issue is ignored on {count} pages.", made.pages)
-    return view.redirect(view.back(f"/sites/{site.id}/ignores"), said)
-
-
-@router.post("/ignores/remove")
-def stop_ignoring(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: FormValues) -> Response:
-    remove_ignores(workspace, site.key, typed.get("issue", ""), typed.get("pattern"))
-    return view.redirect(view.back(f"/sites/{site.id}/ignores"), Message("The issue counts again."))
 
 
 def _query(view: View) -> PageQuery:

@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 
+from arpent.audits.models.changes import Change
 from arpent.core.messages import Message
 from arpent.harvests.actions.browse import product_detail, product_page, product_pages
 from arpent.harvests.actions.export import remove_product
@@ -12,6 +13,7 @@ from arpent.harvests.actions.images import page_image
 from arpent.harvests.actions.search import saved_page
 from arpent.jobs.actions.refreshes import queue_refresh
 from arpent.search.models import CHUNK_TOKENS
+from arpent.ui.api.parameters import paged
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.server.downloads import chunks_file, product_file
 from arpent.ui.web.markdown import preview
@@ -32,6 +34,14 @@ def product(view: CurrentView, workspace: CurrentWorkspace, product_id: int) -> 
     detail = product_detail(workspace, product_id)
     window, found = view.paged(partial(product_pages, workspace, product_id), _ROWS)
     return view.page("docs/product.html", "docs", product=detail, found=found, window=window)
+
+
+@router.get("/changed")
+def changed(view: CurrentView, workspace: CurrentWorkspace, product_id: int) -> Response:
+    """Lists the pages that the last refresh added, changed or removed."""
+    detail, kind = product_detail(workspace, product_id), view.choice("kind", Change) or Change.CHANGED
+    window, found = view.paged(partial(paged, getattr(detail.result, kind, ())))
+    return view.page("docs/changed.html", "docs", product=detail, kind=kind, found=found, window=window)
 
 
 @router.get("/page")

@@ -1,6 +1,7 @@
 """Crawls, refreshes and retries at set times."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from fastapi import APIRouter, Response
 
@@ -13,6 +14,7 @@ from arpent.jobs.actions.refreshes import NIGHTLY, schedule_refresh, schedule_re
 from arpent.jobs.actions.schedules import checked_cron, list_schedules, remove_schedules
 from arpent.jobs.models import JobKind
 from arpent.sites.actions import site_choices
+from arpent.ui.api.parameters import paged
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.web.forms import FormError, FormValues, form_errors, read_options
 from arpent.ui.web.view import CurrentView
@@ -22,7 +24,8 @@ router = APIRouter(prefix="/schedules")
 
 @router.get("")
 def schedules(view: CurrentView, workspace: CurrentWorkspace) -> Response:
-    return view.page("jobs/schedules.html", "jobs", schedules=list_schedules(workspace))
+    window, found = view.paged(partial(paged, list_schedules(workspace)))
+    return view.page("jobs/schedules.html", "jobs", window=window, found=found)
 
 
 @router.get("/new")
@@ -32,11 +35,14 @@ def schedule_form(view: CurrentView) -> Response:
 
 @router.post("/new")
 def new_schedule(view: CurrentView, workspace: CurrentWorkspace, typed: FormValues) -> Response:
+    before = len(list_schedules(workspace))
     try:
         with form_errors(None):
             _save(workspace, typed)
     except FormError as fault:
         return view.page("jobs/schedule.html", "jobs", fault.status, typed=typed, fault=fault)
+    if len(list_schedules(workspace)) == before:
+        return view.redirect("/schedules", Message("The same schedule existed. It now has these options."))
     return view.redirect("/schedules", Message("The schedule is saved."))
 
 
