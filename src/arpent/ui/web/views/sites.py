@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 
 from arpent.audits.actions.overview import site_overview
+from arpent.audits.models.views import StatusGroup
 from arpent.core.messages import Message
 from arpent.harvests.actions.browse import docs_totals
 from arpent.jobs.actions.crawls import last_crawl_job
@@ -46,6 +47,7 @@ def new_site(view: CurrentView, workspace: CurrentWorkspace, typed: FormValues) 
 def overview(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
     job, found = last_crawl_job(workspace, site), site_overview(workspace, site.key)
     words, pages, keywords = view.words, f"/sites/{site.id}/pages", f"/sites/{site.id}/keywords"
+    seen = [(key, count) for key, count in found.statuses.items() if key != StatusGroup.NOT_SEEN]
     coverage = [(words.source(key), count, f"{keywords}?source={key}") for key, count in found.keyword_sources.items()]
     for key in (KeywordFacet.LIKELY, KeywordFacet.GAPS, KeywordFacet.UNKNOWN):
         if found.keyword_views[key] or key is not KeywordFacet.UNKNOWN:
@@ -57,7 +59,7 @@ def overview(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> 
         job=job,
         overview=found,
         crawler_words=crawlers,
-        statuses=[(words.status(key), count, f"{pages}?status={key}") for key, count in found.statuses.items()],
+        statuses=[(words.status(key), count, f"{pages}?status={key}") for key, count in seen],
         severities=[(words.severity(key), count, f"{pages}?severity={key}") for key, count in found.severities.items()],
         coverage=coverage,
     )
