@@ -3,8 +3,9 @@
     python bench/views.py [--cpu]
 
 Each figure is the median of 15 whole HTML answers from `arpent serve`. At 100,000 rows a view must answer within 3
-times its time at 5,000. The first view after a change builds the site's index, and is reported apart. Last, the views
-are timed while the same server crawls another site. `--cpu` counts the server's CPU time, for a busy machine.
+times its time at 5,000. The first view after a crawl reads the site's index, and must answer within 10 times a later
+one's time. Last, the views are timed while the same server crawls another site.
+`--cpu` counts the server's CPU time, for a busy machine.
 """
 
 import argparse
@@ -25,10 +26,10 @@ import psutil
 from harness import ARPENT, free_port, generated_site, serving
 from keyword_import import VOCABULARY
 
-from arpent.audits.judging import keep_judged
 from arpent.audits.merge.run import finish_crawl
 from arpent.audits.options import AuditOptions
 from arpent.audits.store.crawls import save_batch, start_crawl
+from arpent.audits.summary import summarise, with_keywords
 from arpent.db.leases import take_lease
 from arpent.db.workspace import Workspace, open_workspace
 from arpent.keywords.actions.uploads import upload_keywords
@@ -36,7 +37,7 @@ from arpent.sites.facts import Facts
 from arpent.sites.store import ensure_site
 
 SIZES = (5000, 100_000)
-ALLOWED_RATIO = 3
+ALLOWED_RATIO, ALLOWED_FIRST = 3, 10
 VIEWS = (
     "pages",
     "pages?issue=description-missing&sort=path&order=asc&page=5",
@@ -59,11 +60,12 @@ def store_site(workspace: Workspace, size: int) -> int:
     for start in range(0, size, 1000):
         crawl = replace(crawl, pages=start + 1000)
         save_batch(claim, crawl, [], [(page, b"") for page in islice(pages, start, start + 1000)], {})
-    finish_crawl(claim, crawl)
+    crawl = finish_crawl(claim, crawl)
     claim.release()
     rows = (f"{page.title},{page.url},{chance.randrange(99)},900,{chance.randrange(1, 60)}\n" for page in pages)
     upload_keywords(workspace, name, f"Query,Page,Clicks,Impressions,Position\n{''.join(rows)}".encode(), "bench.csv")
-    keep_judged(workspace.database, site.id, workspace.settings.thresholds)
+    summary = summarise(workspace.database, workspace.settings, site, crawl, None)
+    with_keywords(workspace, site, summary, lambda progress: None)
     return site.id
 
 
@@ -91,10 +93,10 @@ def during_a_crawl(http: httpx.Client, path: str) -> float:
 
 def main(*, cpu: bool) -> bool:
     with TemporaryDirectory() as folder:
-        os.environ.update(ARPENT_HOME=folder, ARPENT_ALLOW_PRIVATE="1", NO_PROXY="127.0.0.1")
+        os.environ.update(ARPENT_HOME=folder, ARPENT_ALLOW_PRIVATE="1", ARPENT_EMBEDDINGS="off", NO_PROXY="127.0.0.1")
         with open_workspace(home=Path(folder)) as workspace:
             sites = [store_site(workspace, size) for size in SIZES]
-        port, ratios = free_port(), []
+        port, ratios, firsts = free_port(), [], []
         with serving([*ARPENT, "serve", "--port", port], port) as url, httpx.Client(base_url=url, timeout=600) as http:
             server = psutil.Process().children()[0]
             timed = partial(milliseconds, http, (lambda: sum(server.cpu_times()[:2])) if cpu else time.perf_counter)
@@ -102,14 +104,16 @@ def main(*, cpu: bool) -> bool:
             http.get("/sites/new")  # the first answer also pays for the start of the server
             for view in ("pages", "keywords"):
                 small, large = (timed(f"/sites/{site}/{view}", 1) for site in sites)
-                print(f"{f'{view}, first view after a change':66}{small:7.0f} ms{large:7.0f} ms")
+                firsts.append(large / timed(f"/sites/{sites[1]}/{view}"))
+                times = f"{small:7.0f} ms{large:7.0f} ms  {firsts[-1]:.1f} times a later one"
+                print(f"{f'{view}, first view after a crawl':66}{times}")
             for view in VIEWS:
                 small, large = (timed(f"/sites/{site}/{view}") for site in sites)
                 ratios.append(large / small)
                 print(f"{view:66}{small:7.0f} ms{large:7.0f} ms  × {ratios[-1]:.1f}", flush=True)
             busy = during_a_crawl(http, f"/sites/{sites[1]}/{VIEWS[1]}")
             print(f"{'pages, filtered, during a crawl (wall clock)':76}{busy:7.0f} ms")
-    return max(ratios) <= ALLOWED_RATIO
+    return max(ratios) <= ALLOWED_RATIO and max(firsts) <= ALLOWED_FIRST
 
 
 if __name__ == "__main__":

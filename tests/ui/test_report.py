@@ -44,7 +44,7 @@ def test_the_report_says_what_is_at_stake_in_either_language(arpent, site, tmp_p
     ]
     assert texts(report, "#fix article:nth-of-type(5) a") == ["/popular"]
     assert texts(report, ".urgent a") == texts(report, "#changes a")[:1] == ["/lost"]
-    assert [bar.attrs["width"] for bar in report.css(".bars rect")][:5] == ["3.2%", "3.2%", "0.8%", "0.8%", "96.5%"]
+    assert [bar.attrs["width"] for bar in report.css(".bars rect")][:4] == ["3.2%", "3.2%", "0.8%", "96.5%"]
     assert "Findings that were set aside on purpose: 1." in texts(report, "#unseen li")
     assert all(MARKUP in report.css_first(part).text() for part in ("#changes", "#keywords"))
     assert report.css("script, img, link, [src], [onerror]") == [] and "url(" not in report.html
@@ -62,10 +62,10 @@ def test_a_first_crawl_that_was_cut_says_so(arpent, site, tmp_path):
     arpent("audit", site.url, "--max-pages", 1)
     report = report_of(arpent, site, tmp_path)
     assert "only part of the site" in report.css_first("#summary .caution").text()
-    assert "first crawl" in report.css_first("#changes").text() and "No keyword" in report.css_first("#keywords").text()
+    assert report.css("#changes, #keywords") == []
 
     assert_refused(arpent("report", site.url, "-o", tmp_path / "r.html", "--lang", "de"), "en or fr")
-    assert_refused(arpent("report", site.url, "-o", tmp_path / "r.pdf"), "print it")
+    assert_refused(arpent("report", site.url, "-o", tmp_path / "r.docx"), ".html or .pdf")
     assert_refused(arpent("report", site.url, "-o", tmp_path), str(tmp_path))
     assert_refused(arpent("report", "unknown.test", "-o", tmp_path / "r.html"), "unknown.test")
     assert not (tmp_path / "r.html").exists()

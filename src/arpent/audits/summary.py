@@ -3,18 +3,21 @@
 from arpent.audits.causes.leading import leading
 from arpent.audits.caveats import caveats
 from arpent.audits.coverage import SITE_NOT_SEEN
+from arpent.audits.follow_up import follow_up
 from arpent.audits.judging import judge_crawl
 from arpent.audits.merge.walls import Outage
 from arpent.audits.models.causes import LeadingCauses
 from arpent.audits.models.crawls import AuditSummary, Crawl
+from arpent.audits.models.views import PageSort
 from arpent.audits.resources.caveats import resource_caveats
 from arpent.audits.rules.registry import ISSUES
 from arpent.audits.store.causes import read_causes
 from arpent.audits.store.history import links_at, prune_crawls
 from arpent.audits.store.issues import clicks_by_issue, count_issues, read_not_checked
-from arpent.audits.store.pages import count_not_seen
+from arpent.audits.store.pages import count_not_seen, index_rows
 from arpent.core.messages import Flag, Message
 from arpent.core.progress import OnProgress
+from arpent.core.row_index import SEGMENT_ROWS
 from arpent.core.settings import Settings
 from arpent.core.sites import Site
 from arpent.core.text import one_line
@@ -23,6 +26,9 @@ from arpent.core.urls import origin_of
 from arpent.db.database import Database
 from arpent.db.workspace import Workspace
 from arpent.keywords.coverage.run import count_keywords, cover_by_meaning
+from arpent.keywords.models.views import KeywordSort
+from arpent.keywords.store.views import keyword_rows
+from arpent.sites.indexes import stored_segments
 from arpent.sites.stored_facts import read_facts
 from arpent.sites.texts import drop_unused_texts
 
@@ -37,6 +43,7 @@ _NO_MATCH = Message(
 def summarise(database: Database, settings: Settings, site: Site, crawl: Crawl, stop: str | None) -> AuditSummary:
     """Judges a crawl and sums it up. `stop` says why it ended early, if it did."""
     counts = judge_crawl(database, crawl, settings.thresholds)
+    follow_up(database, site.id)
     prune_crawls(database, site.id, settings.keep_crawls)
     drop_unused_texts(database, site.id)
     found = count_issues(database, crawl)
@@ -83,7 +90,17 @@ def summarise_nothing(database: Database, site: Site, outage: Outage) -> AuditSu
 def with_keywords(workspace: Workspace, site: Site, summary: AuditSummary, on_progress: OnProgress) -> AuditSummary:
     """Matches the site's keywords, if it has any, and counts them. It holds no lease, since it may take minutes."""
     cover_by_meaning(workspace, site, on_progress)
-    return count_keywords(workspace, site).counted_in(summary)
+    summary = count_keywords(workspace, site).counted_in(summary)
+    _store_indexes(workspace.database, site, summary)
+    return summary
+
+
+def _store_indexes(database: Database, site: Site, summary: AuditSummary) -> None:
+    """Spares the first view of a long list the wait."""
+    if summary.pages + summary.pages_kept + summary.not_seen > SEGMENT_ROWS:
+        stored_segments(database, site.id, "pages", list(PageSort), index_rows(database, site.id))
+    if summary.keywords_mapped + summary.keywords_unmapped > SEGMENT_ROWS:
+        stored_segments(database, site.id, "keywords", list(KeywordSort), keyword_rows(database, site.id))
 
 
 def _matches_nothing(database: Database, crawl: Crawl) -> bool:

@@ -1,17 +1,25 @@
 """A long list's filters, counts and orders, held in memory: none of them then costs a scan of the database."""
 
+import json
+import zlib
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import repeat
+from functools import cached_property, partial
+from itertools import chain, repeat
 from operator import contains
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from arpent.core.paging import chunks
+
 Id = TypeVar("Id")
+
+SEGMENT_ROWS = 5000
+_DIGITS = bytes.maketrans(b"01", b"\0\1")
 
 
 class IndexRow(NamedTuple, Generic[Id]):
-    id: Id
+    id: Id  # this and the values are plain JSON
     text: str  # what a search looks in, in lower case
     labels: Iterable[tuple[str, str]]  # each a facet and one of its values
     values: Sequence[Any]  # one for each sort; None goes last in both directions
@@ -23,29 +31,55 @@ class Selection(NamedTuple, Generic[Id]):
     facets: dict[str, dict[str, int]]  # what each value would give, with the search and the other facets kept
 
 
-class RowIndex(Generic[Id]):
-    """Filters, counts and sorts rows. A set of them is an integer with a byte for each, for `&` and `bit_count`."""
+Segment = Mapping[str, bytes]  # some rows, by column, as compressed JSON
 
-    def __init__(self, sorts: Sequence[str], rows: Iterable[IndexRow[Id]]) -> None:
-        self.ids: list[Id] = []
-        self._texts: list[str] = []
-        self._columns: dict[str, list[Any]] = {name: [] for name in sorts}
-        self._orders: dict[tuple[str, bool], Sequence[int]] = {}
-        members: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-        for at, row in enumerate(rows):
-            self.ids.append(row.id)
-            self._texts.append(row.text)
+
+def pack_rows(sorts: Sequence[str], rows: Iterable[IndexRow[Any]]) -> list[Segment]:
+    """Packs the rows a segment at a time, so that they are never all in memory."""
+    segments: list[Segment] = []
+    for chunk in chunks(rows, SEGMENT_ROWS):
+        members: defaultdict[tuple[str, str], bytearray] = defaultdict(partial(bytearray, b"0" * len(chunk)))
+        for at, row in enumerate(chunk):
             for label in row.labels:
-                members[label].append(at)
-            for column, value in zip(self._columns.values(), row.values, strict=True):
-                column.append(value)
+                members[label][at] = ord("1")
+        ids, texts, _, values = zip(*chunk, strict=True)
+        labels = [(*label, flags.decode()) for label, flags in members.items()]
+        parts = {"ids": ids, "texts": texts, "labels": (len(chunk), labels)}
+        parts |= {f"by {name}": column for name, column in zip(sorts, zip(*values, strict=True), strict=True)}
+        segments.append({name: zlib.compress(json.dumps(part).encode(), 1) for name, part in parts.items()})
+    return segments
+
+
+class RowIndex(Generic[Id]):
+    """Filters, counts and sorts rows. A set of them is an integer with a byte for each, for `&` and `bit_count`.
+
+    The texts and each sort's column are unpacked when they are first needed.
+    """
+
+    def __init__(self, segments: Sequence[Segment]) -> None:
+        self._segments = segments
+        self.ids: list[Id] = self._column("ids")
+        self._orders: dict[tuple[str, bool], Sequence[int]] = {}
         self._all = int.from_bytes(b"\1" * len(self.ids))
+        members: defaultdict[tuple[str, str], bytearray] = defaultdict(partial(bytearray, len(self.ids)))
+        start = 0
+        for size, labels in self._parts("labels"):
+            for facet, value, flags in labels:
+                members[facet, value][start : start + size] = flags.encode().translate(_DIGITS)
+            start += size
         self._facets: dict[str, dict[str, int]] = {}
-        for (facet, value), places in members.items():
-            flags = bytearray(len(self.ids))
-            for at in places:
-                flags[at] = 1
+        for (facet, value), flags in members.items():
             self._facets.setdefault(facet, {})[value] = int.from_bytes(flags)
+
+    def _parts(self, name: str) -> Iterator[Any]:
+        return (json.loads(zlib.decompress(segment[name])) for segment in self._segments)
+
+    def _column(self, name: str) -> list[Any]:
+        return list(chain.from_iterable(self._parts(name)))
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return self._column("texts")
 
     def counts(self, facet: str) -> dict[str, int]:
         return {value: rows.bit_count() for value, rows in self._facets.get(facet, {}).items()}
@@ -80,7 +114,7 @@ class RowIndex(Generic[Id]):
 
     def _order(self, sort: str, descending: bool) -> Sequence[int]:
         if (sort, descending) not in self._orders:
-            column = self._columns[sort]
+            column = self._column(f"by {sort}")
             given = [at for at, value in enumerate(column) if value is not None]
             given.sort(key=column.__getitem__, reverse=descending)
             self._orders[sort, descending] = array("l", given + [at for at, v in enumerate(column) if v is None])

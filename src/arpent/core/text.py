@@ -1,5 +1,6 @@
 """Text from outside, made safe to store and to show."""
 
+import hashlib
 import re
 import unicodedata
 
@@ -31,3 +32,8 @@ def counted(count: int, noun: str) -> str:
 def tidy_text(text: str) -> str:
     """Text as it is stored: composed (NFC), with single spaces and no invisible characters."""
     return unicodedata.normalize("NFC", one_line(_INVISIBLE.sub("", text)))
+
+
+def digest(secret: str) -> str:
+    """Hashes a secret for storage. A fast hash is enough for 256 random bits."""
+    return hashlib.sha256(secret.encode()).hexdigest()

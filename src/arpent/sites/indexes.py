@@ -1,24 +1,37 @@
-"""A site's indexes of pages and keywords. Each is built on the first read after a change, and kept for the next."""
+"""A site's indexes of pages and keywords.
+
+A large site's are built when its crawl ends, or on the first read after another change, and are stored.
+"""
 
 import threading
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
+from importlib.metadata import version
 from typing import Any, TypeVar
 
-from sqlalchemy import select
+from sqlalchemy import delete, insert, select
 
-from arpent.core.row_index import RowIndex
+from arpent.core.errors import StorageError
+from arpent.core.row_index import IndexRow, RowIndex, Segment, pack_rows
 from arpent.core.sites import Site
+from arpent.core.text import digest
 from arpent.db.database import Database
-from arpent.db.schema.audit import crawls, ignores
+from arpent.db.schema.audit import crawls, ignores, pages, sites
 from arpent.db.schema.keywords import pools
+from arpent.db.schema.row_indexes import row_indexes
 
 Id = TypeVar("Id")
 
 
+_FORMAT = 1  # raise it when an index's rows are worked out in another way
+
+
 @dataclass(slots=True)
 class _CachedIndex:
+    kind: str
     building: threading.Lock = field(default_factory=threading.Lock)
     stamp: str = ""
     index: RowIndex[Any] | None = None
@@ -26,21 +39,48 @@ class _CachedIndex:
 
 @lru_cache(maxsize=8)
 def kept_index(database: Database, site_id: int, kind: str) -> _CachedIndex:
-    return _CachedIndex()
+    return _CachedIndex(kind)
 
 
 def current_index(
-    kept: _CachedIndex, database: Database, site: Site, build: Callable[[], RowIndex[Id]]
+    kept: _CachedIndex, database: Database, site: Site, sorts: Sequence[str], rows: Iterable[IndexRow[Id]]
 ) -> RowIndex[Id]:
+    """`rows` is read only if no index is up to date."""
     stamp = site_stamp(database, site.id)  # first, so that a change during the build calls for another
     if kept.index is None or kept.stamp != stamp:
-        kept.index, kept.stamp = build(), stamp
+        kept.index, kept.stamp = RowIndex(stored_segments(database, site.id, kept.kind, sorts, rows)), stamp
     return kept.index
 
 
+def stored_segments(
+    database: Database, site_id: int, kind: str, sorts: Sequence[str], rows: Iterable[IndexRow[Any]]
+) -> list[Segment]:
+    """Reads an index, or builds it. One of a single segment is quickly built, and is not stored."""
+    state = site_stamp(database, site_id)
+    stamp = digest(repr((state, list(map(str, sorts)), version("arpent"), _FORMAT)))
+    own = row_indexes.c.site_id == site_id, row_indexes.c.kind == kind
+    stored: defaultdict[int, dict[str, bytes]] = defaultdict(dict)
+    for row in database.rows(select(row_indexes).where(*own, row_indexes.c.stamp == stamp).order_by("number")):
+        stored[row.number][row.part] = row.data
+    if stored:
+        return list(stored.values())
+    segments = pack_rows(sorts, rows)
+    if len(segments) > 1 and site_stamp(database, site_id) == state:
+        shared = {"site_id": site_id, "kind": kind, "stamp": stamp}
+        parts = ((number, *part) for number, segment in enumerate(segments) for part in segment.items())
+        with suppress(StorageError), database.write() as connection:  # a full disk must not keep a list from view
+            if connection.scalar(select(sites.c.id).where(sites.c.id == site_id).with_for_update(key_share=True)):
+                connection.execute(delete(row_indexes).where(*own))
+                connection.execute(
+                    insert(row_indexes), [shared | {"number": n, "part": name, "data": data} for n, name, data in parts]
+                )
+    return segments
+
+
 def site_stamp(database: Database, site_id: int) -> str:
-    """Gives a text that changes with any merged crawl, judgement, ignore or keyword of the site."""
-    merged = crawls.c.site_id == site_id, crawls.c.merged > 0
+    """Gives a text that changes with any shown crawl, its judgement, and any ignore or keyword of the site."""
+    in_use = select(pages.c.key).where(pages.c.site_id == site_id, pages.c.crawl_id == crawls.c.id).exists()
+    merged = crawls.c.site_id == site_id, crawls.c.merged > 0, in_use
     queries = (
         select(crawls.c.id, crawls.c.merged, crawls.c.carried_at, crawls.c.judged_with).where(*merged),
         select(ignores.c.id).where(ignores.c.site_id == site_id),

@@ -14,6 +14,7 @@ from arpent.accounts.models import Role
 from arpent.alerts.actions import add_channel
 from arpent.audits.actions.audit import audit
 from arpent.audits.actions.browse import browse_pages
+from arpent.audits.actions.causes import all_causes
 from arpent.audits.actions.ignores import ignore_issue
 from arpent.audits.models.views import PageQuery
 from arpent.audits.options import AuditOptions
@@ -29,11 +30,13 @@ from arpent.keywords.actions.imports import list_imports
 from arpent.keywords.actions.keywords import remove_keywords
 from arpent.keywords.actions.uploads import upload_keywords
 from arpent.sites.actions import add_site
+from arpent.ui.i18n import translator
+from arpent.ui.report import link_to_report
 
-OPEN = {"/login", "/logout", "/language", "/api/health", "/api/openapi.json", "/static"}
+OPEN = {"/login", "/logout", "/language", "/api/health", "/api/openapi.json", "/static", "/shared/{secret}"}
 PERSONAL = re.compile(r"(/api)?/(account|me)\b")
-OWNERS_ONLY = re.compile(r"/(users|alerts|google|shares)\b")
-FORM = re.compile(r"^(?!/api/).*/(new|upload|crawl|target|sync)$")
+OWNERS_ONLY = re.compile(r"/(users|alerts|google|shares|brand)\b")
+FORM = re.compile(r"^(?!/api/).*/(new|upload|crawl|target|sync|{cause_id})$")
 SECRET = "zanzibar"  # in the owners' pages, keywords and reasons, and in nothing that is sent
 
 
@@ -100,6 +103,8 @@ def owned(server, web):
         "channel_id": add_channel(workspace, web.direct().url, None, "en", allow_private=True).id,
         "import_id": list_imports(workspace, site.key)[0].id,
         "removal_id": remove_keywords(workspace, site.key, ["spare"]).id,
+        "cause_id": all_causes(workspace, site.key)[0].id,
+        "share_id": link_to_report(workspace, site.key, translator("en"), 1, SECRET, server.url).id,
         "position": 1,
     }
     own = web.direct().url

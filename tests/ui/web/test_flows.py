@@ -221,6 +221,40 @@ def add_audited(app, shop):
     return known_site(app.workspace, shop.url).id
 
 
+def test_mark_a_cause_brand_the_report_and_share_it(app, page):
+    page.goto("/")
+    expect(page.get_by_role("heading", name="All sites")).to_be_visible()
+    accessible(page)
+    page.locator("main").get_by_role("link", name=app.shop.name, exact=True).click()
+    press(page, "To do")
+    sheet = page.get_by_role("dialog")
+    sheet.get_by_label("State").select_option("in-hand")
+    sheet.get_by_label("Your note").fill(HOSTILE)
+    accessible(page)
+    press(sheet, "Save")
+    expect(rows(page).first).to_contain_text("In hand")
+
+    press(page, "Client report")
+    page.get_by_label("Your name, or your agency's").fill("Example Conseil")
+    page.get_by_label("Colour").fill("#ffee00")
+    for inner, said in (("<script/>", "with a script"), ("<g/>", "Your brand is saved")):
+        logo = f'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">{inner}</svg>'.encode()
+        page.locator("[type=file]").set_input_files({"name": "logo.svg", "mimeType": "", "buffer": logo})
+        press(page, "Save")
+        expect(page.get_by_text(said)).to_be_visible()
+    press(page, "Make a link")
+    link = page.locator("code.secret").inner_text()
+    accessible(page)
+    with app.browser.new_page(viewport={"width": 360, "height": 800}) as client:
+        client.goto(link)
+        expect(client.locator("blockquote")).to_have_text(f"Note from Example Conseil{HOSTILE}")
+        assert client.evaluate("[document.images[0].naturalWidth, document.documentElement.scrollWidth]") == [9, 360]
+        accessible(client)
+        press(page, "Revoke")
+        expect(page.locator("#toasts")).to_contain_text("no longer works")
+        assert client.reload().status == 404
+
+
 def test_choose_and_remove_a_target(app, page):
     page.goto(f"{app.home}/keywords?q=unicorn")
     press(page, "Choose: unicorn rides")

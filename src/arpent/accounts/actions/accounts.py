@@ -4,14 +4,14 @@ import re
 import secrets
 
 from arpent.accounts import store
-from arpent.accounts.actions.logins import digest, hash_password
+from arpent.accounts.actions.logins import hash_password
 from arpent.accounts.models import Role, Token, User
 from arpent.core import limits
 from arpent.core.clock import in_days
 from arpent.core.errors import BusyError, InputError, NotFoundError, check_between
 from arpent.core.messages import CommandHint, Message, Plural, sentences
 from arpent.core.organisations import DEFAULT_ORGANISATION, Organisation, account_name
-from arpent.core.text import one_line
+from arpent.core.text import digest, one_line
 from arpent.db.workspace import Workspace, delete_organisation, insert_organisation, read_organisations
 from arpent.jobs.store.jobs import count_by_state
 

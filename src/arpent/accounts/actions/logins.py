@@ -1,6 +1,5 @@
 """Log in and out, and tell whose a session or a token is."""
 
-import hashlib
 import secrets
 import threading
 import unicodedata
@@ -15,6 +14,7 @@ from arpent.core import limits
 from arpent.core.errors import LoginError, TooManyAttemptsError
 from arpent.core.messages import Message
 from arpent.core.organisations import account_name
+from arpent.core.text import digest
 from arpent.db.workspace import Workspace
 
 _WRONG = Message("The name or the password is wrong.")
@@ -71,11 +71,6 @@ def token_user(workspace: Workspace, secret: str) -> User | None:
 
 def workspace_of(workspace: Workspace, user: User) -> Workspace:
     return replace(workspace, organisation=user.organisation)
-
-
-def digest(secret: str) -> str:
-    """Hashes a secret for storage. A fast hash is enough for 256 random bits."""
-    return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def hash_password(password: str) -> str:

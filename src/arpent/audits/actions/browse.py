@@ -15,7 +15,7 @@ from arpent.audits.narrowing import Narrowed, narrow
 from arpent.audits.rules.registry import ISSUES
 from arpent.audits.store.causes import groups_of_page
 from arpent.audits.store.issues import read_issues_at_stake
-from arpent.audits.store.pages import PageRef, index_rows, pages_by_key, read_pages
+from arpent.audits.store.pages import index_rows, pages_by_key, read_pages
 from arpent.core.errors import InputError, NotFoundError
 from arpent.core.messages import Message
 from arpent.core.paging import MAX_LIMIT, Window, chunks
@@ -51,11 +51,11 @@ def list_issues_at_stake(workspace: Workspace, site: str) -> Iterator[IssueAtSta
     return read_issues_at_stake(workspace.database, found.id, ISSUES)
 
 
-def page_index(workspace: Workspace, site: Site) -> RowIndex[PageRef]:
+def page_index(workspace: Workspace, site: Site) -> RowIndex[int]:
     database, kept = workspace.database, kept_index(workspace.database, site.id, "pages")
     with kept.building:
         bring_up_to_date(workspace, site)
-        return current_index(kept, database, site, lambda: RowIndex(list(PageSort), index_rows(database, site.id)))
+        return current_index(kept, database, site, list(PageSort), index_rows(database, site.id))
 
 
 def browse_pages(
@@ -69,7 +69,7 @@ def browse_pages(
     if seen_only and not query.is_filtered and (count := index.counts("status").get(StatusGroup.NOT_SEEN)):
         lost = set(_select(index, PageQuery(status=StatusGroup.NOT_SEEN), narrowed).ids)
         chosen = chosen._replace(ids=(page for page in chosen.ids if page not in lost), total=chosen.total - count)
-    keys = [page.key for page in islice(chosen.ids, window.offset, window.end)]
+    keys = list(islice(chosen.ids, window.offset, window.end))
     pages = pages_by_key(workspace.database, found.id, keys)
     return PageList(pages, chosen.total, len(index.ids), chosen.facets, narrowed.caveats)
 
@@ -78,18 +78,19 @@ def matching_pages(workspace: Workspace, site: str, query: PageQuery) -> Iterato
     """Streams them sorted, for an export. Bad input is refused by this call, before any page is read."""
     found = known_site(workspace, site)
     chosen = _select(page_index(workspace, found), query, narrow(workspace.database, found, query))
-    keys = (page.key for page in chosen.ids)
-    return (page for chunk in chunks(keys, MAX_LIMIT) for page in pages_by_key(workspace.database, found.id, chunk))
+    return (
+        page for chunk in chunks(chosen.ids, MAX_LIMIT) for page in pages_by_key(workspace.database, found.id, chunk)
+    )
 
 
 def page_detail(workspace: Workspace, site: str, page_id: str) -> PageDetail:
     found, database = known_site(workspace, site), workspace.database
     key = page_key(database, found.id, page_id)
-    refs = [ref for ref in page_index(workspace, found).ids if ref.key == key]
-    for page in pages_by_key(database, found.id, [ref.key for ref in refs]):
-        groups = groups_of_page(database, refs[0].crawl_id, refs[0].position, list(page.evidence))
+    bring_up_to_date(workspace, found)
+    for page in pages_by_key(database, found.id, keys := [] if key is None else [key]):
+        groups = groups_of_page(database, found.id, keys[0], list(page.evidence))
         findings = [PageIssue(ISSUES[id], evidence, groups.get(id)) for id, evidence in page.evidence.items()]
-        keywords = keywords_of_page(database, found.id, refs[0].key, _LISTED)
+        keywords = keywords_of_page(database, found.id, keys[0], _LISTED)
         linking = linking_pages(database, found.id, page.url, _LISTED)
         total = len(linking) if len(linking) < _LISTED else max(page.links_in or 0, _LISTED)
         return PageDetail(page, findings, linking, total, keywords, fact_labels())
@@ -101,9 +102,9 @@ def bring_up_to_date(workspace: Workspace, site: Site) -> None:
     keep_mapped(workspace.database, site)
 
 
-def _select(index: RowIndex[PageRef], query: PageQuery, narrowed: Narrowed) -> Selection[PageRef]:
+def _select(index: RowIndex[int], query: PageQuery, narrowed: Narrowed) -> Selection[int]:
     query, keys = _checked(query), narrowed.keys
-    keeps = None if keys is None else lambda page: page.key in keys
+    keeps = None if keys is None else keys.__contains__
     return index.select(query.facets, query.search, query.sort, query.descending, keeps)
 
 

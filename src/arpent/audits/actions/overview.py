@@ -3,12 +3,12 @@
 from collections import Counter
 
 from arpent.audits.actions.browse import page_index
+from arpent.audits.actions.causes import all_causes
 from arpent.audits.causes.leading import leading
 from arpent.audits.crawlers import crawler_access
 from arpent.audits.models.issues import Severity
 from arpent.audits.models.views import Fix, Overview, StatusGroup
 from arpent.audits.rules.registry import ISSUES
-from arpent.audits.store.causes import read_causes
 from arpent.audits.store.crawls import current_crawls
 from arpent.audits.store.issues import clicks_by_issue, read_not_checked
 from arpent.audits.store.robots import read_blocked
@@ -41,7 +41,7 @@ def site_overview(workspace: Workspace, site: str) -> Overview:
         keywords=len(keywords.ids),
         keyword_views={view: views.get(view, 0) for view in KeywordFacet},
         keyword_sources={source: sources.get(source, 0) for source in Source},
-        causes=leading(read_causes(workspace.database, found.id)),
+        causes=leading(all_causes(workspace, site)),
         crawlers=crawler_access(read_blocked(workspace.database, crawls[-1]) if crawls else {}),
         not_checked=read_not_checked(workspace.database, crawls[-1]) if crawls else {},
     )

@@ -1,18 +1,20 @@
 """Gather what a site's report says: its pages summed up in one pass, what to fix first, and what changed."""
 
+import threading
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from arpent.audits.actions.browse import list_pages
-from arpent.audits.actions.causes import all_causes
+from arpent.audits.actions.causes import all_causes, past_causes
 from arpent.audits.actions.changes import compare_crawls, list_crawls
 from arpent.audits.actions.speed import list_speeds
 from arpent.audits.actions.structure import list_folders
 from arpent.audits.causes.leading import leading
 from arpent.audits.crawlers import crawler_access
 from arpent.audits.folders import largest_folders
-from arpent.audits.models.causes import EXAMPLES, Cause
+from arpent.audits.leaving_out import LeftOut
+from arpent.audits.models.causes import EXAMPLES, Cause, Verdict
 from arpent.audits.models.folders import TreeFilters
 from arpent.audits.models.issues import Severity
 from arpent.audits.models.pages import Page
@@ -20,12 +22,18 @@ from arpent.audits.models.reports import Example, IssueTotal, Outcome, PageTotal
 from arpent.audits.models.speed import SpeedFilters
 from arpent.audits.models.views import PageQuery
 from arpent.audits.rules.registry import ISSUES
+from arpent.audits.store.causes import read_cause_pages
+from arpent.audits.store.crawls import current_crawls
 from arpent.audits.store.issues import read_not_checked
 from arpent.audits.store.robots import read_blocked
+from arpent.core import background
 from arpent.core.errors import NotFoundError
 from arpent.core.messages import CommandHint, Message, sentences
 from arpent.core.responses import Failure
+from arpent.core.sites import Site
 from arpent.db.workspace import Workspace
+from arpent.http.browser.chromium import Chromium
+from arpent.http.browser.printing import print_to_pdf
 from arpent.keywords.actions.keywords import count_keywords, list_keywords, list_subjects
 from arpent.keywords.models.results import KeywordFilter, View
 from arpent.keywords.store.coverage import coverage_state
@@ -34,13 +42,15 @@ from arpent.search_console.models import ClickFilters
 from arpent.sites.actions import known_site
 
 _URGENT = ("site-not-indexable", "ranking-page-not-indexable")
-_CAUSES = 60
+_CAUSES = 60  # after the first ones, and any that has a note
+_MENDED = 20
 _CHANGES = 15
 _TARGETS = 50
 _GAPS = 20
 _FOLDERS = 20
 _SPEEDS = 20
 _CLICK_DAYS = 182
+_printing = threading.Semaphore(2)  # each starts a browser
 
 
 def build_report(workspace: Workspace, site: str) -> Report:
@@ -49,11 +59,15 @@ def build_report(workspace: Workspace, site: str) -> Report:
         cause = Message("No page of {site} is stored, so there is nothing to report.", site=found.key)
         raise NotFoundError(sentences(cause, CommandHint("Run `arpent audit` on it.")))
     every_cause = all_causes(workspace, site)
-    causes = leading(every_cause)
+    told = [cause for cause in every_cause if cause.in_report]
+    causes, left_out = leading(told), _left_out(workspace, found, every_cause)
+    others = [cause for cause in told if not cause.intended and cause not in causes.first]
+    past = (cause for cause in past_causes(workspace, site, every_cause) if cause.in_report)
     examples: dict[str, Page | None] = dict.fromkeys(url for cause in causes.first for url in cause.examples)
-    overview = _totals(_keeping(examples, list_pages(workspace, site, PageQuery())))
-    comparison = compare_crawls(workspace, site) if len(crawls) > 1 else None
+    overview = _totals(_keeping(examples, left_out.from_pages(list_pages(workspace, site, PageQuery()))))
+    comparison = left_out.from_comparison(compare_crawls(workspace, site)) if len(crawls) > 1 else None
     targeted = (keyword for keyword in list_keywords(workspace, site, KeywordFilter()) if keyword.target_url)
+    folders = largest_folders(list(list_folders(workspace, site, TreeFilters()).read()), _FOLDERS)
     speeds = list_speeds(workspace, site, SpeedFilters())
     return Report(
         site=found.key,
@@ -62,7 +76,9 @@ def build_report(workspace: Workspace, site: str) -> Report:
         overview=overview,
         causes=causes,
         examples={cause.id: _examples(cause, examples) for cause in causes.first},
-        other_causes=[cause for cause in every_cause if not cause.intended and cause not in causes.first][:_CAUSES],
+        other_causes=[cause for rank, cause in enumerate(others) if rank < _CAUSES or cause.note],
+        mended=[cause for cause in past if cause.verdict is Verdict.CONFIRMED][:_MENDED],
+        found_nothing=all(cause.intended for cause in every_cause),
         crawlers=crawler_access(read_blocked(workspace.database, crawls[0])),
         comparison=comparison,
         changes=list(comparison.read(0, _CHANGES)) if comparison else [],
@@ -71,12 +87,34 @@ def build_report(workspace: Workspace, site: str) -> Report:
         targets=list(islice(targeted, _TARGETS)),
         likely=list(islice(list_keywords(workspace, site, KeywordFilter(View.LIKELY)), _GAPS)),
         gaps=list(islice(list_subjects(workspace, site).read(), _GAPS)),
-        folders=largest_folders(list(list_folders(workspace, site, TreeFilters()).read()), _FOLDERS),
+        folders=left_out.from_folders(folders),
         speeds=list(islice(speeds.read(), _SPEEDS)),
         speed_caveats=speeds.caveats,
         clicks=click_history(workspace, site, ClickFilters(days=_CLICK_DAYS)),
         not_checked=read_not_checked(workspace.database, crawls[0]),
     )
+
+
+def can_print(workspace: Workspace) -> bool:
+    return not Chromium(workspace.settings.browser).lack
+
+
+def print_report(workspace: Workspace, html: str) -> bytes:
+    """Gives the report as a PDF."""
+    with _printing:
+        return background.run(print_to_pdf(html, workspace.settings.browser))
+
+
+def _left_out(workspace: Workspace, site: Site, causes: Sequence[Cause]) -> LeftOut:
+    rules = {cause.issue for cause in causes if not cause.in_report}
+    if not rules:
+        return LeftOut({}, {})
+    hidden = {cause.id for cause in causes if not cause.in_report}
+    left_out, shown = defaultdict[str, set[int]](set), defaultdict[str, set[int]](set)
+    for crawl in current_crawls(workspace.database, site.id):
+        for cause in read_cause_pages(workspace.database, crawl, rules):
+            (left_out if cause.id in hidden else shown)[cause.issue].update(cause.keys)
+    return LeftOut(left_out, shown)
 
 
 def _keeping(wanted: dict[str, Page | None], pages: Iterable[Page]) -> Iterator[Page]:

@@ -10,6 +10,7 @@ from arpent.core.messages import Message
 from arpent.core.options import Option, Options
 
 EXAMPLES = 5
+NOTE_LENGTH = 5000
 
 
 class CauseKind(StrEnum):
@@ -23,10 +24,33 @@ class CauseKind(StrEnum):
     SITE = auto()
     REST = auto()  # nothing
 
+    @property
+    def has_subject(self) -> bool:
+        return self in (CauseKind.OBJECT, CauseKind.GROUP)
+
+
+class CauseState(StrEnum):
+    TO_DO = "to-do"
+    IN_HAND = "in-hand"
+    DONE = "done"
+
+
+class Verdict(StrEnum):
+    """What later crawls made of a cause that was marked done."""
+
+    CONFIRMED = auto()
+    REOPENED = auto()
+
 
 @dataclass(frozen=True, kw_only=True)
 class CauseFilters(Options):
     all: Annotated[bool, Option(Message("Show what seems intended"), "Also list what seems to be intended.")] = False
+    state: Annotated[
+        CauseState | None, Option(Message("State"), "Only causes in this state, with those that are no longer found.")
+    ] = None
+    new: Annotated[bool, Option(Message("Only new causes"), "Only what the crawl before the last did not have.")] = (
+        False
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +68,11 @@ class Cause:
     intended: bool
     kind: CauseKind
     subject: str  # the object, text, template, folder or parameter
+    state: CauseState = CauseState.TO_DO
+    verdict: Verdict | None = None
+    note: str = ""
+    in_report: bool = True
+    new: bool = False
 
     @property
     def harm(self) -> tuple[bool, int, int, int]:

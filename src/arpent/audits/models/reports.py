@@ -66,6 +66,8 @@ class Report:
     causes: LeadingCauses
     examples: Mapping[str, Sequence[Example]]  # by the id of each of the first causes
     other_causes: Sequence[Cause]  # the next ones
+    mended: Sequence[Cause]  # marked done, and confirmed
+    found_nothing: bool  # to fix, even among the causes that are left out
     crawlers: Sequence[CrawlerAccess]
     comparison: Comparison | None
     changes: Sequence[PageChange]  # the worst

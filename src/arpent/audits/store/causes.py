@@ -1,19 +1,23 @@
 """The causes of a crawl, which can always be found again from the facts."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from array import array
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import fields, replace
 from heapq import nsmallest
 from typing import Any
 
 from sqlalchemy import Connection, Row, delete, func, insert, select
 
+from arpent.audits.causes.follow_up import CausePages
 from arpent.audits.causes.wording import with_example
 from arpent.audits.models.causes import EXAMPLES, Cause, CauseKind
 from arpent.audits.models.crawls import Crawl
 from arpent.audits.rules.registry import ISSUES
 from arpent.audits.store.crawls import current_crawls
+from arpent.audits.store.marks import with_marks
 from arpent.core.paging import CHUNK, chunks
+from arpent.core.urls import url_key
 from arpent.db.database import Database
 from arpent.db.schema.audit import facts, ignores, issues, pages
 from arpent.db.schema.causes import causes
@@ -21,7 +25,7 @@ from arpent.db.schema.joins import HEEDED, OF_PAGE, RANKS
 from arpent.db.schema.keywords import ranking_pages
 from arpent.sites.facts import pack_keys, unpack_keys
 
-_FIELDS = [each.name for each in fields(Cause) if each.name != "severity"]
+_FIELDS = [each.name for each in fields(Cause) if each.name in causes.c]
 _BUT_POSITIONS = [column for column in causes.c if column.name != "positions"]
 
 
@@ -52,8 +56,9 @@ def read_causes(database: Database, site_id: int) -> list[Cause]:
                 cause = heeded.part_of(_cause(row)) if row.issue in ignoring or len(crawls) > 1 else _cause(row)
                 if cause.pages:
                     found[cause.id] = _joined(found[cause.id], cause) if cause.id in found else cause
+        marked = with_marks(connection, site_id, map(_worded, found.values()))
     order = {id: rank for rank, id in enumerate(ISSUES)}
-    return sorted(map(_worded, found.values()), key=lambda cause: (cause.harm, order[cause.issue], cause.summary))
+    return sorted(marked, key=lambda cause: (cause.harm, order[cause.issue], cause.summary))
 
 
 def read_cause_keys(database: Database, site_id: int, id: str) -> frozenset[int] | None:
@@ -68,11 +73,34 @@ def read_cause_keys(database: Database, site_id: int, id: str) -> frozenset[int]
     return frozenset(keys) if rows else None
 
 
-def groups_of_page(database: Database, crawl_id: int, position: int, rules: Iterable[str]) -> dict[str, str]:
+def groups_of_page(database: Database, site_id: int, key: int, rules: Iterable[str]) -> dict[str, str]:
     """Gives, for each of these rules, the id of the group of duplicates that holds a page."""
-    wanted = causes.c.crawl_id == crawl_id, causes.c.kind == CauseKind.GROUP, causes.c.issue.in_(rules)
-    rows = database.rows(select(causes.c.issue, causes.c.id, causes.c.positions).where(*wanted))
-    return {rule: id for rule, id, packed in rows if position in _unpacked(packed)}
+    query = select(causes.c.issue, causes.c.id, causes.c.positions, pages.c.position).where(
+        pages.c.site_id == site_id, pages.c.key == key, causes.c.crawl_id == pages.c.crawl_id
+    )
+    rows = database.rows(query.where(causes.c.kind == CauseKind.GROUP, causes.c.issue.in_(rules)))
+    return {rule: id for rule, id, packed, position in rows if position in _unpacked(packed)}
+
+
+def read_cause_ids(database: Database, crawl: Crawl) -> set[str]:
+    return {row.id for row in database.rows(select(causes.c.id).where(causes.c.crawl_id == crawl.id))}
+
+
+def read_cause_pages(database: Database, crawl: Crawl, rules: Collection[str]) -> list[CausePages]:
+    """Gives a crawl's causes of these rules, each with all its pages, ignored or not."""
+    keys = read_page_keys(database, crawl)
+    rows = database.rows(select(causes).where(causes.c.crawl_id == crawl.id, causes.c.issue.in_(rules)))
+    return [
+        CausePages(row.id, row.issue, CauseKind(row.kind), array("q", map(keys.__getitem__, _unpacked(row.positions))))
+        for row in rows
+    ]
+
+
+def read_page_keys(database: Database, crawl: Crawl) -> dict[int, int]:
+    """Gives the key of each of a crawl's pages, by position."""
+    query = select(facts.c.position, facts.c.url).where(facts.c.crawl_id == crawl.id)
+    with database.read() as connection:
+        return {at: url_key(url) for at, url in connection.execute(query.execution_options(yield_per=CHUNK))}
 
 
 def _shown(connection: Connection, site_id: int, crawl_id: int, rule: str) -> Iterable[tuple[int, int, int]]:

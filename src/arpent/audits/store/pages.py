@@ -2,9 +2,10 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
-from operator import attrgetter
-from typing import Any, NamedTuple
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter, itemgetter
+from typing import Any
 from urllib.parse import unquote
 
 from sqlalchemy import ColumnElement, Connection, and_, func, or_, select
@@ -22,7 +23,7 @@ from arpent.audits.models.views import PageQuery, page_labels, status_group
 from arpent.audits.rules.registry import ISSUES, needing
 from arpent.audits.store.extractors import read_extractors
 from arpent.audits.store.templates import read_templates
-from arpent.core.paging import CHUNK
+from arpent.core.paging import CHUNK, chunks
 from arpent.core.row_index import IndexRow
 from arpent.core.urls import url_key
 from arpent.db.database import Database
@@ -51,14 +52,6 @@ _KEYWORD_FIGURES = (
 )
 
 
-class PageRef(NamedTuple):
-    """A page, and where its facts are."""
-
-    key: int
-    crawl_id: int
-    position: int
-
-
 def read_pages(
     database: Database, site_id: int, query: PageQuery, keys: Container[int] | None = None
 ) -> Iterator[Page]:
@@ -82,10 +75,9 @@ def pages_by_key(database: Database, site_id: int, keys: Sequence[int]) -> list[
     return [found[key] for key in keys if key in found]
 
 
-def index_rows(database: Database, site_id: int) -> Iterator[IndexRow[PageRef]]:
+def index_rows(database: Database, site_id: int) -> Iterator[IndexRow[int]]:
     """Gives each page as the index of pages holds it. Its values are in the order of `PageSort`."""
     of_site = pages.c.site_id == site_id
-    raised = select(pages.c.key, issues.c.rule).select_from(pages.join(issues, OF_PAGE))
     counted = select(targets.c.page_key, func.count()).where(targets.c.site_id == site_id).group_by(targets.c.page_key)
     query = (
         select(pages.c.key, pages.c.crawl_id, pages.c.position, pages.c.seen, ranking_pages.c.clicks, *_LINK_FIGURES)
@@ -95,19 +87,11 @@ def index_rows(database: Database, site_id: int) -> Iterator[IndexRow[PageRef]]:
         .order_by(pages.c.crawl_id, pages.c.position)
     )
     with database.read() as connection:
-        found: defaultdict[int, list[Issue]] = defaultdict(list)
-        for key, rule in connection.execute(raised.where(of_site, pages.c.seen, HEEDED)):
-            if rule in ISSUES:
-                found[key].append(ISSUES[rule])
         keywords = dict(connection.execute(counted).all())
-        for row in connection.execute(query.execution_options(yield_per=CHUNK)):
-            key, crawl_id, position, seen, clicks, depth, links_in, url, status, failure, hops, *shown = row
+        for row, own in _with_issues(connection, connection.execute(query.execution_options(yield_per=CHUNK))):
+            key, _, _, seen, clicks, depth, links_in, url, status, failure, hops, *shown = row
             title, description, h1, extras, *rest = shown
-            own, indexing, (notes, extracted) = (
-                found.get(key, ()),
-                dict(zip(_INDEXING, rest, strict=True)),
-                read_extras(extras),
-            )
+            indexing, (notes, extracted) = dict(zip(_INDEXING, rest, strict=True)), read_extras(extras)
             page = Facts(url, url, status, notes=notes, values=extracted, **indexing)
             first = json.loads(hops)[0][1] if hops else status
             group = status_group(status, failure, bool(hops), seen)
@@ -116,14 +100,24 @@ def index_rows(database: Database, site_id: int) -> Iterator[IndexRow[PageRef]]:
             lengths = len(title or ""), len(description or "")
             figures = keywords.get(key, 0), clicks, depth, links_in, body_bytes.of(page), response_ms.of(page)
             values = weight, url, first, *lengths, h1 and h1[:40].lower(), *figures
-            yield IndexRow(
-                PageRef(key, crawl_id, position), _searched_text(url, title, description, h1), labels, values
-            )
+            yield IndexRow(key, _searched_text(url, title, description, h1), labels, values)
 
 
 def _searched_text(url: str, *texts: str | None) -> str:
     """Gives what a search looks in, without case or accents."""
     return "\n".join(folded_text(text) for text in (url, unquote(url) if "%" in url else "", *texts) if text)
+
+
+def _with_issues(connection: Connection, rows: Iterable[Any]) -> Iterator[tuple[Any, Sequence[Issue]]]:
+    """Adds their issues to pages that come in the order of their crawls and positions."""
+    for crawl_id, of_crawl in groupby(rows, itemgetter(1)):
+        for chunk in chunks(of_crawl, CHUNK):
+            within = issues.c.crawl_id == crawl_id, issues.c.position.between(chunk[0].position, chunk[-1].position)
+            found: defaultdict[int, list[Issue]] = defaultdict(list)
+            for at, rule in connection.execute(select(issues.c.position, issues.c.rule).where(*within, HEEDED)).all():
+                if rule in ISSUES:
+                    found[at].append(ISSUES[rule])
+            yield from ((row, found[row[2]]) for row in chunk)
 
 
 def known_page(database: Database, site_id: int, url: str) -> Facts | None:

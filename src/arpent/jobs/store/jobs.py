@@ -86,6 +86,15 @@ def read_jobs(
         return [_job(row, row.state, row.value) for row in query_queue(connection, query)]
 
 
+def last_audit_jobs(database: Database, organisation: int) -> list[Job]:
+    """Gives the latest audit of each site."""
+    own = jobs.alias()
+    last = select(func.max(own.c.id)).where(own.c.organisation_id == organisation, own.c.kind == JobKind.AUDIT)
+    with database.read() as connection:
+        query = _listing(connection, organisation).where(jobs.c.id.in_(last.group_by(own.c.subject)))
+        return [_job(row, row.state, row.value) for row in query_queue(connection, query)]
+
+
 def find_job(database: Database, organisation: int, job_id: int) -> Job | None:
     if not 0 < job_id <= MAX_ID:
         return None

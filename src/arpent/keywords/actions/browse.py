@@ -23,7 +23,7 @@ def keyword_index(workspace: Workspace, site: Site) -> RowIndex[str]:
     database, kept = workspace.database, kept_index(workspace.database, site.id, "keywords")
     with kept.building:
         keep_covered(database, site)
-        return current_index(kept, database, site, lambda: RowIndex(list(KeywordSort), keyword_rows(database, site.id)))
+        return current_index(kept, database, site, list(KeywordSort), keyword_rows(database, site.id))
 
 
 def browse_keywords(workspace: Workspace, site: str, query: KeywordQuery, window: Window) -> KeywordList:

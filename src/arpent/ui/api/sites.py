@@ -1,22 +1,15 @@
-"""Sites, their overview and their report."""
+"""Sites and their overview."""
 
-from dataclasses import dataclass
-from typing import BinaryIO
-
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 
 from arpent.audits.actions.overview import site_overview
 from arpent.audits.models.views import Overview
 from arpent.core.paging import Paged
-from arpent.core.sites import Site
-from arpent.db.workspace import Workspace
+from arpent.jobs.actions.glance import SiteRecord, site_at_a_glance, sites_at_a_glance
 from arpent.sites import actions as sites
-from arpent.ui.api.parameters import Body, PathSite, Stretch, file_of, paged
-from arpent.ui.i18n import translator
+from arpent.ui.api.parameters import Body, PathSite, Stretch, paged
 from arpent.ui.json_options import Text
-from arpent.ui.report import report_html
 from arpent.ui.server.caller import CurrentWorkspace
-from arpent.ui.server.downloads import download
 
 router = APIRouter(prefix="/sites", tags=["Sites"])
 
@@ -26,31 +19,21 @@ class NewSite(Body):
     """A domain, or any URL of the site."""
 
 
-@dataclass(frozen=True, slots=True)
-class SiteRecord:
-    """The fields are those of `arpent sites --json`, and an id."""
-
-    id: int
-    site: str
-    url: str
-    pages: int
-    crawled_at: str | None
-
-
 @router.get("")
 def list_sites(workspace: CurrentWorkspace, window: Stretch) -> Paged[SiteRecord]:
-    return paged([_record(site) for site in sites.list_sites(workspace, silent_too=True)], window)
+    """Each site's health over its crawls, its new causes, and its next crawl."""
+    return paged(sites_at_a_glance(workspace, silent_too=True), window)
 
 
 @router.post("", status_code=201)
 def add_site(workspace: CurrentWorkspace, body: NewSite) -> SiteRecord:
     """It is not crawled yet. Adding a site again gives the same one."""
-    return _counted(workspace, sites.add_site(workspace, body.url))
+    return site_at_a_glance(workspace, sites.add_site(workspace, body.url))
 
 
 @router.get("/{site_id}")
 def get_site(workspace: CurrentWorkspace, site: PathSite) -> SiteRecord:
-    return _counted(workspace, site)
+    return site_at_a_glance(workspace, site)
 
 
 @router.delete("/{site_id}", status_code=204)
@@ -62,23 +45,3 @@ def remove_site(workspace: CurrentWorkspace, site: PathSite) -> None:
 @router.get("/{site_id}/overview")
 def get_overview(workspace: CurrentWorkspace, site: PathSite) -> Overview:
     return site_overview(workspace, site.key)
-
-
-@router.get("/{site_id}/report", response_class=Response, responses=file_of("html"))
-def download_report(workspace: CurrentWorkspace, site: PathSite, lang: str = "en") -> Response:
-    """One HTML file for a client, in `en` or `fr`."""
-    words = translator(lang)
-
-    def write(file: BinaryIO) -> str:
-        file.write(report_html(workspace, site.key, words).encode())
-        return f"{site.key}-report.html"
-
-    return download(write)
-
-
-def _counted(workspace: Workspace, site: Site) -> SiteRecord:
-    return _record(next((each for each in sites.list_sites(workspace) if each.id == site.id), site))
-
-
-def _record(site: Site) -> SiteRecord:
-    return SiteRecord(site.id, site.key, site.url, site.pages, site.crawled_at)

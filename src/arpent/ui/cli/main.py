@@ -28,6 +28,7 @@ from arpent.ui.cli import (
     jobs,
     keywords,
     logs,
+    reports,
     schedules,
     serve,
     site_moves,
@@ -87,7 +88,9 @@ for command in (
     sites.pages,
     sites.changes,
     sites.crawls,
-    sites.report,
+    reports.cause,
+    reports.report,
+    reports.brand,
     sites.rules,
     speed.speed,
     site_moves.check,
@@ -104,6 +107,7 @@ app.add_typer(keywords.app, name="keywords")
 app.add_typer(google.app, name="google")
 app.add_typer(suggest.app, name="suggest")
 app.add_typer(logs.app, name="logs")
+app.add_typer(reports.share, name="share")
 app.add_typer(sites.app, name="sites")
 app.add_typer(docs.app, name="docs")
 app.add_typer(embeddings.app, name="embeddings")

@@ -1,14 +1,17 @@
-"""The commands that read what audits have stored: `sites`, `pages`, `changes`, `crawls`, `report` and `rules`."""
+"""The commands that read what audits have stored: `sites`, `pages`, `changes`, `crawls` and `rules`."""
 
 from functools import partial
-from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arpent.core.errors import InputError
-from arpent.tabular.export.tables import Table
+from arpent.tabular.export.tables import Cell, Table
 from arpent.ui.cli.output import Format, FormatOption, JsonOption, Listing, OutputOption, SiteArgument, emit, remark
+
+if TYPE_CHECKING:
+    from arpent.jobs.actions.glance import SiteRecord
+
+_TREND = 3  # crawls
 
 app = typer.Typer()
 
@@ -17,22 +20,33 @@ app = typer.Typer()
 def sites(
     context: typer.Context, format: FormatOption = None, output: OutputOption = None, as_json: JsonOption = False
 ) -> None:
-    """List the audited sites, or remove one."""
+    """List the audited sites with their health, new causes and next crawl, or remove one."""
     if context.invoked_subcommand:
         return
     from arpent.db.workspace import open_workspace
-    from arpent.sites.actions import list_sites
+    from arpent.jobs.actions.glance import sites_at_a_glance
 
     with open_workspace() as workspace:
-        rows = [(site.key, site.url, site.pages, site.crawled_at) for site in list_sites(workspace)]
-    columns = ["site", "url", "pages", "crawled_at"]
+        found = sites_at_a_glance(workspace)
+    columns = ["site", "url", "pages", "crawled_at", "health", "causes", "new_causes", "next_crawl", "failure"]
+    headings = ["Site", "Pages", "Health %", "Causes", "New", "Last crawl (UTC)", "Next crawl (UTC)"]
     listing = Listing(
-        records=lambda: [dict(zip(columns, row, strict=True)) for row in rows],
-        table=lambda: Table("Sites", columns, rows),
-        screen=lambda: Table("Sites", ["Site", "Home page", "Pages", "Last crawl (UTC)"], rows),
+        records=lambda: found,
+        table=lambda: Table("Sites", columns, ([getattr(each, name) for name in columns] for each in found)),
+        screen=lambda: Table("Sites", headings, map(_site_row, found)),
         when_empty="No site yet. Start with: arpent audit example.com",
     )
     emit(listing, Format.JSON if as_json else format, output)
+    for each in found:
+        if each.failure:
+            remark(f"Warning: the last crawl of {each.site} failed. {each.failure}")
+
+
+def _site_row(site: "SiteRecord") -> list[Cell]:
+    health = " → ".join(str(each.score) for each in site.history[-_TREND:] if each.score is not None)
+    health += " (part)" if site.history and site.history[-1].partial else ""
+    moments = (moment and moment[:16].replace("T", " ") for moment in (site.crawled_at, site.next_crawl))
+    return [site.site, site.pages, health, site.causes, site.new_causes, *moments]
 
 
 @app.command()
@@ -160,26 +174,6 @@ def crawls(
         when_empty="No crawl of this site has found a page.",
     )
     emit(listing, Format.JSON if as_json else format, output)
-
-
-def report(
-    site: SiteArgument,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.html", help="Write to this file.")],
-    lang: Annotated[str, typer.Option(metavar="en|fr", help="The report's language.")] = "en",
-) -> None:
-    """Write one HTML file for a client: what to fix first, what changed, and the keyword map."""
-    from arpent.db.workspace import open_workspace
-    from arpent.tabular.export.files import export
-    from arpent.ui.i18n import translator
-    from arpent.ui.report import report_html
-
-    words = translator(lang)
-    if output.suffix.lower() in (".pdf", ".xlsx", ".csv", ".docx", ".json"):
-        raise InputError("The report is HTML: name a file that ends in .html. For a PDF, print it from a browser.")
-    with open_workspace() as workspace:
-        html = report_html(workspace, site, words)
-    export(output, lambda file: file.writelines([html.encode()]))
-    remark(f"Wrote {output}")
 
 
 def rules(format: FormatOption = None, output: OutputOption = None, as_json: JsonOption = False) -> None:

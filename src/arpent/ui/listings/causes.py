@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from arpent.audits.models.causes import Cause, CauseFilters
+from arpent.audits.models.causes import Cause, CauseFilters, CauseState
 from arpent.core.messages import Message
 from arpent.core.paging import Rows
-from arpent.tabular.export.tables import Table
+from arpent.tabular.export.tables import Cell, Table
 from arpent.ui.listings.listing import Column, Section, Shape, SiteListing
 
 if TYPE_CHECKING:
@@ -24,14 +24,25 @@ def _advice(cause: Cause) -> str:
     return known_rule(cause.issue).advice
 
 
+def standing(cause: Cause) -> str:
+    """Says in a terminal where the work on a cause stands."""
+    said = cause.state.replace("-", " "), cause.verdict, cause.new and "new", not cause.in_report and "left out"
+    return ", ".join(each for each in said if each)
+
+
 def _terminal(rows: Rows[Cause]) -> Table:
     causes = list(rows.read())
-    width = 5 if any(cause.clicks is not None for cause in causes) else 4
-    cells = [
-        [cause.id, "intended" if cause.intended else cause.severity.value, cause.summary, cause.pages, cause.clicks]
-        for cause in causes
-    ]
-    return Table("Causes", ["Id", "Severity", "Cause", "Pages", "Clicks"][:width], [row[:width] for row in cells])
+    columns: dict[str, list[Cell]] = {
+        "Id": [cause.id for cause in causes],
+        "Severity": ["intended" if cause.intended else cause.severity.value for cause in causes],
+        "Cause": [cause.summary for cause in causes],
+        "Pages": [cause.pages for cause in causes],
+    }
+    if any(cause.clicks is not None for cause in causes):
+        columns["Clicks"] = [cause.clicks for cause in causes]
+    if any(standing(cause) != "to do" for cause in causes):
+        columns["State"] = [standing(cause) for cause in causes]
+    return Table("Causes", list(columns), list(zip(*columns.values(), strict=True)))
 
 
 LISTING = SiteListing(
@@ -54,10 +65,20 @@ LISTING = SiteListing(
         Column("intended", Message("Seems intended"), Shape.LABEL),
         Column("issue", Message("Issue")),
         Column("id", Message("Id")),
+        Column("state", Message("State"), Shape.LABEL),
+        Column("verdict", Message("Verdict")),
+        Column("note", Message("Your note")),
+        Column("in_report", Message("Show it in the report"), Shape.LABEL),
+        Column("new", Message("New cause"), Shape.LABEL),
     ],
     action=_rows,
     empty=Message("No issue was found."),
     filters=CauseFilters,
+    labels={
+        CauseState.TO_DO: Message("To do"),
+        CauseState.IN_HAND: Message("In hand"),
+        CauseState.DONE: Message("Done"),
+    },
     template="sites/causes.html",
     terminal=_terminal,
 )

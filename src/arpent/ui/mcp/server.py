@@ -37,6 +37,7 @@ def build_server(workspace: Workspace) -> MCPServer:
     docs, sites = DocsTools(workspace, runs), SiteTools(workspace, runs)
     for tool in (docs.resolve_vendor, docs.refresh_docs, sites.audit_site, sites.check_urls, sites.measure_speed):
         _add(server, tool, _FETCHES)
+    _add(server, sites.update_cause, _CHANGES)
     for read in (
         docs.list_products,
         docs.read_sections,

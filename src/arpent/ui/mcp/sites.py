@@ -7,10 +7,12 @@ from pydantic import Field
 
 from arpent.audits.actions.audit import audit
 from arpent.audits.actions.browse import browse_pages
+from arpent.audits.actions.causes import update_cause
 from arpent.audits.actions.checks import check_urls
 from arpent.audits.actions.overview import site_overview
 from arpent.audits.actions.rules import known_rule
 from arpent.audits.actions.speed import measure_speed
+from arpent.audits.models.causes import CauseState
 from arpent.audits.models.checks import MAX_LISTED_ONLINE, ListedUrl
 from arpent.audits.models.views import PageQuery, PageSort
 from arpent.audits.options import AuditOptions, SpeedOptions
@@ -20,6 +22,7 @@ from arpent.db.workspace import Workspace
 from arpent.keywords.actions.browse import browse_keywords
 from arpent.keywords.actions.keywords import accept_keywords
 from arpent.keywords.models.views import KeywordFacet, KeywordQuery, KeywordSort
+from arpent.tabular.export.json import to_json
 from arpent.ui.json_options import Text, with_arguments
 from arpent.ui.mcp.replies import ROWS, Offset, SiteName, bounded, fitting, listing, short
 from arpent.ui.mcp.waiting import WAIT_SECONDS, Runs, WaitSeconds
@@ -119,6 +122,17 @@ class SiteTools:
         found = browse_pages(self._workspace, site, query, Window(offset, ROWS))
         pages = (bounded({name: getattr(page, name) for name in _PAGE_FIELDS}) for page in found.items)
         return listing(pages, offset, found.total, caveats=found.caveats)
+
+    def update_cause(
+        self,
+        site: SiteName,
+        cause: Annotated[Text, Field(description="Its id, from list_causes.")],
+        state: CauseState | None = None,
+        note: Annotated[str | None, Field(description="The client reads it in the report.")] = None,
+        in_report: bool | None = None,
+    ) -> str:
+        """Set a cause's state or note, or leave it out of the report. The next crawl confirms or reopens `done`."""
+        return to_json(bounded(update_cause(self._workspace, site, cause, state=state, note=note, in_report=in_report)))
 
     def list_gaps(self, site: SiteName, offset: Offset = 0) -> str:
         """List a site's keywords that no page covers. Keywords come from `arpent keywords import`."""

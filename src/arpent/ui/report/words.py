@@ -118,4 +118,7 @@ def unseen(_: Translator, report: Report) -> Iterator[str]:
         yield _("Pages were read as the server sends them. Text and links that scripts add were not seen.")
     if not overview.clicks:
         yield _("No search clicks were imported, so issues are in order of severity alone.")
+    if report.speeds:
+        yield _("Links from other sites and what search engines have really indexed were not measured.")
+        return
     yield _("Loading speed, links from other sites and what search engines have really indexed were not measured.")

@@ -8,6 +8,7 @@ from starlette.types import Message as Event
 
 from arpent.accounts.actions.logins import has_users, session_user, token_user, workspace_of
 from arpent.accounts.models import Role
+from arpent.audits.models.brands import SHARED_PATH
 from arpent.core import limits
 from arpent.core.errors import ArpentError
 from arpent.core.messages import CommandHint, Message, sentences
@@ -62,6 +63,8 @@ class AccessMiddleware:
         if request.scope["path"].startswith("/static/"):
             return
         await run_in_threadpool(self._identify, request)
+        if request.scope["path"].startswith(SHARED_PATH):  # its secret is all that it needs
+            return
         if request.state.workspace is None and request.scope["path"] not in OPEN_PATHS:
             raise NotAuthenticatedError
         _check_role(request)

@@ -41,6 +41,7 @@ MEDIA_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "html": "text/html",
     "md": "text/markdown",
+    "pdf": "application/pdf",
     "xml": "application/xml",
     "zip": "application/zip",
 }

@@ -33,5 +33,6 @@ _OWN_SCREENS = [
 def site_screens() -> dict[str, list[Screen]]:
     """Gives the screens of each section that has any."""
     placed = [*_OWN_SCREENS, *((each.section, Screen(f"/{each.slug}", each.title)) for each in LISTINGS)]
+    placed.append((Section.OVERVIEW, Screen("/reports", Message("Client report"))))
     found = {section: [screen for place, screen in placed if place == section] for section in SECTION_TITLES}
     return {section: screens for section, screens in found.items() if screens}

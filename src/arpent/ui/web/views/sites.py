@@ -11,7 +11,6 @@ from arpent.keywords.models.views import KeywordFacet
 from arpent.sites.actions import add_site, remove_site, site_choices
 from arpent.ui import crawlers
 from arpent.ui.api.parameters import PathSite
-from arpent.ui.api.sites import download_report
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.web.forms import FormError, FormValues, form_errors
 from arpent.ui.web.view import CurrentView
@@ -21,8 +20,8 @@ router = APIRouter()
 
 @router.get("/")
 def start(view: CurrentView, workspace: CurrentWorkspace) -> Response:
-    if site := view.last_site(site_choices(workspace)):
-        return view.redirect(f"/sites/{site.id}")
+    if site_choices(workspace):
+        return view.redirect("/sites")
     starts_afresh = view.may("GET", "/sites/new") and not docs_totals(workspace).products
     return view.redirect("/sites/new" if starts_afresh else "/docs")
 
@@ -63,11 +62,6 @@ def overview(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> 
         severities=[(words.severity(key), count, f"{pages}?severity={key}") for key, count in found.severities.items()],
         coverage=coverage,
     )
-
-
-@router.get("/sites/{site_id}/report")
-def report(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
-    return download_report(workspace, site, view.translator.lang)
 
 
 @router.post("/sites/{site_id}/remove")
