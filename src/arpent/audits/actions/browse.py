@@ -66,12 +66,13 @@ def browse_pages(
     index = page_index(workspace, found)
     narrowed = narrow(workspace.database, found, query)
     chosen = _select(index, query, narrowed)
-    if seen_only and not query.is_filtered and (count := index.counts("status").get(StatusGroup.NOT_SEEN)):
+    not_seen = index.counts("status").get(StatusGroup.NOT_SEEN, 0)
+    if seen_only and not_seen and not query.is_filtered:
         lost = set(_select(index, PageQuery(status=StatusGroup.NOT_SEEN), narrowed).ids)
-        chosen = chosen._replace(ids=(page for page in chosen.ids if page not in lost), total=chosen.total - count)
+        chosen = chosen._replace(ids=(key for key in chosen.ids if key not in lost), total=chosen.total - not_seen)
     keys = list(islice(chosen.ids, window.offset, window.end))
     pages = pages_by_key(workspace.database, found.id, keys)
-    return PageList(pages, chosen.total, len(index.ids), chosen.facets, narrowed.caveats)
+    return PageList(pages, chosen.total, len(index.ids), chosen.facets, narrowed.caveats, not_seen)
 
 
 def matching_pages(workspace: Workspace, site: str, query: PageQuery) -> Iterator[Page]:

@@ -99,6 +99,7 @@ class PageList:
     site_total: int
     facets: Mapping[str, Mapping[str, int]]  # pages by `issue`, `severity`, `status` and `state`
     caveats: Sequence[str] = ()  # the pages that the filters could not judge
+    not_seen: int = 0  # of `site_total`, the pages that are no longer seen
 
 
 @dataclass(frozen=True, slots=True)
