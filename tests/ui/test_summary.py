@@ -12,7 +12,7 @@ def said(capsys, issues, *, intended=False):
     ]
     unchecked = dict.fromkeys(ISSUES, "Why.")
     summary = AuditSummary(
-        "https://a.test", 9, 0, False, {}, 0, 0, (), True, causes=leading(causes), not_checked=unchecked
+        "https://a.test", 9, 0, False, {}, (), True, causes=leading(causes), not_checked=unchecked
     )
     show_summary(summary, as_json=False)
     return capsys.readouterr().out.splitlines()

@@ -48,7 +48,7 @@ def test_a_sites_views_agree_with_the_command_line_and_follow_changes(workspace)
     ):
         found = matching_pages(workspace, site, replace(query, sort=PageSort.PATH, descending=False))
         assert [page.url for page in found] == sorted(page.url for page in list_pages(workspace, site, same)) != []
-    for view in View:
+    for view in (View.GAPS, View.WRONG_PAGES, View.CANNIBALISATION):
         found = browse_keywords(workspace, site, KeywordQuery(view=KeywordFacet(view)), ALL)
         assert {k.keyword for k in found.items} == {
             k.keyword for k in list_keywords(workspace, site, KeywordFilter(view))
