@@ -11,9 +11,7 @@ def said(capsys, issues, *, intended=False):
         for at, id in enumerate(issues)
     ]
     unchecked = dict.fromkeys(ISSUES, "Why.")
-    summary = AuditSummary(
-        "https://a.test", 9, 0, False, {}, (), True, causes=leading(causes), not_checked=unchecked
-    )
+    summary = AuditSummary("https://a.test", 9, 0, False, {}, (), True, causes=leading(causes), not_checked=unchecked)
     show_summary(summary, as_json=False)
     return capsys.readouterr().out.splitlines()
 
