@@ -64,6 +64,7 @@ def test_a_crawl_from_before_ignores_and_extras_opens_whole_and_raises_no_rule_t
 
     site = proxied.host("a.test")
     site["/sitemap.xml"] = urlset([site.page("/", ["/b"]), site.page("/b")])
+    site["/"] = site["/"].replace("<h1>Page /", "<h1>")
     arpent("audit", SITE)
     changes = arpent("changes", SITE, "--json").json
     assert [(each["change"], each["keywords"]) for each in changes] == [
@@ -71,4 +72,6 @@ def test_a_crawl_from_before_ignores_and_extras_opens_whole_and_raises_no_rule_t
         ("changed", []),
         ("added", []),
     ]
+    assert "h1-missing" not in changes[1]["issues_new"]  # its H1 was blank all along
+    assert "h1-missing" in arpent("pages", SITE, "--json").json[0]["issues"]
     assert changes[1]["fields"]["title"]["before"] == "The home of the shop"

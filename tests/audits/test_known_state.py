@@ -17,6 +17,7 @@ from arpent.audits.coverage import SITE_NOT_SEEN, Seen, not_checked
 from arpent.audits.models.crawls import Crawl, CrawlState, SitemapState
 from arpent.audits.options import AuditOptions
 from arpent.audits.rules.registry import ISSUES
+from arpent.audits.summary import summarise_nothing
 from arpent.core.limits import LOOKUPS
 from arpent.core.urls import url_key
 from arpent.db.schema.audit import crawls, facts, issues, links, pages
@@ -73,13 +74,21 @@ def test_a_page_that_cannot_be_read_keeps_its_findings_its_keywords_and_the_page
         assert shop.targets() == targets and rows["/hub"]["content_from"] < rows["/hub"]["crawled_at"]
 
 
-def test_a_crawl_that_did_not_see_the_site_changes_nothing_and_fails(shop, arpent):
+def test_a_crawl_that_did_not_see_the_site_changes_nothing_and_fails(shop, arpent, monkeypatch):
+    summaries = []  # whose warnings can be translated, as those in JSON cannot
+
+    def summarise(*arguments):
+        summaries.append(summarise_nothing(*arguments))
+        return summaries[-1]
+
+    monkeypatch.setattr("arpent.audits.crawl.run.summarise_nothing", summarise)
     before = rows_of(arpent, shop), shop.targets(), arpent("crawls", shop.url, "--json").json
     for name, shop.site.gate in OUTAGES.items():
         result = arpent("audit", shop.url, "--fail-on", "new", "--json")
         assert (result.code, result.json["gate"]["tripped"], result.json["crawl"]) == (1, True, None), name
         assert result.json["not_checked"] == dict.fromkeys(ISSUES, SITE_NOT_SEEN)
-        assert translator("fr").message(result.json["warnings"][0]).startswith("Le site n’a pas été vu"), name
+        assert result.json["warnings"][0] == (warning := summaries[-1].warnings[0])
+        assert translator("fr").message(warning).startswith("Le site n’a pas été vu"), name
     assert (rows_of(arpent, shop), shop.targets(), arpent("crawls", shop.url, "--json").json) == before
     assert "nothing was checked" in arpent("audit", shop.url).out
 

@@ -90,6 +90,20 @@ def test_every_listing_has_all_that_it_had(release, arpent):
     assert len({section["url"] for section in found}) == 14
 
 
+def test_each_new_listing_opens_and_says_what_it_cannot_answer(release, arpent):
+    for command, words in {
+        "causes": ["Not checked: ", "placeholder-text", "Another version"],
+        "links": ["earlier version"],
+        "resources": ["earlier version"],
+        "tree": [],
+    }.items():
+        result = arpent(command, "shop.test", "--json")
+        assert result.code == 0 and all(word in result.err for word in words), result
+        assert bool(result.json) == (command != "resources")
+    assert arpent("sitemap", "shop.test", "--output", "sitemap.xml").code == 0
+    assert "earlier version" in arpent("pages", "shop.test", "--text", "tea").err
+
+
 def test_its_users_and_tokens_get_in_and_find_everything(release, home):
     with Server(home, database_url=os.environ.get("ARPENT_DATABASE_URL", "")) as server:
         assert server.http.get("/api/sites").status_code == 401

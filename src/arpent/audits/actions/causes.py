@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from arpent.audits.coverage import FACTS_LACKING
 from arpent.audits.extent import extent_caveats
 from arpent.audits.follow_up import follow_up
 from arpent.audits.judging import keep_judged
@@ -9,9 +10,10 @@ from arpent.audits.models.causes import NOTE_LENGTH, Cause, CauseFilters, CauseS
 from arpent.audits.narrowing import no_such_cause
 from arpent.audits.store.causes import read_cause_keys, read_causes
 from arpent.audits.store.crawls import shown_crawl
+from arpent.audits.store.issues import read_not_checked
 from arpent.audits.store.marks import in_state, read_marked, save_mark, with_pages
 from arpent.core.errors import InputError
-from arpent.core.messages import CommandHint, Flag, Message, sentences
+from arpent.core.messages import CommandHint, Flag, Message, joined, sentences
 from arpent.core.paging import Rows
 from arpent.core.text import without_controls
 from arpent.db.workspace import Workspace
@@ -49,7 +51,10 @@ def list_causes(workspace: Workspace, site: str, filters: CauseFilters) -> Rows[
         "intended": sum(cause.intended for cause in causes),
         "confirmed": sum(cause.verdict is Verdict.CONFIRMED for cause in past),
     }
-    return Rows(lambda: listed, extent_caveats(crawl), why_empty, summary=summary)
+    caveats, reasons = extent_caveats(crawl), read_not_checked(workspace.database, crawl) if crawl else {}
+    if unanswered := [id for id, why in reasons.items() if why == FACTS_LACKING]:
+        caveats.append(sentences(Message("Not checked: {rules}.", rules=joined(unanswered)), FACTS_LACKING))
+    return Rows(lambda: listed, caveats, why_empty, summary=summary)
 
 
 def known_cause(workspace: Workspace, site: str, id: str) -> Cause:
