@@ -36,7 +36,7 @@ from arpent.ui.report import link_to_report
 OPEN = {"/login", "/logout", "/language", "/api/health", "/api/openapi.json", "/static", "/shared/{secret}"}
 PERSONAL = re.compile(r"(/api)?/(account|me)\b")
 OWNERS_ONLY = re.compile(r"/(users|alerts|google|shares|brand)\b")
-FORM = re.compile(r"^(?!/api/).*/(new|upload|crawl|target|sync|{cause_id})$")
+FORM = re.compile(r"^(?!/api/).*/(new|upload|crawl|target|ignores/remove|sync|{cause_id})$")
 SECRET = "zanzibar"  # in the owners' pages, keywords and reasons, and in nothing that is sent
 
 

@@ -33,7 +33,11 @@ def test_a_foreign_host_is_refused(server, host):
 
 @pytest.mark.parametrize("host", ["localhost:8000", "LOCALHOST", "[::1]:1234"])
 def test_loopback_has_several_names(server, host):
-    assert server.http.get("/api/me", headers={"Host": host}).json() == {"user": None, "organisation": None}
+    assert server.http.get("/api/me", headers={"Host": host}).json() == {
+        "user": None,
+        "organisation": None,
+        "role": None,
+    }
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,7 @@ _LABELS = {
     "no_package_links": Message("Package with no links"),
     "packages_unavailable": Message("Package index unavailable"),
     "wikidata_unavailable": Message("Wikidata unavailable"),
+    "cancelled": Message("Cancelled"),
     "already_running": Message("Already running"),
     "internal_error": Message("A bug in arpent"),
     "agent_found_it": Message("Recovered by the agent"),
