@@ -123,4 +123,5 @@ def _checked(query: PageQuery) -> PageQuery:
                 groups=", ".join(StatusGroup),
             )
         )
-    return replace(query, issue=query.issue and known_rule(query.issue).id, search=folded_text(one_line(query.search)))
+    search = one_line(query.search)
+    return replace(query, issue=query.issue and known_rule(query.issue).id, search=folded_text(search) or search)

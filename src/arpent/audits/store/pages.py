@@ -104,8 +104,9 @@ def index_rows(database: Database, site_id: int) -> Iterator[IndexRow[int]]:
 
 
 def _searched_text(url: str, *texts: str | None) -> str:
-    """Gives what a search looks in, without case or accents."""
-    return "\n".join(folded_text(text) for text in (url, unquote(url) if "%" in url else "", *texts) if text)
+    """Gives what a search looks in, without case or accents. Its apostrophes follow, to be found alone."""
+    written = [text for text in (url, unquote(url) if "%" in url else "", *texts) if text]
+    return "\n".join([*map(folded_text, written), *(mark for mark in "'’`" if any(mark in text for text in written))])
 
 
 def _with_issues(connection: Connection, rows: Iterable[Any]) -> Iterator[tuple[Any, Sequence[Issue]]]:
