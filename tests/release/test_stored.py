@@ -73,10 +73,14 @@ def test_a_lost_row_field_or_value_is_noticed():
 def test_every_listing_has_all_that_it_had(release, arpent):
     faults = []
     for line, then in release.answers["commands"].items():
-        now = parsed(arpent(*line.split()))
+        # The changelog's step: a keyword with no target is a gap only once the pages' text shows it.
+        now = parsed(arpent(*line.replace("keywords gaps", "keywords list --unmapped").split()))
         assert len(now) == len(then) > 0, line
         faults += lost(then, now, line)
     assert faults == []
+    assert {row["coverage"] for row in arpent("keywords", "list", "shop.test", "--unmapped", "--json").json} == {
+        "unknown"
+    }
     for line, then in release.answers["columns"].items():
         assert arpent(*line.split(), "--format", "csv").out.startswith(then), line
     assert set(release.answers["rules"]) <= {rule["id"] for rule in arpent("rules", "--json").json}
@@ -109,6 +113,8 @@ def test_its_users_and_tokens_get_in_and_find_everything(release, home):
         assert server.http.get("/api/sites").status_code == 401
         client = server.client(headers={"Authorization": f"Bearer {release.answers['token']}"})
         now = {route: client.get(f"/api/{route}").json() for route in release.answers["routes"]}
+        views = now["sites/1/keywords"]["facets"]["view"]
+        views["gaps"] = views.pop("unknown")  # as above
         assert lost(release.answers["routes"], now) == []
         assert server.http.post("/login", data={"name": "editor", "password": PASSWORD}).status_code == 303
         assert "shop.test" in server.http.get("/sites/1/pages").text
