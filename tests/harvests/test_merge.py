@@ -139,10 +139,11 @@ def test_pages_that_only_a_list_holds_outlive_that_list(site, run, was_recorded)
 def test_a_twin_is_asked_for_when_no_list_names_it(site, run):
     twins, target = chapters("/docs/", ".md"), f"{site.url}/docs/"
     site.update({path: text(f"# {path}\n\n{how_to(path)}") for path in twins})
+    site.update(dict.fromkeys(chapters("/docs/"), SHELL))
     site["/docs/"] = page("Guide", how_to("guide"))
     site["/docs/llms.txt"] = text("# Guide\n\n" + "".join(f"- [A page]({site.url}{path})\n" for path in twins))
     assert run(target)["pages"] == 7
-    del site["/docs/llms.txt"], site["/docs/keys.md"]
+    del site["/docs/llms.txt"], site["/docs/keys.md"], site["/docs/keys"]
     result = run(target)
     assert (result["verdict"], result["pages"], result["removed"]) == ("ok", 6, [f"{site.url}/docs/keys"])
 

@@ -76,7 +76,7 @@ def test_gitbooks_answer_for_a_missing_twin_is_no_page(resolve, proxied, tmp_pat
 
 
 @pytest.mark.parametrize("job", ["audit", "harvest"])
-def test_a_flood_of_links_costs_no_page_its_place(arpent, resolve, proxied, job):
+def test_a_flood_of_links_costs_no_page_its_place(arpent, resolve, proxied, tmp_path, job):
     vendor = Vendor(proxied, "flooded")
     site = vendor.host("docs")
     chain = ["/", "/tags", *(f"/{name}" for name in CHAPTERS)]
@@ -87,16 +87,19 @@ def test_a_flood_of_links_costs_no_page_its_place(arpent, resolve, proxied, job)
     site["/tags"] = site["/tags"].replace("</nav>", f"{anchors([*flood, chain[-1]])}</nav>")
     if job == "audit":
         arpent("audit", site.url, "--max-pages", 10)
-    else:
+        first_of_the_flood = next(at for at, path in enumerate(site.paths) if path in flood)
+        assert set(chain) <= set(site.paths[:first_of_the_flood])
+    else:  # the sample from which it learns the template is fetched first, and takes no place
         assert resolve(site.url, "--max-pages", 10)["pages"] == 10
-    first_of_the_flood = next(at for at, path in enumerate(site.paths) if path in flood)
-    assert set(chain) <= set(site.paths[:first_of_the_flood])
+        assert all(f"# Chapter {path}\n" in saved_text(tmp_path) for path in chain)
 
 
-def test_a_harvest_follows_a_menu_that_comes_after_a_flood(resolve, proxied, tmp_path):
+def test_a_harvest_follows_a_menu_that_comes_after_a_flood(resolve, proxied, tmp_path, monkeypatch):
+    for module in ("core.limits", "harvests.convert.content"):
+        monkeypatch.setattr(f"arpent.{module}.LINKS_PER_PAGE", 2000)
     vendor = Vendor(proxied, "flooded")
     site = vendor.host("docs")
     vendor.write(site, ["/", *(f"/{name}" for name in CHAPTERS)])
-    site["/"] = site["/"].replace("<nav>", f"<nav>{anchors([f'/t/{number}' for number in range(21_000)])}")
+    site["/"] = site["/"].replace("<nav>", f"<nav>{anchors([f'/t/{number}' for number in range(2100)])}")
     resolve(site.url, "--max-pages", 10)
     assert all(f"Chapter /{name}" in saved_text(tmp_path) for name in CHAPTERS)

@@ -108,13 +108,14 @@ async def _read(services: Services, page: ListedPage, source: str, response: Res
     sources = [own if each == page.url else each for each in page.sources]
     if not (sources and is_route(own)):  # a route's own address gives only the application
         sources.append(own)
+    is_markdown = not (response.is_html or "json" in response.media_type)  # an API's address is no page's
     return replace(
         visit,
         status=visit.status or response.status,
         redirect=response.final_url if response.redirects else "",
         is_permanent=is_permanent(response),
         sources=tuple(dict.fromkeys(sources)),
-        twin=response.final_url if own == page.url != source and not response.is_html else "",
+        twin=response.final_url if own == page.url != source and is_markdown else "",
     )
 
 
