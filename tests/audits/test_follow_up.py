@@ -53,7 +53,9 @@ def test_a_cause_that_was_regrouped_or_first_reached_is_not_new():
     assert new_among(causes, earlier, {1, 2, 3}) == ["dead too"]
 
 
-def test_crawls_confirm_or_reopen_what_is_done_and_the_sites_show_it(arpent, site, monkeypatch, quick_retries):
+def test_crawls_confirm_or_reopen_what_is_done_and_the_sites_show_it(
+    either_database, arpent, site, monkeypatch, quick_retries
+):
     monkeypatch.setenv("ARPENT_KEEP_CRAWLS", "2")
 
     def causes(*options):

@@ -17,7 +17,8 @@ def walk(client, *starts):
     waiting, kinds = list(starts), set()
     while waiting:
         answer = client.get(path := waiting.pop())
-        is_page = "html" in answer.headers.get("content-type", "") and "content-disposition" not in answer.headers
+        is_document = "content-disposition" in answer.headers or "/report/preview" in path
+        is_page = "html" in answer.headers.get("content-type", "") and not is_document
         page = LexborHTMLParser(answer.text) if is_page else None
         yield path, answer, page
         links = [each.attributes["href"] for each in page.css("a[href^='/']")] if page else []

@@ -8,6 +8,7 @@ from arpent.audits.models.reports import Outcome, Report
 from arpent.core.responses import Failure
 from arpent.keywords.models.keywords import MappedKeyword, Source
 from arpent.keywords.models.results import GapSubject
+from arpent.ui.crawlers import were_read
 from arpent.ui.i18n import Translator
 
 Share = tuple[str, str, int]  # a style, a label and a count
@@ -114,6 +115,8 @@ def unseen(_: Translator, report: Report) -> Iterator[str]:
         _("Findings that were set aside on purpose"): overview.ignored,
     }
     yield from (_("{label}: {count}.", label=label, count=count) for label, count in counts.items() if count)
+    if not were_read(report.crawlers):
+        yield _("It is not known which crawlers robots.txt lets in, since the last crawl has no reading of it.")
     if not crawl.render:
         yield _("Pages were read as the server sends them. Text and links that scripts add were not seen.")
     if not overview.clicks:
