@@ -1,7 +1,8 @@
 """What was found for the keywords that have no target. It outlives a new mapping, until the site's pages change."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, delete, func, or_, select, update
 
@@ -13,6 +14,7 @@ from arpent.db.schema.meaning import passage_indexes
 from arpent.keywords.models.keywords import Coverage, Verdict, keyword_key
 from arpent.keywords.store.pool import locked_pool
 from arpent.keywords.store.targets import COVERAGE, WITH_COVERAGE
+from arpent.sites.indexes import site_stamp
 from arpent.sites.store import inventory_state
 
 BY_WORDS = ""  # in place of a model's digest
@@ -28,13 +30,19 @@ class CoverageState(NamedTuple):
 
 
 def coverage_state(database: Database, site_id: int) -> CoverageState:
-    model, is_unknown = keyword_coverage.c.model, COVERAGE.in_([Coverage.UNKNOWN.value])
-    query = select(model, func.count(), func.count().filter(is_unknown)).select_from(WITH_COVERAGE)
-    rows = database.rows(query.where(*_untargeted(site_id)).group_by(model))
+    rows = _count_by_model(database, site_id, site_stamp(database, site_id))
     counts = {model: count for model, count, _ in rows}
     reasons = database.rows(select(pools.c.why_words, pools.c.why_unknown).where(pools.c.site_id == site_id))
     pending, by_words, unknown = counts.pop(None, 0), counts.pop(BY_WORDS, 0), sum(row[2] for row in rows)
     return CoverageState(pending, by_words, unknown, set(counts), *(reasons[0] if reasons else (None, None)))
+
+
+@lru_cache(maxsize=8)
+def _count_by_model(database: Database, site_id: int, stamp: str) -> Sequence[Any]:
+    """Scans the whole pool, which every view would otherwise do twice."""
+    model, is_unknown = keyword_coverage.c.model, COVERAGE.in_([Coverage.UNKNOWN.value])
+    query = select(model, func.count(), func.count().filter(is_unknown)).select_from(WITH_COVERAGE)
+    return database.rows(query.where(*_untargeted(site_id)).group_by(model))
 
 
 def untargeted_keywords(database: Database, site_id: int, *, matched_too: bool) -> list[str]:
