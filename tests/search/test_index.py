@@ -1,6 +1,8 @@
 """The index of passages, with the real model."""
 
 import copy
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -80,3 +82,7 @@ def test_cutting_loses_no_text_and_leaves_no_long_piece(text):
     pieces = cut(text)
     assert "".join("".join(pieces).split()) == "".join(text.split())
     assert all(0 < len(piece) < 1.2 * PASSAGE_LENGTH for piece in pieces)
+
+
+def test_the_module_of_the_graph_can_be_imported_before_the_model():
+    assert subprocess.run([sys.executable, "-c", "import arpent.search.meaning.nearest"], check=False).returncode == 0

@@ -1,20 +1,23 @@
 """Finds the passages that are nearest to one query, or to each of many."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from usearch.index import Index
 
 from arpent.db.database import Database
 from arpent.search.meaning.encoder import Vectors, normalised
 from arpent.search.meaning.index import ENTRY, PassageIndex, bits_of, in_bytes, read_blocks, read_vectors
 
+if TYPE_CHECKING:
+    from usearch.index import Index
+
 _SHORTLIST = 1500  # passages whose bits are nearest, and whose vectors are then compared
 _EXACT_PAIRS = 300_000_000  # of a query and a passage. Past that, building a graph is quicker than comparing all
 _EXACT_PASSAGES = 100_000  # whose vectors are held as floats
 _SCORES_AT_ONCE = 4_000_000
+_LINKS_TRIED = 32  # for each passage that joins the graph. The time to build it grows in step
 
 
 class Neighbour(NamedTuple):
@@ -58,7 +61,7 @@ class LoadedIndex:
         """`queries` is about how many will be asked, which decides whether a graph is worth building."""
         is_small = index.passages <= _EXACT_PASSAGES and queries * index.passages <= _EXACT_PAIRS
         dimensions = len(index.centre) // 4
-        self._graph = None if is_small else Index(ndim=dimensions, metric="cos", dtype="i8")
+        self._graph = None if is_small else _empty_graph(dimensions)
         with database.read() as connection:
             blocks = [entries for entries, _ in read_blocks(connection, index)]
         self.entries: NDArray[Any] = np.concatenate([np.empty(0, ENTRY), *blocks])
@@ -89,6 +92,13 @@ class LoadedIndex:
             for cosines in queries[start : start + step] @ self._vectors.T:
                 best = _least(-cosines, count)
                 yield _neighbours(self.entries[best], cosines[best])
+
+
+def _empty_graph(dimensions: int) -> "Index":
+    # Not at the top: loading ONNX Runtime after USearch crashes the process.
+    from usearch.index import Index
+
+    return Index(ndim=dimensions, metric="cos", dtype="i8", expansion_add=_LINKS_TRIED)
 
 
 def _distances(bits: NDArray[np.uint8], wanted: NDArray[np.uint8]) -> NDArray[np.uint16]:
