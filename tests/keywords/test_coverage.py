@@ -15,6 +15,7 @@ from arpent.html.page_text import pack_text
 from arpent.jobs.actions.jobs import run_worker
 from arpent.keywords.coverage.site_text import SiteText, TextPage
 from arpent.keywords.coverage.subjects import group_gaps
+from arpent.keywords.coverage.verdicts import judge_keywords
 from arpent.keywords.mapping.inventory import Inventory
 from arpent.keywords.mapping.targets import map_keywords
 from arpent.keywords.models.keywords import Keyword, MappablePage
@@ -106,6 +107,39 @@ def test_a_site_that_was_not_read_has_no_gap(journal, quick_retries):
     assert coverage()["car insurance"] == "unknown" and "is not stored" in journal("gaps").err
 
 
+@pytest.mark.parametrize(("rules", "coverage"), [("", "gap"), ("User-agent: Googlebot\nAllow: /\n", "unknown")])
+def test_pages_that_only_google_may_read_leave_no_gap(journal, rules, coverage):
+    journal.site["/robots.txt"] = f"User-agent: *\nDisallow: /bicycles\nDisallow: /sourdough\n\n{rules}"
+    journal.audit("--keywords", journal.file("yoga mat\n"))
+    assert journal.rows()["yoga mat"]["coverage"] == coverage
+
+
+def test_stored_verdicts_are_judged_again_by_another_version(journal, monkeypatch):
+    journal.audit("--keywords", journal.file("remove limescale\n"))
+    monkeypatch.setattr("arpent.keywords.coverage.ranking._ENOUGH_WORDS", 9)
+    assert journal.rows()["remove limescale"]["coverage"] == "likely"
+    monkeypatch.setattr("arpent.keywords.store.pool._VERSION", 0)
+    assert journal.rows()["remove limescale"]["coverage"] == "gap"
+
+
+@pytest.mark.parametrize(("name", "lead"), [("Lunchboxes", "Our range."), ("Midday", "Steel boxes for a lunch.")])
+def test_the_page_on_a_subject_beats_one_that_often_mentions_it(name, lead):
+    texts = [f"Our news.\n\n{'Boxes sold at our lunch today. ' * 6}", f"{lead}\n\n{'Boxes keep a lunch fresh. ' * 3}"]
+    pages = [TextPage(at, f"https://a.test/{at}", each, each, "", "en", at) for at, each in enumerate(["Diary", name])]
+    site = SiteText(pages, lambda keys: ((key, pack_text(texts[key])[1]) for key in keys))
+    (verdict,) = judge_keywords(site, ["lunch box"], None, was_read=True)
+    assert verdict.likely_url == "https://a.test/1"
+
+
+def test_a_brand_that_every_page_names_does_not_cover_a_subject(journal, encoder):
+    for verb in ["open", "close", "clean", "fold", "store", "carry", "repair", "paint", "oil", "dry", "lock", "lift"]:
+        journal.article(f"/{verb}", f"Zorblax{verb}", f"Zorblax: {verb} your Zorblax.")
+    journal.audit("--keywords", journal.file("zorblax jobs\nzorblax coupon\nrepair zorblax\n"))
+    rows = journal.rows()
+    assert list(journal.rows("gaps")) == ["zorblax coupon", "zorblax jobs"]
+    assert rows["repair zorblax"]["likely_url"] == f"{journal.url}/repair"
+
+
 def test_meaning_finds_a_page_in_other_words_and_no_reader_loads_the_model(journal, encoder, monkeypatch):
     encoded, encode = [], encoder.encode
     monkeypatch.setattr(encoder, "encode", lambda texts: encoded.extend(texts) or encode(texts))
@@ -164,6 +198,14 @@ def test_passages_leave_out_furniture_and_teasers_and_are_bounded():
     by_page = [[each.text for each in passages if each.source == at] for at in range(7)]
     assert by_page[0] == ["Recipe number 0", "Recipe number 0. Stir 0 times."]
     assert by_page[5] == ["Archive"] and site.lists == {5} and len(by_page[6]) == 16
+
+
+def test_a_heading_that_every_page_has_still_starts_a_passage():
+    pages = [TextPage(at, f"https://a.test/{at}", f"Tool {at}", "", "", "en", at) for at in range(5)]
+    text = "It cuts {0}.\n\n\0\0Description\n\nHold {0} still."
+    site = SiteText(pages, lambda keys: ((key, pack_text(text.format(key))[1]) for key in keys))
+    passages = [each.text for each in site.passages(lambda language: True) if each.source == 0]
+    assert passages == ["Tool 0", "Tool 0. It cuts 0.", "Tool 0. Hold 0 still."]
 
 
 def test_each_gap_joins_an_earlier_subject_that_shares_a_word():

@@ -1,7 +1,9 @@
 """A site's passages by their meaning. It needs the extra `meaning`, so it is imported once a model is loaded."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property
 from itertools import chain
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +13,7 @@ from arpent.core.progress import OnProgress, Progress
 from arpent.core.sites import Site
 from arpent.db.database import Database
 from arpent.db.workspace import Workspace
-from arpent.keywords.coverage.site_text import SiteText
+from arpent.keywords.coverage.site_text import SiteText, spread
 from arpent.keywords.store.site_text import StoredSite
 from arpent.search.meaning.closeness import scale_of
 from arpent.search.meaning.encoder import Encoder, Vectors, normalised
@@ -20,7 +22,8 @@ from arpent.search.meaning.nearest import LoadedIndex
 from arpent.search.meaning.passages import Passage
 
 _NEAREST = 24  # passages for each query
-_VERSION = 1  # raise it when pages are cut into other passages
+_SAMPLE, _FEWEST_PAGES = 64, 8  # that show how close a query is to the whole site; in fewer, most may really fit it
+_VERSION = 2  # raise it when pages are cut into other passages
 _QUICK_PAGES = 25  # that are embedded while someone waits, in a few seconds at most
 
 
@@ -77,6 +80,19 @@ class SiteMeaning:
             for key, start, count in zip(keys.tolist(), starts.tolist(), counts.tolist(), strict=True)
             if key in self._numbers
         }
+
+    @cached_property
+    def _sample(self) -> Vectors:
+        """The name and the opening of some pages, as pairs of vectors."""
+        spans = spread([self._spans[page] for page in sorted(self._spans)], _SAMPLE)
+        positions = np.array([at for span in spans for at in (span[0], span[:2][-1])])
+        return self._index.vectors(positions).reshape(len(spans), 2, -1)
+
+    def background(self, vector: Vectors) -> float:
+        """Gives a query's closeness to the usual page. A brand's name alone brings it close to all of them."""
+        if len(self._spans) < _FEWEST_PAGES:
+            return 0.0
+        return max(0.0, self.scale.closeness(median((self._sample @ vector).max(axis=1).tolist())))
 
     def __contains__(self, page: int) -> bool:
         """Tells whether a page was embedded, which one in a language that the model lacks is not."""

@@ -52,8 +52,9 @@ class Ranker:
             for text, (vector, near) in zip(texts, nearest, strict=True):
                 words, unknown = self._word_scores(text, near[:_SHORTLIST])
                 matches = {match.page: match for match in self._by_words(words)}
+                background = self._meaning.background(vector)
                 for page, found in self._meaning.nearness(vector, {*matches, *near[:_SHORTLIST]}).items():
-                    closeness = (1 - _WHOLE_SHARE) * found.closeness + _WHOLE_SHARE * found.whole
+                    closeness = (1 - _WHOLE_SHARE) * found.closeness + _WHOLE_SHARE * found.whole - background
                     fused = _MEANING_SHARE * closeness + (1 - _MEANING_SHARE) * words[page] - _UNKNOWN_WORDS * unknown
                     alone = closeness - _SHARED_WORD_COST * words[page]
                     matches[page] = Match(

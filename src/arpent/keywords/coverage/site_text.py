@@ -75,6 +75,9 @@ class SiteText:
     def own_title(self, page: TextPage) -> str:
         return _plain(" - ".join(part for part in _SEPARATOR.split(page.title) if part not in self._common))
 
+    def own_description(self, page: TextPage) -> str:
+        return "" if page.description in self._furniture else page.description[:_SECTION_LENGTH]
+
     def sections(self, numbers: Iterable[int] | None = None) -> Iterator[tuple[int, list[Section]]]:
         """Reads these pages, or all, in that order."""
         for number, blocks in self._blocks(range(len(self.pages)) if numbers is None else numbers):
@@ -93,17 +96,16 @@ class SiteText:
         page, name = self.pages[number], self.names[number]
         room = max(_FEWEST_PASSAGES, min(_MOST_PASSAGES, SITE_PASSAGES // len(self.pages))) - 2
         pieces = [cut(led_by(heading, text), _SECTION_LENGTH) for heading, text in sections] or [[""]]
-        starts = _spread([each[0] for each in pieces[1:]], room)
-        rests = _spread([piece for each in pieces for piece in each[1:]], room - len(starts))
+        starts = spread([each[0] for each in pieces[1:]], room)
+        rests = spread([piece for each in pieces for piece in each[1:]], room - len(starts))
         title = self.own_title(page)
-        description = "" if page.description in self._furniture else page.description[:_SECTION_LENGTH]
         full_name = title if name in title else name if title in name else led_by(name, title)
-        return [full_name, led_by(description, pieces[0][0]), *starts, *rests]
+        return [full_name, led_by(self.own_description(page), pieces[0][0]), *starts, *rests]
 
     def _languages(self) -> list[str]:
         """Gives each page's language. Many templates declare English whatever the text, so a sample is read."""
         declared = [language_code(page.language) for page in self.pages]
-        doubtful = _spread([at for at, code in enumerate(declared) if code in ("", "en")], _LANGUAGE_SAMPLE)
+        doubtful = spread([at for at, code in enumerate(declared) if code in ("", "en")], _LANGUAGE_SAMPLE)
         found = Counter(
             language_of_text(" ".join(block.text for block in islice(blocks, _SAMPLE)), None)
             for _, blocks in self._blocks(doubtful)
@@ -132,7 +134,11 @@ class SiteText:
             if is_teaser or names_another:
                 borrowed += len(text)
                 continue
-            if plain == name or text in self._furniture:
+            if plain == name:
+                continue
+            if text in self._furniture:
+                if level:  # "Description" says nothing, but what follows it is the start of a section
+                    found.append(("", []))
                 continue
             if level:
                 found.append((plain[:_SECTION_LENGTH], []))
@@ -163,6 +169,6 @@ def _plain(heading: str) -> str:
     return _ORNAMENTS.sub("", heading)
 
 
-def _spread(items: Sequence[T], count: int) -> Sequence[T]:
+def spread(items: Sequence[T], count: int) -> Sequence[T]:
     """Takes at most `count`, at even steps."""
     return items if len(items) <= count else [items[at * len(items) // count] for at in range(count)]

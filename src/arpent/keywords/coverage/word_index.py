@@ -3,7 +3,7 @@
 from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from heapq import nlargest
 from itertools import pairwise
 from math import log
@@ -22,7 +22,12 @@ _PRESENCE_SHARE = 0.45  # of a word's weight, for being on the page at all
 _PRESENCE_FADING = 0.35  # with the page's length, since a long one has many words by chance
 _USUAL_IN_PAGES, _USUAL_IN_NAMES, _FEWEST_NAMES = 0.4, 0.02, 3
 _CHAMPIONS = 24  # pages that are scored for each term, so that a query's cost does not grow with the site
-_STEPS = 255
+# Added to a word's weight where a page says what it is about. Counts saturate, so they cannot tell the page on a
+# subject from one that often mentions it.
+_NAMED, _ANNOUNCED = 0.2, 0.1
+_LEAD_LENGTH = 300  # characters
+_SHORTEST_PART, _SHORTEST_REST, _LONGEST_COMPOUND = 4, 3, 40  # letters
+_STEPS = 255 / (1 + _NAMED)  # so that a weight fits in a byte
 
 
 class Query(NamedTuple):
@@ -83,7 +88,7 @@ class WordIndex:
         return sum(self.rarity(stem) for stem in query.stems if stem not in self._postings) / whole if whole else 1
 
     def scores(self, query: Query, also: Collection[int] = ()) -> dict[int, float]:
-        """Scores the pages that are best for any of its terms, and those in `also`, from 0 to 1."""
+        """Scores the pages that are best for any of its terms, and those in `also`, from 0 to about 1."""
         rarities = list(map(self.rarity, query.stems))
         whole = sum(rarities) / (1 - _PAIR_SHARE * bool(query.pairs))
         shares = [(stem, rarity / whole) for stem, rarity in zip(query.stems, rarities, strict=True)]
@@ -112,11 +117,12 @@ class WordIndex:
         pairs = _pairs(stems)
         found = Counter(filter(self._wanted.__contains__, (*stems, *pairs, *lone_letters)))
         counts = {term: count / norm for term, count in found.items()}
-        name = split_words(site.names[number])
+        name, title = split_words(site.names[number]), split_words(site.own_title(page))
+        path = path_words(site.mappable(number))
         self._in_names.update(self._language.page_stems(name) & self._wanted)
         for lines, weight in (
-            ([name, split_words(site.own_title(page))], _IN_NAME + _SHARED_BY_NAME / max(len(name), 1)),
-            ([path_words(site.mappable(number))], _IN_PATH),
+            ([name, title], _IN_NAME + _SHARED_BY_NAME / max(len(name), 1)),
+            ([path], _IN_PATH),
             ([split_words(section.heading) for section in sections], _IN_HEADING),
         ):
             near = [pair for line in lines for pair in _pairs(self._language.stems_in_order(line))]
@@ -125,6 +131,10 @@ class WordIndex:
                 counts[term] = counts.get(term, 0) + weight
         presence = _PRESENCE_SHARE / max(norm, 1) ** _PRESENCE_FADING
         are_pairs = counts.keys() & pairs
+        # A part counts only if the page also has it as a word, which keeps most chance matches out.
+        named = self._language.page_stems([*name, *title, *path, *_parts({*name, *title, *path[-1:]})])
+        lead = sections[0].text[:_LEAD_LENGTH].partition("\n")[0] if sections else ""
+        announced = self._language.page_stems(split_words(f"{site.own_description(page)} {lead}"))
         for term, count in counts.items():
             if (postings := self._postings.get(term)) is None:
                 postings = self._postings[term] = _Postings()
@@ -133,7 +143,16 @@ class WordIndex:
                 share = count / (count + _PAIR_SATURATION)
             else:
                 share = presence + (1 - presence) * count / (count + _SATURATION)
+                share += _NAMED if term in named else _ANNOUNCED if term in announced else 0
             postings.weights.append(int(_STEPS * share))
+
+
+def _parts(words: Iterable[str]) -> Iterator[str]:
+    """Gives the starts and ends of words that may be two in one, such as `lunchbox` or `Fahrradkette`."""
+    for word in words:
+        if len(word) <= _LONGEST_COMPOUND:
+            for length in range(_SHORTEST_PART, len(word) - _SHORTEST_REST + 1):
+                yield from (word[:length], word[-length:])
 
 
 def _pairs(stems: Sequence[int]) -> list[int]:

@@ -33,6 +33,7 @@ from arpent.sites.stored_facts import FACT_COLUMNS, from_row
 
 FACT_NAMES = ("text", "volume", "rankings", "content_urls")  # columns of the pool, and of an import's keywords
 
+_VERSION = 1  # raise it when keywords are mapped or judged in another way, so that stored results are made again
 _WITH_CHOICES = keywords.outerjoin(
     keyword_choices, and_(keyword_choices.c.site_id == keywords.c.site_id, keyword_choices.c.key == keywords.c.key)
 )
@@ -110,7 +111,7 @@ class Pool:
         if state is None:
             return False
         # Before the inventory is read: what a crawl commits meanwhile then calls for another mapping.
-        self._mark(state)
+        self._mark(_stamp(state))
         self.forget_coverage_unless(state)
         for table in (targets, ranking_pages):
             self.connection.execute(delete(table).where(table.c.site_id == self.site_id))
@@ -118,8 +119,9 @@ class Pool:
 
     def forget_coverage_unless(self, state: str) -> None:
         """Deletes the likely pages and the gaps, unless they come from this state of the inventory."""
-        stale = update(pools).where(pools.c.site_id == self.site_id, pools.c.covered_with.is_distinct_from(state))
-        if self.connection.execute(stale.values(covered_with=state)).rowcount:
+        stamp = _stamp(state)
+        stale = update(pools).where(pools.c.site_id == self.site_id, pools.c.covered_with.is_distinct_from(stamp))
+        if self.connection.execute(stale.values(covered_with=stamp)).rowcount:
             self.connection.execute(delete(keyword_coverage).where(keyword_coverage.c.site_id == self.site_id))
 
     def set_targets(self, mapped: Iterable[tuple[MappedKeyword, bool]]) -> None:
@@ -175,7 +177,11 @@ def _unmapped_state(connection: Connection, site_id: int) -> str | None:
     if pool is None:
         return None
     state = inventory_state(connection, site_id)
-    return None if state == pool.mapped_with else state
+    return None if _stamp(state) == pool.mapped_with else state
+
+
+def _stamp(state: str) -> str:
+    return f"{_VERSION} {state}"
 
 
 def keyword_row(keyword: Keyword) -> dict[str, Any]:

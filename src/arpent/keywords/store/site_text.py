@@ -55,8 +55,8 @@ def text_page(page: Facts) -> TextPage:
 
 
 def _why_unread(page: Facts) -> str:
-    # Search engines are kept from a cart or an account too, and a dead link to another host is no page.
-    if page.wall and page.wall not in (Wall.ROBOTS, Wall.LOGIN):
+    # Search engines are kept from a cart or an account too, but may read what robots.txt forbids only to others.
+    if page.wall and page.wall is not Wall.LOGIN and not page.notes.googlebot_blocked:
         return _WALLED
     if not page.indexable:
         return ""
