@@ -13,7 +13,10 @@ from functools import cache
 import pytest
 import typer
 from hypothesis import settings
+from sqlalchemy import create_engine
+from sqlalchemy.util import LRUCache
 from support.command import Command
+from support.environment import make_safe
 from support.jobs import Processes
 from support.postgres import Postgres
 from support.web import Web
@@ -46,6 +49,39 @@ def pytest_configure():
 
 def pytest_collection_finish():
     gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def safe_environment(tmp_path_factory):
+    """For the fixtures that outlive a test, which are set up before `home`."""
+    with pytest.MonkeyPatch.context() as patch:
+        make_safe(patch, tmp_path_factory.mktemp("shared") / "home")
+        yield
+
+
+class _Statements(LRUCache):
+    """SQLAlchemy's key starts with an engine's own dialect object, where the name of the dialect is enough."""
+
+    def get(self, key, default=None):
+        return super().get((key[0].name, *key[1:]), default)
+
+    def __setitem__(self, key, compiled):
+        super().__setitem__((key[0].name, *key[1:]), compiled)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def statements_compiled_once():
+    """Each command has a new engine, which would compile the same statements again."""
+    statements = _Statements(2000)
+
+    def sharing(*arguments, **options):
+        engine = create_engine(*arguments, **options)
+        engine.update_execution_options(compiled_cache=statements)
+        return engine
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("arpent.db.database.create_engine", sharing)
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -100,19 +136,7 @@ def parsing():
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    for name in list(os.environ):
-        if name.startswith("ARPENT_") or name.lower().endswith("_proxy"):
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("ARPENT_HOME", str(tmp_path / "home"))
-    monkeypatch.setenv("ARPENT_WIKIDATA_URL", "http://127.0.0.1:9/w/api.php")
-    monkeypatch.setenv("ARPENT_PACKAGES_URL", "http://127.0.0.1:9")
-    monkeypatch.setenv("ARPENT_GITHUB_ARCHIVES_URL", "http://127.0.0.1:9")
-    monkeypatch.setenv("ARPENT_SEARCH_CONSOLE_URL", "http://127.0.0.1:9")
-    monkeypatch.delenv("GOOGLE_APPLICATION_CREDENTIALS", raising=False)
-    monkeypatch.setenv("ARPENT_BROWSER", "off")
-    monkeypatch.setenv("ARPENT_EMBEDDINGS", "off")
-    monkeypatch.setenv("ARPENT_CRAWLER_RANGES_URL", "off")
-    monkeypatch.setenv("ARPENT_WORDS_MIN", "0")  # or every page of a test would be thin
+    make_safe(monkeypatch, tmp_path / "home")
     return tmp_path / "home"
 
 

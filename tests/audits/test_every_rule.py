@@ -1,4 +1,3 @@
-import os
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -72,9 +71,8 @@ def audited(tmp_path_factory):
     """One audit of a site that has every case: its summary, its pages by path, and the other site that it links to."""
     folder = tmp_path_factory.mktemp("rules")
     with Web() as web, pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("ARPENT_") or name.lower().endswith("_proxy")]:
-            patch.delenv(name)
-        for name, value in {**web.environment(), "ARPENT_HOME": str(folder / "home"), "ARPENT_BROWSER": "off"}.items():
+        patch.delenv("ARPENT_WORDS_MIN")
+        for name, value in {**web.environment(), "ARPENT_HOME": str(folder / "home")}.items():
             patch.setenv(name, value)
         patch.setattr("arpent.core.limits.QUICK_RETRY_DELAYS", (0, 0))
         site, outside = web.host("shop.test"), web.host("other.test")

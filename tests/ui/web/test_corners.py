@@ -1,6 +1,5 @@
 """Long lists, ignores, totals, schedules and accounts, in one browser on one untidy site."""
 
-import os
 import re
 from types import SimpleNamespace
 from urllib.parse import urlencode
@@ -40,9 +39,7 @@ def app(tmp_path_factory):
     with open_workspace(home=home, database_url="") as workspace:
         add_user(workspace, "chief", PASSWORD)
     settings = {"allow_private": True, "public_url": f"http://example.com{PREFIX}"}
-    with pytest.MonkeyPatch.context() as patch, Web() as web, Server(home, **settings) as server:
-        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
-            patch.delenv(name)
+    with Web() as web, Server(home, **settings) as server:
         site, workspace = web.direct(), server.workspace
         kept = [*ITEMS, ODD, "/hub", "/old", "/tea", "/loop", "/worse"]
         for n, path in enumerate(ITEMS):

@@ -1,7 +1,6 @@
 """Chromium, driven through the app as a user would. Any script error or breach of the policy fails a test."""
 
 import csv
-import os
 import re
 import threading
 import zipfile
@@ -31,9 +30,7 @@ def app(tmp_path_factory):
     if chromium.lack:
         pytest.skip(f"There is no browser: {chromium.lack}")
     home = tmp_path_factory.mktemp("app")
-    with pytest.MonkeyPatch.context() as patch, Web() as web, Server(home, worker=True, allow_private=True) as server:
-        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
-            patch.delenv(name)
+    with Web() as web, Server(home, worker=True, allow_private=True) as server:
         shop, workspace = open_shop(web), server.workspace
         upload_keywords(workspace, shop.url, KEYWORDS.format(url=shop.url).encode(), "keywords.csv")
         audit(workspace, shop.url, AuditOptions())
