@@ -69,7 +69,7 @@ def test_imports_and_undos_give_the_pool_of_the_standing_imports():
                 history = [each for each in history if each[0] != undone]
             elif step == "choose" and value in pool_of(site):
                 with locked_pool(workspace.database, site) as pool:
-                    pool.choose(value, "/chosen")
+                    pool.choose({value: "/chosen"})
                 chosen.add(value)
             elif step == "remove" and value in pool_of(site):
                 remove_keywords(workspace, site.key, [value])
