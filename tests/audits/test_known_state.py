@@ -168,7 +168,8 @@ def test_what_was_not_checked_is_said_to_people_too(arpent, site, tmp_path):
     site["/sitemap.xml"] = urlset([site.page("/"), site.page("/a")])
     assert "Not checked: orphan, nofollow-only, page-deep. " in arpent("audit", site.url, "--exclude", "/b").out
     arpent("report", site.url, "--lang", "fr", "--output", tmp_path / "report.html")
-    assert "une partie du site : certains liens" in (tmp_path / "report.html").read_text().partition("Non vérifié")[2]
+    not_checked = (tmp_path / "report.html").read_text().partition("Non vérifié")[2]
+    assert "une partie du site\xa0: certains liens" in not_checked
     assert "orphan" not in arpent("audit", site.url, "--json").json["not_checked"]
 
 
@@ -181,7 +182,7 @@ def test_the_app_and_the_api_say_what_was_not_checked(site, tmp_path):
         assert listed["pages"] == 1 and listed.keys().isdisjoint(("merged", "carried", "carried_at", "robots_read"))
         assert "inherited_links" not in server.http.get("/api/openapi.json").raise_for_status().text
         screen = server.http.get("/sites/1", headers={"Accept-Language": "fr"}).text
-    assert "sa limite de pages : certains liens" in screen.partition("Non vérifié")[2]
+    assert "sa limite de pages\xa0: certains liens" in screen.partition("Non vérifié")[2]
 
 
 def test_each_reason_has_its_french():

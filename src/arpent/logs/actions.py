@@ -185,8 +185,8 @@ class _Logs:
         if count := sum(each.hits - each.verified for each in self.crawlers):
             caveats.append(
                 Plural(
-                    "{count} hit was not checked against its crawler's published addresses.|"
-                    "{count} hits were not checked against their crawlers' published addresses.",
+                    "{count} request was not checked against its crawler's published addresses.|"
+                    "{count} requests were not checked against their crawlers' published addresses.",
                     count=count,
                 )
             )

@@ -85,8 +85,8 @@ def _warnings(log: LogFile, verifier: Verifier, crawlers: list[str], unchecked: 
         crawlers = list(_KNOWN_BY_ADDRESS)
     if unlisted := [name for name in crawlers if name in RANGES and not verifier.has_list(name)]:
         yield Message(
-            "The published addresses of {names} could not be fetched, so their hits are not verified.",
+            "The published addresses of {names} could not be fetched, so their requests are not verified.",
             names=joined(unlisted),
         )
     if unchecked:
-        yield Message("The log seems to hold the addresses of a proxy, so some hits could not be verified.")
+        yield Message("The log seems to hold the addresses of a proxy, so some requests could not be verified.")

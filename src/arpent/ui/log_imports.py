@@ -13,7 +13,7 @@ def import_lines(report: LogImport) -> list[str]:
     )
     counts = [
         Plural("{count} line|{count} lines", count=report.lines),
-        Plural("{count} new hit of crawlers|{count} new hits of crawlers", count=report.hits),
+        Plural("{count} new request of crawlers|{count} new requests of crawlers", count=report.hits),
         *(each for each in extras if each.values["count"]),
     ]
     lines: list[str] = [Message("{file}: {counts}.", file=report.file, counts=joined(counts)), *report.warnings]

@@ -82,7 +82,7 @@ def test_add_a_site_upload_keywords_and_crawl(app, page):
     add_site(page, shop.url)
 
     press(page, "Keywords")
-    press(page, "Upload keywords")
+    press(page, "Import keywords")
     sheet = page.get_by_role("dialog")
     for content in ("Colour,Size\nred,3\n", KEYWORDS.format(url=shop.url)):
         sheet.get_by_label("File").set_input_files({"name": "k.csv", "mimeType": "", "buffer": content.encode()})
@@ -95,7 +95,7 @@ def test_add_a_site_upload_keywords_and_crawl(app, page):
     expect(page.locator("#toasts p")).to_have_text(["2 keywords imported"])
     press(page.locator("#toasts"), "Undo")
     expect(page.get_by_text("No keywords yet")).to_be_visible()
-    press(page, "Upload keywords")
+    press(page, "Import keywords")
     sheet.get_by_label("File").set_input_files({"name": "k.csv", "mimeType": "", "buffer": content.encode()})
     press(sheet, "Preview")
     press(sheet, "Import")

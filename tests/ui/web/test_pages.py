@@ -20,6 +20,7 @@ from arpent.ui.addresses import local, short
 from arpent.ui.cli.summary import show_summary
 from arpent.ui.i18n import translator
 from arpent.ui.web.markdown import preview
+from arpent.ui.web.words import Words
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +46,28 @@ def test_each_part_of_the_overview_leads_to_as_many_rows_as_it_says(demo):
     for link, part in parts:
         listed = read(demo, link.attributes["href"]).css("tbody tr")
         assert len(listed) == int(part.css_first("b").text().split()[0]), link.attributes["href"]
+
+
+def test_each_tab_leads_to_a_screen_that_marks_it_and_its_entry(demo):
+    entries = read(demo, demo.home).css("nav.of-site a")
+    assert len(entries) == 6
+    for entry in entries:
+        for tab in read(demo, entry.attrs["href"]).css(".tabs a"):
+            marked = read(demo, tab.attrs["href"]).css("nav [aria-current=page]")
+            assert [each.text() for each in marked] == [entry.text(), tab.text()]
+
+
+def test_a_screen_with_no_data_offers_no_filter_unless_one_is_set(demo):
+    assert not read(demo, f"{demo.home}/speed").css("#filters")
+    assert read(demo, f"{demo.home}/resources?kind=frame").css_first("#filters option").text() == "All kinds"
+
+
+@pytest.mark.parametrize(
+    ("stored", "shown"),
+    [("2026-03-01/2026-03-28", "1 mars 2026 – 28 mars 2026"), ("3/1/26", "3/1/26"), ("2026-13-45", "2026-13-45")],
+)
+def test_an_import_s_period_is_written_as_dates_if_it_is_made_of_days(stored, shown):
+    assert Words(translator("fr")).period(stored) == shown
 
 
 def test_every_list_of_what_to_fix_first_has_one_order(demo, capsys):

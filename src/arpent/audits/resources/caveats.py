@@ -23,6 +23,4 @@ def resource_caveats(database: Database, crawl: Crawl, *, on_request_too: bool =
             count=count,
         )
     if others and on_request_too and not crawl.check_external:
-        yield Message(
-            "The last crawl did not ask other hosts for theirs: {option} does.", option=Flag("check_external")
-        )
+        yield Message("Resources on other hosts were not checked. Crawl with {option}.", option=Flag("check_external"))

@@ -75,6 +75,7 @@ LISTING = SiteListing(
     empty=Message("No issue was found."),
     filters=CauseFilters,
     labels={
+        "state": Message("All states"),
         CauseState.TO_DO: Message("To do"),
         CauseState.IN_HAND: Message("In hand"),
         CauseState.DONE: Message("Done"),

@@ -31,7 +31,7 @@ LISTING = SiteListing(
     command="clicks",
     title=Message("Search clicks"),
     help="List the search clicks of each day, from Search Console, newest first. A day that is not stored has nulls.",
-    section=Section.SIGNALS,
+    section=Section.PERFORMANCE,
     row=DayClicks,
     columns=[
         Column("day", Message("Day"), Shape.DATE),

@@ -21,7 +21,7 @@ class Section(StrEnum):
     LINKS = auto()
     KEYWORDS = auto()
     CHANGES = auto()
-    SIGNALS = auto()
+    PERFORMANCE = auto()
 
 
 class Shape(StrEnum):
@@ -63,7 +63,8 @@ class SiteListing:
     empty: str  # a `Message` that says what it means to have no row
     filters: type[Options] = Options
     arguments: Sequence[str] = ()  # the filters that the command takes after the site, with no flag
-    labels: Mapping[str, str] = field(default_factory=dict)  # a `Message` for each value of an enumeration
+    # A `Message` for each value of an enumeration and, under a filter's name, for choosing none of its values.
+    labels: Mapping[str, str] = field(default_factory=dict)
     tool: str = ""  # its name in MCP, if not `list_` and its command
     in_workbook: bool = True
     has_command: bool = True  # false if its command does more than list, and calls `show_listing` itself

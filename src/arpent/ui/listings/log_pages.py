@@ -25,22 +25,22 @@ def _rows(workspace: "Workspace", site: str, filters: LoggedPageFilters) -> Rows
 
 LISTING = SiteListing(
     command="logs pages",
-    title=Message("Logged pages"),
+    title=Message("Requested pages"),
     help="List the addresses that search and AI crawlers asked for, from the imported server logs.",
-    section=Section.SIGNALS,
+    section=Section.PERFORMANCE,
     row=LoggedPage,
     columns=[
         Column("url", Message("Address"), Shape.URL),
         Column("hits", Message("Requests"), Shape.NUMBER),
         Column("statuses", Message("Statuses"), Shape.NUMBER),
-        Column("last_hit", Message("Last hit"), Shape.DATE),
+        Column("last_hit", Message("Last request"), Shape.DATE),
         Column("in_inventory", Message("Audited"), Shape.LABEL),
         Column("findings", Message("Finding"), Shape.LABEL),
     ],
     action=_rows,
     empty=Message("Only impostors are in the logs."),
     filters=LoggedPageFilters,
-    labels=FINDINGS,
+    labels=FINDINGS | {"show": Message("All addresses")},
     tool="list_logged_pages",
     template="sites/logs.html",
 )

@@ -22,7 +22,7 @@ LISTING = SiteListing(
     command="logs summary",
     title=Message("Server logs"),
     help="Total each search and AI crawler's requests, from the imported server logs, and say what Google skips.",
-    section=Section.SIGNALS,
+    section=Section.PERFORMANCE,
     row=CrawlerTotals,
     columns=[
         Column("crawler", Message("Crawler")),
@@ -34,7 +34,7 @@ LISTING = SiteListing(
         Column("redirects", Message("Redirects"), Shape.NUMBER),
         Column("errors", Message("Errors"), Shape.NUMBER),
         Column("with_parameters", Message("Parameters"), Shape.NUMBER),
-        Column("last_hit", Message("Last hit"), Shape.DATE),
+        Column("last_hit", Message("Last request"), Shape.DATE),
     ],
     action=_rows,
     empty=Message("Only impostors are in the logs."),

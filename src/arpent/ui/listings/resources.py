@@ -45,6 +45,7 @@ LISTING = SiteListing(
     empty=Message("No page that was read loads a resource."),
     filters=ResourceFilters,
     labels={
+        "kind": Message("All kinds"),
         ResourceKind.IMAGE: Message("Image"),
         ResourceKind.STYLE: Message("Style sheet"),
         ResourceKind.SCRIPT: Message("Script"),

@@ -40,7 +40,7 @@ LISTING = SiteListing(
     command="speed",
     title=Message("Page speed"),
     help="List the last measurement of each page's speed, with its causes. `crux` holds visitors' own figures.",
-    section=Section.SIGNALS,
+    section=Section.PERFORMANCE,
     row=PageSpeed,
     columns=[
         Column("url", Message("URL"), Shape.URL),
@@ -58,7 +58,7 @@ LISTING = SiteListing(
         *(Column(f"crux_{name}", name, value=_of_visitors(name)) for name in ("scope", "lcp_ms", "inp_ms", "cls")),
     ],
     action=_rows,
-    empty=Message("The speed of no page has been measured."),
+    empty=Message("No page's speed has been measured yet."),
     filters=SpeedFilters,
     labels=LABELS,
     tool="list_page_speeds",

@@ -18,21 +18,26 @@ SECTION_TITLES: dict[str, str] = {
     Section.LINKS: Message("Links"),
     Section.KEYWORDS: Message("Keywords"),
     Section.CHANGES: Message("Changes"),
-    Section.SIGNALS: Message("Signals"),
+    Section.PERFORMANCE: Message("Performance"),
 }
 
-# The screens that are not listings. Each comes before the listings of its section.
-_OWN_SCREENS = [
+# The screens that are not listings. These come before the listings of their section, and the next after.
+_FIRST_SCREENS = [
     (Section.OVERVIEW, Screen("", Message("Overview"))),
     (Section.PAGES, Screen("/pages", Message("Pages"))),
     (Section.KEYWORDS, Screen("/keywords", Message("Keywords"))),
     (Section.CHANGES, Screen("/changes", Message("Changes"))),
 ]
+_LAST_SCREENS = [
+    (Section.OVERVIEW, Screen("/ignores", Message("Ignored issues"))),
+    (Section.OVERVIEW, Screen("/reports", Message("Client report"))),
+    (Section.KEYWORDS, Screen("/keywords/imports", Message("Imports"))),
+]
 
 
 def site_screens() -> dict[str, list[Screen]]:
     """Gives the screens of each section that has any."""
-    placed = [*_OWN_SCREENS, *((each.section, Screen(f"/{each.slug}", each.title)) for each in LISTINGS)]
-    placed.append((Section.OVERVIEW, Screen("/reports", Message("Client report"))))
+    listings = [(each.section, Screen(f"/{each.slug}", each.title)) for each in LISTINGS]
+    placed = [*_FIRST_SCREENS, *listings, *_LAST_SCREENS]
     found = {section: [screen for place, screen in placed if place == section] for section in SECTION_TITLES}
     return {section: screens for section, screens in found.items() if screens}

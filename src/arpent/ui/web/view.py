@@ -168,7 +168,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(short=_short, readable=addresses.readable, as_choice=lambda value: (value, value))
+    environment.filters.update(short=_short, readable=addresses.readable)
     rules = {rule.id: rule for rule in list_rules()}
     environment.globals.update(web_address=addresses.web_address, LANGUAGES=LANGUAGES, rules=rules)
     environment.globals.update(

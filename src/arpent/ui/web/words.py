@@ -1,5 +1,6 @@
 """The app's labels for sites, pages, keywords, jobs and harvests."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from math import floor
@@ -10,6 +11,7 @@ from arpent.audits.models.crawls import Crawl
 from arpent.audits.models.issues import Issue, Severity
 from arpent.audits.models.pages import Page
 from arpent.audits.models.views import StatusGroup, status_group
+from arpent.audits.options import CrawlAs, Device
 from arpent.core.messages import Message
 from arpent.core.options import OptionField
 from arpent.core.responses import Failure
@@ -42,6 +44,26 @@ class Words:
     def message(self, text: str) -> str:
         """Translates what an action or a run wrote, with the forms' labels in place of flags."""
         return self._.message(text)
+
+    def choices(self, values: Iterable[str]) -> list[tuple[str, str]]:
+        """Gives each of an option's choices with its words."""
+        _ = self._
+        named: dict[str, str] = {
+            Device.MOBILE: _("Phone"),
+            Device.DESKTOP: _("Computer"),
+            CrawlAs.GOOGLEBOT_MOBILE: _("Googlebot, on a phone"),
+            CrawlAs.GOOGLEBOT_DESKTOP: _("Googlebot, on a computer"),
+        }
+        return [(value, named.get(value, value)) for value in values]
+
+    def period(self, text: str) -> str:
+        """Writes an import's days as dates. A period that the file named in its own words stays as it is."""
+        if not re.fullmatch(r"(\d{4}-\d\d-\d\d/?){1,2}", text):
+            return text
+        try:
+            return " – ".join(self._.date(day, "medium") for day in text.split("/"))
+        except ValueError:  # a header may name a day that does not exist
+            return text
 
     def job_state(self, state: JobState) -> Label:
         _ = self._

@@ -84,9 +84,9 @@ def _finish(view: View, workspace: Workspace, address: str) -> Response:
 
 def _account_page(view: View, workspace: Workspace, status: int = 200, **form: object) -> Response:
     found, consent = sign_in.sign_in_status(workspace, ask_google=True), sign_in.awaited_consent(workspace)
-    return view.page("google.html", Section.SIGNALS, status, google=found, consent=consent, **form)
+    return view.page("google.html", Section.PERFORMANCE, status, google=found, consent=consent, **form)
 
 
 def _sync_page(view: View, workspace: Workspace, site: Site, status: int = 200, **form: object) -> Response:
     found, offered = sign_in.sign_in_status(workspace, ask_google=False), SyncOptions.offered(FrontEnd.APP)
-    return view.page("sites/sync.html", Section.SIGNALS, status, site=site, google=found, offered=offered, **form)
+    return view.page("sites/sync.html", Section.PERFORMANCE, status, site=site, google=found, offered=offered, **form)

@@ -19,7 +19,7 @@ router = APIRouter(prefix="/sites/{site_id}/logs")
 
 @router.get("/upload")
 def upload_form(view: CurrentView, site: PathSite) -> Response:
-    return view.page("sites/log_upload.html", Section.SIGNALS, site=site)
+    return view.page("sites/log_upload.html", Section.PERFORMANCE, site=site)
 
 
 @router.post("/upload")
@@ -30,7 +30,9 @@ def upload(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed
         with form_errors("file"):
             report = upload_log(workspace, site.key, BytesIO(file[0]), file[1], force="force" in typed)
     except FormError as fault:
-        return view.page("sites/log_upload.html", Section.SIGNALS, fault.status, site=site, typed=typed, fault=fault)
+        return view.page(
+            "sites/log_upload.html", Section.PERFORMANCE, fault.status, site=site, typed=typed, fault=fault
+        )
     lines = import_lines(report)
     said = Toast(lines[:4], "warning" if lines[1:] else "good", stays=bool(lines[1:]))
     return view.redirect(f"/sites/{site.id}/logs-summary", said)

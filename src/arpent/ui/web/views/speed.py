@@ -18,7 +18,7 @@ _OFFERED = SpeedOptions.offered(FrontEnd.APP)
 
 @router.get("/new")
 def measure_form(view: CurrentView, site: PathSite) -> Response:
-    return view.page("sites/speed_form.html", Section.SIGNALS, site=site, offered=_OFFERED)
+    return view.page("sites/speed_form.html", Section.PERFORMANCE, site=site, offered=_OFFERED)
 
 
 @router.post("/new")
@@ -29,7 +29,7 @@ def measure(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, type
     except FormError as fault:
         return view.page(
             "sites/speed_form.html",
-            Section.SIGNALS,
+            Section.PERFORMANCE,
             fault.status,
             site=site,
             offered=_OFFERED,
