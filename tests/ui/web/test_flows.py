@@ -138,7 +138,7 @@ def test_filter_sort_export_and_open_a_page(app, page):
     page.keyboard.press("/")
     page.keyboard.type("kettle")
     expect(page).to_have_url(re.compile(r"\?q=kettle&sort=path&order=asc$"))
-    expect(page.get_by_role("searchbox")).to_be_focused()
+    expect(page.get_by_role("searchbox").first).to_be_focused()
     page.reload()
     expect(rows(page)).to_have_count(1)
 
@@ -157,7 +157,7 @@ def test_filter_sort_export_and_open_a_page(app, page):
     page.keyboard.press("Escape")
     expect(rows(page).get_by_role("link")).to_be_focused()
 
-    page.get_by_role("searchbox").fill("hostile")
+    page.get_by_role("searchbox").first.fill("hostile")
     press(page, "/hostile")
     expect(page.get_by_role("dialog")).to_contain_text(HOSTILE)
     expect(page.locator("img, [href^=javascript]")).to_have_count(0)
@@ -265,7 +265,7 @@ def test_choose_and_remove_a_target(app, page):
     press(page, "/teapots")
     press(sheet, "unicorn rides")
     press(page, "Remove: unicorn rides")
-    expect(rows(page)).to_contain_text(["Without a page"])
+    expect(rows(page)).to_contain_text(["Gap"])
 
 
 def test_resolve_vendors_then_search_download_and_refresh(app, page):
