@@ -177,16 +177,25 @@ def test_a_driver_that_dies_at_once_is_a_browser_that_does_not_start(monkeypatch
         asyncio.run(start(None))
 
 
-@pytest.mark.parametrize("user", [0, 1000])
-def test_only_root_goes_without_the_sandbox(tmp_path, monkeypatch, user):
+def switches_at_start(tmp_path):
     program = tmp_path / "chromium"
     program.write_text('#!/bin/sh\necho "$@" > "$0.arguments"\nexit 1\n')
     program.chmod(0o755)
-    monkeypatch.setattr("os.geteuid", lambda: user)
-
     with pytest.raises(CannotStart, match="does not start"):
         asyncio.run(start(str(program)))
-    assert ("--no-sandbox" in (tmp_path / "chromium.arguments").read_text()) == (user == 0)
+    return (tmp_path / "chromium.arguments").read_text().split()
+
+
+@pytest.mark.parametrize("user", [0, 1000])
+def test_only_root_goes_without_the_sandbox(tmp_path, monkeypatch, user):
+    monkeypatch.setattr("os.geteuid", lambda: user)
+    assert ("--no-sandbox" in switches_at_start(tmp_path)) == (user == 0)
+
+
+def test_what_playwright_turns_off_stays_off(tmp_path):
+    switches = [each.partition("=") for each in switches_at_start(tmp_path)]
+    playwrights, ours = (set(value.split(",")) for name, _, value in switches if name == "--disable-features")
+    assert playwrights < ours
 
 
 def test_what_is_lacking_is_named(monkeypatch, tmp_path):

@@ -1,11 +1,22 @@
 """Driving the app in Chromium, and reading what it shows."""
 
+from contextlib import contextmanager
+
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
+
+from arpent.http.browser.chromium import FEATURES_OFF
 
 AXE = Axe().axe_script
 PATIENCE = 90_000
 expect.set_options(timeout=PATIENCE)
+
+
+@contextmanager
+def launched(chromium):
+    options = {"executable_path": chromium._program, "args": [FEATURES_OFF]}
+    with sync_playwright() as playwright, playwright.chromium.launch(**options) as browser:
+        yield browser
 
 
 def accessible(page):

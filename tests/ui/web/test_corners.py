@@ -5,9 +5,9 @@ from types import SimpleNamespace
 from urllib.parse import urlencode
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
-from support.browsing import PATIENCE, accessible, press, rows
+from support.browsing import PATIENCE, accessible, launched, press, rows
 from support.server import PASSWORD, Server
 from support.walking import ENGLISH, not_for_a_french_reader, texts
 from support.web import Web, redirect
@@ -55,7 +55,7 @@ def app(tmp_path_factory):
         audit(workspace, site.url, AuditOptions(check_external=True, max_pages=500))
         ranks = "".join(f"thé,{site.url}{path},10,100,5\n" for path in ITEMS[10:16])
         upload_keywords(workspace, site.url, f"Query,Page,Clicks,Impressions,Position\n{ranks}".encode(), "k.csv")
-        with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium._program) as browser:
+        with launched(chromium) as browser:
 
             def log_in(name, **options):
                 context = browser.new_context(base_url=f"{server.url}{PREFIX}/", reduced_motion="reduce", **options)

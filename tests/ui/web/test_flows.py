@@ -7,8 +7,8 @@ import zipfile
 from types import SimpleNamespace
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from support.browsing import PATIENCE, accessible, press, rows
+from playwright.sync_api import expect
+from support.browsing import PATIENCE, accessible, launched, press, rows
 from support.server import PASSWORD, Server
 from support.shop import HOSTILE, KEYWORDS, open_manual, open_shop
 from support.web import Web
@@ -38,7 +38,7 @@ def app(tmp_path_factory):
         audit(workspace, shop.url, AuditOptions())
         resolve(workspace, [(f"{open_manual(web).url}/docs/", None)], ResolveOptions(out=None))
         server.member("consultant")
-        with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium._program) as browser:
+        with launched(chromium) as browser:
             context = browser.new_context(base_url=server.url, reduced_motion="reduce")
             context.set_default_timeout(PATIENCE)
             context.request.post("/login", form={"name": "consultant", "password": PASSWORD})

@@ -27,6 +27,17 @@ _NO_WAY_ROUND = (
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
+# Even unseen, each window would load its toolbar and address bar as web pages, for over a second of CPU.
+_WINDOW_FEATURES = "InitialWebUI PreloadTopChromeWebUI WebUIOmniboxAimPopup WebUIOmniboxFullPopup WebUIOmniboxPopup"
+# Chromium heeds only the last such switch, so ours repeats what Playwright's turns off. A test compares the two.
+_PLAYWRIGHTS_FEATURES = """
+    AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose
+    HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay MediaRouter NetworkTimeServiceQuerying OptimizationHints
+    PaintHolding PreconnectToSearch SuppressFullscreenFromUnfocusedView TcpPortRandomizationWin
+    ThirdPartyStoragePartitioning msEdgeUpdateLaunchServicesPreferredVersion msForceBrowserSignIn
+"""
+FEATURES_OFF = "--disable-features=" + ",".join(_PLAYWRIGHTS_FEATURES.split() + _WINDOW_FEATURES.split())
+_HEAP = "--js-flags=--max-old-space-size={mib}"
 _START_SECONDS = 60.0
 _ANSWER_SECONDS = 15.0
 _CLOSE_SECONDS = 5.0
@@ -109,7 +120,7 @@ class Chromium:
                 self._driver = await async_playwright().start()
                 browser = await self._driver.chromium.launch(
                     executable_path=self._program,
-                    args=[*self._network, *_NO_WAY_ROUND, f"--js-flags=--max-old-space-size={limits.BROWSER_HEAP_MIB}"],
+                    args=[*self._network, *_NO_WAY_ROUND, FEATURES_OFF, _HEAP.format(mib=limits.BROWSER_HEAP_MIB)],
                     ignore_default_args=["--disable-popup-blocking"],
                     chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),  # it refuses one to root
                     handle_sigint=False,
