@@ -5,6 +5,8 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from functools import lru_cache
+from importlib import import_module
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple
@@ -166,13 +168,11 @@ def retry_on_disconnect(function: Callable[[*Arguments], T], *arguments: *Argume
 
 def insert_into(connection: Connection, table: Table) -> Any:
     """An INSERT that can take ON CONFLICT."""
-    if connection.dialect.name == "sqlite":
-        from sqlalchemy.dialects import sqlite
+    return _insert(connection.dialect.name, table)
 
-        return sqlite.insert(table)
-    from sqlalchemy.dialects import postgresql
 
-    return postgresql.insert(table)
+def _insert(dialect: str, table: Table) -> Any:
+    return import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
 
 
 def upsert(
@@ -183,15 +183,18 @@ def upsert(
     unique: Sequence[str] = (),
 ) -> None:
     """Insert rows. One that exists, by `unique` or else by its primary key, gets its `changing` columns updated."""
-    if not rows:
-        return
-    statement = insert_into(connection, table)
-    if changing:
-        changes = {name: statement.excluded[name] for name in changing}
-        statement = statement.on_conflict_do_update(index_elements=unique or table.primary_key.columns, set_=changes)
-    else:
-        statement = statement.on_conflict_do_nothing()
-    execute_many(connection, table, statement, rows)
+    if rows:
+        execute_many(connection, table, _upsert(connection.dialect.name, table, (*changing,), (*unique,)), rows)
+
+
+@lru_cache(maxsize=256)
+def _upsert(dialect: str, table: Table, changing: tuple[str, ...], unique: tuple[str, ...]) -> Any:
+    """Building the statement takes longer than storing a few rows with it."""
+    statement = _insert(dialect, table)
+    if not changing:
+        return statement.on_conflict_do_nothing()
+    changes = {name: statement.excluded[name] for name in changing}
+    return statement.on_conflict_do_update(index_elements=unique or table.primary_key.columns, set_=changes)
 
 
 def execute_many(connection: Connection, table: Table, statement: Any, rows: Sequence[Mapping[str, Any]]) -> None:

@@ -6,18 +6,20 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, func, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, func, select, update
 
 from arpent.core.errors import BusyError
 from arpent.core.messages import CommandHint, Message, sentences
 from arpent.db.database import Database, upsert
-from arpent.db.liveness import clock, has_died_here, sign_of_life
+from arpent.db.liveness import NOW, clock, has_died_here, sign_of_life
 from arpent.db.queue import JOB_QUEUE, QUEUED, WORKFLOW_STATE, WORKFLOWS_WITH_PROGRESS, query_queue, workflows
 from arpent.db.schema.base import claims
 
 BEAT_SECONDS = 5.0
 STALE_SECONDS = 25.0
 _QUEUE_LOCK = 0x6A6F6273  # "jobs"
+_HELD = update(claims).where(claims.c.name == bindparam("lease"), claims.c.token == bindparam("holder"))
+_RENEWALS = {dialect: _HELD.values(beat=now) for dialect, now in NOW.items()}  # built once, since each write runs two
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +35,8 @@ class Lease:
     def write(self) -> Iterator[Connection]:
         """Opens a transaction that only the holder can open, so a run that was paused and replaced writes no more."""
         with self.database.write_briefly() as connection:
-            mine = update(claims).where(claims.c.name == self.name, claims.c.token == self.token)
-            if not connection.execute(mine.values(beat=clock(connection))).rowcount:
+            renewal, mine = _RENEWALS[connection.dialect.name], {"lease": self.name, "holder": self.token}
+            if not connection.execute(renewal, mine).rowcount:
                 raise BusyError(
                     Message(
                         "Another run has taken over {subject} while this one was paused. This one stops.",
@@ -42,7 +44,7 @@ class Lease:
                     )
                 )
             yield connection
-            connection.execute(mine.values(beat=clock(connection)))  # the transaction may have been long
+            connection.execute(renewal, mine)  # the transaction may have been long
 
     def beat(self) -> None:
         with self.write():

@@ -6,18 +6,18 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection, Double, literal_column, select
 
 # The database's clock, since the machines' own may disagree.
-_CLOCK = {
-    "sqlite": text("SELECT (julianday('now') - 2440587.5) * 86400"),
-    "postgresql": text("SELECT extract(epoch FROM clock_timestamp())::float8"),
+NOW = {
+    "sqlite": literal_column("(julianday('now') - 2440587.5) * 86400", Double),
+    "postgresql": literal_column("extract(epoch FROM clock_timestamp())::float8", Double),
 }
 _BOOT = Path("/proc/sys/kernel/random/boot_id")
 
 
 def clock(connection: Connection) -> float:
-    return float(connection.execute(_CLOCK[connection.dialect.name]).scalar_one())
+    return float(connection.execute(select(NOW[connection.dialect.name])).scalar_one())
 
 
 def sign_of_life(connection: Connection) -> dict[str, object]:
