@@ -5,6 +5,7 @@ import json
 import resource
 import time
 import zlib
+from contextlib import closing
 from pathlib import Path
 
 import openpyxl
@@ -102,7 +103,8 @@ def test_each_trap_costs_an_audit_one_row_that_names_it(arpent, hostile, either_
     assert rows["/docs/deep"]["h1"] == "The bottom"
     assert rows["/docs/json"]["title"] == "JSON" and rows["/docs/odd%00%ED%A0%80"]["h1"] == "Odd"
     assert arpent("pages", hostile.url, "-o", tmp_path / "pages.xlsx").code == 0
-    assert max(sheet.max_row for sheet in openpyxl.load_workbook(tmp_path / "pages.xlsx")) > 120
+    with closing(openpyxl.load_workbook(tmp_path / "pages.xlsx", read_only=True)) as book:
+        assert len(list(book["Pages"].values)) > 120
 
 
 @pytest.mark.parametrize("either_database", ["postgresql"], indirect=True)

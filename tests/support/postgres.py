@@ -16,6 +16,16 @@ from arpent.db.database import Database
 from arpent.db.migrate import migrate
 from arpent.db.queue import create_queue_tables
 
+_KEPT = 4  # databases, of which no test uses more
+# A test that stops the server at once needs the write-ahead log, but no more of it than that.
+_SETTINGS = "fsync=off autovacuum=off jit=off full_page_writes=off wal_level=minimal max_wal_senders=0 max_wal_size=64"
+
+
+def _memory():
+    """A folder in memory, if there is a roomy one: copying a database there takes a third of the CPU."""
+    folder = Path("/dev/shm")
+    return folder if folder.is_dir() and shutil.disk_usage(folder).free > 2**31 else None
+
 
 class Postgres:
     @staticmethod
@@ -25,7 +35,7 @@ class Postgres:
         return debian[-1].parent if debian else Path(on_path).resolve().parent if on_path else None
 
     def __enter__(self):
-        self._folder = Path(tempfile.mkdtemp(prefix="arpent-postgres-"))
+        self._folder = Path(tempfile.mkdtemp(prefix="arpent-postgres-", dir=_memory()))
         self._user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
         if self._user:
             shutil.chown(self._folder, self._user)
@@ -41,16 +51,18 @@ class Postgres:
         shutil.rmtree(self._folder)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off -c autovacuum=off"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' " + " ".join(f"-c {each}" for each in _SETTINGS.split())
         self._run("pg_ctl", "start", "-D", "data", "-w", "-l", "log", "-o", options)
 
     def stop(self):
         self._run("pg_ctl", "stop", "-D", "data", "-m", "immediate")
 
     def new_database(self, *, migrated=False):
-        name = f"test{next(self._numbers)}"
-        self._create(name, self._migrated if migrated else "template1")
-        return self._url(name)
+        number = next(self._numbers)
+        if number >= _KEPT:
+            self._execute(f"DROP DATABASE IF EXISTS test{number - _KEPT} WITH (FORCE)")
+        self._create(f"test{number}", self._migrated if migrated else "template1")
+        return self._url(f"test{number}")
 
     @cached_property
     def _migrated(self):
@@ -61,8 +73,11 @@ class Postgres:
         return "migrated"
 
     def _create(self, name, template):
+        self._execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+
+    def _execute(self, statement):
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+            connection.execute(statement)
 
     def _url(self, name):
         return f"postgresql://arpent@127.0.0.1:{self.port}/{name}"
