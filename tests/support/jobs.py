@@ -18,10 +18,11 @@ _WORDS = "Each setting is read once, checked against the others, and kept until 
 
 
 def until(condition, seconds=90):
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.05)
+        waited = time.monotonic() - started
+        assert waited < seconds, "the condition never came true"
+        time.sleep(min(0.05 + waited / 10, 0.5))  # asking takes CPU from what is waited for
     return value
 
 

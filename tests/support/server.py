@@ -2,6 +2,7 @@
 
 import threading
 from contextlib import ExitStack
+from unittest.mock import patch
 
 import httpx
 
@@ -14,9 +15,16 @@ from arpent.ui.server.listening import address_of, http_server, listening
 
 PASSWORD = "a long enough password"
 
-# A module's fixture is set up before those that keep a test's environment clean.
-_SETTINGS = {"wikidata_url": "http://127.0.0.1:9/w/api.php", "browser": "off", "words_min": 0, "database_url": ""}
-_SETTINGS |= {"embeddings": "off", "crawler_ranges_url": "off"}
+_included = {}
+
+
+def _include_once(app, router):
+    """FastAPI would work out the parameters and the answer of every route again for each application."""
+    if id(router) in _included:
+        app.router.routes.append(_included[id(router)])
+    else:
+        app.router.include_router(router)
+        _included[id(router)] = app.router.routes[-1]
 
 
 class Server(ExitStack):
@@ -27,13 +35,14 @@ class Server(ExitStack):
 
     def __init__(self, home, *, worker=False, **settings):
         super().__init__()
-        self._worker, self._settings = worker, _SETTINGS | {"home": home} | settings
+        self._worker, self._settings = worker, {"home": home, "database_url": ""} | settings
 
     def __enter__(self):
         with ExitStack() as stack:
             self.workspace = stack.enter_context(open_workspace("default", **self._settings))
             listener = stack.enter_context(listening(self.workspace, "127.0.0.1", 0))
-            self.url, self.app = address_of(listener), create_app(self.workspace)
+            with patch("fastapi.FastAPI.include_router", _include_once):
+                self.url, self.app = address_of(listener), create_app(self.workspace)
             if self._worker:
                 stack.enter_context(run_worker(self.workspace))
             running = http_server(self.app)
