@@ -14,6 +14,8 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+from support.environment import make_safe
 from support.postgres import Postgres
 from support.release import PASSWORD, ROOT, SHOP, build_sites, public_surface
 from support.server import Server
@@ -121,10 +123,8 @@ def postgresql_dump():
 
 def record(into, web, root):
     os.chdir(root)
-    for name in [name for name in os.environ if name.startswith("ARPENT_") or name.lower().endswith("_proxy")]:
-        del os.environ[name]
-    os.environ.update(web.environment(), ARPENT_HOME=f"{root}/home", ARPENT_BROWSER="off", ARPENT_WORDS_MIN="0")
-    os.environ.update(ARPENT_WIKIDATA_URL="http://127.0.0.1:9/w/api.php")
+    make_safe(pytest.MonkeyPatch(), f"{root}/home")
+    os.environ.update(web.environment())
     token, printed = use_the_product(build_sites(web))
     answers = {
         "token": token,
