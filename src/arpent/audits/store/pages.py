@@ -71,7 +71,10 @@ def read_pages(
 def pages_by_key(database: Database, site_id: int, keys: Sequence[int]) -> list[Page]:
     """Gives them in the same order. A page that has been deleted since is left out."""
     with database.read() as connection:
-        found = dict(_read(connection, site_id, [pages.c.key.in_(keys)]))
+        # Without their positions, SQLite would scan the whole crawl to give the pages in its order.
+        wanted = pages.c.key.in_(keys)
+        positions = connection.scalars(select(pages.c.position).where(pages.c.site_id == site_id, wanted)).all()
+        found = dict(_read(connection, site_id, [wanted, pages.c.position.in_(positions)]))
     return [found[key] for key in keys if key in found]
 
 
