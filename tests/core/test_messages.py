@@ -12,10 +12,8 @@ from arpent.ui.i18n import Translator
 FRENCH = Translator(
     "fr",
     {
-        "test": {
-            "Stopped at {pages} of {site}. Raise {option}.": "Arrêt à {pages} de {site}. Relevez {option}.",
-            "{count} page": ["{count} page", "{count} pages"],
-        }
+        "Stopped at {pages} of {site}. Raise {option}.": "Arrêt à {pages} de {site}. Relevez {option}.",
+        "{count} page": ["{count} page", "{count} pages"],
     },
 )
 

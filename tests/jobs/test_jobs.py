@@ -49,7 +49,8 @@ def test_a_killed_workers_jobs_are_finished_by_another(arpent, web, workspace, p
     assert (audited["state"], audited["attempts"], audited["error"], audited["result"]["pages"]) == ("done", 2, None, 8)
     assert (resolved["state"], resolved["result"]["verdict"], resolved["result"]["pages"]) == ("done", "ok", 12)
     assert str(second.pid) in audited["worker"] and not (tmp_path / "other").exists()
-    assert shop.paths == ["/robots.txt", "/5", "/6", "/7"] and "/docs/topic-6" not in vendor.paths
+    assert shop.paths == ["/robots.txt", "/5", "/6", "/7", "/arpent-asks-for-a-missing-page"]
+    assert "/docs/topic-6" not in vendor.paths
     assert all(seen.headers["X-Key"] == "sesame" and seen.headers["Authorization"] for seen in shop.requests)
     everything = stored_of_jobs(workspace.database) + processes.said(first) + processes.said(second)
     assert "sesame" not in everything and "hunter2" not in everything

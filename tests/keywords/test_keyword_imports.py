@@ -130,7 +130,7 @@ def test_the_api_and_the_app_try_list_and_undo_imports(home):
         path, file = f"/sites/{add_site(server.workspace, 'shop.example').id}/keywords", {"file": ("a.csv", NOVEMBER)}
         http, french = server.http, server.client(follow_redirects=True, headers={"Accept-Language": "fr"})
         assert http.post(f"/api{path}", files=file, params={"dry_run": True}).json()["added"] == 1
-        assert "Rien n’a été modifié" in french.post(f"{path}/upload", files=file, data={"dry_run": "on"}).text
+        assert "Le fichier contient 1 mot-clé" in french.post(f"{path}/upload", files=file, data={"dry_run": "on"}).text
         foreign = {"file": ("b.csv", f"{PAIRS}tea,https://other.example/,1,2\n")}
         assert "ses pages sont sur other.example" in french.post(f"{path}/upload", files=foreign).text
         assert http.get(f"/api{path}/imports").json()["items"] == []

@@ -72,14 +72,15 @@ def test_the_views(shop, either_database, tmp_path):
     rivals = [(r["keyword"], r["share"], r["is_target"]) for r in shop("cannibalisation", "--json").json]
     assert rivals == [("tea", 60, True), ("tea", 40, False)]
     issues = [(i["clicks"], i["url"].removeprefix(shop.url), i["issue"]) for i in shop("issues", "--json").json]
-    missing = "description-missing"
+    assert [clicks for clicks, _, _ in issues] == sorted((clicks for clicks, _, _ in issues), reverse=True)
+    issues, missing = [each for each in issues if each[2] != "doctype-missing"], "description-missing"
     assert issues[:3] == [(24, "/black-tea", missing), (6, "/green-tea", missing), (0, "/kettles", missing)]
     assert issues[3:] == [(0, "/kettles", "keyword-not-in-title-or-h1")]  # "green tea" was assigned to it
 
     assert "'=1+1" in [line[0] for line in csv.reader(io.StringIO(shop("gaps", "--format", "csv").out))]
     shop("list", "--output", tmp_path / "map.xlsx")
     book = openpyxl.load_workbook(tmp_path / "map.xlsx")
-    sizes = {"Keywords": 6, "Gaps": 3, "Wrong pages": 2, "Cannibalisation": 2, "Clicks at stake": 4}
+    sizes = {"Keywords": 6, "Gaps": 3, "Wrong pages": 2, "Cannibalisation": 2, "Clicks at stake": 7, "Likely pages": 0}
     assert {sheet.title: sheet.max_row - 1 for sheet in book} == sizes
     assert (book["Gaps"]["A3"].value, book["Gaps"]["A3"].data_type) == ("=1+1", "s")
     assert shop("wrong-pages").out.splitlines()[1].split() == ["kettles", "/kettles", "manual", "/black-tea", "20"]

@@ -140,7 +140,7 @@ def test_the_app_signs_in_syncs_and_schedules(google, home):
         own.post(f"/sites/{site.id}/sync", data={"days": "5", "rhythm": "0 3 * * 1"})
         assert until(lambda: ended(1))["result"]["keywords"] == 1
         assert own.get(f"/api/sites/{site.id}/clicks").json()["summary"]["clicks"] == 7
-        fire(server.workspace.database, f"{site.sync_claim} 0 3 * * 1", 4e9, None)
+        fire(server.workspace.database, f"{site.sync_claim} 0 3 * * 1 UTC", 4e9, None)
         assert until(lambda: ended(2))["state"] == "done"
 
         token = google.refresh_tokens.pop()

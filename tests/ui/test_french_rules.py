@@ -35,8 +35,8 @@ FAULTS = [sentences(f"/{code}", index_of(301, 404).fault(f"https://a.test/{code}
         ),
         (
             listed([*FAULTS, "/c", "/d", "/e", "/f"]),
-            "/301 redirects, /404 fails (404), /c, /d, /e and more",
-            "/301 redirige, /404 est en erreur (404), /c, /d, /e, etc.",
+            "/301 redirects, /404 fails (404), /c, /d, /e, /f",
+            "/301 redirige, /404 est en erreur (404), /c, /d, /e, /f",
         ),
         (
             shared_with("{count}; linked from /a"),

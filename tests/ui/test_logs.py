@@ -11,7 +11,7 @@ def crash(*_, **__):
 
 def test_a_bug_leaves_its_traceback_in_a_private_log_and_not_on_the_terminal(arpent, home, monkeypatch):
     monkeypatch.delenv("ARPENT_DEBUG")
-    monkeypatch.setattr("arpent.sites.actions.list_sites", crash)
+    monkeypatch.setattr("arpent.jobs.actions.glance.sites_at_a_glance", crash)
     result = arpent("sites")
     log = (home / "arpent.log").read_text()
     assert result.code == 2 and "ZeroDivisionError" in result.err and "Traceback" not in result.err
@@ -23,7 +23,7 @@ def test_a_bug_leaves_its_traceback_in_a_private_log_and_not_on_the_terminal(arp
 
 def test_a_full_log_is_set_aside(arpent, home, monkeypatch):
     monkeypatch.delenv("ARPENT_DEBUG")
-    monkeypatch.setattr("arpent.sites.actions.list_sites", crash)
+    monkeypatch.setattr("arpent.jobs.actions.glance.sites_at_a_glance", crash)
     monkeypatch.setattr("arpent.db.log_file.LOG_BYTES", 10)
     for _ in range(3):
         arpent("sites")
