@@ -39,6 +39,7 @@ def test_manuals_are_found_and_bounded_by_their_structure(arpent, proxied, tmp_p
     assert sum(path.startswith("/code/") for path in asked) < 30
     assert counts(results["named_like_editions"]) == {"other_language": 1, "other_version": 1}
     assert results["a_few_pages_outside"]["coverage"] == 0.875
+    assert results["pages_outside_two_roots"]["coverage"] == 0.875
     assert results["a_section_with_only_a_menu"]["verdict_reason"] == "unsure"
 
 
@@ -93,6 +94,16 @@ def loose_and_linked_in_a_chain(vendor):
 
 
 @cases
+def loose_beside_a_folder(vendor):
+    site, paths = vendor.home(), ["/pump-help.html", "/user-manual.html", *chapters("/", ".html")]
+    vendor.manual(site, "/docs/")
+    vendor.write(site, paths, linked=False)
+    with_code(site, paths)
+    site["/"] = page("Pump", how_to(site.url) + anchors([*paths, "/docs/"]))
+    vendor.pages.add(site.url + "/")
+
+
+@cases
 def in_frames_behind_lists_of_parts(vendor):
     site, parts = vendor.host("read"), chapters("/", "/")[:3]
     vendor.home({"Look it up": site.url, "Tour": "/tour"})
@@ -110,6 +121,15 @@ def a_few_pages_outside(vendor):
     vendor.manual(site, "/docs/", links={"Tuning": "/notes/tuning"})
     vendor.write(site, ["/notes/tuning"], wanted=False)
     with_code(site, ["/notes/tuning"])
+
+
+@cases
+def pages_outside_two_roots(vendor):
+    vendor.verdict, site = "partial", vendor.home({"Docs": "/docs/", "Manual": "/manual/"})
+    for folder, note in (("/docs/", "/notes/tuning"), ("/manual/", "/notes/priming")):
+        vendor.manual(site, folder, links={"Tuning": "/notes/tuning", "More": note})
+        vendor.write(site, [note], wanted=False)
+        with_code(site, [note])
 
 
 @cases

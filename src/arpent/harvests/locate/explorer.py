@@ -25,7 +25,7 @@ from arpent.harvests.locate.versions import Versions
 from arpent.harvests.models.editions import Edition
 from arpent.harvests.models.findings import Cause, Conclusion, Findings, Obstacle, Omission, PageCounts
 from arpent.harvests.models.lessons import Lesson, Pattern
-from arpent.harvests.platforms.places import as_folder
+from arpent.harvests.platforms.places import as_folder, folder_of
 from arpent.harvests.platforms.registry import recognise, twin_key
 from arpent.harvests.run.lessons import matching_lessons
 from arpent.harvests.run.log import Stage
@@ -68,6 +68,10 @@ class Explorer:
     def holds(self, url: str) -> bool:
         """Whether the address lies in a root that has been harvested."""
         return any(is_under(url, root.root) for root in self.roots)
+
+    def has_lone_page(self, folder: str) -> bool:
+        """Whether a page that lies directly in the folder waits to be harvested as a root of its own."""
+        return any(entry.summary.has_code and folder_of(entry.url) == folder for entry in self._small)
 
     def conclusion(self) -> Conclusion:
         return conclude(self.findings, self._services.settings.min_pages)

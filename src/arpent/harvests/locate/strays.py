@@ -8,6 +8,7 @@ from arpent.harvests.crawl.root_crawl import RootCrawl
 from arpent.harvests.crawl.root_harvest import RootHarvest
 from arpent.harvests.locate.scope import is_under
 from arpent.harvests.models.findings import Cause, Obstacle, Omission
+from arpent.harvests.platforms.registry import twin_key
 
 _WRITTEN_APART = (".doc", ".docx")  # an e-book or a notebook repeats the pages, as a rule
 
@@ -24,13 +25,13 @@ def omitted(
 
 def count_unsaved(roots: Sequence[RootHarvest], writer: PageWriter) -> None:
     """Counts against each root the documentation that it links to and that no root holds."""
-    counted: set[str] = set()
+    folders, counted = {folder for root in roots for folder in root.outside.folders}, set[str]()
     for root in roots:
-        if root.crawl and (folders := set(root.outside.folders) - counted):
-            counted |= folders
+        if root.crawl and folders:
             for url in _left(root.crawl, Omission.OUTSIDE_ROOT, writer):
-                is_held = any(is_under(url, each.root) for each in roots)
-                if not is_held and root.crawl.scope.folder_left_out(url, Omission.OUTSIDE_ROOT) in folders:
+                is_settled = twin_key(url) in counted or any(is_under(url, each.root) for each in roots)
+                if not is_settled and root.crawl.scope.folder_left_out(url, Omission.OUTSIDE_ROOT) in folders:
+                    counted.add(twin_key(url))
                     root.counts.miss(Obstacle(Cause.OUTSIDE_ROOT, url))
         files = _left(root.crawl, Omission.UNREAD_FILE, writer) if root.crawl else ()
         documents = (url for url in files if path_of(url).lower().endswith(_WRITTEN_APART))
