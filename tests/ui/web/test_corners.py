@@ -183,9 +183,21 @@ def test_crawl_the_site_keeps_its_options(app, page):
     page.goto(f"{app.home}/pages")
     press(page, "Crawl the site")
     expect(page.get_by_role("progressbar")).to_be_visible()
-    [job] = page.request.get("api/jobs").json()["items"]
+    job = page.request.get("api/jobs").json()["items"][0]
     options = read_task(app.server.workspace.database, job["id"]).order.request["options"]
     assert (options["check_external"], options["max_pages"]) == (True, 500)
+
+
+def test_a_pasted_list_is_read_as_a_file_is(page):
+    """This server has no worker, so no vendor is looked up."""
+    page.goto("docs")
+    page.get_by_label("Vendors").fill("- big.test\n1. Umbrella\n# my list\nHooli, hooli.test")
+    press(page, "Resolve vendors")
+    press(page, "See the queue")
+    queued = rows(page).filter(has_not_text="127.0.0.1").get_by_role("button", name="Cancel")
+    expect(queued).to_have_count(3)
+    for name in ("big.test", "Umbrella", "Hooli"):
+        expect(page.get_by_role("button", name=f"Cancel: {name}", exact=True)).to_be_visible()
 
 
 def test_an_owner_adds_a_viewer_who_makes_a_token(app, page):

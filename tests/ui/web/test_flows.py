@@ -4,23 +4,32 @@ import csv
 import re
 import threading
 import zipfile
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
+from support.audits import Stall
 from support.browsing import PATIENCE, accessible, launched, press, rows
+from support.jobs import manual as topics
+from support.jobs import until
 from support.server import PASSWORD, Server
 from support.shop import HOSTILE, KEYWORDS, open_manual, open_shop
-from support.web import Web
+from support.web import Answer, Web, text
 
 from arpent.audits.actions.audit import audit
 from arpent.audits.options import AuditOptions
+from arpent.harvests.actions.refresh import refresh
 from arpent.harvests.actions.resolve import resolve
 from arpent.harvests.options import ResolveOptions
 from arpent.http.browser.chromium import Chromium
+from arpent.jobs.actions.jobs import known_job, queue_resolve
+from arpent.jobs.models import JobState
 from arpent.keywords.actions.keywords import assign_keyword
 from arpent.keywords.actions.uploads import upload_keywords
 from arpent.sites.actions import known_site
+
+HARVEST = ResolveOptions(out=None, agent=False, allow_private=True)
 
 
 @pytest.fixture(scope="module")
@@ -319,6 +328,95 @@ def test_cancel_a_job_and_filter_the_paused_log(app, page):
     with page.expect_request(re.compile("verdict_reason=cancelled")):
         press(page, "Resume auto-refresh")
         page.clock.run_for(4000)
+
+
+def open_product(page, site):
+    """Goes there from the list, and gives the number of pages, on which the list and the product must agree."""
+    page.goto("/docs")
+    counts = rows(page).locator("[data-label=Pages]").all_inner_texts()
+    expect(page.locator("#totals b").last).to_have_text(str(sum(map(int, counts))))
+    row = rows(page).filter(has_text=site.name)
+    count = row.locator("[data-label=Pages]").inner_text()
+    page.goto(row.get_by_role("link").first.get_attribute("href"))
+    expect(page.locator(".figure b").first).to_have_text(count)
+    return int(count)
+
+
+@pytest.mark.usefixtures("quick_retries")
+def test_a_product_has_one_total_after_a_smaller_run_and_a_failed_refresh(app, page):
+    site = app.web.direct()
+    vendors = [(topics(site, 7), None)]
+    for options in (HARVEST, replace(HARVEST, max_pages=3)):
+        resolve(app.workspace, vendors, options)
+    assert open_product(page, site) == 7
+    site.gate = lambda request: Answer("Down", 500)
+    refresh(app.workspace, [page.locator("h1").inner_text()], HARVEST)
+    assert open_product(page, site) == 7
+    expect(page.locator("#refreshed")).to_contain_text("No page was read")
+
+
+def test_a_cancelled_resolve_shows_what_it_kept(app, page):
+    site = app.web.direct()
+    url, stall = topics(site, 12), Stall(site, "/docs/topic-9")
+    [job] = queue_resolve(app.workspace, [(url, None)], HARVEST, allow_private=True).jobs
+    try:
+        assert stall.reached.wait(90)
+        until(lambda: known_job(app.workspace, job.id).done >= 3)
+        page.goto("/jobs")
+        press(rows(page).filter(has_text=site.name), "Cancel")
+        until(lambda: known_job(app.workspace, job.id).state == JobState.CANCELLED)
+    finally:
+        stall.lift()
+    kept = open_product(page, site)
+    assert 3 <= kept < 12
+    expect(page.locator("main")).to_contain_text(f"Cancelled after {kept} pages")
+    expect(page.locator("main")).not_to_contain_text("has not ended")
+
+
+def test_the_reader_renders_a_page_and_its_bookmark_outlasts_a_refresh(app, page):
+    site = app.web.direct()
+    url = topics(site, 5)
+    site["/plan.svg"] = text('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>', "image/svg+xml")
+    marks = (
+        '<p>It holds 2<sup>32</sup> keys.</p><p><img src="/plan.svg" alt="The plan"></p>'
+        "<table><tr><th>Name</th><th>Values</th></tr><tr><td>mode</td><td>fast<br>safe</td></tr></table></main>"
+    )
+    site["/docs/topic-2"] = site["/docs/topic-2"].replace("</main>", marks)
+    resolve(app.workspace, [(url, None)], HARVEST)
+    open_product(page, site)
+    name, titles = page.locator("h1").inner_text(), page.locator(".results a")
+    position = titles.all_inner_texts().index("Topic 2")
+    press(page, "Topic 2")
+    article = page.get_by_role("article")
+    expect(article.locator("sup")).to_have_text("32")
+    assert article.get_by_role("cell").last.inner_text() == "fast\nsafe"
+    article.get_by_alt_text("The plan").scroll_into_view_if_needed()
+    expect(article.get_by_alt_text("The plan")).to_have_js_property("naturalWidth", 9)
+
+    bookmark = page.url
+    site["/docs/topic-0"] = site["/docs/topic-1"] = Answer("Gone", 410)
+    refresh(app.workspace, [name], HARVEST)
+    open_product(page, site)
+    assert titles.all_inner_texts().index("Topic 2") != position
+    page.goto(bookmark)
+    expect(page.locator("h1")).to_have_text("Topic 2")
+
+
+def test_forty_search_hits_can_all_be_reached(app, page):
+    site = app.web.direct()
+    url = topics(site, 41)
+    for path in (f"/docs/topic-{n}" for n in range(40)):
+        site[path] = site[path].replace("</main>", f"<p>A quokka reads {path}.</p></main>")
+    resolve(app.workspace, [(url, None)], HARVEST)
+    open_product(page, site)
+    press(page, "Search")
+    page.get_by_role("searchbox").fill("quokka")
+    hits = page.locator("#results h2")
+    expect(page.get_by_text("1–30 of 40")).to_be_visible()
+    first = hits.all_inner_texts()
+    press(page, "Next")
+    expect(page.get_by_text("31–40 of 40")).to_be_visible()
+    assert sorted(first + hits.all_inner_texts()) == sorted(f"Topic {n}" for n in range(40))
 
 
 def test_add_and_remove_a_schedule(app, page):
