@@ -51,9 +51,3 @@ class Page:
     links_in: int | None = None  # the other pages that link to it, directly or through a redirect
     bytes: int | None = None  # uncompressed
     response_ms: int | None = None
-
-
-def PageFilter(issue: str | None = None, status: int | None = None, search: str | None = None) -> Any:
-    from arpent.audits.models.views import PageQuery
-
-    return PageQuery(search or "", issue, status=None if status is None else str(status))
