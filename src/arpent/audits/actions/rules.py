@@ -1,5 +1,6 @@
 """List the issues that an audit can raise, and the facts that it reads."""
 
+from collections.abc import Mapping
 from difflib import get_close_matches
 
 from arpent.audits.extractors.registry import all_extractors
@@ -12,6 +13,11 @@ from arpent.core.messages import CommandHint, Message, sentences
 def list_rules() -> list[Issue]:
     """Lists the issues, worst first."""
     return list(ISSUES.values())
+
+
+def rules_by_id() -> Mapping[str, Issue]:
+    """Gives the issues by their ids."""
+    return ISSUES
 
 
 def fact_labels() -> dict[str, str]:

@@ -13,7 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 
 from arpent.accounts.models import Role
-from arpent.audits.actions.rules import list_rules
+from arpent.audits.actions.rules import rules_by_id
 from arpent.audits.options import AuditOptions
 from arpent.core.errors import InputError
 from arpent.core.messages import Message
@@ -169,8 +169,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(short=_short, readable=addresses.readable)
-    rules = {rule.id: rule for rule in list_rules()}
-    environment.globals.update(web_address=addresses.web_address, LANGUAGES=LANGUAGES, rules=rules)
+    environment.globals.update(web_address=addresses.web_address, LANGUAGES=LANGUAGES, rules=rules_by_id())
     environment.globals.update(
         SECTION_TITLES=SECTION_TITLES,
         last_sync_job=last_sync_job,
