@@ -25,7 +25,7 @@ from arpent.alerts.sending import send_next
 from arpent.db.schema.alerts import alert_deliveries
 from arpent.db.workspace import open_workspace
 from arpent.jobs.actions.jobs import run_worker
-from arpent.ui.i18n import translate
+from arpent.ui.advice import translate
 
 
 @pytest.fixture

@@ -11,9 +11,9 @@ import arpent
 from arpent.core.messages import CommandHint, Flag, Message, sentences
 from arpent.core.options import FrontEnd
 from arpent.harvests.models.findings import Cause
+from arpent.ui.advice import app_translator, app_wordings
 from arpent.ui.i18n import translator
 from arpent.ui.options import by_flag
-from arpent.ui.web.advice import app_translator, app_wordings
 from arpent.ui.web.reasons import reason_label
 
 SOURCE = Path(arpent.__file__).parent

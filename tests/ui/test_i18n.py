@@ -64,6 +64,11 @@ def test_numbers_dates_and_plurals_follow_the_language():
     assert translator("FR_ca").date_and_time("2026-03-01T23:30:00.000Z") == "1 mars 2026, 23:30 UTC"
 
 
+def test_a_share_is_rounded_to_the_nearest_but_never_to_none_or_all():
+    shares = [(2, 68), (0, 68), (68, 68), (999, 1000), (1, 150), (1, 1000), (0, 0)]
+    assert [translator("en").percent(*each) for each in shares] == ["3%", "0%", "100%", "99%", "1%", "<\xa01%", "0%"]
+
+
 def test_an_unknown_language_is_refused():
     with pytest.raises(InputError, match="Choose en or fr"):
         translator("../de")

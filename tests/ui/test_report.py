@@ -1,7 +1,8 @@
 from selectolax.lexbor import LexborHTMLParser
 from support.audits import assert_refused
 from support.keywords import PAIRS, Shop
-from support.web import HANG_UP
+from support.walking import not_for_a_french_reader
+from support.web import HANG_UP, redirect
 
 MARKUP = "<img src=x onerror=alert(1)><script>{{7*7}}</script>"
 
@@ -55,6 +56,16 @@ def test_the_report_says_what_is_at_stake_in_either_language(arpent, site, tmp_p
     said, dit = (set(each.body.text(separator="\n", strip=True).splitlines()) for each in (report, french))
     alike = {line for line in said & dit if line.count(" ") > 1 and MARKUP not in line}
     assert alike == {"The page at /rare here", "The page at /popular here"}  # the site's own
+
+
+def test_the_report_shows_no_code_and_no_flag(arpent, site, tmp_path):
+    site["/"] = '<a href="/loop">Loop</a> <img src="/loop.png"> <link rel="canonical" href="/loop">'
+    site["/loop"], site["/loop.png"] = redirect("/loop"), redirect("/loop.png")
+    arpent("audit", site.url)
+    assert "A link leads to /loop, which redirects for ever" in report_of(arpent, site, tmp_path).text()
+    french = report_of(arpent, site, tmp_path, "--lang", "fr")
+    french.css_first("style").decompose()
+    assert not_for_a_french_reader(french) == [] and "/loop.png (redirections sans fin)" in french.text()
 
 
 def test_a_first_crawl_that_was_cut_says_so(arpent, site, tmp_path):

@@ -7,6 +7,8 @@ from enum import StrEnum
 from functools import lru_cache
 from operator import attrgetter
 
+from arpent.core.messages import Message
+
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 GONE = (404, 410)  # the statuses that prove that nothing is there
 TEMPORARY = (302, 303, 307)  # the statuses of a redirect that may not last
@@ -23,6 +25,22 @@ class Failure(StrEnum):
     REDIRECT_LOOP = "redirect_loop"
     ROBOTS = "robots"
     REFUSED_ADDRESS = "refused_address"
+
+    @property
+    def words(self) -> str:
+        """Names it for people, who are never shown its code."""
+        return _FAILURE_WORDS[self]
+
+
+_FAILURE_WORDS = {
+    Failure.DNS: Message("unknown host"),
+    Failure.TLS: Message("no secure connection"),
+    Failure.TIMEOUT: Message("too slow"),
+    Failure.CONNECTION: Message("connection lost"),
+    Failure.REDIRECT_LOOP: Message("endless redirects"),
+    Failure.ROBOTS: Message("forbidden by robots.txt"),
+    Failure.REFUSED_ADDRESS: Message("private address"),
+}
 
 
 class BrowserFault(StrEnum):

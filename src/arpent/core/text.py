@@ -29,6 +29,13 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def percentage(part: float, whole: float) -> int:
+    """Rounds to the nearest, except that only none makes 0 and only all makes 100."""
+    if not 0 < part < whole:
+        return 100 if part and whole else 0
+    return min(max(int(100 * part / whole + 0.5), 1), 99)
+
+
 def tidy_text(text: str) -> str:
     """Text as it is stored: composed (NFC), with single spaces and no invisible characters."""
     return unicodedata.normalize("NFC", one_line(_INVISIBLE.sub("", text)))

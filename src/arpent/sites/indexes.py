@@ -3,19 +3,20 @@
 A large site's are built when its crawl ends, or on the first read after another change, and are stored.
 """
 
+import json
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib.metadata import version
 from typing import Any, TypeVar
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import Select, delete, insert, select
 
 from arpent.core.errors import StorageError
-from arpent.core.row_index import IndexRow, RowIndex, Segment, pack_rows
+from arpent.core.row_index import SEGMENT_ROWS, IndexRow, RowIndex, Segment, pack_rows
 from arpent.core.sites import Site
 from arpent.core.text import digest
 from arpent.db.database import Database
@@ -56,6 +57,23 @@ def stored_segments(
     database: Database, site_id: int, kind: str, sorts: Sequence[str], rows: Iterable[IndexRow[Any]]
 ) -> list[Segment]:
     """Reads an index, or builds it. One of a single segment is quickly built, and is not stored."""
+    return _stored(database, site_id, kind, sorts, lambda: (packed := pack_rows(sorts, rows), len(packed) > 1))
+
+
+def stored_counts(database: Database, site_id: int, kind: str, query: Select[Any, int, int]) -> list[list[Any]]:
+    """Reads the rows of a query that gives a name and counts. They are stored if it has counted many."""
+
+    def count() -> tuple[list[Segment], bool]:
+        rows = list(map(list, database.rows(query)))
+        return [{"counts": json.dumps(rows).encode()}], sum(row[1] for row in rows) > SEGMENT_ROWS
+
+    return list(json.loads(_stored(database, site_id, kind, (), count)[0]["counts"]))
+
+
+def _stored(
+    database: Database, site_id: int, kind: str, sorts: Sequence[str], build: Callable[[], tuple[list[Segment], bool]]
+) -> list[Segment]:
+    """`build` gives the segments, and whether they are worth storing."""
     state = site_stamp(database, site_id)
     stamp = digest(repr((state, list(map(str, sorts)), version("arpent"), _FORMAT)))
     own = row_indexes.c.site_id == site_id, row_indexes.c.kind == kind
@@ -64,8 +82,8 @@ def stored_segments(
         stored[row.number][row.part] = row.data
     if stored:
         return list(stored.values())
-    segments = pack_rows(sorts, rows)
-    if len(segments) > 1 and site_stamp(database, site_id) == state:
+    segments, is_large = build()
+    if is_large and site_stamp(database, site_id) == state:
         shared = {"site_id": site_id, "kind": kind, "stamp": stamp}
         parts = ((number, *part) for number, segment in enumerate(segments) for part in segment.items())
         with suppress(StorageError), database.write() as connection:  # a full disk must not keep a list from view

@@ -30,7 +30,6 @@ from arpent.keywords.actions.imports import list_imports
 from arpent.keywords.actions.keywords import remove_keywords
 from arpent.keywords.actions.uploads import upload_keywords
 from arpent.sites.actions import add_site
-from arpent.ui.i18n import translator
 from arpent.ui.report import link_to_report
 
 OPEN = {"/login", "/logout", "/language", "/api/health", "/api/openapi.json", "/static", "/shared/{secret}"}
@@ -104,7 +103,7 @@ def owned(server, web):
         "import_id": list_imports(workspace, site.key)[0].id,
         "removal_id": remove_keywords(workspace, site.key, ["spare"]).id,
         "cause_id": all_causes(workspace, site.key)[0].id,
-        "share_id": link_to_report(workspace, site.key, translator("en"), 1, SECRET, server.url).id,
+        "share_id": link_to_report(workspace, site.key, "en", 1, SECRET, server.url).id,
         "position": 1,
     }
     own = web.direct().url

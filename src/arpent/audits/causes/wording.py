@@ -6,6 +6,7 @@ from arpent.audits.causes.sections import Part
 from arpent.audits.models.causes import Cause, CauseKind
 from arpent.audits.models.issues import Issue
 from arpent.core.messages import Label, Message
+from arpent.core.responses import Failure
 from arpent.core.text import one_line
 from arpent.core.urls import origin_of
 
@@ -38,7 +39,9 @@ def of_object(issue: Issue, name: str, detail: str, place: str) -> str:
 
 def _link_fault(id: str, detail: str) -> str:
     if id in ("broken-link", "broken-external-link"):
-        return Message("answers {status}", status=detail) if detail.isdigit() else Message("gives no answer")
+        if detail.isdigit():
+            return Message("answers {status}", status=detail)
+        return Message("redirects for ever") if detail is Failure.REDIRECT_LOOP.words else Message("gives no answer")
     return Message("has moved") if id == "link-to-redirect" else ""
 
 

@@ -51,7 +51,7 @@ class PageIndex:
         self.urls.append(page.url)
         self._statuses.append(status)
         if status is IndexStatus.ERROR:
-            self.errors[key] = str(page.failure or page.status)
+            self.errors[key] = page.failure.words if page.failure else str(page.status)
         return status
 
     def key(self, page: Facts) -> int:

@@ -6,7 +6,7 @@ from arpent.audits.extractors.markup import (
     unnamed_links,
 )
 from arpent.audits.models.issues import Evidence, Severity
-from arpent.audits.rules.rule import Need, PageScope, about, about_stored, listed, rule
+from arpent.audits.rules.rule import Need, PageScope, about, about_stored, listed, rule, with_words
 from arpent.core.messages import Message
 from arpent.core.urls import url_key
 from arpent.sites.facts import Facts
@@ -117,4 +117,4 @@ def anchor_text_missing(page: Facts, site: SiteContext) -> str | None:
 
 
 def _failing(urls: list[str], site: SiteContext) -> str:
-    return Message("Links to {urls}", urls=listed([f"{url} ({site.index.errors[url_key(url)]})" for url in urls]))
+    return Message("Links to {urls}", urls=with_words({url: site.index.errors[url_key(url)] for url in urls}))

@@ -10,7 +10,7 @@ from arpent.audits.rules.anchors import is_on_dev_host
 from arpent.audits.rules.rule import RESOURCE_NEEDS, Need, PageScope, Rule, about, rule, with_words
 from arpent.core.messages import Message
 from arpent.core.references import ResourceKind
-from arpent.core.responses import TEMPORARY
+from arpent.core.responses import TEMPORARY, Failure
 from arpent.core.urls import host_of, is_local_name, site_key
 from arpent.sites.facts import Facts
 
@@ -43,7 +43,7 @@ def _broken(kind: ResourceKind, id: str, severity: Severity, summary: str, advic
         answer = each.answer
         if answer.verdict is not Verdict.BROKEN or each.use.kind != kind:
             return None
-        return answer.failure or answer.detail or str(answer.status)
+        return Failure(answer.failure).words if answer.failure else answer.detail or str(answer.status)
 
     def check(page: Facts, site: SiteContext) -> str | None:
         return _faults(page, site, failure)

@@ -10,6 +10,7 @@ from arpent.audits.models.crawls import Crawl, CrawlState
 from arpent.audits.models.health import HISTORY, Health
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.registry import ISSUES
+from arpent.core.text import percentage
 from arpent.db.database import Database, upsert
 from arpent.db.schema.audit import crawls, ignores, issues, pages, sites
 from arpent.db.schema.causes import site_health
@@ -85,6 +86,5 @@ def read_health(database: Database, organisation: int) -> Mapping[int, list[Heal
 
 
 def _health(row: Row[Any]) -> Health:
-    # Rounded down, so that 100 means every page.
-    score = (0 if row.closed else 100 * (row.pages - row.with_errors) // row.pages) if row.pages else None
+    score = (0 if row.closed else percentage(row.pages - row.with_errors, row.pages)) if row.pages else None
     return Health(row.crawl, row.crawled_at, row.pages, row.with_errors, score, row.partial, row.causes, row.new_causes)

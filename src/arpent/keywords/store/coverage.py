@@ -14,7 +14,7 @@ from arpent.db.schema.meaning import passage_indexes
 from arpent.keywords.models.keywords import Coverage, Verdict, keyword_key
 from arpent.keywords.store.pool import locked_pool
 from arpent.keywords.store.targets import COVERAGE, WITH_COVERAGE
-from arpent.sites.indexes import site_stamp
+from arpent.sites.indexes import site_stamp, stored_counts
 from arpent.sites.store import inventory_state
 
 BY_WORDS = ""  # in place of a model's digest
@@ -39,10 +39,10 @@ def coverage_state(database: Database, site_id: int) -> CoverageState:
 
 @lru_cache(maxsize=8)
 def _count_by_model(database: Database, site_id: int, stamp: str) -> Sequence[Any]:
-    """Scans the whole pool, which every view would otherwise do twice."""
+    """Counts the keywords with no target once for each state of the site, since every view needs them."""
     model, is_unknown = keyword_coverage.c.model, COVERAGE.in_([Coverage.UNKNOWN.value])
     query = select(model, func.count(), func.count().filter(is_unknown)).select_from(WITH_COVERAGE)
-    return database.rows(query.where(*_untargeted(site_id)).group_by(model))
+    return stored_counts(database, site_id, "coverage", query.where(*_untargeted(site_id)).group_by(model))
 
 
 def untargeted_keywords(database: Database, site_id: int, *, matched_too: bool) -> list[str]:
@@ -88,4 +88,4 @@ def _row(site_id: int, model: str, verdict: Verdict) -> dict[str, object]:
 
 
 def _untargeted(site_id: int) -> tuple[ColumnElement[bool], ...]:
-    return targets.c.site_id == site_id, targets.c.target_url.is_(None)
+    return targets.c.site_id == site_id, targets.c.page_key.is_(None)  # which has an index

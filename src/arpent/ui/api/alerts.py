@@ -5,8 +5,9 @@ from fastapi import APIRouter
 from arpent.alerts import actions
 from arpent.alerts.models import Channel, Delivery
 from arpent.core.paging import Paged
+from arpent.ui.advice import translate
 from arpent.ui.api.parameters import Body, Stretch, paged
-from arpent.ui.i18n import translate, translator
+from arpent.ui.i18n import translator
 from arpent.ui.json_options import Text
 from arpent.ui.server.caller import CurrentWorkspace
 

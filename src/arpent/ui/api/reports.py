@@ -10,7 +10,6 @@ from arpent.audits.models.brands import DEFAULT_DAYS, LOGO_BYTES, Brand, SharedR
 from arpent.audits.models.causes import Cause, CauseState
 from arpent.core.paging import Paged
 from arpent.ui.api.parameters import Body, PathSite, Stretch, file_of, paged
-from arpent.ui.i18n import translator
 from arpent.ui.json_options import Text
 from arpent.ui.report import ReportFormat, link_to_report, report_file
 from arpent.ui.server.caller import CurrentWorkspace
@@ -48,7 +47,7 @@ def download_report(
     workspace: CurrentWorkspace, site: PathSite, lang: str = "en", format: ReportFormat = ReportFormat.HTML
 ) -> Response:
     """One file for a client, in `en` or `fr`."""
-    data = report_file(workspace, site.key, translator(lang), format)
+    data = report_file(workspace, site.key, lang, format)
 
     def write(file: BinaryIO) -> str:
         file.write(data)
@@ -77,7 +76,7 @@ def list_shares(workspace: CurrentWorkspace, site: PathSite, window: Stretch) ->
 @router.post("/sites/{site_id}/shares", status_code=201)
 def add_share(request: Request, workspace: CurrentWorkspace, site: PathSite, body: NewLink) -> SharedReport:
     """A read-only link to the report as it is now. Its `url` is given only here."""
-    return link_to_report(workspace, site.key, translator(body.lang), body.days, body.label, str(request.base_url))
+    return link_to_report(workspace, site.key, body.lang, body.days, body.label, str(request.base_url))
 
 
 @router.delete("/sites/{site_id}/shares/{share_id}", status_code=204)

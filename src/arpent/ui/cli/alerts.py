@@ -69,7 +69,7 @@ def test(id: _Id) -> None:
     """Send a test now, with any alert that is waiting for another try."""
     from arpent.alerts.actions import send_test
     from arpent.db.workspace import open_workspace
-    from arpent.ui.i18n import translate
+    from arpent.ui.advice import translate
 
     with open_workspace() as workspace:
         delivery = send_test(workspace, id, translate)

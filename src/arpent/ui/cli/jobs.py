@@ -84,7 +84,7 @@ def worker(jobs: Annotated[int, typer.Option(metavar="N", help="Jobs at once.")]
     """Run queued and scheduled jobs until stopped."""
     from arpent.db.workspace import open_workspace
     from arpent.jobs.actions.jobs import run_worker
-    from arpent.ui.i18n import translate
+    from arpent.ui.advice import translate
 
     with (
         open_workspace() as workspace,

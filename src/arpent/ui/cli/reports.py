@@ -31,14 +31,13 @@ def report(
     """Write one file for a client: what to fix first, what changed, and the keyword map."""
     from arpent.db.workspace import open_workspace
     from arpent.tabular.export.files import export
-    from arpent.ui.i18n import translator
     from arpent.ui.report import ReportFormat, report_file
 
-    words, ending = translator(lang), output.suffix.lower()
+    ending = output.suffix.lower()
     if ending in (".xlsx", ".csv", ".docx", ".json"):
         raise InputError("The report is HTML or PDF: name a file that ends in .html or .pdf.")
     with open_workspace() as workspace:
-        data = report_file(workspace, site, words, ReportFormat.PDF if ending == ".pdf" else ReportFormat.HTML)
+        data = report_file(workspace, site, lang, ReportFormat.PDF if ending == ".pdf" else ReportFormat.HTML)
     export(output, lambda file: file.writelines([data]))
     remark(f"Wrote {output}")
 
@@ -105,11 +104,10 @@ def add(
 ) -> None:
     """Make a link to the report as it is now. The word `add` may be left out."""
     from arpent.db.workspace import open_workspace
-    from arpent.ui.i18n import translator
     from arpent.ui.report import link_to_report
 
     with open_workspace() as workspace:
-        shared = link_to_report(workspace, site, translator(lang), days, label, f"http://{HOST}:{PORT}")
+        shared = link_to_report(workspace, site, lang, days, label, f"http://{HOST}:{PORT}")
     typer.echo(to_json(shared, indent=2) if as_json else shared.url)
     remark(f"Link {shared.id} is shown only now. It works until {shared.expires_at[:10]}, while `arpent serve` runs.")
     if not workspace.settings.public_url:

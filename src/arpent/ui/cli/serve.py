@@ -41,7 +41,7 @@ def serve_until_stopped(workspace: "Workspace", host: str, listener: "socket", j
     from contextlib import nullcontext
 
     from arpent.jobs.actions.jobs import run_worker
-    from arpent.ui.i18n import translate
+    from arpent.ui.advice import translate
     from arpent.ui.server.app import create_app
     from arpent.ui.server.listening import address_of, http_server
 

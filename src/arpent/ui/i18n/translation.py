@@ -13,6 +13,7 @@ from babel.numbers import format_decimal, format_percent
 
 from arpent.core.errors import InputError
 from arpent.core.messages import CommandHint, Flag, Joined, Message, Plural
+from arpent.core.text import percentage
 
 LANGUAGES = {"en": "English", "fr": "Français"}
 
@@ -61,9 +62,10 @@ class Translator:
     def number(self, value: float, decimals: int = 0) -> str:
         return format_decimal(value, "#,##0." + "0" * decimals if decimals else "#,##0", self._locale)
 
-    def percent(self, share: float) -> str:
-        """Writes a share between 0 and 1."""
-        return format_percent(share, locale=self._locale)
+    def percent(self, part: float, whole: float = 1) -> str:
+        """Writes a share. Only none is 0%, and only all is 100%."""
+        written: str = format_percent(percentage(part, whole) / 100, locale=self._locale)
+        return f"<\xa0{written}" if 0 < part * 200 < whole else written
 
     def date(self, moment: str | datetime, length: str = "long") -> str:
         """Writes a date, which may be given in ISO 8601. `length` is `short`, `medium`, `long` or `full`."""
@@ -88,11 +90,6 @@ def translator(lang: str) -> Translator:
     if code not in LANGUAGES:
         raise InputError(Message("arpent cannot write in {lang}. Choose en or fr.", lang=repr(lang)))
     return _loaded(code)
-
-
-def translate(text: str, lang: str) -> str:
-    """Puts a `Message` in a language, for a reader who has no terminal."""
-    return translator(lang).message(text)
 
 
 @cache

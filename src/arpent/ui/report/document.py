@@ -15,7 +15,7 @@ from arpent.db.workspace import Workspace
 from arpent.logs.actions import summarise_logs
 from arpent.logs.models import Period
 from arpent.ui import addresses, changes, crawlers, speed
-from arpent.ui.i18n import Translator
+from arpent.ui.advice import app_translator
 from arpent.ui.listings.log_pages import FINDINGS
 from arpent.ui.report import words
 from arpent.ui.report.colours import palette
@@ -30,17 +30,18 @@ class ReportFormat(StrEnum):
     PDF = auto()
 
 
-def report_file(workspace: Workspace, site: str, _: Translator, format: ReportFormat) -> bytes:
-    html = report_html(workspace, site, _)
+def report_file(workspace: Workspace, site: str, lang: str, format: ReportFormat) -> bytes:
+    html = report_html(workspace, site, lang)
     return print_report(workspace, html) if format is ReportFormat.PDF else html.encode()
 
 
-def link_to_report(workspace: Workspace, site: str, _: Translator, days: int, label: str, server: str) -> SharedReport:
-    write = partial(report_html, workspace, site, _)
-    return share_report(workspace, site, write, lang=_.lang, days=days, label=label, server=server)
+def link_to_report(workspace: Workspace, site: str, lang: str, days: int, label: str, server: str) -> SharedReport:
+    write, lang = partial(report_html, workspace, site, lang), app_translator(lang).lang
+    return share_report(workspace, site, write, lang=lang, days=days, label=label, server=server)
 
 
-def report_html(workspace: Workspace, site: str, _: Translator) -> str:
+def report_html(workspace: Workspace, site: str, lang: str) -> str:
+    _ = app_translator(lang)
     report, logs = build_report(workspace, site), summarise_logs(workspace, site, Period())
     template = _environment().get_template("report.html")
 

@@ -27,16 +27,8 @@ def source(_: Translator, origin: Source) -> str:
     }[origin]
 
 
-def failure(_: Translator, kind: Failure) -> str:
-    return {
-        Failure.DNS: _("unknown host"),
-        Failure.TLS: _("no secure connection"),
-        Failure.TIMEOUT: _("too slow"),
-        Failure.CONNECTION: _("connection lost"),
-        Failure.REDIRECT_LOOP: _("endless redirects"),
-        Failure.ROBOTS: _("forbidden by robots.txt"),
-        Failure.REFUSED_ADDRESS: _("private address"),
-    }[kind]
+def failure(_: Translator, kind: str) -> str:
+    return _.message(Failure(kind).words)
 
 
 def known_figures(_: Translator, keywords: Sequence[MappedKeyword | GapSubject], *names: str) -> list[tuple[str, str]]:

@@ -26,10 +26,10 @@ from arpent.harvests.options import ResolveOptions
 from arpent.jobs.actions.syncs import last_sync_job
 from arpent.sites.actions import site_choices
 from arpent.ui import addresses, speed
+from arpent.ui.advice import app_translator
 from arpent.ui.i18n import LANGUAGES
 from arpent.ui.server.subpath import with_prefix
 from arpent.ui.web import toasts
-from arpent.ui.web.advice import app_translator
 from arpent.ui.web.controls import without_refused
 from arpent.ui.web.navigation import SECTION_TITLES, site_screens
 from arpent.ui.web.toasts import Toast

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from math import floor
 from typing import Any, NamedTuple
 
 from arpent.audits.models.changes import Change, Comparison, Harm, PageChange
@@ -14,7 +13,6 @@ from arpent.audits.models.views import StatusGroup, status_group
 from arpent.audits.options import CrawlAs, Device
 from arpent.core.messages import Message
 from arpent.core.options import OptionField
-from arpent.core.responses import Failure
 from arpent.core.sites import Site
 from arpent.harvests.models.products import CANCELLED, Resolution, Verdict
 from arpent.harvests.models.views import LogEntry
@@ -235,7 +233,7 @@ class Words:
         )
 
     def failure(self, kind: str) -> str:
-        return report_words.failure(self._, Failure(kind))
+        return report_words.failure(self._, kind)
 
     def severity(self, level: Severity) -> Label:
         return Label(report_words.severity(self._, level), level)
@@ -302,11 +300,6 @@ class Words:
     def length(self, text: str) -> str:
         _ = self._
         return _.plural("{count} character", "{count} characters", len(text))
-
-    def share(self, part: float, whole: float) -> str:
-        """Writes a percentage, rounded down so that only all of them make 100%."""
-        percent = floor(round(100 * part / whole, 6)) if whole else 0
-        return f"< {self._.percent(0.01)}" if part and not percent else self._.percent(percent / 100)
 
     def caveats(self, crawl: Crawl, job: Job | None) -> Iterator[str]:
         return report_words.crawl_limits(self._, crawl, is_running=bool(job and job.state.is_active))

@@ -6,7 +6,8 @@ from fastapi import APIRouter, Response
 
 from arpent.alerts.actions import add_channel, list_channels, list_deliveries, remove_channel, send_test
 from arpent.core.messages import Message
-from arpent.ui.i18n import LANGUAGES, translate, translator
+from arpent.ui.advice import translate
+from arpent.ui.i18n import LANGUAGES, translator
 from arpent.ui.server.caller import CurrentWorkspace
 from arpent.ui.web.forms import FormError, FormValues, form_errors
 from arpent.ui.web.toasts import Toast

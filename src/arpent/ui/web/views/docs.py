@@ -88,7 +88,7 @@ def methods(view: CurrentView, workspace: CurrentWorkspace) -> Response:
         "docs",
         totals=docs_totals(workspace),
         rates=hit_rates(workspace),
-        shares=[(day.day, day.with_agent / day.runs, view.words.share(day.with_agent, day.runs)) for day in days],
+        shares=[(day.day, day.with_agent / day.runs, _.percent(day.with_agent, day.runs)) for day in days],
         tokens=[(day.day, day.tokens, _.number(day.tokens)) for day in days],
     )
 

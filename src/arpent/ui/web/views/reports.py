@@ -16,7 +16,6 @@ from arpent.db.workspace import Workspace
 from arpent.jobs.actions.crawls import last_crawl_job
 from arpent.ui.api.parameters import PathSite
 from arpent.ui.api.reports import download_report
-from arpent.ui.i18n import translator
 from arpent.ui.report import POLICY, ReportFormat, link_to_report, report_html
 from arpent.ui.report.colours import palette
 from arpent.ui.server.caller import CurrentWorkspace
@@ -45,8 +44,8 @@ def report(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Re
 
 @router.get("/sites/{site_id}/report/preview")
 def preview(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Response:
-    words = translator(view.param("lang") or view.translator.lang)
-    return HTMLResponse(report_html(workspace, site.key, words), headers=_PRIVATE)
+    lang = view.param("lang") or view.translator.lang
+    return HTMLResponse(report_html(workspace, site.key, lang), headers=_PRIVATE)
 
 
 @router.post("/sites/{site_id}/brand")
@@ -67,8 +66,8 @@ def new_link(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typ
     days = typed.get("days", str(DEFAULT_DAYS)).strip()
     try:
         with form_errors(None):
-            words, count = translator(typed.get("lang", "en")), int(days) if days.isdecimal() and len(days) < 9 else 0
-            made = link_to_report(workspace, site.key, words, count, typed.get("label", ""), str(view.request.base_url))
+            lang, count = typed.get("lang", "en"), int(days) if days.isdecimal() and len(days) < 9 else 0
+            made = link_to_report(workspace, site.key, lang, count, typed.get("label", ""), str(view.request.base_url))
     except FormError as fault:
         return _screen(view, workspace, site, fault.status, typed=typed, fault=fault)
     return _screen(view, workspace, site, made=made)

@@ -1,4 +1,4 @@
-"""Messages as the app says them: with its forms' labels for flags, and no advice that needs a terminal."""
+"""Messages as the app, the report and alerts say them: with forms' labels for flags, and no advice for a terminal."""
 
 import tomllib
 from collections.abc import Mapping
@@ -25,7 +25,15 @@ def app_wordings() -> dict[str, dict[str, str]]:
     return tomllib.loads(Path(i18n.__file__).with_name("app.toml").read_text("utf-8"))
 
 
-@cache
 def app_translator(lang: str) -> AppTranslator:
+    return _loaded(i18n.translator(lang).lang)
+
+
+def translate(text: str, lang: str) -> str:
+    return app_translator(lang).message(text)
+
+
+@cache
+def _loaded(lang: str) -> AppTranslator:
     own = {id: wording[lang] for id, wording in app_wordings().items()}
     return AppTranslator(lang, {**i18n.translator(lang).catalogue, **own})
