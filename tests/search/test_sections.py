@@ -1,8 +1,9 @@
 import random
 
 import pytest
+from markdown_it import MarkdownIt
 
-from arpent.search.outline import find_fragment
+from arpent.search.outline import find_fragment, headings_of
 from arpent.search.plain_text import plain_text
 from arpent.search.sections import count_tokens, sections_of, text_of
 
@@ -107,3 +108,27 @@ def test_parts_fit_lose_nothing_and_never_split_code_or_a_row(seed):
     assert all(any(piece in part for part in parts) for piece in whole)
     assert all(count_tokens(part) <= most or part.count("```") == 2 for part in parts)
     assert all(header + "| r" in part for part in parts if "| r" in part)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_headings_are_those_that_the_reader_shows(seed):
+    lines = [
+        "# Été 字 #",
+        "## C#",
+        "#",
+        "Text",
+        "===",
+        "---",
+        "",
+        "",
+        "- item",
+        "  # in",
+        "> # quoted",
+        "```",
+        "    # code",
+    ]
+    lines += ["<div>", "[a]: /b", "| a | b |\n| - | - |\n", "### \\*args", "1. one", "***"]
+    markdown = "\n".join(random.Random(seed).choices(lines, k=200))
+    tokens = MarkdownIt("commonmark", {"html": False}).enable("table").disable("reference").parse(markdown)
+    shown = [(int(each.tag[1]), each.map[0]) for each in tokens if each.type == "heading_open" and not each.level]
+    assert [(each.level, markdown.count("\n", 0, each.start)) for each in headings_of(markdown)] == shown

@@ -22,8 +22,7 @@ class Heading:
     end: int
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+class Section(NamedTuple):
     """A section, or one part of a long one."""
 
     headings: tuple[str, ...]  # from the page's title down to its own
@@ -58,15 +57,13 @@ class Strength(IntEnum):
     SPECIFIED = 4  # the heading has its parameters, or the anchor its module
 
 
-@dataclass(frozen=True, slots=True)
-class Definition:
+class Definition(NamedTuple):
     key: str  # the name's last part, in lower case
     name: str
     strength: Strength
 
 
-@dataclass(frozen=True, slots=True)
-class IndexedSection:
+class IndexedSection(NamedTuple):
     section: Section
     weight: float
     heading_terms: str  # with spaces between them

@@ -2,19 +2,18 @@
 
 import re
 
-_LINK = re.compile(r"""!?\[((?:[^\[\]\\]|\\.){0,500}+)\]\((?:[^()\s]|\([^()\s]*+\))*+(?: "[^"\n]*+")?\)""")
+# Each pattern opens with the characters that it can start at, which lets the search skip all others.
+_LINK = re.compile(r"""(?:!\[|\[)((?:[^\[\]\\]++|\\.){0,100}+)\]\((?:[^()\s]++|\([^()\s]*+\))*+(?: "[^"\n]*+")?\)""")
 _CODE = re.compile(
-    r"^[ \t>]*+(?:(?:[-*+]|\d++[.)]) ++)?(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+)[^\n]*+\n?"
-    r"(?P<block>(?s:.*?))(?:^[ \t>]*+(?P=fence)[`~]*+[ \t]*+$|\Z)"
-    r"|(?<![`\\])(?P<ticks>`++)(?P<span>[^\n]{1,2000}?)(?<!`)(?P=ticks)(?!`)",
+    r"\n[ \t>]*+(?:(?:[-*+]|\d++[.)]) ++)?(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+)[^\n]*+\n?"
+    r"(?P<block>(?:[^\n]*+\n?)*?)(?:^[ \t>]*+(?P=fence)[`~]*+[ \t]*+$|\Z)"
+    r"|`(?<![`\\]`)(?P<ticks>`*+)(?P<span>[^\n]{1,2000}?)(?<!`)`(?P=ticks)(?!`)",
     re.M,
 )
 _MARKUP = re.compile(
-    r'(?=[#<*\\])(?:^#{1,6} |<a id="[^"\s]++"></a>|(?<!\\)\*\*|(?<![\w\\])\*(?=[\w\0])|(?<=[\w\0.!?])\*(?!\w)'
-    r"|\\(?=[^\w\0]|_))",
-    re.M,
+    r'#(?<=\n#)#{0,5} |<a id="[^"\s]++"></a>|\*(?:(?<!\\\*)\*|(?<![\w\\]\*)(?=[\w\0])|(?<=[\w\0.!?]\*)(?!\w))'
+    r"|\\(?=[^\w\0]|_)"
 )
-_HELD = re.compile(r"\0(\d+)\0")
 
 
 def plain_text(markdown: str, code_length: int | None = None) -> str:
@@ -23,18 +22,12 @@ def plain_text(markdown: str, code_length: int | None = None) -> str:
 
     def hold(found: re.Match[str]) -> str:
         code.append(found["span"] or found["block"][:code_length])
-        return f"\0{len(code) - 1}\0"
+        return f"\0{len(code) - 1}\0" if found["span"] else f"\n\0{len(code) - 1}\0"
 
-    # Looking for one character is many times quicker than a pattern that finds nothing.
-    prose = markdown.replace("\0", "")
-    if "`" in prose or "~~~" in prose:
-        prose = _CODE.sub(hold, prose)
-    if "](" in prose:
-        prose = _LINK.sub(r"\1", prose)
-    prose = prose.replace("<br>", " ")
-    if any(sign in prose for sign in "#<*\\"):
-        prose = _MARKUP.sub("", prose)
-    return _HELD.sub(lambda found: code[int(found[1])], prose)
+    prose = _CODE.sub(hold, "\n" + markdown.replace("\0", ""))
+    pieces = _MARKUP.sub("", "".join(_LINK.split(prose)).replace("<br>", " "))[1:].split("\0")
+    pieces[1::2] = map(code.__getitem__, map(int, pieces[1::2]))
+    return "".join(pieces)
 
 
 def linked_share(markdown: str, text: str) -> float:

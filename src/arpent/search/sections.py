@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 from arpent.core import limits
 from arpent.search.models import CHUNK_TOKENS, Heading, Section
-from arpent.search.outline import CODE, Block, blocks_of, headings_of
+from arpent.search.outline import CODE, TABLE, Block, blocks_of, headings_of
 
 # About one token of a model's: a short word, three digits, a few signs, an indentation, or one other character.
 _TOKEN = re.compile(r"[A-Z]?[a-z]{1,8}|[A-Z]{1,4}|\d{1,3}|[!-/:-@\[-`{-~]{1,3}|[\u0370-\u052f]{1,2}|\n+ *|\S")
+_LONG_TOKEN = 6  # characters. Real text has about half as many for each token
 # Where prose is cut, best first: after a line, a sentence, a word. Code in backticks and links are passed over.
 _WHOLE = r"(?P<whole>`[^`\n]{1,200}`|\[[^\[\]\n]{0,200}\]\([^\s)]{0,500}\))|"
 _BREAKS = [re.compile(_WHOLE + each) for each in (r"\n", r"[.!?]\s+|[。！？]", r"\s+")]
@@ -39,7 +40,7 @@ def count_tokens(text: str) -> int:
 def sections_of(markdown: str, title: str, max_tokens: int = CHUNK_TOKENS) -> Iterator[Section]:
     """Gives a page's sections in order. A heading that has only subsections gives none, and stands in their path."""
     blocks = blocks_of(markdown)
-    headings, starts = headings_of(blocks), [block.start for block in blocks]
+    headings, starts = headings_of(markdown, blocks), [block.start for block in blocks]
     title = title[: limits.HEADING_LENGTH]
     if not (headings and headings[0].level == 1 and not markdown[: headings[0].start].strip()):
         headings.insert(0, Heading(0, title, "", "", 0, 0))  # the page's title stands above all
@@ -87,7 +88,7 @@ def text_hash(text: str) -> str:
 
 def _parts(markdown: str, heading: Heading, body: list[Block], end: int, most: int) -> Iterator[tuple[int, int, str]]:
     """Gives each part's start, its end, and the header of the table inside which it starts."""
-    if not body or end - heading.start <= most or count_tokens(markdown[heading.start : end]) <= most:
+    if not body or end - heading.start <= most or _tokens_up_to(most, markdown[heading.start : end]) <= most:
         yield heading.start, end, ""
         return
     start, header, used = heading.start, "", count_tokens(markdown[heading.start : body[0].start])
@@ -100,13 +101,18 @@ def _parts(markdown: str, heading: Heading, body: list[Block], end: int, most: i
     yield start, end, header
 
 
+def _tokens_up_to(most: int, text: str) -> int:
+    """Counts a text's tokens, or gives more than `most` for one that is far too long to be worth counting."""
+    return most + 1 if len(text) - text.count(" ") > _LONG_TOKEN * most else count_tokens(text)
+
+
 def _pieces(markdown: str, blocks: Sequence[Block], first: int, last: int, room: int) -> Iterator[_Piece]:
     edges = pairwise([first, *(block.start for block in blocks[1:]), last])
     for block, (start, end) in zip(blocks, edges, strict=True):
-        tokens = count_tokens(markdown[start:end])
-        if tokens <= room or block.kind in CODE:
+        tokens = count_tokens(markdown[start:end]) if block.kind == CODE else _tokens_up_to(room, markdown[start:end])
+        if tokens <= room or block.kind == CODE:
             yield _Piece(start, end, tokens)
-        elif block.kind == "table_open":
+        elif block.kind == TABLE:
             yield from _rows(markdown, block, start, end)
         elif block.children:
             yield from _pieces(markdown, block.children, start, end, room)

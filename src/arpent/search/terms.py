@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
+from operator import itemgetter
 
 from arpent.core import limits
 from arpent.search.models import Phrase
@@ -48,7 +49,7 @@ class Terms:
     def of_text(self, text: str) -> list[str]:
         """Gives a text's terms. Whole identifiers come last, so that words in a row stay side by side."""
         words = list(map(self.of_word, words_in(text)))
-        return [part for parts, _ in words for part in parts] + [whole for _, whole in words if whole]
+        return [*chain.from_iterable(map(itemgetter(0), words)), *filter(None, map(itemgetter(1), words))]
 
     def of_name(self, text: str) -> list[str]:
         """One term for all of a short heading, which only a query of the same words has."""
@@ -60,6 +61,8 @@ class Terms:
         """Its parts and, for an identifier such as `select_related`, `--dry-run` or `ForeignKey`, the whole."""
         if _IS_UNSPACED.match(word):
             return tuple(word), ""
+        if word.isalpha() and word[1:].islower():
+            return (self._term(word),), ""
         joined = _JOINT.split(word.translate(_SIGNS))
         parts = tuple(self._term(part) for each in joined for part in _HUMP.split(each))
         return parts, "_".join(map(self._term, joined))[:_TERM_LENGTH] if len(parts) > 1 else ""

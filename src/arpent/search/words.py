@@ -119,5 +119,7 @@ def _folded_run(run: str) -> str:
 
 
 def folded(word: str) -> str:
+    if word.isascii():
+        return word.replace("'", "")
     bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word))
     return unicodedata.normalize("NFC", bare).translate(_LETTERS)

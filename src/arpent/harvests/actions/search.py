@@ -28,7 +28,7 @@ from arpent.search.models import (
     SectionsFound,
     SectionText,
 )
-from arpent.search.outline import blocks_of, find_fragment, headings_of
+from arpent.search.outline import find_fragment, headings_of
 from arpent.search.outline import split_heading as split_heading
 from arpent.search.sections import count_tokens
 
@@ -128,7 +128,7 @@ def section_at(page: SavedPage, fragment: str) -> tuple[int, int] | None:
 
 
 def headings_in(markdown: str) -> list[Heading]:
-    return headings_of(blocks_of(markdown))
+    return headings_of(markdown)
 
 
 def product_keys(workspace: Workspace, product: str | None, edition: Edition) -> list[str] | None:
