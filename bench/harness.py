@@ -21,7 +21,7 @@ MANUALS = {
     "django": Path("/usr/share/doc/python-django-doc/html"),
     "postgresql": next(Path("/usr/share/doc").glob("postgresql-doc-*/html"), Path("/usr/share/doc/postgresql-doc")),
 }
-PEERS = ("scrapy", "trafilatura", "uvloop")
+PEERS = ("crawlberg", "scrapy", "uvloop")
 
 
 @dataclass(frozen=True)
