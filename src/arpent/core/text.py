@@ -9,12 +9,20 @@ from arpent.core.messages import Message, rewrite
 # PostgreSQL refuses NUL, UTF-8 has no lone surrogates, and a terminal obeys the other control characters.
 _UNSAFE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _LINE_BREAK = re.compile("\r\n?|[\v\f]")
+_PLAIN = bytes(range(0x20, 0x7F)) + b"\t\n"
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+
+
+def rare_characters(text: str) -> str:
+    """Gives all but the text's printable ASCII, tabs and line feeds, in a fraction of the time of a search for them."""
+    return text.encode(errors="surrogatepass").translate(None, _PLAIN).decode(errors="surrogatepass")
 
 
 def without_controls(text: str) -> str:
     """Replaces control characters but tabs and line feeds with a mark, lest their neighbours join into markup."""
-    return _UNSAFE.sub("\ufffd", _LINE_BREAK.sub("\n", text))
+    rare = rare_characters(text)
+    is_safe = not (_UNSAFE.search(rare) or _LINE_BREAK.search(rare))
+    return text if is_safe else _UNSAFE.sub("\ufffd", _LINE_BREAK.sub("\n", text))
 
 
 def one_line(text: str) -> str:

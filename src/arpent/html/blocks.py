@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 from html import unescape
+from itertools import islice
 
 from turbohtml import Element
 
@@ -52,6 +53,7 @@ _HEADERS = (
     ("sg-captcha", ("challenge",), Block(_CHALLENGE, "SiteGround")),
 )
 _MAX_BLOCK_PAGE_LINKS = 60  # no block page has as many, and counting them is twenty times quicker than the markers
+_LINK_END = re.compile(b"</a>")
 _FIREWALL_CODES = r"10(?:0[5-9]|1[02]|20)\b"
 _MARKERS = (
     _Marker("Cloudflare", _CHALLENGE, b"_cf_chl_opt"),
@@ -161,7 +163,7 @@ def _marked_block(response: Response) -> Block | None:
     is_refusal = response.status in _REFUSALS
     if len(response.body) > _BLOCK_PAGE_BYTES or not (is_refusal or response.is_html):
         return None
-    if not is_refusal and response.body.count(b"</a>") > _MAX_BLOCK_PAGE_LINKS:
+    if not is_refusal and _has_many_links(response.body):
         return None
     markers = [marker for marker in _MARKERS if marker.hint in response.body]
     if not markers:
@@ -173,6 +175,10 @@ def _marked_block(response: Response) -> Block | None:
         if words <= marker.words and re.search(marker.pattern or re.escape(marker.hint.decode()), markup):
             return Block(marker.kind, marker.vendor)
     return None
+
+
+def _has_many_links(body: bytes) -> bool:
+    return next(islice(_LINK_END.finditer(body), _MAX_BLOCK_PAGE_LINKS, None), None) is not None
 
 
 def _words(tree: Element) -> int:

@@ -27,7 +27,7 @@ from arpent.harvests.convert.frames import read_frameset, set_aside_frames
 from arpent.harvests.convert.icons import drop_notes_to_models, write_icons
 from arpent.harvests.convert.layout import strip_layout, trim_edges
 from arpent.harvests.convert.lines import keep_lines, keep_nesting, tidy_inline_code
-from arpent.harvests.convert.markdown import to_markdown
+from arpent.harvests.convert.markdown import bare, to_markdown
 from arpent.harvests.convert.placeholders import RESERVED, Placeholders
 from arpent.harvests.convert.sections import is_entry, mark_anchors, note_anchors, open_entries
 from arpent.harvests.convert.syntax import count_words, escaped
@@ -181,7 +181,7 @@ def _convert(url: str, page: PageMetadata, root: Element) -> Document:
     title = _title(root, page.title) or page.whole_title or _name_in(url)
     mark_anchors(root, placeholders)
     set_aside_tables(root, page.base, placeholders)
-    markdown = RESERVED.sub("", placeholders.fill(to_markdown(root.inner_html, page.base)))
+    markdown = placeholders.fill(to_markdown(bare(root).inner_html, page.base))
     return Document(
         url, title, markdown, count_words(markdown), code_blocks, page.lang, page.canonical, page.links, frames
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from turbohtml import Element, Text
 
-from arpent.harvests.convert.syntax import anchor_mark
+from arpent.harvests.convert.syntax import anchor_mark, rewrite_lines
 from arpent.html.nodes import ancestors, element, replace, unwrap
 
 # Unicode reserves these for a program's own use, so no honest page holds them.
@@ -14,6 +14,7 @@ PLACEHOLDER = re.compile(f"{OPEN}([0-9]{{1,9}}){CLOSE}")
 RESERVED = re.compile(f"[{OPEN}-{ANCHOR}]")
 ANCHOR_PLACEHOLDER = re.compile(f" *{ANCHOR}([0-9]{{1,9}}){ANCHOR}")
 
+_ANCHOR_SIGN = re.compile(ANCHOR)
 _CONTAINERS = re.compile(r"(?:[ >]|[-*+] |\d{1,9}[.)] )*+")
 _HEADING = re.compile(_CONTAINERS.pattern + "#{1,6} ")
 _BULLET = re.compile(r"[^> ]")
@@ -44,27 +45,21 @@ class Placeholders:
         return self._blocks.pop(int(placeholder[1]), "")
 
     def fill(self, markdown: str) -> str:
-        return put_blocks(ANCHOR_PLACEHOLDER.sub(self._mark, markdown), PLACEHOLDER, self.take)
+        """Puts the anchors and the blocks in their places, and leaves no reserved character."""
+        markdown = rewrite_lines(markdown, _ANCHOR_SIGN, lambda line: ANCHOR_PLACEHOLDER.sub(self._mark, line))
+        markdown = put_blocks(markdown, PLACEHOLDER, self.take)
+        has_reserved = any(sign in markdown for sign in (OPEN, CLOSE, BOUNDARY, APART, ANCHOR))
+        return RESERVED.sub("", markdown) if has_reserved else markdown
 
     def _mark(self, found: re.Match[str]) -> str:
         """Writes an anchor, unless its heading is no longer one, as within a link."""
-        markdown, anchor = found.string, self._anchors.pop(int(found[1]), "")
-        is_heading = _HEADING.match(markdown, markdown.rfind("\n", 0, found.start()) + 1)
-        ends_the_line = markdown[found.end() : found.end() + 1] in ("", "\n")
-        return anchor_mark(anchor) if anchor and is_heading and ends_the_line else ""
+        line, anchor = found.string, self._anchors.pop(int(found[1]), "")
+        return anchor_mark(anchor) if anchor and _HEADING.match(line) and found.end() == len(line) else ""
 
 
 def put_blocks(markdown: str, placeholder: re.Pattern[str], block_of: Callable[[re.Match[str]], str]) -> str:
     """Replaces each placeholder by a block of its own, inside the list item or quotation that held it."""
-    pieces: list[str] = []
-    done = 0
-    while found := placeholder.search(markdown, done):
-        start = markdown.rfind("\n", 0, found.start()) + 1
-        end = markdown.find("\n", found.end())
-        end = len(markdown) if end < 0 else end
-        pieces += markdown[done:start], _filled(markdown[start:end], placeholder, block_of)
-        done = end
-    return "".join(pieces) + markdown[done:]
+    return rewrite_lines(markdown, placeholder, lambda line: _filled(line, placeholder, block_of))
 
 
 def _filled(line: str, placeholder: re.Pattern[str], block_of: Callable[[re.Match[str]], str]) -> str:
@@ -75,6 +70,9 @@ def _filled(line: str, placeholder: re.Pattern[str], block_of: Callable[[re.Matc
     for found in placeholder.finditer(line, done):
         blocks += line[done : found.start()].strip(), block_of(found)
         done = found.end()
-    first, *rest = "\n\n".join(filter(None, [*blocks, line[done:].strip()])).split("\n")
+    filled = "\n\n".join(filter(None, [*blocks, line[done:].strip()]))
+    if not prefix:
+        return filled
+    first, *rest = filled.split("\n")
     indent = _BULLET.sub(" ", prefix)
     return "\n".join([prefix + first, *(indent + text if text else indent.rstrip() for text in rest)])

@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
 CODE_SPAN = r"`(?<!``)(?P<ticks>`*+)[^\n]{1,2000}?`(?<!``)(?P=ticks)(?!`)"
@@ -13,7 +13,8 @@ _LINK = re.compile(r"\[(?:[^\[\]\n]++|\[[^\[\]\n]*+\](?:\([^()\s]*+\))?)*+\]\((?
 _TARGET = re.compile(rf"\]\(({LINK_TARGET})\)")
 _PUNCTUATION = string.punctuation.encode()
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")  # Thai, Japanese and Chinese
-_UNSPACED_LEADS = b"\xe0\xe3\xe4\xe5\xe6\xe7\xe8\xe9"  # their first bytes in UTF-8, which are quick to rule out
+_ASCII = bytes(range(128))
+_WORD_MARKS = bytes(ord(" " if bytes([byte]).isspace() else "w") for byte in range(256))
 _SPECIAL = re.compile(r"[\\`*\[\]<]|(?<!\w)_")
 _ANCHOR_MARK = re.compile(r' <a id="([^"\s]++)"></a>$', re.M)
 _IN_A_FRAGMENT = "!$%'()*+,/:;=?@[]"
@@ -57,10 +58,22 @@ def link_targets(markdown: str) -> set[str]:
 
 def count_words(markdown: str) -> int:
     """Counts the words outside links. In scripts that have no spaces, two characters count as one word."""
-    text = _LINK.sub(" ", without_anchors(markdown))
-    data = text.encode(errors="replace").translate(None, _PUNCTUATION)
-    may_be_unspaced = any(lead in data for lead in _UNSPACED_LEADS)
-    return len(data.split()) + (sum(map(len, _UNSPACED.findall(text))) // 2 if may_be_unspaced else 0)
+    data = _LINK.sub(" ", without_anchors(markdown)).encode(errors="replace")
+    spaced = (b" " + data).translate(_WORD_MARKS, _PUNCTUATION).count(b" w")
+    return spaced + sum(map(len, _UNSPACED.findall(data.translate(None, _ASCII).decode()))) // 2
+
+
+def rewrite_lines(markdown: str, sign: re.Pattern[str], rewrite: Callable[[str], str]) -> str:
+    """Rewrites the lines in which a sign stands, and passes over the others."""
+    pieces: list[str] = []
+    done = 0
+    while found := sign.search(markdown, done):
+        start = markdown.rfind("\n", 0, found.start()) + 1
+        end = markdown.find("\n", found.end())
+        end = len(markdown) if end < 0 else end
+        pieces += markdown[done:start], rewrite(markdown[start:end])
+        done = end
+    return "".join(pieces) + markdown[done:]
 
 
 def anchor_mark(anchor: str) -> str:

@@ -4,7 +4,7 @@ import re
 
 from turbohtml import Element
 
-from arpent.harvests.convert.markdown import to_markdown
+from arpent.harvests.convert.markdown import bare, to_markdown
 from arpent.harvests.convert.placeholders import ANCHOR_PLACEHOLDER, BOUNDARY, OPEN, PLACEHOLDER, Placeholders
 from arpent.harvests.convert.syntax import code_span, table
 from arpent.html.elements import attribute, text_of
@@ -30,6 +30,7 @@ def set_aside_tables(root: Element, base: str, placeholders: Placeholders) -> No
         if not rows:
             node.extract()
         elif not _is_layout(node, rows) and (grid := _grid(rows)):
+            bare(node)
             placeholders.put(node, _written(rows, grid, base, placeholders))
         else:
             rename(node, "div").clear()

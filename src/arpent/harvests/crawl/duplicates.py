@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import MutableMapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from heapq import heappop, heappush
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -67,23 +68,38 @@ class _PageSample(NamedTuple):
     lines: tuple[int, ...]
 
 
+@dataclass(order=True)
+class _LongPage:
+    """A page that may hold others. It is hashed only when asked, since a longer one mostly takes its place first."""
+
+    length: int
+    url: str
+    text: str = field(compare=False)
+
+    @cached_property
+    def headings(self) -> set[int]:
+        return set(map(_line_hash, _ANY_HEADING.findall(self.text)))
+
+    @cached_property
+    def lines(self) -> set[int]:
+        return set(map(_line_hash, _telling_lines(self.text)))
+
+
 class Compilations:
     """Finds the pages that hold the manual again, or a part of it, as a page made for printing does."""
 
     def __init__(self, spill: SpillStore = IN_MEMORY) -> None:
         self._samples: Queue[_PageSample] = spill.queue()
-        self._longest: list[tuple[int, str, set[int]]] = []  # a heap: the length, the address, all lines and headings
+        self._longest: list[_LongPage] = []  # a heap
 
     def add(self, document: Document) -> None:
         text = without_anchors(without_link_targets(document.markdown))
-        lines = [line for line in text.split("\n") if len(line) >= _TELLING_LINE and line[0] != "#"]
-        heading = _ANY_HEADING.search(text)
+        lines, heading = _telling_lines(text), _ANY_HEADING.search(text)
         if heading and lines:
             sampled = tuple(map(_line_hash, lines[:: len(lines) // _SAMPLED_LINES + 1]))
-            self._samples.append(_PageSample(document.url, len(text), _line_hash(heading[1], "#"), sampled))
-        if len(self._longest) < _COMPILATIONS or len(text) > self._longest[0][0]:
-            headings = (_line_hash(each, "#") for each in _ANY_HEADING.findall(text))
-            heappush(self._longest, (len(text), document.url, {*map(_line_hash, lines), *headings}))
+            self._samples.append(_PageSample(document.url, len(text), _line_hash(heading[1]), sampled))
+        if len(self._longest) < _COMPILATIONS or len(text) > self._longest[0].length:
+            heappush(self._longest, _LongPage(len(text), document.url, text))
             if len(self._longest) > _COMPILATIONS:
                 heappop(self._longest)
 
@@ -91,21 +107,25 @@ class Compilations:
         """Gives the addresses of the pages that are mostly made of others, each under its own heading."""
         held: defaultdict[str, list[int]] = defaultdict(lambda: [0, 0])  # the pages, and their length
         for page in self._samples:
-            for length, url, lines in self._longest:
-                is_inside = 2 * page.length <= length and page.heading in lines
-                if is_inside and 3 * sum(line in lines for line in page.lines) >= 2 * len(page.lines):
-                    held[url][0] += 1
-                    held[url][1] += page.length
+            for long in self._longest:
+                is_inside = 2 * page.length <= long.length and page.heading in long.headings
+                if is_inside and 3 * sum(line in long.lines for line in page.lines) >= 2 * len(page.lines):
+                    held[long.url][0] += 1
+                    held[long.url][1] += page.length
         return {
-            url
-            for length, url, _ in self._longest
-            if held[url][0] >= _CHAPTERS and held[url][1] >= _REPEATED_SHARE * length
+            long.url
+            for long in self._longest
+            if held[long.url][0] >= _CHAPTERS and held[long.url][1] >= _REPEATED_SHARE * long.length
         }
 
 
-def _line_hash(line: str, kind: str = "") -> int:
+def _telling_lines(text: str) -> list[str]:
+    return [line for line in text.split("\n") if len(line) >= _TELLING_LINE and line[0] != "#"]
+
+
+def _line_hash(line: str) -> int:
     """By its words alone, since a compilation numbers and indents its parts anew."""
-    return hash((kind, _NO_WORD.sub("", line[:200])[:80]))
+    return hash(_NO_WORD.sub("", line[:200])[:80])
 
 
 _DOUBLES_IN_A_ROW = 2

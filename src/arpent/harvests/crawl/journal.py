@@ -4,7 +4,6 @@ The crawl takes its results in a fixed order, so the replay gives the same pages
 """
 
 import asyncio
-import zlib
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import cache
@@ -58,13 +57,13 @@ class Journal:
         packed = {}
         for key, visit in visits.items():
             with suppress(ValueError):  # text that JSON cannot hold is fetched again
-                packed[key] = zlib.compress(_form().dump_json((visit,)), 1)
+                packed[key] = _form().dump_json((visit,))
         save_visits(self._harvest, packed)
 
     def _find(self, key: str) -> Visit | None:
         if packed := find_visit(self._harvest, key):
             with suppress(ValueError):  # another version of arpent wrote it
-                return _form().validate_json(zlib.decompress(packed))[0]
+                return _form().validate_json(packed)[0]
         return None
 
 

@@ -1,6 +1,5 @@
 """The responses that a product's runs have had, so that a refresh can ask whether each has changed."""
 
-import sys
 from collections.abc import Callable, Iterator, Mapping
 
 from sqlalchemy import delete, select
@@ -8,12 +7,8 @@ from sqlalchemy import delete, select
 from arpent.core.paging import CHUNK, chunks
 from arpent.db.database import upsert
 from arpent.db.schema.docs import responses
+from arpent.harvests.store.compression import compress, decompress
 from arpent.harvests.store.products import Harvest
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 Headers = Mapping[str, str]
 
@@ -28,7 +23,7 @@ def find_body(harvest: Harvest, key: str) -> bytes | None:
     query = select(responses.c.body).where(responses.c.product_id == harvest.product_id, responses.c.key == key)
     with harvest.lease.database.read() as connection:
         packed = connection.scalar(query)
-    return packed and zstd.decompress(packed)
+    return packed and decompress(packed)
 
 
 def save_responses(harvest: Harvest, new: Mapping[str, tuple[Headers, bytes | None]]) -> None:
@@ -37,7 +32,7 @@ def save_responses(harvest: Harvest, new: Mapping[str, tuple[Headers, bytes | No
             "product_id": harvest.product_id,
             "key": key,
             "headers": headers,
-            "body": None if body is None else zstd.compress(body, 1),
+            "body": None if body is None else compress(body),
         }
         for key, (headers, body) in new.items()
     ]

@@ -13,6 +13,7 @@ from arpent.db.leases import Lease
 from arpent.db.schema.docs import harvests, log_lines, products
 from arpent.db.schema.jobs import batches, visits
 from arpent.harvests.models.products import LogLine
+from arpent.harvests.store.compression import compress, decompress
 from arpent.harvests.store.products import Harvest
 
 
@@ -34,8 +35,8 @@ def end_batch(lease: Lease, run: str) -> None:
         connection.execute(delete(batches).where(batches.c.run == run))
 
 
-def save_visits(harvest: Harvest, packed: Mapping[str, bytes]) -> None:
-    rows = [{"harvest_id": harvest.id, "key": key, "visit": visit} for key, visit in packed.items()]
+def save_visits(harvest: Harvest, by_key: Mapping[str, bytes]) -> None:
+    rows = [{"harvest_id": harvest.id, "key": key, "visit": compress(visit)} for key, visit in by_key.items()]
     with harvest.lease.write() as connection:
         upsert(connection, visits, rows, ["visit"])
 
@@ -43,7 +44,8 @@ def save_visits(harvest: Harvest, packed: Mapping[str, bytes]) -> None:
 def find_visit(harvest: Harvest, key: str) -> bytes | None:
     query = select(visits.c.visit).where(visits.c.harvest_id == harvest.id, visits.c.key == key)
     with harvest.lease.database.read() as connection:
-        return connection.execute(query).scalar()
+        packed = connection.scalar(query)
+    return packed and decompress(packed)
 
 
 def save_log(harvest: Harvest, lines: Iterable[LogLine]) -> None:
