@@ -15,12 +15,12 @@ CONFIG = crawlberg.CrawlConfig(
 )
 
 
-async def main(urls):
-    batch = await crawlberg.batch_scrape(crawlberg.create_engine(CONFIG), urls)
-    pages = [each.result.markdown.content for each in batch.results if each.result and each.result.markdown]
-    for number, markdown in enumerate(pages):
-        Path(f"{number}.md").write_text(markdown)
-    print(len(pages))
+async def scrape(urls):
+    return await crawlberg.batch_scrape(crawlberg.create_engine(CONFIG), urls)
 
 
-asyncio.run(main(Path(sys.argv[1]).read_text().split()))
+batch = asyncio.run(scrape(Path(sys.argv[1]).read_text().split()))
+pages = [each.result.markdown.content for each in batch.results if each.result and each.result.markdown]
+for number, markdown in enumerate(pages):
+    Path(f"{number}.md").write_text(markdown)
+print(len(pages))

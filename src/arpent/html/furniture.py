@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 from turbohtml import Element
 
 from arpent.core.urls import normalise
 from arpent.html.elements import attribute, find, find_all, spaced_text, text_of
-from arpent.html.nodes import HEADINGS, weigh
+from arpent.html.nodes import HEADING_TAGS, weigh
 
 SEPARATOR = re.compile(r"(\s+(?:[|–—·»•›-]|::)\s+|:\s+|\s\((?=[^()]*\)$))")  # between the parts of a title
 
@@ -93,7 +94,7 @@ def drop_furniture(root: Element, template: Template, base: str) -> None:
     found = [node for block in template.blocks for node in root.select(block.selector) if block.matches(node)]
     if template.frames:
         found += [frame for frame in root.select("iframe") if frame_address(frame, base) in template.frames]
-    own = next((each for each in root.select("h1")[:5] if is_own_heading(each, template.headings)), None)
+    own = next((each for each in islice(root.iter_elements("h1"), 5) if is_own_heading(each, template.headings)), None)
     holders = {own, *own.ancestors} if own else set()
     for node in found:
         if node not in holders:
@@ -108,7 +109,7 @@ def is_own_heading(heading: Element, names: tuple[str, ...]) -> bool:
 
 def drop_site_headings(body: Element, template: Template) -> None:
     """Removes the heading that names the book, unless the page has no other, or it is the page's own as well."""
-    headings = body.select(HEADINGS)[:10] if template.headings else []
+    headings = list(islice(body.iter_elements(HEADING_TAGS), 10)) if template.headings else []
     named = [heading for heading in headings if text_of(heading) in template.headings]
     if named and len(headings) > 1:
         named[0].extract()

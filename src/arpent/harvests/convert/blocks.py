@@ -5,6 +5,7 @@ import re
 from ada_url import join_url
 from turbohtml import Element, Text
 
+from arpent.harvests.convert.inventory import Inventory
 from arpent.harvests.convert.placeholders import OPEN
 from arpent.html.elements import attribute, find, text_of
 from arpent.html.nodes import HEADINGS, children, element, label, parent_of, rename, replace, unwrap
@@ -22,8 +23,8 @@ _LONGEST_POWER = 20  # characters
 _LAZY_SOURCES = ("data-src", "data-original", "data-lazy-src")
 
 
-def rewrite_blocks(root: Element) -> None:
-    for signature in root.select(_SIGNATURES):
+def rewrite_blocks(root: Element, inventory: Inventory) -> None:
+    for signature in inventory.select(root, _SIGNATURES):
         if (text := text_of(signature)) and OPEN not in text:
             signature.tag = signature.tag if signature.tag in ("h3", "h4") else "p"
             signature.clear()
@@ -32,12 +33,12 @@ def rewrite_blocks(root: Element) -> None:
         names = attribute(node, "class")
         if _ADMONITION.search(names):
             _quote(node, names)
-    for reference in root.select("sup > a"):
+    for reference in inventory.select(root, "sup > a"):
         if (raised := parent_of(reference)) and raised.tag == "sup":
             bare = not raised.text.lstrip().startswith("[")
             rename(raised, "span").insert(0, Text("[" * bare))
             raised.append(Text("]" * bare))
-    for raised in root.select("sup:has(> span)"):
+    for raised in inventory.select(root, "sup:has(> span)"):
         _open_footnote(raised)
     for holder in root.select(f"summary:has({HEADINGS}), dt:has({HEADINGS})"):
         rename(holder, "div")  # a heading cannot stand within the bold text that these become
@@ -80,9 +81,9 @@ def _opens_with_a_title(node: Element, first: Element | None, kind: str) -> bool
     return is_labelled or text_of(node).lower().startswith(kind)
 
 
-def rewrite_links(root: Element, base: str) -> None:
+def rewrite_links(root: Element, inventory: Inventory, base: str) -> None:
     """Leaves only the addresses that a reader can follow."""
-    for image in root.select("img"):
+    for image in inventory.select(root, "img"):
         lazy = next(filter(None, map(image.attr, _LAZY_SOURCES)), None)
         source = lazy or image.attr("src") or attribute(image, "srcset").strip().partition(" ")[0]
         address = followable_url(source, base) if source else None

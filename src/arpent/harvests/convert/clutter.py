@@ -12,6 +12,7 @@ from itertools import islice
 
 from turbohtml import Element
 
+from arpent.harvests.convert.inventory import Inventory
 from arpent.harvests.convert.layout import SMALL_PRINT, WIDGET
 from arpent.html.elements import attribute, find, text_of
 from arpent.html.nodes import HEADING_TAGS, HEADINGS, ancestors, own_text_length, parent_of, rename, unwrap, weigh
@@ -231,8 +232,8 @@ _NEAR = 4  # nodes, of which two may be white space and one a permalink
 _IN_TEXT = HEADING_TAGS | {"p", "li", "td", "th", "dt", "dd", "summary", "span", "strong", "em"}
 
 
-def drop_widgets(root: Element) -> None:
-    root.remove(_CONTROLS)
+def drop_widgets(root: Element, inventory: Inventory) -> None:
+    inventory.remove(root, _CONTROLS)
 
 
 def drop_folded_sources(root: Element) -> None:
@@ -248,7 +249,7 @@ def drop_folded_sources(root: Element) -> None:
                 control.extract()
 
 
-def drop_controls(root: Element) -> None:
+def drop_controls(root: Element, inventory: Inventory) -> None:
     """Removes permalink signs, buttons and links back to the top."""
     to_the_top: defaultdict[str, list[Element]] = defaultdict(list)
     for link in root.select("a[href]"):
@@ -268,7 +269,7 @@ def drop_controls(root: Element) -> None:
             link.extract()
         else:
             unwrap(link)
-    for button in root.select("button"):
+    for button in inventory.select(root, "button"):
         _drop_button(button)
 
 

@@ -5,6 +5,7 @@ from itertools import chain, islice
 
 from turbohtml import Element, Node, Text
 
+from arpent.harvests.convert.inventory import Inventory
 from arpent.harvests.convert.placeholders import RESERVED, Placeholders
 from arpent.harvests.convert.syntax import fenced
 from arpent.html.elements import attribute
@@ -49,11 +50,11 @@ _KNOWN = re.compile(
 _NO_LANGUAGE = frozenset(("none", "nohighlight", "plain", "plaintext", "undefined", "null", "wrapper", "container"))
 
 
-def set_aside_code(root: Element, placeholders: Placeholders) -> int:
+def set_aside_code(root: Element, inventory: Inventory, placeholders: Placeholders) -> int:
     """Replaces each code block by a placeholder, and counts them."""
-    count = _set_aside_all(root.select(_HOLDERS), placeholders)
+    count = _set_aside_all(inventory.select(root, _HOLDERS), placeholders)
     # What is left of `code` stands outside any `pre`. With lines of its own, it is styled as a block.
-    lined = [parent_of(line) for line in root.select(_LINES_IN_CODE)]
+    lined = [parent_of(line) for line in inventory.select(root, _LINES_IN_CODE)]
     lined += [code for code in root.select(_STYLED_AS_BLOCK) if "\n" in code.text.strip()]
     return count + _set_aside_all([code for code in dict.fromkeys(lined) if code and code != root], placeholders)
 

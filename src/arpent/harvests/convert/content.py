@@ -10,10 +10,11 @@ from arpent.core.limits import FACT_LENGTH, LINKS_PER_PAGE
 from arpent.core.urls import normalise
 from arpent.harvests.convert.clutter import drop_controls, drop_widgets
 from arpent.harvests.convert.icons import write_icons
+from arpent.harvests.convert.inventory import Inventory
 from arpent.harvests.convert.lines import read_styles
 from arpent.html.elements import attribute, find, find_all, text_of
 from arpent.html.furniture import SEPARATOR
-from arpent.html.links import REFRESH_TARGET, in_reading_order
+from arpent.html.links import REFRESH_TARGET, Resolver, in_reading_order
 from arpent.html.nodes import HEADING_TAGS, HEADINGS, ancestors, element, rename, text_length, weigh
 from arpent.html.shells import has_empty_mount
 
@@ -42,16 +43,16 @@ _OPENING_BLOCKS = 40
 _NOT_A_LETTER = re.compile(r"\W+")
 
 
-def rewrite_title(body: Element) -> None:
+def rewrite_title(body: Element, inventory: Inventory) -> None:
     """Makes a heading of Doxygen's title, which is a `div` among links to groups and sections."""
-    if title := body.select_one("div.headertitle > div.title"):
+    for title in inventory.select(body, "div.headertitle > div.title")[:1]:
         body.remove("div.header > div.summary")
         rename(title.remove(".ingroups"), "h1")
 
 
 def promote_title(root: Element, title: str) -> None:
     """Makes a heading of the line that shows the page's title, where only a style makes it look like one."""
-    headings = root.select(HEADINGS)[:5]
+    headings = list(islice(root.iter_elements(HEADING_TAGS), 5))
     letters = _NOT_A_LETTER.sub("", title)
     for heading in headings:
         is_title = heading.tag == "h1" and _NOT_A_LETTER.sub("", heading.text) == letters
@@ -82,10 +83,10 @@ def selected_content(body: Element, selector: str) -> Element | None:
     return holder
 
 
-def marked_content(body: Element) -> Element | None:
+def marked_content(body: Element, inventory: Inventory) -> Element | None:
     """Finds the element that the page itself marks as its content, unless the text is plainly elsewhere."""
     for selector in _GENERATED:
-        found = find_all(body, selector)
+        found = [body] * body.matches(selector) + inventory.select(body, selector)
         if len(found) == 1 and not _is_nearly_empty(found[0], body):
             return found[0]
     landmarks = body.select(_LANDMARKS)[:10]
@@ -104,15 +105,15 @@ def _is_nearly_empty(node: Element, body: Element) -> bool:
     )
 
 
-def outer_heading(body: Element, content: Element, title: str) -> str:
+def outer_heading(body: Element, inventory: Inventory, content: Element, title: str) -> str:
     """Finds the page's heading, for content whose container leaves it out."""
     opening = text_of(first) if (first := find(content, HEADINGS)) else ""
     if find(content, "h1") or (opening and SEPARATOR.split(title)[0].endswith(opening)):
         return ""
     for heading in body.select("h1")[:10]:
-        drop_widgets(heading)
-        write_icons(heading)
-        drop_controls(heading)
+        drop_widgets(heading, inventory)
+        write_icons(heading, inventory)
+        drop_controls(heading, inventory)
     headings = [
         (text, not any(outer.tag in ("nav", "aside", "footer") for outer in ancestors(heading, 8)))
         for heading in body.select("h1")[:10]
@@ -122,7 +123,7 @@ def outer_heading(body: Element, content: Element, title: str) -> str:
     return next((text for text in free if title.startswith(text)), free[-1] if free else "")
 
 
-_METADATA = "base[href], title, link[rel~=canonical i], meta[http-equiv=refresh i], script, frame, iframe"
+_METADATA = ("base", "title", "link", "meta", "script", "style", "frame", "iframe")
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +138,7 @@ class PageMetadata:
     has_empty_mount: bool
     frameset: list[Element]
     styles: dict[str, str]
+    inventory: Inventory
 
 
 def read_metadata(root: Element, address: str) -> PageMetadata:
@@ -144,15 +146,16 @@ def read_metadata(root: Element, address: str) -> PageMetadata:
     title, canonical, forward = "", None, None
     scripted = False
     sources: list[str] = []
-    for node in root.select(_METADATA):
+    nodes = list(root.iter_elements(_METADATA))
+    for node in nodes:
         match node.tag:
-            case "base" if base is address:
+            case "base" if base is address and "href" in node.attrs:
                 base = normalise(attribute(node, "href"), address) or address
             case "title" if not title and not node.matches("svg > *"):
                 title = text_of(node)[:FACT_LENGTH]
-            case "link":
+            case "link" if node.matches("[rel~=canonical i]"):
                 canonical = canonical or attribute(node, "href")
-            case "meta" if not node.matches("noscript > *"):
+            case "meta" if node.matches("[http-equiv=refresh i]:not(noscript > *)"):
                 forward = forward or REFRESH_TARGET.match(attribute(node, "content"))
             case "script":
                 kind = attribute(node, "type").lower()
@@ -161,7 +164,8 @@ def read_metadata(root: Element, address: str) -> PageMetadata:
                 sources.append(attribute(node, "src"))
     hrefs = [node.attr("href") or "" for node in root.select("[href]:not(link, base, use, image)")]
     written = dict.fromkeys(href.partition("#")[0] for href in [*hrefs, *sources, forward[1] if forward else ""])
-    links = dict.fromkeys(link for href in written if href and (link := normalise(href, base)))
+    resolver = Resolver(base, address)
+    links = dict.fromkeys(link for href in written if href and (link := resolver.url(href)))
     return PageMetadata(
         base=base,
         title=title,
@@ -171,6 +175,7 @@ def read_metadata(root: Element, address: str) -> PageMetadata:
         links=tuple(in_reading_order(links)[:LINKS_PER_PAGE]),
         has_scripts=scripted and forward is None,
         has_empty_mount=scripted and len(hrefs) < 100 and has_empty_mount(root),
-        frameset=root.select("frameset frame"),
-        styles=read_styles(root),
+        frameset=[node for node in nodes if node.tag == "frame" and node.closest("frameset")],
+        styles=read_styles([node for node in nodes if node.tag == "style" and "media" not in node.attrs]),
+        inventory=Inventory(root),
     )

@@ -25,6 +25,7 @@ from arpent.harvests.convert.content import (
 from arpent.harvests.convert.formulas import set_aside_formulas
 from arpent.harvests.convert.frames import read_frameset, set_aside_frames
 from arpent.harvests.convert.icons import drop_notes_to_models, write_icons
+from arpent.harvests.convert.inventory import Inventory
 from arpent.harvests.convert.layout import strip_layout, trim_edges
 from arpent.harvests.convert.lines import keep_lines, keep_nesting, tidy_inline_code
 from arpent.harvests.convert.markdown import bare, to_markdown
@@ -37,7 +38,7 @@ from arpent.harvests.convert.twins import read_twin
 from arpent.harvests.convert.unscripted import parse_as_shown
 from arpent.harvests.models.documents import Document
 from arpent.harvests.platforms.values import encodable
-from arpent.html.elements import find_all, text_of
+from arpent.html.elements import text_of
 from arpent.html.furniture import NO_TEMPLATE, Template, drop_furniture, drop_site_headings
 from arpent.html.nodes import HEADINGS
 from arpent.html.repeats import Sample, learn_template
@@ -77,7 +78,7 @@ def read_template(responses: Iterable[Response]) -> Template:
     for response in responses:
         page, body = _open(response.text(), response.final_url)
         if body is not None:
-            samples.append(Sample(body, marked_content(body) or body, page.title, page.base))
+            samples.append(Sample(body, marked_content(body, page.inventory) or body, page.title, page.base))
     return learn_template(samples)
 
 
@@ -91,8 +92,8 @@ def document_from_html(url: str, title: str, html: str) -> Document:
     page, body = _open(html, url)
     if body is None:
         return _with_heading(Document(url, title, ""), title)
-    label_tabs(body)
-    _prepare(body)
+    label_tabs(body, page.inventory)
+    _prepare(body, page.inventory)
     document = _convert(url, page, body)
     return _with_heading(replace(document, title=_one_line(title) or document.title), title)
 
@@ -123,19 +124,19 @@ def _from_page(url: str, html: str, address: str, template: Template, selector: 
         title = page.title or page.whole_title or _name_in(url)
         return _with_heading(Document(url, title, link, 0, 0, page.lang, page.canonical, page.links, frames), "")
     selected = selected_content(body, selector) if selector else None
-    content = selected or marked_content(body)
+    content = selected or marked_content(body, page.inventory)
     root, marked = content or body, content is not None
     if selected is None:
         drop_furniture(root, template, page.base)
         drop_site_headings(body, template)
-    heading = _one_line(outer_heading(body, root, page.title)) if marked else ""
+    heading = _one_line(outer_heading(body, page.inventory, root, page.title)) if marked else ""
     if not heading:
         promote_title(root, page.title)
-    label_tabs(root)
+    label_tabs(root, page.inventory)
     if selected is None:
         drop_folded_sources(root)
         drop_clutter(root, page.title, marked=marked)
-    _prepare(root)
+    _prepare(root, page.inventory)
     if selected is None:
         trim_edges(root if marked else strip_layout(root, page.title), marked=marked)
     document = _convert(url, page, root)
@@ -154,32 +155,33 @@ def _open(html: str, address: str) -> tuple[PageMetadata, Element | None]:
     page = read_metadata(tree, normalise(address) or _NO_BASE)
     body = tree.find("body")
     if body is not None:
-        drop_notes_to_models(body.remove(_NO_TEXT))
-        rewrite_title(body)
+        drop_notes_to_models(body.remove(_NO_TEXT), page.inventory)
+        rewrite_title(body, page.inventory)
     return page, body
 
 
-def _prepare(root: Element) -> None:
+def _prepare(root: Element, inventory: Inventory) -> None:
     """Removes the controls, once the anchors that they lead to are noted."""
-    drop_widgets(root)
-    write_icons(root)
+    drop_widgets(root, inventory)
+    write_icons(root, inventory)
     note_anchors(root)
-    drop_controls(root)
+    drop_controls(root, inventory)
 
 
 def _convert(url: str, page: PageMetadata, root: Element) -> Document:
-    placeholders = Placeholders()
+    placeholders, inventory = Placeholders(), page.inventory
     open_entries(root)
-    code_blocks = set_aside_code(root, placeholders)
-    set_aside_formulas(root, placeholders)
-    frames = set_aside_frames(root, page.base, placeholders)
-    keep_lines(root, page.styles)
-    rewrite_blocks(root)
-    keep_nesting(root)
+    code_blocks = set_aside_code(root, inventory, placeholders)
+    set_aside_formulas(root, inventory, placeholders)
+    frames = set_aside_frames(root, inventory, page.base, placeholders)
+    keep_lines(root, inventory, page.styles)
+    rewrite_blocks(root, inventory)
+    keep_nesting(root, inventory)
     tidy_inline_code(root)
-    rewrite_links(root, page.base)
-    title = _title(root, page.title) or page.whole_title or _name_in(url)
-    mark_anchors(root, placeholders)
+    rewrite_links(root, inventory, page.base)
+    headings = root.select(HEADINGS)
+    title = _title([root] * root.matches(HEADINGS) + headings, page.title) or page.whole_title or _name_in(url)
+    mark_anchors(headings, placeholders)
     set_aside_tables(root, page.base, placeholders)
     markdown = placeholders.fill(to_markdown(bare(root).inner_html, page.base))
     return Document(
@@ -187,9 +189,9 @@ def _convert(url: str, page: PageMetadata, root: Element) -> Document:
     )
 
 
-def _title(root: Element, declared: str) -> str:
+def _title(all_headings: list[Element], declared: str) -> str:
     """Chooses the title. The heading that opens the content is cleaner than <title>, which may also name the site."""
-    headings = [heading for heading in find_all(root, HEADINGS) if not is_entry(heading)]
+    headings = [heading for heading in all_headings if not is_entry(heading)]
     texts = [RESERVED.sub("", text_of(heading))[:FACT_LENGTH] for heading in headings[:2]]
     if opening := next((text for text in texts if text and declared.startswith(text)), None):
         return opening

@@ -4,6 +4,7 @@ import re
 
 from turbohtml import Element
 
+from arpent.harvests.convert.inventory import Inventory
 from arpent.harvests.convert.placeholders import OPEN, Placeholders
 from arpent.html.elements import attribute, find
 from arpent.html.nodes import children, element, replace
@@ -40,9 +41,9 @@ _CHARACTERS = str.maketrans(
 )
 
 
-def set_aside_formulas(root: Element, placeholders: Placeholders) -> None:
+def set_aside_formulas(root: Element, inventory: Inventory, placeholders: Placeholders) -> None:
     """Turns formulas into TeX. Within a line it is a code span between dollars, so that nothing in it is escaped."""
-    formulas = root.select(_FORMULAS)
+    formulas = inventory.select(root, _FORMULAS)
     if any(node.tag == "script" for node in formulas):
         formulas = root.remove(_DRAWINGS).select(_FORMULAS)
     done: set[Element] = set()

@@ -7,6 +7,7 @@ from dataclasses import replace
 from turbohtml import Element
 
 from arpent.core.urls import site_key
+from arpent.harvests.convert.inventory import Inventory
 from arpent.harvests.convert.placeholders import Placeholders, put_blocks
 from arpent.harvests.convert.syntax import escaped
 from arpent.harvests.models.documents import Document
@@ -18,10 +19,10 @@ _MENU = re.compile("nav|menu|toc|contents|index|list|tree|left|side|top|head|ban
 _CONTENT = re.compile("main|content(?!s)|body|topic|right|text|classframe|basefrm", re.I)
 
 
-def set_aside_frames(root: Element, base: str, placeholders: Placeholders) -> tuple[str, ...]:
+def set_aside_frames(root: Element, inventory: Inventory, base: str, placeholders: Placeholders) -> tuple[str, ...]:
     """Replaces each frame by a link, and gives the addresses of those of the same site."""
     own: dict[str, None] = {}
-    for frame in root.select('iframe, object[type="text/html"], embed[type="text/html"]'):
+    for frame in inventory.select(root, 'iframe, object[type="text/html"], embed[type="text/html"]'):
         address = frame_address(frame, base)
         unseen = {attribute(frame, "width"), attribute(frame, "height")} & {"0", "1"}
         if address is None or unseen or re.search(r"display:\s*none", attribute(frame, "style")):

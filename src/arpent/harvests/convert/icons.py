@@ -4,17 +4,19 @@ import re
 
 from turbohtml import Element, Text
 
+from arpent.harvests.convert.inventory import Inventory
 from arpent.html.elements import attribute, spaced_text, text_of
 from arpent.html.nodes import HEADINGS, element, replace
 
 _FOR_SCREEN_READERS = ".sr-only, .visually-hidden, .screen-reader-text"
 _LIGATURES = '.material-icons, [class*="material-symbols"]'  # a font draws the icon that their text names
-_ICONS = "svg, :is(i, span):is([aria-label], [title], [class*=icon], [class*=fa-], [class*=bi-]):empty"
+_ICONS = "svg, :is(i, span):empty:is([aria-label], [title], [class*=icon], [class*=fa-], [class*=bi-])"
 _ANSWER = re.compile(r"(?<=-)(?:check|tick|cross|xmark|times|minus|yes|no)(?![a-z])")
 _CONTROLS = f"a, button, summary, label, [role=tab], pre, {HEADINGS}"
 _HIDDEN = (
-    f'{_FOR_SCREEN_READERS}, [hidden], [aria-hidden=true], [style*=none], [style*=hidden], [style*="-999"], '
-    '[style*="font-size:0"], [style*="font-size: 0"], [style*=clip], [style*=opacity], .hidden, .d-none'
+    f"{_FOR_SCREEN_READERS}, [hidden], [aria-hidden=true], .hidden, .d-none, "
+    '[style]:is([style*=none], [style*=hidden], [style*="-999"], [style*="font-size:0"], [style*="font-size: 0"], '
+    "[style*=clip], [style*=opacity])"
 )
 _STYLED_AWAY = re.compile(
     r"display:\s*none|visibility:\s*hidden|(?:left|top|indent):\s*-999|(?:font-size|opacity):\s*0(?![.\d])|clip(?:-path)?:"
@@ -29,9 +31,9 @@ _UNFOLDS = "[role=tabpanel], [role=region], [aria-labelledby], [hidden=until-fou
 _LONGEST_NOTE = 2000  # characters
 
 
-def drop_notes_to_models(body: Element) -> None:
+def drop_notes_to_models(body: Element, inventory: Inventory) -> None:
     """Removes text that no reader can see or unfold, and that speaks to a language model."""
-    for node in body.select(_HIDDEN):
+    for node in inventory.select(body, _HIDDEN):
         text = node.text
         if len(text) > _LONGEST_NOTE or not _TO_A_MODEL.search(text):
             continue
@@ -51,15 +53,15 @@ def _can_unfold(node: Element, body: Element) -> bool:
     return name is not None and any(name == each.attr("aria-controls") for each in body.select("[aria-controls]"))
 
 
-def write_icons(root: Element) -> None:
+def write_icons(root: Element, inventory: Inventory) -> None:
     """Gives a diagram's labels and an icon's name. An icon that only adorns a link or a button gives nothing."""
-    for node in root.select(_ICONS):
+    for node in inventory.select(root, _ICONS):
         if node.tag == "svg" and node.select_one("text, foreignObject") and not node.closest(_CONTROLS):
             _write_diagram(node)
         elif (name := _name_of(node)) and not _adorns(node):
             replace(node, Text(f" {name} "))
-    root.remove("svg")
-    for node in root.select(f"span:is({_FOR_SCREEN_READERS}), {_LIGATURES}"):
+    inventory.remove(root, "svg")
+    for node in inventory.select(root, f"span:is({_FOR_SCREEN_READERS}), {_LIGATURES}"):
         holder = node.closest("td, th, [role=cell], a[href]")
         is_all_it_says = holder is not None and text_of(holder) == text_of(node) and not holder.select_one("img")
         if not is_all_it_says or _is_permalink(holder):

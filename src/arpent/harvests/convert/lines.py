@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from turbohtml import Axis, Element, Text
 
+from arpent.harvests.convert.inventory import Inventory
 from arpent.html.elements import attribute
 from arpent.html.nodes import HEADINGS, children, element, parent_of, rename
 
@@ -29,9 +30,9 @@ _SPACES = re.compile(r"[ \t\n\r\f]+")
 _ON_ONE_LINE = f"pre, a, summary, button, {HEADINGS}"
 
 
-def read_styles(tree: Element) -> dict[str, str]:
+def read_styles(sheets: list[Element]) -> dict[str, str]:
     """Gives a selector for each kind of layout, from the page's own style elements. No style sheet is fetched."""
-    css = _COMMENT.sub("", "".join(node.text for node in tree.select("style:not([media])"))[:_MOST_CSS])
+    css = _COMMENT.sub("", "".join(node.text for node in sheets)[:_MOST_CSS])
     selectors: dict[str, list[str]] = {kind: [classes] for kind, classes in _UTILITIES.items()}
     for written, body in _RULE.findall(css):
         for kind, style in _STYLES.items():
@@ -44,24 +45,25 @@ def _is_plain(selector: str) -> bool:
     return selector.isascii() and selector[-1:] not in ("", ">") and not _PLAIN_SELECTOR.sub("", selector)
 
 
-def keep_lines(root: Element, styles: dict[str, str]) -> None:
+def keep_lines(root: Element, inventory: Inventory, styles: dict[str, str]) -> None:
     """Sets apart the inline elements that a style makes blocks or columns, and keeps the line ends that it shows."""
-    for node in _styled(root, styles, "block"):
+    with_style = root.select("[style]")
+
+    def styled(kind: str) -> list[Element]:
+        by_hand = (node for node in with_style if _STYLES[kind].search(attribute(node, "style")))
+        return list(dict.fromkeys([*inventory.select(root, styles[kind]), *by_hand]))
+
+    for node in styled("block"):
         if node.tag in ("span", "a", "code", "small", "label", "em", "strong", "b", "i") or "-" in node.tag:
             _set_apart(node)
-    for node in _styled(root, styles, "row"):
+    for node in styled("row"):
         for child in children(node)[1:]:
             child.insert_before(Text(" "))
-    for node in _styled(root, styles, "lines"):
+    for node in styled("lines"):
         for text in _texts(node) if not node.closest("code") else ():
             first, *rest = text.data.split("\n")
             if rest and text.data.strip():
                 text.replace_with(Text(first), *(part for line in rest for part in (element("br"), Text(line))))
-
-
-def _styled(root: Element, styles: dict[str, str], kind: str) -> list[Element]:
-    by_hand = (node for node in root.select("[style]") if _STYLES[kind].search(attribute(node, "style")))
-    return list(dict.fromkeys([*root.select(styles[kind]), *by_hand]))
 
 
 def _set_apart(node: Element) -> None:
@@ -97,20 +99,20 @@ def tidy_inline_code(root: Element) -> None:
             code.insert_after(Text(" " * is_after_space))
 
 
-def keep_nesting(root: Element) -> None:
+def keep_nesting(root: Element, inventory: Inventory) -> None:
     """Puts a list that stands directly in a list under the item before it, and makes a list of nested definitions."""
     for inner in root.select(":is(ul, ol) > :is(ul, ol, dl, p, div, blockquote, table)"):
         item = inner.find(axis=Axis.PREVIOUS_SIBLINGS)
         if item is not None and item.tag == "li" and (inner.tag != "div" or not inner.select_one("li")):
             item.append(inner)
-    for definitions in root.select("dd dl"):
+    for definitions in inventory.select(root, "dd dl"):
         if _is_under_a_term(definitions) and not definitions.select_one(HEADINGS):
             _as_list(definitions)
-    for term in root.select("dt"):
+    for term in inventory.select(root, "dt"):
         if not term.select_one(HEADINGS):
             term.strip_tags("p, div").wrap_children(element("strong"))
     # The converter writes these at the margin, even within a list.
-    for node in root.select("dl, dt, dd"):
+    for node in inventory.select(root, "dl, dt, dd"):
         rename(node, "p" if node.tag == "dt" and not node.select_one(HEADINGS) else "div")
 
 

@@ -103,8 +103,7 @@ def _note_other_entries(root: Element) -> None:
     for mark in root.select(f"{_MARKS}, div[id], section[id], li[id], p[id]"):
         anchor = _name_of(mark)
         line = _line_at(mark) if _NAME.search(anchor) else None
-        is_noted = mark.tag == "section" and mark.select_one(f":scope > div[{_ANCHOR}]") is not None
-        if line is None or is_noted or line in named or not is_declaration(line):
+        if line is None or _has_noted_line(mark) or line in named or not is_declaration(line):
             continue
         lines[line] = anchor
         if _names(line, anchor):
@@ -116,6 +115,10 @@ def _note_other_entries(root: Element) -> None:
         is_like_them = has_peers and (line in named or ("class" in line.attrs and line.tag != "pre"))
         if is_like_them or (line in named and line.select_one('a[href^="#"]')):
             line.attrs[_ANCHOR] = anchor
+
+
+def _has_noted_line(mark: Element) -> bool:
+    return mark.tag == "section" and any(_ANCHOR in part.attrs for part in mark.find_all("div", axis=Axis.CHILDREN))
 
 
 def _line_at(mark: Element) -> Element | None:
@@ -159,10 +162,11 @@ def _names(line: Element, anchor: str) -> bool:
 
 def open_entries(root: Element) -> None:
     """Makes a heading of each entry that has an anchor, one level below the heading or the entry that holds it."""
-    _nest_headings(root)
+    nodes = root.select(f"{HEADINGS}, [{_ANCHOR}]")
+    _nest_headings([node for node in nodes if node.tag in HEADING_TAGS])
     level = 1
     levels: dict[Node, int] = {}  # of each entry, by the element that holds its description
-    for node in root.select(f"{HEADINGS}, [{_ANCHOR}]"):
+    for node in nodes:
         above = next((levels[outer] for outer in node.ancestors if outer in levels), 0) if levels else 0
         if node.tag in HEADING_TAGS and not above:
             level = int(node.tag[1])
@@ -174,16 +178,17 @@ def open_entries(root: Element) -> None:
             if description := _description_of(node):
                 levels[description] = own
             _open_entry(node, own)
-    for heading in root.select(f"li [{_ANCHOR}]"):
+    for heading in [node for node in nodes if node.matches(f"li [{_ANCHOR}]")]:
         _leave_lists(heading)
 
 
-def _nest_headings(root: Element) -> None:
+def _nest_headings(headings: list[Element]) -> None:
     """Puts a section's heading below that of the section around it, where a generator gives both the same rank."""
     levels: dict[Element | None, int] = {}  # of each section's heading, or 0 if it has several
-    for heading in root.select(f"section :is({HEADINGS})"):
-        section = heading.closest("section")
-        outer = parent_of(section) if section else None
+    for heading in headings:
+        if (section := heading.closest("section")) is None:
+            continue
+        outer = parent_of(section)
         level = min(max(int(heading.tag[1]), levels.get(outer and outer.closest("section"), 0) + 1), 6)
         heading.tag = f"h{level}"
         levels[section] = 0 if section in levels else level
@@ -244,9 +249,8 @@ def is_entry(heading: Element) -> bool:
     return _ENTRY in heading.attrs
 
 
-def mark_anchors(root: Element, placeholders: Placeholders) -> None:
+def mark_anchors(headings: list[Element], placeholders: Placeholders) -> None:
     """Ends each heading with its anchor. The first keeps an anchor that several share, and the title needs none."""
-    headings = root.select(HEADINGS)
     seen = {attribute(first, _ANCHOR) for first in headings[:1] if first.tag == "h1"} | {""}
     for heading in headings:
         if (anchor := attribute(heading, _ANCHOR)) not in seen and text_of(heading):

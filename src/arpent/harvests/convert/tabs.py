@@ -4,6 +4,7 @@ import re
 
 from turbohtml import Element
 
+from arpent.harvests.convert.inventory import Inventory
 from arpent.html.elements import attribute, find, find_all, text_of
 from arpent.html.nodes import ancestors, children, element, following, label, parent_of, replace
 
@@ -19,8 +20,8 @@ _ICONS = re.compile("[\ue000-\uf8ff]")  # private characters, which only the sit
 _TARGETS = ("aria-controls", "data-bs-target", "data-target", "href")
 
 
-def label_tabs(root: Element) -> None:
-    strips = root.select(_STRIPS)
+def label_tabs(root: Element, inventory: Inventory) -> None:
+    strips = inventory.select(root, _STRIPS)
     by_id: dict[str | None, Element | None] = {}
     for node in root.select("div[id], section[id]") if strips else ():
         # Hand-written pages repeat their ids from one group of tabs to the next.
@@ -40,7 +41,7 @@ def label_tabs(root: Element) -> None:
         elif tabs and not strip.select_one("a[href]"):
             replace(strip, element("p", " / ".join(map(_name_of, tabs))))
     _label_by_key(root)
-    for loose in root.select(_LOOSE_LABELS):
+    for loose in inventory.select(root, _LOOSE_LABELS):
         if text := _name_of(loose):
             replace(loose, label(text))
 

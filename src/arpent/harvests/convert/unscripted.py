@@ -19,11 +19,11 @@ def parse_as_shown(html: str) -> Element:
     if "xhtml" in html[:1000]:  # read as HTML, an anchor that closes itself would run on into the next sections
         html = _CLOSED_ANCHOR.sub(r"\1></a>", html)
     tree = parse(html, keep_templates=True)
-    if "<template" in html:
+    if tree.find("template"):
         _place_streamed(tree, html)
         for template in reversed(tree.select(_SHADOW_ROOT)):  # inner ones first
             _place_shadow_root(template)
-    tree.remove("template")
+        tree.remove("template")
     if "data-cfemail" in html or _MASKED_LINK in html:
         _unmask_addresses(tree)
     return tree
