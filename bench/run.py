@@ -16,6 +16,7 @@ BENCHMARKS = {
     "views": (),
     "listings": (),
     "refresh": (),
+    "repeat": (),
     "search": (),
     "meaning": (),
     "logs": (),

@@ -38,6 +38,7 @@ class Seen:
     headers: Message
     body: bytes
     at: float
+    method: str = "GET"
 
 
 def redirect(to, status=301, **headers):
@@ -187,7 +188,7 @@ class _Handler(BaseHTTPRequestHandler):
             if site is None or (site.url.startswith("https") and not site.answers_http):
                 self._send(Answer(status=502) if site is None else redirect(f"https://{name}{path}"))
                 return
-        self._send(site.answer(Seen(path, self.headers, body, time.monotonic())))
+        self._send(site.answer(Seen(path, self.headers, body, time.monotonic(), self.command)))
 
     do_HEAD = do_POST = do_GET
 

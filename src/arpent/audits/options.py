@@ -130,7 +130,11 @@ class AuditOptions(Options):
     ] = False
     fresh: Annotated[
         bool,
-        Option(Message("Start over"), "Start over instead of resuming an interrupted crawl."),
+        Option(
+            Message("Start over"),
+            "Download every page again, changed or not, and resume no interrupted crawl.",
+            Message("Downloads every page again, changed or not, and resumes no interrupted crawl."),
+        ),
     ] = False
     concurrency: Annotated[
         int,

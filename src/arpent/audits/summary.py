@@ -67,6 +67,7 @@ def summarise(database: Database, settings: Settings, site: Site, crawl: Crawl, 
         ignored=sum(count_issues(database, crawl, ignored=True).values()),
         crawl=crawl.id if crawl.pages else None,
         pages_kept=crawl.carried,
+        pages_unchanged=crawl.unchanged,
         causes=leading(read_causes(database, site.id)) if crawl.pages else LeadingCauses(),
         not_checked=read_not_checked(database, crawl) if crawl.pages else dict.fromkeys(ISSUES, SITE_NOT_SEEN),
     )

@@ -47,6 +47,9 @@ class Notes(NamedTuple):
     read_at: str = ""  # when the page was last read, if the crawl was kept out and its content dates from then
     links_unknown: bool = False  # no whole crawl has looked for the links to it
     listing_unknown: bool = False  # no crawl has looked for it in the whole sitemap
+    stamp: str = ""  # names the version that was read, if a repeat audit may use this reading again
+    own_alternates: int = 0  # with `stamp`: how many of `alternates` come before those of the sitemaps
+    image_size: tuple[int, ...] = ()  # with `stamp`: an image's width and height
 
 
 NO_NOTES = Notes()

@@ -22,7 +22,7 @@ _SAMPLE = Response("https://example.com/", "https://example.com/", 200, body=b"<
 
 class Extraction:
     def __init__(self, extractors: Sequence[CustomExtractor], parsers: Parsers) -> None:
-        self._extractors, self._parsers = extractors, parsers
+        self.extractors, self._parsers = extractors, parsers
         self._turns = asyncio.Semaphore(_AT_ONCE)
         self._runaways: Counter[CustomExtractor] = Counter()
         # By their pages' keys, since a page is read twice when scripts are run.
@@ -31,7 +31,7 @@ class Extraction:
         self._faults: dict[CustomExtractor, str] = {}
 
     async def added_to(self, page: Facts, response: Response) -> Facts:
-        if not (self._extractors and page.has_content):
+        if not (self.extractors and page.has_content):
             return page
         readings = await self.read(response)
         for each, reading in readings.items():
@@ -43,12 +43,16 @@ class Extraction:
         found = ((each.name, each.version, None if got.fault else got.values) for each, got in readings.items())
         return with_extracted(page, found)
 
+    def is_whole(self, url: str) -> bool:
+        """Tells whether no extractor failed on the page, or found too much there."""
+        return not any(url_key(url) in keys for keys in (*self._missed.values(), *self._cut.values()))
+
     async def read(self, response: Response) -> dict[CustomExtractor, Reading]:
         """Runs the extractors together, and alone each one that has run away before."""
-        readings = dict.fromkeys(self._extractors, _TOO_SLOW)
+        readings = dict.fromkeys(self.extractors, _TOO_SLOW)
         async with self._turns:
-            suspects = [each for each in self._extractors if self._runaways[each]]
-            readings |= await self._run(response, [each for each in self._extractors if each not in suspects])
+            suspects = [each for each in self.extractors if self._runaways[each]]
+            readings |= await self._run(response, [each for each in self.extractors if each not in suspects])
             for each in suspects:
                 readings |= await self._run(response, [each])
         return readings

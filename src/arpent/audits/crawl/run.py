@@ -22,6 +22,7 @@ from arpent.audits.models.crawls import AuditSummary, Crawl, CrawlState, LinkCov
 from arpent.audits.models.site_facts import with_learnt
 from arpent.audits.models.speed import SpeedSummary
 from arpent.audits.options import AuditOptions, CrawlAs, SpeedOptions
+from arpent.audits.repeat.revalidator import Revalidator
 from arpent.audits.resources.asking import ask_for_resources
 from arpent.audits.speed.run import measure_pages, require_browser
 from arpent.audits.store.crawls import (
@@ -180,6 +181,8 @@ async def _crawl_site(
     reads_links = not options.sitemap_only or (known is not None and known.link_coverage is not LinkCoverage.NONE)
     broken = await run_shielded(known_failures, lease.database, known)
     extraction = Extraction(await run_shielded(site_extractors, lease.database, site.id), parsers)
+    has_secrets = bool(options.has_secret or typed.login or typed.tokens)
+    revalidator = Revalidator(fetcher, known.id if known and not options.fresh else None, has_secrets=has_secrets)
     visitor = AuditVisitor(
         crawl,
         lease,
@@ -192,6 +195,7 @@ async def _crawl_site(
         reads_links=reads_links,
         broken=broken,
         extraction=extraction,
+        revalidator=revalidator,
     )
     await visitor.commit()
     width = options.concurrency + parsers.capacity
@@ -201,7 +205,7 @@ async def _crawl_site(
     if has_ended:
         crawl = await look_up(lease, visitor.crawl, frontier, fetcher, parsers, on_progress)
         crawl = replace(crawl, warnings=(*crawl.warnings, *extraction.warnings()))
-        await ask_for_resources(lease, crawl, frontier.keys, fetcher, on_progress)
+        await ask_for_resources(lease, crawl, frontier.keys, fetcher, revalidator, on_progress)
         crawl = await probe_site(crawl, frontier.wants, fetcher, parsers)
         finished = await run_shielded(finish_crawl, lease, crawl)
         return finished if isinstance(finished, Outage) else (finished, None)

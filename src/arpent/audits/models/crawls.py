@@ -55,6 +55,7 @@ class Crawl:
     render: bool = False
     check_external: bool = False
     resources: bool = True
+    unchanged: int = 0  # of its pages, which it did not download
     robots_read: bool = field(default=False, metadata=_INTERNAL)  # for Googlebot
     merged: int = field(default=0, metadata=_INTERNAL)  # of its pages; the others are shown nowhere yet
     carried: int = field(default=0, metadata=_INTERNAL)  # known pages that it did not reach, copied from earlier crawls
@@ -135,6 +136,7 @@ class AuditSummary(KeywordCounts):
     pages_kept: int = 0  # not reached, and counted in `issues` as they were last known
     not_checked: Mapping[str, str] = field(default_factory=dict)  # by rule: why it could not be judged
     causes: LeadingCauses = field(default_factory=LeadingCauses)
+    pages_unchanged: int = 0  # of `pages`, which were not downloaded again
 
     @property
     def saw_nothing(self) -> bool:

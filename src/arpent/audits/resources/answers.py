@@ -39,6 +39,7 @@ class Answer(NamedTuple):
     is_compressed: bool = False
     has_lifetime: bool = False  # its headers let a browser keep it for a time
     checked_at: str = ""
+    stamp: str = ""  # names the version that was read, if a repeat audit may use this answer again
 
 
 def has_enough(start: bytes) -> bool:

@@ -2,12 +2,20 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from arpent.audits.models.crawls import Crawl
+from arpent.audits.repeat.revalidator import Revalidator
 from arpent.audits.resources.answers import Answer, Verdict, has_enough, has_image_size, read_answer
-from arpent.audits.store.resources import Resource, add_resources, loading_pages, save_answers, waiting_resources
+from arpent.audits.store.resources import (
+    Resource,
+    add_resources,
+    loading_pages,
+    resources_by_key,
+    save_answers,
+    waiting_resources,
+)
 from arpent.core import limits
 from arpent.core.clock import now
 from arpent.core.messages import Flag, Message
@@ -48,7 +56,12 @@ _REQUESTS = {
 
 
 async def ask_for_resources(
-    lease: Lease, crawl: Crawl, visited: Container[int], fetcher: Fetcher, on_progress: OnProgress
+    lease: Lease,
+    crawl: Crawl,
+    visited: Container[int],
+    fetcher: Fetcher,
+    revalidator: Revalidator,
+    on_progress: OnProgress,
 ) -> None:
     """Stores the answers in batches, so that an interrupted crawl goes on with those that are left.
 
@@ -57,7 +70,7 @@ async def ask_for_resources(
     if not crawl.asks_resources:
         return
     await run_shielded(_find, lease, crawl)
-    asker, done = _Asker(crawl, visited, fetcher), 0
+    asker, done = _Asker(crawl, visited, fetcher, revalidator), 0
     most = max(limits.RESOURCES_LEAST, limits.RESOURCES_FOR_A_PAGE * crawl.max_pages)
     for kinds in _TURNS:
         after = _FIRST_KEY
@@ -65,9 +78,10 @@ async def ask_for_resources(
             batch := await asyncio.to_thread(waiting_resources, lease.database, crawl, kinds, after, _BATCH)
         ):
             asked: list[_Asked] = []
+            known = await run_shielded(_stamped_answers, lease, revalidator.earlier_crawl, batch)
             try:
                 waiting = iter(batch)
-                await together(asker.ask_each(waiting, asked) for _ in range(fetcher.config.concurrency))
+                await together(asker.ask_each(waiting, known, asked) for _ in range(fetcher.config.concurrency))
             finally:
                 await run_shielded(_save, lease, crawl, asked)
             after, done = batch[-1].key, done + len(asked)
@@ -75,17 +89,17 @@ async def ask_for_resources(
 
 
 class _Asker:
-    def __init__(self, crawl: Crawl, visited: Container[int], fetcher: Fetcher) -> None:
-        self._crawl, self._visited, self._fetcher = crawl, visited, fetcher
+    def __init__(self, crawl: Crawl, visited: Container[int], fetcher: Fetcher, revalidator: Revalidator) -> None:
+        self._crawl, self._visited, self._fetcher, self._revalidator = crawl, visited, fetcher, revalidator
         self._is_wanted = UrlFilter((), crawl.exclude).allows
         self._silences: Counter[str] = Counter()
 
-    async def ask_each(self, waiting: Iterator[Resource], asked: list[_Asked]) -> None:
+    async def ask_each(self, waiting: Iterator[Resource], known: Mapping[int, Answer], asked: list[_Asked]) -> None:
         for resource in waiting:
-            if answer := await self._answer(resource):
+            if answer := await self._answer(resource, known.get(resource.key)):
                 asked.append((resource, answer, await self._is_blocked(resource)))
 
-    async def _answer(self, resource: Resource) -> Answer | None:
+    async def _answer(self, resource: Resource, known: Answer | None) -> Answer | None:
         """Gives None for one that is left for another crawl."""
         host = site_key(resource.url)
         if resource.is_own and not self._is_wanted(resource.url):
@@ -94,23 +108,29 @@ class _Asker:
             return Answer(Verdict.SOUND, 200, first_status=200, checked_at=now())  # any other answer was noted then
         if self._silences[host] >= (_SILENCES if resource.is_own else _SILENCES_ELSEWHERE):
             return None
-        response = await self._get(resource)
+        response, is_unchanged = await self._get(resource, known)
         is_silent = response.status in (429, 502, 503, 504) or response.failure in (Failure.TIMEOUT, Failure.CONNECTION)
         self._silences[host] = _SILENCES if response.gave_up else (self._silences[host] + 1) * is_silent
-        return read_answer(response, resource.kind)
+        answer = read_answer(response, resource.kind)
+        if known and is_unchanged:
+            return known._replace(has_lifetime=answer.has_lifetime, checked_at=answer.checked_at)
+        can_last = resource.is_own and answer.verdict is Verdict.SOUND
+        return answer._replace(stamp=self._revalidator.stamp(response, resource.kind)) if can_last else answer
 
-    async def _get(self, resource: Resource) -> Response:
+    async def _get(self, resource: Resource, known: Answer | None) -> tuple[Response, bool]:
+        """Gives the response, and whether it shows that the known answer stands."""
         request, url = _REQUESTS[resource.kind], resource.url
         if resource.is_own:
             # A site may refuse its images to a request that does not come from its pages.
-            return await self._fetcher.get(
-                url, replace(request, headers={**request.headers, "Referer": f"{origin_of(url)}/"})
-            )
+            request = replace(request, headers={**request.headers, "Referer": f"{origin_of(url)}/"})
+            if known:
+                return await self._revalidator.get(url, request, resource.kind, known.stamp)
+            return await self._fetcher.get(url, request), False
         try:
             async with asyncio.timeout(2 * self._fetcher.config.page_seconds):  # its pauses are not waited out
-                return await self._fetcher.get(url, request)
+                return await self._fetcher.get(url, request), False
         except TimeoutError:
-            return Response(url, url, failure=Failure.TIMEOUT)
+            return Response(url, url, failure=Failure.TIMEOUT), False
 
     async def _is_blocked(self, resource: Resource) -> bool | None:
         if not resource.is_own:
@@ -125,6 +145,11 @@ def _find(lease: Lease, crawl: Crawl) -> None:
     for positions in chunks:
         with lease.write() as connection:
             add_resources(connection, crawl, positions)
+
+
+def _stamped_answers(lease: Lease, crawl_id: int | None, batch: Sequence[Resource]) -> dict[int, Answer]:
+    known = resources_by_key(lease.database, crawl_id, [each.key for each in batch]) if crawl_id else ()
+    return {each.key: each.answer for each in known if each.answer and each.answer.stamp}
 
 
 def _save(lease: Lease, crawl: Crawl, asked: Sequence[_Asked]) -> None:

@@ -143,6 +143,7 @@ def save_progress(connection: Connection, crawl: Crawl) -> None:
         "sitemap",
         "truncated",
         "pages",
+        "unchanged",
         "warnings",
         "robots_read",
         "site_facts",

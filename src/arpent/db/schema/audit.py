@@ -51,6 +51,7 @@ crawls = Table(
     Column("carried_at", Integer),
     Column("inherited_links", Integer, nullable=False, default=0),
     Column("inherited_sitemap", Boolean, nullable=False, default=False),
+    Column("unchanged", Integer, nullable=False, default=0),
     sqlite_autoincrement=True,
 )
 

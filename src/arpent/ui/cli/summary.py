@@ -41,6 +41,8 @@ def _lines(summary: AuditSummary) -> list[str]:
         return [f"{summary.site}: {counts[0]}", *_keyword_lines(summary, site)]
     if summary.saw_nothing:
         return [f"{summary.site}: not seen, so nothing was checked", *_keyword_lines(summary, site)]
+    if summary.pages_unchanged:
+        counts.append(f"{summary.pages_unchanged:,} unchanged")
     if summary.pages_kept:
         counts.append(f"{summary.pages_kept:,} more as last known")
     counts += [f"{summary.indexable:,} indexable", f"{summary.errors:,} in error"]

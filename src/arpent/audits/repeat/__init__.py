@@ -1,0 +1,1 @@
+"""A repeat audit, which downloads and reads again only what has changed."""
