@@ -214,6 +214,16 @@ def test_pages_are_read_again_when_they_would_be_read_otherwise(server, monkeypa
     assert audited(server).pages_unchanged == 0
 
 
+def test_a_first_check_of_external_links_reads_again_the_pages_that_have_some(server, web, monkeypatch):
+    elsewhere = web.direct()
+    monkeypatch.setenv("ARPENT_ALLOWED_HOSTS", elsewhere.name)
+    server.site.page("/7", [f"{elsewhere.url}/lost"])
+    audited(server)
+    assert audited(server, check_external=True).issues["broken-external-link"] == 1
+    assert sorted(server.bodies_sent) == ["/", "/7"]
+    assert audited(server).issues["broken-external-link"] == 1 and server.bodies_sent == ["/"]
+
+
 def test_a_page_on_which_an_extractor_found_too_much_is_still_reported(server):
     server.site.page("/7", body="<i>x</i>" * 1001)
     first = audited(server, extract=["marks=css:i"])
