@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -20,17 +21,32 @@ OUTER_ENVIRONMENT = dict(os.environ)  # with the proxy, if any, by which this ma
 REAL_PARSING = Parsers.call, sys.modules[Parsers.__module__]._Process.serve
 
 
-@pytest.mark.parametrize("platform", ["aarch64-apple-darwin", "x86_64-pc-windows-msvc", "aarch64-manylinux_2_28"])
-def test_every_dependency_has_a_wheel(platform):
-    arguments = "-m uv pip compile pyproject.toml --all-extras --constraint constraints.txt --only-binary :all:"
-    arguments += f" --python-version 3.11 --python-platform {platform} --system-certs --quiet"
+def uv(*arguments):
+    command = [sys.executable, "-m", "uv", *arguments, "--system-certs", "--quiet"]
     environment = OUTER_ENVIRONMENT | {"MACOSX_DEPLOYMENT_TARGET": "13.0"}
-    done = subprocess.run(
-        [sys.executable, *arguments.split()], cwd=ROOT, env=environment, capture_output=True, text=True, timeout=300
-    )
+    done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True, timeout=300)
     if "Failed to fetch" in done.stderr:
         pytest.skip("The package index cannot be reached.")
-    assert done.returncode == 0 and "html-to-markdown==" in done.stdout, done.stderr
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("platform", ["aarch64-apple-darwin", "x86_64-pc-windows-msvc", "aarch64-manylinux_2_28"])
+def test_every_dependency_has_a_wheel(platform):
+    arguments = "pip compile pyproject.toml --all-extras --constraint constraints.txt --only-binary :all:"
+    assert "html-to-markdown==" in uv(*arguments.split(), "--python-version", "3.11", "--python-platform", platform)
+
+
+def test_the_wheel_holds_every_file_of_the_package_and_its_command(tmp_path):
+    uv("build", "--wheel", "--out-dir", tmp_path)
+    files = (path for path in (ROOT / "src/arpent").rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        described = {name.rpartition("/")[2]: name for name in wheel.namelist() if ".dist-info/" in name}
+        assert set(wheel.namelist()) - set(described.values()) == {
+            f.relative_to(ROOT / "src").as_posix() for f in files
+        }
+        assert b"arpent = arpent.ui.cli.main:main" in wheel.read(described["entry_points.txt"])
+    assert "LICENSE" in described
 
 
 @pytest.mark.parametrize(

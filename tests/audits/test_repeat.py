@@ -279,6 +279,10 @@ def test_a_date_stands_for_a_version_only_with_its_length():
     assert not has_stamp(answered(last_modified=NOON, content_length="9", content_encoding="br"), "", stamp)
 
 
+def test_the_tag_that_apache_gives_a_compressed_file_is_also_sent_as_it_knows_it():
+    assert condition_of(stamp_of(answered(etag='"2f-gzip"'), "")) == {"If-None-Match": '"2f-gzip", "2f"'}
+
+
 def test_the_stamp_covers_each_header_that_an_extractor_reads():
     read = set()
 

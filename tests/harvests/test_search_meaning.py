@@ -84,10 +84,10 @@ def test_a_hub_that_refuses_or_hangs_leaves_the_words(home, arpent, site, tmp_pa
     with open_workspace() as workspace:
         store_harvest(workspace, "acme", PAGES)
         first, asked = search_docs(workspace, "receipt zebra"), len(site.requests)
-        assert pages(first) == ["billing"] and "acme/absent cannot be used" in first.words_only
+        assert pages(first) == ["billing"] and "acme/absent could not be downloaded" in first.words_only
         assert first.doubt.startswith("No page has zebra")
         assert search_docs(workspace, "receipt").words_only == first.words_only and len(site.requests) == asked > 0
-        assert "cannot be used" in index_docs(workspace, None, ANY_EDITION, lambda progress: None).words_only
+        assert "could not be downloaded" in index_docs(workspace, None, ANY_EDITION, lambda progress: None).words_only
         assert len(site.requests) > asked
 
         answered, started = threading.Event(), []

@@ -126,7 +126,7 @@ def test_a_model_is_fetched_once_and_again_only_if_damaged(folder, site, arpent,
     monkeypatch.setattr("arpent.search.meaning.choice._loaded", {})
     with pytest.raises(NoModel, match="has not been fetched"):
         load_model("acme/tiny", fetch=False)
-    with pytest.raises(NoModel, match="cannot be used"):  # the hub of this process is a closed port
+    with pytest.raises(NoModel, match="could not be downloaded"):  # the hub of this process is a closed port
         load_model("acme/tiny", fetch=True)
 
 

@@ -8,8 +8,10 @@ import sys
 from contextlib import suppress
 
 import pytest
+import typer
 
 import arpent as library
+from arpent.ui.cli.main import app
 
 
 def test_the_demo_ends_with_commands_that_work(arpent, proxied):
@@ -20,6 +22,13 @@ def test_the_demo_ends_with_commands_that_work(arpent, proxied):
     for count, id in advised:
         assert len(arpent(*shlex.split(command), id, "--json").json) == int(count)
     assert all({"id", "severity", "advice"} <= set(rule) for rule in arpent("rules", "--format", "json").json)
+
+
+def test_the_help_lists_each_command_once_and_a_guess_leads_to_the_real_one(arpent):
+    listed = re.findall(r"^  ([a-z]+)  ", arpent("--help").out, re.MULTILINE)
+    assert sorted(listed) == sorted(typer.main.get_command(app).commands)
+    guessed = arpent("harvest", "acme.test")
+    assert guessed.code == 2 and "Did you mean 'docs resolve'?" in guessed.err
 
 
 def test_the_demo_resolves_vendors_to_different_verdicts(arpent, proxied):

@@ -51,7 +51,7 @@ class Revalidator:
                     response = await self._fetcher.get(url, conditional)
                     if response.status in _ABOUT_THE_CONDITION:
                         return await self._get_by_head(url, request, scope, stamp)
-                    self._count(self.has_stamp(response, scope, stamp))  # Apache ignores the ETag of what it compresses
+                    self._count(self.has_stamp(response, scope, stamp))  # a server may ignore the condition
                     return response, False
         return await self._get_by_head(url, request, scope, stamp)
 

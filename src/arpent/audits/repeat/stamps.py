@@ -6,6 +6,7 @@ from functools import lru_cache
 from hashlib import blake2b
 
 from arpent.core.responses import Response
+from arpent.http.etags import if_none_match
 from arpent.http.headers import is_sendable
 
 # The validators, and each header from which a fact of a page is read. The home page has more, and is always read.
@@ -13,7 +14,7 @@ STAMPED_HEADERS = (
     *("etag", "last-modified", "vary"),
     *("content-type", "x-robots-tag", "link", "refresh", "content-security-policy"),
 )
-_CONDITIONS = {"e": "If-None-Match", "d": "If-Modified-Since"}
+_ETAG, _DATE = "e", "d"  # open a stamp's validator
 _VALIDATOR_LENGTH = 200
 
 
@@ -30,7 +31,7 @@ def stamp_of(response: Response, scope: str) -> str:
     length = length if length.isdecimal() else ""
     # A program that builds a page often gives the date of its article, which a new menu leaves as it is.
     is_vague = not (etag or length)
-    validator = f"e{etag}" if etag else f"d{date}"
+    validator = f"{_ETAG}{etag}" if etag else f"{_DATE}{date}"
     is_usable = len(validator) <= _VALIDATOR_LENGTH and is_sendable("ETag", validator)
     if is_vague or not is_usable or (date and _may_change_unseen(date, headers.get("date"))):
         return ""
@@ -51,7 +52,8 @@ def has_stamp(response: Response, scope: str, stamp: str) -> bool:
 def condition_of(stamp: str) -> dict[str, str]:
     """Gives the header that asks for anything but that version."""
     validator = stamp.split(" ", 2)[2]
-    return {_CONDITIONS[validator[0]]: validator[1:]}
+    kind, value = validator[0], validator[1:]
+    return {"If-None-Match": if_none_match(value)} if kind == _ETAG else {"If-Modified-Since": value}
 
 
 def _may_change_unseen(modified: str, sent: str | None) -> bool:

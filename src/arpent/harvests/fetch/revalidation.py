@@ -12,6 +12,7 @@ from arpent.core.spill_store import Keys, SpillStore
 from arpent.db.threads import run_shielded
 from arpent.harvests.store.products import Harvest
 from arpent.harvests.store.responses import Headers, find_body, keep_responses, save_responses
+from arpent.http.etags import if_none_match
 from arpent.http.fetcher import Send
 from arpent.http.headers import is_sendable
 from arpent.http.transport import Request, Sink
@@ -98,6 +99,8 @@ class _Tap:
 
 def _conditions(headers: Headers) -> dict[str, str]:
     given = {asked: headers[name].partition("\n")[0] for name, asked in _CONDITIONS.items() if headers.get(name)}
+    if etag := given.get("If-None-Match"):
+        given["If-None-Match"] = if_none_match(etag)
     return {name: value for name, value in given.items() if is_sendable(name, value)}
 
 

@@ -61,8 +61,10 @@ def _fetch(name: str, folder: Path, on_progress: OnProgress, after_slow_failure:
         if not after_slow_failure and started - failure.stat().st_mtime < _RETRY_SECONDS:
             raise NoModel(from_stored(failure.read_text("utf-8")))
     try:
+        with _explained(name, _not_downloaded):
+            files = _on_hub(name, downloads, on_progress)
         with _explained(name):
-            return _prepare(name, *_on_hub(name, downloads, on_progress), folder)
+            return _prepare(name, *files, folder)
     except NoModel as lack:
         if time.time() - started > _SLOW_SECONDS:
             failure.write_text(to_stored(lack.message), "utf-8")
@@ -73,8 +75,16 @@ def _fetch(name: str, folder: Path, on_progress: OnProgress, after_slow_failure:
             failure.unlink(missing_ok=True)
 
 
+def _unusable(name: str, cause: str) -> str:
+    return Message("The model {name} cannot be used: {cause}.", name=name, cause=cause)
+
+
+def _not_downloaded(name: str, cause: str) -> str:
+    return Message("The model {name} could not be downloaded from Hugging Face: {cause}.", name=name, cause=cause)
+
+
 @contextmanager
-def _explained(name: str) -> Iterator[None]:
+def _explained(name: str, fault: Callable[[str, str], str] = _unusable) -> Iterator[None]:
     try:
         yield
     except ArpentError:
@@ -82,7 +92,7 @@ def _explained(name: str) -> Iterator[None]:
     except Exception as error:  # the hub's client, the tokenizer and the runtime share no class of error
         _log.debug("The model %s cannot be used", name, exc_info=True)
         cause = one_line(str(error).partition("\n")[0])[:200].rstrip(".") or type(error).__name__
-        raise NoModel(Message("The model {name} cannot be used: {cause}.", name=name, cause=cause)) from error
+        raise NoModel(fault(name, cause)) from error
 
 
 def _read_card(folder: Path) -> ModelCard | None:

@@ -36,8 +36,8 @@ from arpent.ui.cli import (
     speed,
     suggest,
 )
-from arpent.ui.cli.groups import RedactingGroup
 from arpent.ui.cli.listings import add_listings
+from arpent.ui.cli.main_group import MainGroup
 from arpent.ui.cli.output import remark
 
 
@@ -77,7 +77,7 @@ _INTERRUPTED = 130
 _NEW_OBJECTS = 20_000  # between collections; at the default of 700, they take a tenth of the start
 
 app = typer.Typer(
-    cls=RedactingGroup,
+    cls=MainGroup,
     add_completion=False,
     no_args_is_help=True,
     rich_markup_mode=None,

@@ -65,6 +65,9 @@ def demo(
     with open_workspace() as workspace:
         if not serve:
             _run_demo(workspace, as_json=as_json)
+            if not as_json:
+                remark("\nSee these results in the web app: arpent demo --serve")
+                remark("Then try your own: arpent audit SITE, or arpent docs resolve VENDOR")
             return
         from arpent.ui.server.listening import listening
 
