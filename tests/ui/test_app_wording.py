@@ -11,7 +11,7 @@ import arpent
 from arpent.core.messages import CommandHint, Flag, Message, sentences
 from arpent.core.options import FrontEnd
 from arpent.harvests.models.findings import Cause
-from arpent.ui.advice import app_translator, app_wordings
+from arpent.ui.advice import app_translator, app_wordings, translate
 from arpent.ui.i18n import translator
 from arpent.ui.options import by_flag
 from arpent.ui.web.reasons import reason_label
@@ -104,6 +104,11 @@ def test_no_label_of_a_template_needs_a_terminal():
 )
 def test_a_message_names_the_form_s_fields_and_no_command(lang, written, shown):
     assert app_translator(lang).message(written) == shown
+
+
+def test_an_alert_is_worded_as_the_app_is():
+    said = Message("Try again later, or raise ARPENT_PAGE_SECONDS.")
+    assert (translate(said, "en"), translate(said, "fr")) == ("Try again later.", "Réessayez plus tard.")
 
 
 def test_each_reason_has_its_words():

@@ -105,7 +105,7 @@ def test_the_report_has_the_brand_and_the_notes_and_nothing_of_what_is_left_out(
     was, now = ([int(each) for each in texts(page, "#summary dd")] for page in (before, after))
     assert (was[2], now) == (1, [3, 3, 0, was[3] - 1])
     was, now = (int(texts(page, "#structure td")[4]) for page in (before, after))
-    assert now == was - 1 and "No page changed" in after.css_first("#changes").text()
+    assert now == was - 1 and "No page has changed" in after.css_first("#changes").text()
     assert texts(after, "nav a") == texts(after, "main h2") and after.css("#keywords, #mended") == []
 
     monkeypatch.setenv("ARPENT_BROWSER", "off")

@@ -67,7 +67,7 @@ def _gaps(crawl: Crawl, seen: Seen) -> Iterator[tuple[Collection[Need | str], st
     if not crawl.render:
         yield [Need.SCRIPTS], Message("Scripts were not run.")
     if not seen.has_speeds:
-        yield [Need.SPEED], Message("Page speed was not measured.")
+        yield [Need.SPEED], Message("Page speed was not measured for this crawl.")
     if not seen.has_keywords:
         yield [Need.KEYWORDS], Message("The site has no keywords.")
     if seen.is_closed:

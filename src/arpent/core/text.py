@@ -33,6 +33,12 @@ def one_line(text: str) -> str:
     return line
 
 
+def cut_in_middle(text: str, length: int) -> str:
+    """Shortens an address. Its end stays, since that tells it from its neighbours."""
+    end = length // 3
+    return text if len(text) <= length else f"{text[: length - end - 1]}…{text[len(text) - end :]}"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 from arpent.core.messages import Message, rewrite
-from arpent.core.text import one_line, without_controls
+from arpent.core.text import cut_in_middle, one_line, without_controls
 from arpent.core.urls import normalise, origin_of
 from arpent.ui.i18n import Translator
 
@@ -29,14 +29,11 @@ def readable(url: str) -> str:
 
 def short(_: Translator, site_url: str, text: str, length: int = 200) -> str:
     """Translates a text and cuts it, with the site's own URLs as paths. Its twins on `www.` or on HTTP stay whole."""
-    origin = origin_of(site_url)
+    origin, room = origin_of(site_url), length // 2 if " " in text else length
 
-    def with_paths(value: str) -> str:
-        words = value.split(" ")
-        return " ".join(
-            readable(word.removeprefix(origin)) if word.startswith(f"{origin}/") else word for word in words
-        )
+    def as_path(word: str) -> str:
+        return cut_in_middle(readable(word.removeprefix(origin)) if word.startswith(f"{origin}/") else word, room)
 
-    shortened = rewrite(text, with_paths)
+    shortened = rewrite(text, lambda value: " ".join(map(as_path, value.split(" "))))
     whole = without_controls(_.message(shortened) if isinstance(shortened, Message) else shortened)
     return whole if len(whole) <= length else f"{whole[: length - 1].rstrip()}…"

@@ -33,8 +33,9 @@ def test_a_route_that_nobody_listed_is_for_owners():
 
 def test_a_refused_control_goes_and_a_refused_link_leaves_its_text():
     html = """<a href="/no?x=1">page</a><a class="button" href="/no">Add</a><a href="/yes">Read</a>
-        <form id="f" method="post" action="/no"><button>Delete</button></form><input form="f">"""
-    left = without_refused(html, lambda method, path: path == "/yes")
+        <form id="f" method="post" action="/no"><button>Delete</button></form><input form="f">
+        <details><summary>Remove it</summary><form method="post" action="/no"></form></details>"""
+    left = without_refused(html, "", lambda method, path: path == "/yes")
     assert left.partition("<body>")[2].split() == ["page<a", 'href="/yes">Read</a>', "</body></html>"]
 
 

@@ -1,6 +1,7 @@
 """Long lists, ignores, totals, schedules and accounts, in one browser on one untidy site."""
 
 import re
+from html import escape
 from types import SimpleNamespace
 from urllib.parse import urlencode
 
@@ -25,6 +26,13 @@ from arpent.sites.actions import known_site
 PREFIX = "/arpent"  # so that the script is tried under one
 ITEMS = [f"/p/{n}" for n in range(60)]
 ODD = "/shop?color=red|blue"
+MARKUP = '<a href="/x">'  # which must stay text, and gain no prefix
+CLIPPED_PROMPTS = """(form) => [...form.querySelectorAll("select, [placeholder]")].filter((field) => {
+    const style = getComputedStyle(field), pen = document.createElement("canvas").getContext("2d");
+    pen.font = `${style.fontSize} ${style.fontFamily}`;
+    const room = field.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
+    return pen.measureText(field.placeholder ?? field.selectedOptions[0].text).width > room;
+}).map((field) => field.name)"""
 
 
 def titled(title, body=""):
@@ -46,7 +54,11 @@ def app(tmp_path_factory):
             site[path] = titled("Un même titre partagé" if n < 5 else f"Article numéro {n}", '<a href="/hub">Tout</a>')
         for path in ("/hub", "/new", "/loop", "/worse", "/lost-1", "/lost-2"):
             site.page(path)
-        site["/shop"], site["/tea"], site["/old"] = titled("Bleu"), titled("Thé vert"), redirect("/new")
+        site["/shop"], site["/tea"], site["/old"] = (
+            titled("Bleu"),
+            titled(f"Thé vert {escape(MARKUP)}"),
+            redirect("/new"),
+        )
         site.page("/", [*kept, "/lost-1", "/lost-2"])
         audit(workspace, site.url, AuditOptions())
         site.page("/", kept)
@@ -96,6 +108,9 @@ def test_every_list_leads_to_all_its_rows(app, page):
 
     page.goto(f"{app.home}/keywords?q=the")
     assert all(path in rows(page).inner_text() for path in ITEMS[10:16])
+    press(page, "Choose")
+    press(page.get_by_role("dialog"), "Next")
+    expect(page.get_by_role("dialog")).to_contain_text("21–40 of")
 
     changes = page.request.get(f"api/{app.home}/changes").json()["items"]
     [new] = [each["issues_new"] for each in changes if each["url"].endswith("/worse")]
@@ -177,6 +192,8 @@ def test_the_french_app_on_a_phone(app):
         english = [text for text in texts(shown) if ENGLISH.search(text) and "page at /" not in text]
         assert english + not_for_a_french_reader(shown) == [], path
     accessible(page)
+    page.goto(f"{app.home}/pages")
+    assert page.locator("#filters").evaluate(CLIPPED_PROMPTS) == []
 
 
 def test_crawl_the_site_keeps_its_options(app, page):
@@ -213,6 +230,10 @@ def test_an_owner_adds_a_viewer_who_makes_a_token(app, page):
     page = app.log_in("reader")
     page.goto(f"{app.home}/pages")
     expect(page.get_by_role("button", name=re.compile("Crawl the site|Cancel"))).to_have_count(0)
+    page.goto(f"{app.home}/causes")
+    expect(rows(page).first).to_contain_text("To do")
+    page.goto(f"{app.home}/pages?q=vert")
+    expect(rows(page)).to_contain_text(MARKUP)
     press(page, "Your account")
     press(page, "Make a token")
     page.get_by_label("Your password").fill(PASSWORD)

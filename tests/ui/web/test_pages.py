@@ -159,6 +159,7 @@ def test_a_page_past_the_end_shows_the_last(demo):
         ("/sites/new", {"url": "http://127.0.0.1:9/"}, "private"),
         ("/docs", {"names": "</textarea>", "max_pages": "many"}, "Give a number from 1"),
         ("/schedules/new", {"what": "retry", "cron": "every day"}, "not a cron expression"),
+        ("/sites/1/extractors/new", {"name": "a=b", "kind": "css", "expression": "p"}, "Give a name"),
     ],
 )
 def test_a_bad_form_keeps_what_was_typed(demo, path, form, said):
@@ -210,6 +211,12 @@ def test_a_message_is_translated_with_the_site_s_urls_as_paths():
     said = Message("“{keyword}” now targets {path}", keyword="thé", path="https://shop.test/th%C3%A9")
     french = translator("fr")
     assert short(french, "https://shop.test/", said) == french(said.id, keyword="thé", path="/thé") != said
+
+
+def test_a_long_address_keeps_its_end_and_leaves_room_for_its_sentence():
+    url, english = f"https://shop.test/{'long-' * 60}7.png", translator("en")
+    assert re.fullmatch(r"/long-.*….*-7\.png", path := short(english, url, url, 100)) and len(path) == 100
+    assert short(english, url, Message("{name} was deleted.", name=url)).endswith("-7.png was deleted.")
 
 
 def test_a_bad_option_is_shown_by_its_field_in_the_reader_s_language(demo):

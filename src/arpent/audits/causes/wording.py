@@ -7,7 +7,7 @@ from arpent.audits.models.causes import Cause, CauseKind
 from arpent.audits.models.issues import Issue
 from arpent.core.messages import Label, Message
 from arpent.core.responses import Failure
-from arpent.core.text import one_line
+from arpent.core.text import cut_in_middle, one_line
 from arpent.core.urls import origin_of
 
 _LENGTH = 120  # of a name in a sentence
@@ -22,7 +22,7 @@ _PLACES = {
 def shown(name: str, origin: str) -> str:
     """Gives one of the site's URLs as its path, and cuts any long name."""
     text = one_line(unquote(name.removeprefix(origin)) if name.startswith(f"{origin}/") else name)
-    return text if len(text) <= _LENGTH else f"{text[: _LENGTH - 1]}…"
+    return cut_in_middle(text, _LENGTH)
 
 
 def of_object(issue: Issue, name: str, detail: str, place: str) -> str:

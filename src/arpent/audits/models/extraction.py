@@ -10,7 +10,7 @@ from arpent.core.messages import Message, sentences
 
 MAX_EXTRACTORS = 30
 _EXPRESSION_LENGTH = 2000
-_NAME = re.compile(r"\w[\w .-]{0,39}")
+EXTRACTOR_NAME = re.compile(r"\w[\w .-]{0,39}")
 _KIND = re.compile(r"\s*(css|xpath|regex):(.*\S.*)", re.IGNORECASE | re.DOTALL)
 _NOT_STORABLE = re.compile("[\0\ud800-\udfff]")
 _SYNTAX = Message("Write NAME=css:SELECTOR, NAME=xpath:PATH or NAME=regex:PATTERN, such as price=css:.price.")
@@ -44,7 +44,7 @@ def read_extractor(typed: str) -> CustomExtractor:
     """Reads `NAME=KIND:EXPRESSION`, or `NAME=`. It does not try the expression."""
     name, equals, expression = typed.partition("=")
     name, kind = name.strip(), _KIND.fullmatch(expression)
-    if not (equals and _NAME.fullmatch(name)):
+    if not (equals and EXTRACTOR_NAME.fullmatch(name)):
         fault = Message("{typed} does not start with a name of at most 40 letters or digits.", typed=repr(typed[:80]))
     elif not expression.strip():
         return CustomExtractor(name, "")

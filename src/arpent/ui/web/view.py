@@ -134,10 +134,11 @@ class View:
 
     def bare(self, template: str, code: int = 200, /, **values: object) -> Response:
         context = {"_": self.translator, "view": self, "words": self.words, "toast": None, "typed": {}, "fault": None}
-        html = _environment().get_template(template).render(context | values)
+        prefix = self.request.app.state.workspace.settings.path_prefix
+        html = with_prefix(_environment().get_template(template).render(context | values), prefix)
         if self.user and self.user.role != Role.OWNER:
-            html = without_refused(html, self.may)
-        return HTMLResponse(with_prefix(html, self.request.app.state.workspace.settings.path_prefix), code)
+            html = without_refused(html, prefix, self.may)
+        return HTMLResponse(html, code)
 
 
 async def _view(request: Request) -> View:

@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 
 from arpent.audits.actions.extraction import add_extractors, remove_extractor
+from arpent.audits.models.extraction import EXTRACTOR_NAME
 from arpent.core.messages import Message
 from arpent.ui.api.parameters import PathSite
 from arpent.ui.server.caller import CurrentWorkspace
@@ -21,7 +22,11 @@ def extractor_form(view: CurrentView, site: PathSite) -> Response:
 def add(view: CurrentView, workspace: CurrentWorkspace, site: PathSite, typed: FormValues) -> Response:
     name, kind, expression = (typed.get(field, "") for field in ("name", "kind", "expression"))
     try:
-        with form_errors(None):
+        if not EXTRACTOR_NAME.fullmatch(name.strip()):
+            raise FormError("name", Message("Give a name of at most 40 letters or digits."))
+        if not expression.strip():
+            raise FormError("expression", Message("Give an expression."))
+        with form_errors("expression"):
             add_extractors(workspace, site.key, [f"{name}={kind}:{expression}"])
     except FormError as fault:
         return view.page("sites/extractor.html", "pages", fault.status, site=site, typed=typed, fault=fault)

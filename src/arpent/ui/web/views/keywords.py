@@ -9,7 +9,6 @@ from arpent.audits.actions.browse import browse_pages
 from arpent.audits.models.views import PageQuery, PageSort, StatusGroup
 from arpent.core.errors import NotFoundError
 from arpent.core.messages import Message, Plural, joined
-from arpent.core.paging import Window
 from arpent.jobs.actions.crawls import last_crawl_job
 from arpent.jobs.actions.indexing import match_by_job
 from arpent.keywords.actions.browse import browse_keywords, find_keyword
@@ -37,7 +36,7 @@ from arpent.ui.web.view import CurrentView, View
 
 router = APIRouter(prefix="/sites/{site_id}/keywords")
 
-_CHOICES = Window(0, 20)
+_CHOICES = 20
 
 
 @router.get("")
@@ -107,8 +106,8 @@ def picker(view: CurrentView, workspace: CurrentWorkspace, site: PathSite) -> Re
     if keyword is None:
         raise NotFoundError(Message("This site has no such keyword."))
     query = PageQuery(view.param("q"), status=StatusGroup.OK, sort=PageSort.CLICKS)
-    found = browse_pages(workspace, site.key, query, _CHOICES)
-    return view.page("sites/target.html", "keywords", site=site, keyword=keyword, found=found)
+    window, found = view.paged(partial(browse_pages, workspace, site.key, query), _CHOICES)
+    return view.page("sites/target.html", "keywords", site=site, keyword=keyword, window=window, found=found)
 
 
 @router.post("/target")
