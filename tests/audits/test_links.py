@@ -72,7 +72,7 @@ def test_a_link_has_the_position_of_its_landmark(html, position):
 
 def test_the_blocks_of_a_link_are_kept_apart_in_its_text():
     page = read('<a href="x"><svg><style>a{}</style></svg><p>Next</p><p>Kettles</p></a><a href="y">Te<b>a</b></a>')
-    assert [link.anchor for links in page.links.by_region.values() for link in links] == ["Next Kettles", "Tea"]
+    assert [link[1] for links in page.links.by_region.values() for link in links] == ["Next Kettles", "Tea"]
 
 
 @pytest.mark.parametrize(

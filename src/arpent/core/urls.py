@@ -4,7 +4,7 @@ Every function but `normalise` and `loose_key` expects a URL that is already nor
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 from ipaddress import ip_address
 from typing import TYPE_CHECKING
@@ -112,6 +112,7 @@ def loose_key(url: str) -> str | None:
     return site_key(normal) + unquote(path_of(normal).rstrip("/") + (f"?{query}" if query else ""))
 
 
+@lru_cache(maxsize=256)
 def is_address(host: str) -> bool:
     """Whether the host is a literal IP address."""
     try:
@@ -121,6 +122,7 @@ def is_address(host: str) -> bool:
     return True
 
 
+@lru_cache(maxsize=256)
 def is_loopback(host: str) -> bool:
     return ip_address(host).is_loopback if is_address(host) else host.lower() == "localhost"
 

@@ -6,7 +6,7 @@ from collections.abc import Container
 from urllib.parse import unquote
 from zlib import crc32
 
-from arpent.html.elements import Elements, attribute
+from arpent.html.elements import Elements
 
 # The top of the page, a script's route or state, and the usual ways of writing a link that goes nowhere.
 _NO_PLACE = re.compile(r"(?:top|[0_-]|void)?$|[!?]|.*[/={]", re.IGNORECASE | re.DOTALL)
@@ -14,9 +14,9 @@ _PREFIX = "user-content-"  # which a sanitiser gives to an author's ids, and a s
 
 
 def read_ids(elements: Elements) -> set[str]:
-    ids = {attribute(node, "id") for node in elements.select("[id]")}
-    ids.update(attribute(node, "name") for node in elements.select("a[name]"))
-    return ids | {id.removeprefix(_PREFIX) for id in ids if id.startswith(_PREFIX)}
+    ids = {node.attr("id") or "" for node in elements.select("[id]")}
+    ids.update([node.attr("name") or "" for node in elements.select("a[name]")])
+    return ids | {id.removeprefix(_PREFIX) for id in ids} if _PREFIX in "".join(ids) else ids
 
 
 def place_named(fragment: str) -> str:
@@ -31,7 +31,8 @@ def is_among(id: str, ids: Container[str]) -> bool:
 
 def pack_ids(ids: set[str]) -> bytes:
     """Packs ids as they are stored, in four bytes each."""
-    return struct.pack(f"<{len(ids)}I", *sorted(map(_hash, ids)))
+    encoded = "\0".join(ids).encode(errors="replace").split(b"\0") if ids else []  # the parser leaves no NUL in one
+    return struct.pack(f"<{len(encoded)}I", *sorted(map(crc32, encoded)))
 
 
 class PackedIds:
@@ -39,8 +40,4 @@ class PackedIds:
         self._packed = packed
 
     def __contains__(self, id: object) -> bool:
-        return _hash(str(id)).to_bytes(4, "little") in self._packed
-
-
-def _hash(id: str) -> int:
-    return crc32(id.encode(errors="replace"))
+        return crc32(str(id).encode(errors="replace")).to_bytes(4, "little") in self._packed

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import compress, groupby, repeat
 from typing import NamedTuple
 
 from ada_url import check_url
@@ -11,7 +12,7 @@ from turbohtml import Element, Text
 from arpent.core import limits
 from arpent.core.text import one_line
 from arpent.core.urls import belongs_to_cdn, normalise, origin_of, site_key, url_key
-from arpent.html.elements import Elements, attribute, flattened_text
+from arpent.html.elements import Elements, attribute, find, flattened_text
 from arpent.html.fragments import is_among, place_named
 from arpent.html.regions import CONTENT, Region
 
@@ -20,6 +21,7 @@ REFRESH_TARGET = re.compile(r"""\s*+[\d.]++\s*+[;,]\s*+(?:url\s*+=\s*+)?["']?([^
 _NOT_FOLLOWED = frozenset(("nofollow", "ugc", "sponsored"))
 _FROM_THE_ROOT = ("/", "https://", "http://")
 _NAMING = ("alt", "title", "aria-label")
+_LABELLED = '[aria-labelledby]:not([aria-labelledby=""])'
 _IN_A_CARD = "a :is(div, p, li, br, h1, h2, h3, h4, h5, h6, style, script)"
 _SCRIPTED = re.compile(r"onclick|role|aria-(?:controls|expanded|haspopup)|data-.*|[@:].*|\w+[-:](?:on|click).*")
 _MALFORMED = re.compile(
@@ -41,12 +43,15 @@ class Link(NamedTuple):
     malformed: str = ""  # the address as it is written, if it is mistyped
 
 
+LinkRow = tuple[str, str, str, str, str]  # the fields of a `Link`, which takes ten times as long to make
+
+
 class Links(NamedTuple):
     internal: dict[str, int]  # each with its key
     external: tuple[str, ...] = ()
     nofollow: tuple[int, ...] = ()
     unnamed: tuple[str, ...] = ()
-    by_region: Mapping[Region, Sequence[Link]] = {}  # every one, but for those to a place that the page itself has
+    by_region: Mapping[Region, Sequence[LinkRow]] = {}  # every one, but for those to a place that the page itself has
 
 
 class Resolver:
@@ -74,45 +79,60 @@ class _Target(NamedTuple):
 
 
 def read_links(elements: Elements, resolver: Resolver, regions: Mapping[Element, Region], ids: Container[str]) -> Links:
-    page = resolver.page
-    # A third of a manual's links are to a place in the same page, unless <base> says otherwise.
-    anchors = elements.select('a[href]:not([href^="#"])' if resolver.base == page else "a[href]")
-    anchors += elements.select("area[href]")
-    for node in elements.named("noscript"):
-        if "href" in (markup := node.text):
-            anchors += Elements(markup).select("a[href]")
+    """Reads a field of all the links at a time, which leaves the loops to the interpreter's own code."""
+    has_own_base = resolver.base == resolver.page
+    anchors = _anchors(elements, with_jumps=not has_own_base)
     hrefs = [(node.attr("href") or "").partition("#") for node in anchors]
     addresses = [href[0].strip() for href in hrefs]
     frames = [attribute(node, "src").partition("#")[0].strip() for node in elements.select("frame[src]")]
     targets, internal, external = _targets(in_reading_order(addresses + frames), resolver)
-    by_region: dict[Region, list[Link]] = {}
-    cards = {part.closest("a") for part in elements.select(_IN_A_CARD)}
-    plain = {targets[address].url for address in frames if address in targets}
-    followed, named = set(plain), set(plain)
-    for node, address, (_, _, fragment) in zip(anchors, addresses, hrefs, strict=True):
-        if (target := targets.get(address)) is None:
-            continue
-        url, text, rel = target.url, short_text(_card_text(node) if node in cards else node.text), node.attr("rel")
-        rel = short_text(rel.lower()) if rel else ""
-        if not rel or _NOT_FOLLOWED.isdisjoint(rel.split()):
-            followed.add(url)
-        if text or (text := _name_of(node)) or node.select_one("[aria-labelledby]") or node.attr("aria-labelledby"):
-            named.add(url)
-        link = Link(url, text, rel, fragment and short_text(fragment), target.malformed)
-        by_region.setdefault(regions.get(node, CONTENT), []).append(link)
-    if plain:
-        by_region.setdefault(CONTENT, []).extend(Link(url) for url in sorted(plain - {""}))
-    for node in elements.select('a[href^="#"]') if resolver.base == page else ():
-        if jump := _lost_jump(node, ids):
+    if not all(are_read := list(map(targets.__contains__, addresses))):
+        anchors, hrefs = list(compress(anchors, are_read)), list(compress(hrefs, are_read))
+    found = list(map(targets.__getitem__, compress(addresses, are_read)))
+    urls, texts = [target.url for target in found], _texts(elements, anchors)
+    rels = [short_text(rel.lower()) if (rel := node.attr("rel")) else "" for node in anchors]
+    fragments = _short_texts([href[2] for href in hrefs])
+    rows = list(zip(urls, texts, rels, fragments, [target.malformed for target in found], strict=True))
+    by_region = _by_region(rows, map(regions.get, anchors, repeat(CONTENT)))
+    framed = {targets[address].url for address in frames if address in targets}
+    if framed - {""}:
+        by_region.setdefault(CONTENT, []).extend(map(Link, sorted(framed - {""})))
+    for node in elements.select('a[href^="#"]') if has_own_base else ():
+        if (fragment := (node.attr("href") or "")[1:].strip()) not in ids and (jump := _lost_jump(node, fragment, ids)):
             # Apart from the rest of its menu, which then stays the same on every page.
             by_region.setdefault(Region(-1, regions.get(node, CONTENT).position), []).append(jump)
-    return Links(
-        internal,
-        tuple(external),
-        tuple(internal[url] for url in sorted(internal.keys() - followed)),
-        tuple(sorted(internal.keys() - named)),
-        by_region,
-    )
+    following = {rel for rel in set(rels) if _NOT_FOLLOWED.isdisjoint(rel.split())}
+    unfollowed = internal.keys() - framed - set(compress(urls, map(following.__contains__, rels)))
+    if unnamed := internal.keys() - framed - set(compress(urls, texts)):
+        unnamed -= {url for url, node in zip(urls, anchors, strict=True) if url in unnamed and find(node, _LABELLED)}
+    nofollow = tuple(map(internal.__getitem__, sorted(unfollowed)))
+    return Links(internal, tuple(external), nofollow, tuple(sorted(unnamed)), by_region)
+
+
+def _anchors(elements: Elements, *, with_jumps: bool) -> list[Element]:
+    """Finds the links. A third of a manual's are jumps to a place in the same page, unless <base> says otherwise."""
+    anchors = elements.select("a[href]" if with_jumps else 'a[href]:not([href^="#"])') + elements.select("area[href]")
+    for node in elements.named("noscript"):
+        if "href" in (markup := node.text):
+            anchors += Elements(markup).select("a[href]")
+    return anchors
+
+
+def _texts(elements: Elements, anchors: Sequence[Element]) -> list[str]:
+    if cards := {part.closest("a") for part in elements.select(_IN_A_CARD)}:
+        texts = _short_texts([_card_text(node) if node in cards else node.text for node in anchors])
+    else:
+        texts = _short_texts([node.text for node in anchors])
+    return texts if all(texts) else [text or _name_of(node) for text, node in zip(texts, anchors, strict=True)]
+
+
+def _by_region(rows: list[LinkRow], regions: Iterable[Region]) -> dict[Region, list[LinkRow]]:
+    by_region: dict[Region, list[LinkRow]] = {}
+    end = 0
+    for region, run in groupby(regions):
+        start, end = end, end + len(list(run))
+        by_region.setdefault(region, []).extend(rows[start:end])
+    return by_region
 
 
 def in_reading_order(addresses: Iterable[str]) -> list[str]:
@@ -128,6 +148,17 @@ def short_text(text: str) -> str:
     """Puts a link's text or an image's alt on one line, of a bounded length."""
     line = " ".join(text.split())[: limits.ANCHOR_LENGTH]
     return line if line.isprintable() else one_line(line)
+
+
+def _short_texts(texts: list[str]) -> list[str]:
+    """Does the same to many, most of which need no change."""
+    longest = limits.ANCHOR_LENGTH
+    return [
+        text
+        if text.isprintable() and "  " not in text and text.strip() is text and len(text) <= longest
+        else short_text(text)
+        for text in texts
+    ]
 
 
 def _targets(addresses: list[str], resolver: Resolver) -> tuple[dict[str, _Target], dict[str, int], dict[str, None]]:
@@ -167,10 +198,9 @@ def _name_of(anchor: Element) -> str:
     return short_text(flattened_text(anchor)) or next(filter(None, map(short_text, names)), "")
 
 
-def _lost_jump(anchor: Element, ids: Container[str]) -> Link | None:
+def _lost_jump(anchor: Element, fragment: str, ids: Container[str]) -> Link | None:
     """Gives a link to a place that its own page lacks, unless it is a button whose click a script takes."""
-    fragment = attribute(anchor, "href")[1:].strip()
-    if fragment in ids or not (id := place_named(fragment)) or is_among(id, ids):
+    if not (id := place_named(fragment)) or is_among(id, ids):
         return None
     if any(map(_SCRIPTED.fullmatch, anchor.attrs)):
         return None

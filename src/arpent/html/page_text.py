@@ -1,16 +1,11 @@
 """A page's own text as it is stored: compressed, with its headings and paragraphs apart."""
 
-import sys
 from collections.abc import Iterator
 from hashlib import blake2b
 from typing import NamedTuple
 
+from arpent.core.compression import compress, decompress
 from arpent.core.text import one_line
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 HEADING_MARK = "\0"  # opens a heading, once for each of its levels; the parser leaves none in a page's text
 
@@ -23,18 +18,18 @@ class TextBlock(NamedTuple):
 def pack_text(laid_out: str) -> tuple[int, bytes]:
     """Gives the key and the stored form of a `Text.laid_out`."""
     data = laid_out.encode(errors="replace")
-    return int.from_bytes(blake2b(data, digest_size=8).digest(), signed=True), zstd.compress(data, 1)
+    return int.from_bytes(blake2b(data, digest_size=8).digest(), signed=True), compress(data)
 
 
 def plain_text(packed: bytes) -> str:
     """Gives the text with its line breaks, and no mark of its headings."""
-    return zstd.decompress(packed).decode().replace(HEADING_MARK, "")
+    return decompress(packed).decode().replace(HEADING_MARK, "")
 
 
 def text_blocks(packed: bytes) -> Iterator[TextBlock]:
     """Gives the headings, paragraphs, list items and table cells, in the page's order."""
     level = 0
-    for part in zstd.decompress(packed).decode().split("\n\n"):
+    for part in decompress(packed).decode().split("\n\n"):
         level = min(part.count(HEADING_MARK), 6) or level  # a heading's text may be in a block of its own
         if text := one_line(part):
             yield TextBlock(text, level)

@@ -55,7 +55,7 @@ def read_resources(elements: Elements, resolver: Resolver, regions: Mapping[Elem
             if len(seen) - 2 == limits.RESOURCES_PER_PAGE:
                 return Resources(found, is_cut=True)
             seen.add(url)
-            found.setdefault(region, []).append(Use(url, *use[1:]))
+            found.setdefault(region, []).append(Use(url, use.kind, use.alt, use.width, use.height))
     return Resources(found)
 
 

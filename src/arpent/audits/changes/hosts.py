@@ -129,7 +129,7 @@ def _linked_across(database: Database, crawl: Crawl, keys: Collection[int]) -> s
     for positions in chunks(chain(*crawl.spans) if keys else (), PAGES_AT_ONCE):
         with database.read() as connection:
             stored = StoredGroups(connection, crawl.id, positions, Link)
-        urls = {link.url for groups in stored.values() for group in groups for link in group.items}
+        urls = {url for groups in stored.values() for group in groups for url in group.column("url")}
         found.update(key for key in map(url_key, urls) if key in keys)
     return found
 

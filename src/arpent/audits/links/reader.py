@@ -1,6 +1,6 @@
 """Reads a crawl's links and resources for the rules, a few pages ahead of them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -34,8 +34,8 @@ class StoredReferences:
             self._unannounced[kind] = self._ahead[kind][1].each_group()
         return self._ahead[kind][1].get(crawl.position_of(rank), ())
 
-    def coming(self, kind: type[Item]) -> Iterator[Item]:
-        return (item for group in self._unannounced.pop(kind, ()) for item in group.items)
+    def coming(self, kind: type[Item]) -> Iterable[Group[Item]]:
+        return self._unannounced.pop(kind, ())
 
     def ids(self, ranks: Collection[int]) -> dict[int, bytes]:
         crawl = self._crawl
@@ -48,7 +48,8 @@ class StoredReferences:
             return self._answers
         if len(self._answers) > _ANSWERS_HELD:
             self._answers.clear()
-        wanted = {*keys, *(url_key(use.url) for use in islice(self.coming(Use), _ANSWERS_HELD))}
+        coming = islice((url for group in self.coming(Use) for url in group.column("url")), _ANSWERS_HELD)
+        wanted = {*keys, *map(url_key, set(coming))}
         for each in resources_by_key(self._database, self._crawl.id, wanted - self._answers.keys()):
             self._answers[each.key] = each.answer, bool(each.blocked), each.is_own
         return self._answers

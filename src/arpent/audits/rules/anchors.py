@@ -1,6 +1,7 @@
 """Rules about the way in which each link is written: its address, its fragment and its text."""
 
 import re
+from itertools import compress
 
 from arpent.audits.context.dev_hosts import DevHost, dev_host
 from arpent.audits.context.page_index import IndexStatus
@@ -109,8 +110,8 @@ def anchor_text_generic(page: Facts, site: SiteContext) -> str | None:
     faults = site.references.link_faults(page, _generic, site) if link_count.of(page) else None
     if not faults:
         return None
-    links = (link for group in site.references.groups(page, Link) for link in group.items)
-    described = {link.url for link in links if link.url in faults and link.anchor and not _is_generic(link.anchor)}
+    links = (link for group in site.references.groups(page, Link) for link in group.items if link.url in faults)
+    described = {link.url for link in links if link.anchor and not _is_generic(link.anchor, site)}
     return _links_to({url: text for url, text in faults.items() if url not in described and url != page.url})
 
 
@@ -126,10 +127,11 @@ def is_on_dev_host(url: str, site: SiteContext) -> DevHost | None:
 
 
 def _to_dev_hosts(group: Group[Link], site: SiteContext) -> Faults:
-    root = site.root
-    found = ((link, is_on_dev_host(link.url, site)) for link in group.items if not link.url.startswith(root))
+    links = site.references.links_where(group, "url", is_on_dev_host, site)
     # A manual that says to open http://localhost:8000 means it.
-    return {link.url: "" for link, kind in found if kind and not (kind is DevHost.LOCAL and _shows_host(link))}
+    return {
+        link.url: "" for link in links if not (is_on_dev_host(link.url, site) is DevHost.LOCAL and _shows_host(link))
+    }
 
 
 def _shows_host(link: Link) -> bool:
@@ -137,7 +139,7 @@ def _shows_host(link: Link) -> bool:
 
 
 def _malformed(group: Group[Link], site: SiteContext) -> Faults:
-    suspects = (link for link in group.items if link.malformed)
+    suspects = compress(group.items, marks) if any(marks := group.column("malformed")) else ()
     return {link.malformed: "" for link in suspects if not (_is_a_page(link, site) or _is_a_pattern(link))}
 
 
@@ -153,39 +155,53 @@ def _is_a_page(link: Link, site: SiteContext) -> bool:
 
 
 def _lost_fragments(group: Group[Link], site: SiteContext) -> Faults:
-    places = [(link, id) for link in group.items if link.fragment and (id := place_named(link.fragment))]
-    if not places:
+    fragments, cleared = group.column("fragment"), site.references.cleared(_lost_fragments)
+    if not any(fragments) or not (
+        new := set(compress(zip(group.column("url"), fragments, strict=True), fragments)) - cleared
+    ):
         return {}
-    keys = {url: site.links.final_key(url_key(url)) for url in {link.url for link, _ in places} if url}
+    keys = {url: site.links.final_key(url_key(url)) for url in {url for url, _ in new} if url}
     ids = site.references.ids(keys.values())
 
-    def is_lost(link: Link, id: str) -> bool:
-        return keys[link.url] in ids and not is_among(id, ids[keys[link.url]]) if link.url else not link.malformed
+    def is_lost(url: str, fragment: str) -> bool:
+        known = ids.get(keys[url]) if url else ()  # a jump within the page is stored only if it is lost
+        return known is not None and not is_among(id := place_named(fragment), known) and id != ""
 
-    return {f"{link.url}#{link.fragment}": "" for link, id in places if is_lost(link, id)}
+    lost = {place for place in new if is_lost(*place)}
+    cleared |= new - lost
+    links = (link for link in group.items if (link.url, link.fragment) in lost) if lost else ()
+    return {f"{link.url}#{link.fragment}": "" for link in links if link.url or not link.malformed}
 
 
 def _over_http(group: Group[Link], site: SiteContext) -> Faults:
     """Leaves those that redirect to `link-to-redirect`."""
-    urls = (link.url for link in group.items if link.url.startswith("http:") and _is_own(link, site))
-    return {url: "" for url in urls if site.index.status_of(url) is not IndexStatus.REDIRECT}
+    return {link.url: "" for link in site.references.links_where(group, "url", _is_own_over_http, site)}
+
+
+def _is_own_over_http(url: str, site: SiteContext) -> bool:
+    return url.startswith("http:") and _is_own(url, site) and site.index.status_of(url) is not IndexStatus.REDIRECT
 
 
 def _tracked(group: Group[Link], site: SiteContext) -> Faults:
-    return {link.url: "" for link in group.items if "?" in link.url and has_tracking(link.url) and _is_own(link, site)}
+    return {link.url: "" for link in site.references.links_where(group, "url", _is_own_and_tracked, site)}
+
+
+def _is_own_and_tracked(url: str, site: SiteContext) -> bool:
+    return "?" in url and has_tracking(url) and _is_own(url, site)
 
 
 def _generic(group: Group[Link], site: SiteContext) -> Faults:
-    links = group.items if group.position is Position.CONTENT else ()
-    return {link.url: link.anchor for link in links if _is_generic(link.anchor) and _is_own(link, site)}
+    is_content = group.position is Position.CONTENT
+    links = site.references.links_where(group, "anchor", _is_generic, site) if is_content else ()
+    return {link.url: link.anchor for link in links if _is_own(link.url, site)}
 
 
-def _is_generic(text: str) -> bool:
+def _is_generic(text: str, site: SiteContext) -> bool:
     return len(text) <= _GENERIC_LENGTH and _GENERIC.fullmatch(text) is not None
 
 
-def _is_own(link: Link, site: SiteContext) -> bool:
-    return link.url != "" and site_key(link.url) == site_key(site.root)
+def _is_own(url: str, site: SiteContext) -> bool:
+    return url != "" and site_key(url) == site_key(site.root)
 
 
 def _links_to(faults: Faults | None) -> str | None:

@@ -1,6 +1,5 @@
 """Each page's links, resources and ids, and the groups of them that a crawl's pages share."""
 
-import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from sqlalchemy import Column, Connection, delete, literal, select
 
 from arpent.audits.links.references import Group, Item, PackedReferences, read_group, unpack_groups
+from arpent.core.compression import compress, decompress
 from arpent.core.paging import CHUNK, chunks
 from arpent.db.database import insert_into, upsert
 from arpent.db.schema.references import page_references, reference_groups
@@ -26,7 +26,7 @@ def save_references(connection: Connection, crawl_id: int, placed: Iterable[tupl
         packed = {"links": page.links, "resources": page.resources, "ids": page.ids, "shared": pack_keys(page.shared)}
         rows.append({"crawl_id": crawl_id, "position": position, "link_count": page.link_count, **packed})
     upsert(connection, page_references, rows, ())
-    groups = [{"crawl_id": crawl_id, "key": key, "packed": zlib.compress(text, 1)} for key, text in shared.items()]
+    groups = [{"crawl_id": crawl_id, "key": key, "packed": compress(text)} for key, text in shared.items()]
     upsert(connection, reference_groups, groups, ())
 
 
@@ -100,4 +100,4 @@ def read_ids(connection: Connection, crawl_id: int, positions: Collection[int]) 
 
 
 def _shared_group(texts: Mapping[int, bytes], kind: type[Item], key: int) -> Group[Item]:
-    return read_group(zlib.decompress(texts[key]), kind)
+    return read_group(decompress(texts[key]), kind)
