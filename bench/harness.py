@@ -36,14 +36,12 @@ class Measure:
 
 
 def measure(command: Sequence[object], home: Path | None = None) -> Measure:
-    """From its start to its exit. Unless a data folder is given, arpent has one whose database is made and empty."""
+    """From its start to its exit. Unless a data folder is given, arpent has an empty one."""
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile("w+") as output:
         environment = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
         environment = {name: value for name, value in environment.items() if not name.startswith("ARPENT_")}
         environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is compiled, as the peers are
         environment["ARPENT_HOME"] = str(home or scratch)
-        if not home and command[: len(ARPENT)] == list(ARPENT):
-            subprocess.run([*ARPENT, "sites"], env=environment, capture_output=True, check=True)
         before, started, peak = os.times(), time.perf_counter(), 0
         process = psutil.Popen(list(map(str, command)), env=environment, stdout=output, cwd=scratch)
         while True:

@@ -1,4 +1,5 @@
 import pkgutil
+import re
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 
@@ -7,7 +8,9 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 from support.audits import assert_refused
 
-from arpent.db import schema
+from arpent.db import schema, snapshot
+from arpent.db.database import Database
+from arpent.db.migrate import migrate, revisions
 from arpent.db.schema.base import metadata
 from arpent.db.workspace import open_workspace
 
@@ -19,6 +22,23 @@ def test_the_migrations_give_the_schema(workspace):
         # The search index differs between the databases, and only its migration defines it.
         options = {"include_name": lambda name, kind, _: not (kind == "table" and name.startswith("search_"))}
         assert compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
+
+
+def test_a_new_sqlite_database_is_the_one_that_the_migrations_make(tmp_path):
+    def words(sql):
+        return sorted(re.findall(r"\w+", sql))  # Alembic copies a table's constraints in any order
+
+    made = []
+    for name, target in (("at once", None), ("by steps", revisions()[-1])):
+        database = Database(tmp_path / name)
+        migrate(database, target)
+        with database.read() as connection:
+            tables = connection.scalars(text("SELECT name FROM sqlite_master WHERE type = 'table'")).all()
+            rows = {table: connection.execute(text(f"SELECT * FROM {table}")).all() for table in tables}
+            made.append({table: found for table, found in rows.items() if table != "sqlite_sequence"})
+            assert words(snapshot.dump(connection)) == words(snapshot.FILE.read_text()), "Run scripts/dump-schema"
+        database.close()
+    assert made[0] == made[1]
 
 
 def test_a_database_from_a_newer_version_is_refused_and_left_alone(arpent, workspace):

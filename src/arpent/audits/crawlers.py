@@ -1,6 +1,6 @@
 """Tries a site's robots.txt on its pages, for each well-known search and AI crawler."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 
 from arpent.audits.models.crawlers import Access, CrawlerAccess
@@ -12,13 +12,15 @@ _FALLBACKS = {"Applebot": ("Googlebot",)}  # whose rules it follows when it has 
 BlockedPages = Mapping[str, Sequence[int]]  # by crawler: the pages that it may not read, and those that were tried
 
 
-def count_blocked(records: Sequence[Record], urls: Sequence[str]) -> BlockedPages:
+def count_blocked(records: Sequence[Record], urls: Callable[[], Iterable[str]]) -> BlockedPages:
+    tried = sum(1 for _ in urls())
+
     @cache  # most crawlers have the same rules
     def blocked(rules: Rules | None) -> int:
-        return len(urls) - sum(map(rules.allow, urls)) if rules else 0
+        return tried - sum(map(rules.allow, urls())) if rules else 0
 
     names = (crawler.name for crawler in MAIN_CRAWLERS)
-    return {name: (blocked(rules_for(records, name, *_FALLBACKS.get(name, ()))), len(urls)) for name in names}
+    return {name: (blocked(rules_for(records, name, *_FALLBACKS.get(name, ()))), tried) for name in names}
 
 
 def crawler_access(counts: BlockedPages) -> list[CrawlerAccess]:

@@ -61,7 +61,7 @@ def judge_crawl(database: Database, crawl: Crawl, thresholds: Thresholds) -> Cra
     templates = finder.learn_templates(last_templates(database, crawl))
     causes = [cause_row(crawl, cause, ranks) for cause, ranks in finder.find()]
     records = read_records(database, crawl)
-    blocked = {} if records is None else count_blocked(records, finder.urls_for_search())
+    blocked = {} if records is None else count_blocked(records, finder.urls_for_search)
     with database.write() as connection:
         if mark_judged(connection, crawl, judged_with, reasons):
             replace_templates(connection, crawl, templates)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, MutableMapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, MutableMapping, Sequence
 from typing import NamedTuple
 
 from arpent.core.spill_store import IN_MEMORY, Keys, Queue, SpillStore
@@ -42,12 +42,16 @@ class Frontier:
         wants: Callable[[str], bool] = lambda url: True,
         spill: SpillStore = IN_MEMORY,
         follow: Callable[[str], None] | None = None,
+        keys: Keys[int] | None = None,
     ) -> None:
-        """`follow` takes the place of `add` for a link that was set aside, when its turn comes."""
+        """`follow` takes the place of `add` for a link that was set aside, when its turn comes.
+
+        `keys` is an empty set, for a crawl that looks up too many links for them to overflow to disk.
+        """
         self.cap, self.wants = cap, wants
         self.admitted = 0
         self.truncated = False
-        self.keys: Keys[int] = spill.keys()
+        self.keys: Keys[int] = spill.keys() if keys is None else keys
         self.spill = spill
         self._share = max(20, cap // 20)
         self._pending: Queue[Place] = spill.queue()
@@ -129,7 +133,11 @@ class Frontier:
 
     def restore(self, places: Iterable[Place], visited: int, *, truncated: bool) -> None:
         """Go on from stored places, given in the order found, of which the first `visited` positions are done."""
-        pending = []
+        self._pending.extend(place for _, place in self.spill.in_order(self._restored(places, visited)))
+        self.truncated = truncated
+
+    def _restored(self, places: Iterable[Place], visited: int) -> Iterator[tuple[str, Place]]:
+        """Notes each place, and gives those that are still to visit, each after a text that sorts as its position."""
         for place in places:
             if place.found < 0:
                 self._set_aside(place.url)
@@ -142,9 +150,7 @@ class Frontier:
             if not place.listed:
                 self._count(_shape(place.url))
             if place.position >= visited:
-                pending.append(place)
-        self._pending.extend(sorted(pending, key=lambda place: place.position or 0))
-        self.truncated = truncated
+                yield f"{place.position:010}", place
 
     def _set_aside(self, url: str) -> None:
         self._aside.append(url)

@@ -5,6 +5,7 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect, text
 
 from arpent.core.errors import StorageError
+from arpent.db import snapshot
 from arpent.db.database import Database
 from arpent.db.queue import create_queue_tables, is_queue_used
 
@@ -19,10 +20,16 @@ def revisions() -> list[str]:
 
 
 def migrate(database: Database, target: str | None = None) -> None:
+    """With a `target`, a new database goes through each migration up to that one."""
     known = revisions()
-    target = target or known[-1]
     with database.read() as connection:
         current = _revision(connection)
+    if current is None and target is None and database.engine.dialect.name == "sqlite":
+        with database.write() as connection:
+            if _revision(connection) is None:  # another process may have come first
+                snapshot.load(connection)
+            current = _revision(connection)
+    target = target or known[-1]
     if current == target:
         return
     if current is not None and current not in known:

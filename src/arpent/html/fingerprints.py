@@ -43,10 +43,10 @@ def _middle_words(text: bytes, words: int) -> list[bytes]:
     return text[offset:].split(b" ", skipped + _SAMPLE)[skipped:-1]
 
 
-def band_of(mark: bytes | memoryview, band: int) -> int:
+def band_of(mark: bytes, band: int) -> int:
     return int.from_bytes(mark[4 + 4 * band : 8 + 4 * band])
 
 
-def shared_percent(one: memoryview, other: memoryview) -> int:
-    ours, theirs = one[_SKETCH_START:].cast("H"), other[_SKETCH_START:].cast("H")
+def shared_percent(one: bytes, other: bytes) -> int:
+    ours, theirs = (memoryview(mark)[_SKETCH_START:].cast("H") for mark in (one, other))
     return 100 * len(set(ours).intersection(theirs)) // _SKETCH

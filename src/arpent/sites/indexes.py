@@ -5,7 +5,6 @@ A large site's are built when its crawl ends, or on the first read after another
 
 import json
 import threading
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,7 +15,8 @@ from typing import Any, TypeVar
 from sqlalchemy import Select, delete, insert, select
 
 from arpent.core.errors import StorageError
-from arpent.core.row_index import SEGMENT_ROWS, IndexRow, RowIndex, Segment, pack_rows
+from arpent.core.paging import chunks
+from arpent.core.row_index import SEGMENT_ROWS, IndexRow, RowIndex, Segments, pack_rows
 from arpent.core.sites import Site
 from arpent.core.text import digest
 from arpent.db.database import Database
@@ -27,6 +27,7 @@ from arpent.db.schema.row_indexes import row_indexes
 Id = TypeVar("Id")
 
 
+_PARTS_AT_ONCE = 50
 _FORMAT = 1  # raise it when an index's rows are worked out in another way
 
 
@@ -55,43 +56,44 @@ def current_index(
 
 def stored_segments(
     database: Database, site_id: int, kind: str, sorts: Sequence[str], rows: Iterable[IndexRow[Any]]
-) -> list[Segment]:
+) -> Segments:
     """Reads an index, or builds it. One of a single segment is quickly built, and is not stored."""
-    return _stored(database, site_id, kind, sorts, lambda: (packed := pack_rows(sorts, rows), len(packed) > 1))
+    return _stored(
+        database, site_id, kind, sorts, lambda: (packed := Segments(pack_rows(sorts, rows)), len(packed) > 1)
+    )
 
 
 def stored_counts(database: Database, site_id: int, kind: str, query: Select[Any, int, int]) -> list[list[Any]]:
     """Reads the rows of a query that gives a name and counts. They are stored if it has counted many."""
 
-    def count() -> tuple[list[Segment], bool]:
+    def count() -> tuple[Segments, bool]:
         rows = list(map(list, database.rows(query)))
-        return [{"counts": json.dumps(rows).encode()}], sum(row[1] for row in rows) > SEGMENT_ROWS
+        return Segments([("counts", json.dumps(rows).encode())]), sum(row[1] for row in rows) > SEGMENT_ROWS
 
-    return list(json.loads(_stored(database, site_id, kind, (), count)[0]["counts"]))
+    return list(json.loads(next(_stored(database, site_id, kind, (), count).column("counts"))))
 
 
 def _stored(
-    database: Database, site_id: int, kind: str, sorts: Sequence[str], build: Callable[[], tuple[list[Segment], bool]]
-) -> list[Segment]:
+    database: Database, site_id: int, kind: str, sorts: Sequence[str], build: Callable[[], tuple[Segments, bool]]
+) -> Segments:
     """`build` gives the segments, and whether they are worth storing."""
     state = site_stamp(database, site_id)
     stamp = digest(repr((state, list(map(str, sorts)), version("arpent"), _FORMAT)))
     own = row_indexes.c.site_id == site_id, row_indexes.c.kind == kind
-    stored: defaultdict[int, dict[str, bytes]] = defaultdict(dict)
-    for row in database.rows(select(row_indexes).where(*own, row_indexes.c.stamp == stamp).order_by("number")):
-        stored[row.number][row.part] = row.data
+    query = select(row_indexes.c.part, row_indexes.c.data).where(*own, row_indexes.c.stamp == stamp).order_by("number")
+    with database.read() as connection:
+        stored = Segments(connection.execute(query.execution_options(yield_per=_PARTS_AT_ONCE)))
     if stored:
-        return list(stored.values())
+        return stored
     segments, is_large = build()
     if is_large and site_stamp(database, site_id) == state:
         shared = {"site_id": site_id, "kind": kind, "stamp": stamp}
-        parts = ((number, *part) for number, segment in enumerate(segments) for part in segment.items())
+        rows = (shared | {"number": number, "part": name, "data": data} for number, name, data in segments.numbered())
         with suppress(StorageError), database.write() as connection:  # a full disk must not keep a list from view
             if connection.scalar(select(sites.c.id).where(sites.c.id == site_id).with_for_update(key_share=True)):
                 connection.execute(delete(row_indexes).where(*own))
-                connection.execute(
-                    insert(row_indexes), [shared | {"number": n, "part": name, "data": data} for n, name, data in parts]
-                )
+                for chunk in chunks(rows, _PARTS_AT_ONCE):
+                    connection.execute(insert(row_indexes), chunk)
     return segments
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from heapq import nsmallest
-from itertools import compress, count, takewhile
+from itertools import compress, count, islice, takewhile
 from operator import and_
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from arpent.audits.models.causes import EXAMPLES, Cause, CauseKind
 from arpent.audits.models.issues import Severity
 from arpent.audits.rules.registry import RULES
 from arpent.audits.rules.rule import Need, PageScope, Rule
+from arpent.core.paging import CHUNK, chunks
 from arpent.core.urls import origin_of, path_of
 from arpent.html.templates import TemplateLearner, Templates
 from arpent.sites.facts import Facts
@@ -72,14 +73,14 @@ class CauseFinder:
         self._templates = self._learner.learn(earlier)
         return self._templates
 
-    def urls_for_search(self) -> list[str]:
-        """Lists the pages that are not kept out on purpose."""
-        return list(compress(self._site.index.urls, self._not_kept_out()))
+    def urls_for_search(self) -> Iterator[str]:
+        """Gives the pages that are not kept out on purpose."""
+        return compress(self._site.index.urls, self._not_kept_out())
 
     def find(self) -> Iterator[FoundCause]:
         """Gives the causes in the order of the rules. Every finding is in one."""
         names = [self._templates.name_of(signed) for signed in self._signatures]
-        sections = Sections(self._site.index.urls[: len(self._purposes)], map(names.__getitem__, self._signature_of))
+        sections = Sections(self._urls, map(names.__getitem__, self._signature_of))
         for_search = self._not_kept_out()
         every_page, pages = Population(sections, b"\1" * len(for_search)), Population(sections, for_search)
         content = Population(sections, bytes(map(and_, for_search, self._has_content)))
@@ -97,8 +98,12 @@ class CauseFinder:
             parts = sections.split(ranks, content if all(map(self._has_content.__getitem__, ranks)) else pages)
             yield from (self._of_part(rule, part) for part in parts)
 
+    def _urls(self) -> Iterator[str]:
+        """Gives those of the crawl's pages, and not of the addresses that were only looked up."""
+        return islice(self._site.index.urls, len(self._purposes))
+
     def _not_kept_out(self) -> bytes:
-        return bytes(purpose != Purpose.KEPT_OUT for purpose in self._purposes)
+        return bytes(map(Purpose.KEPT_OUT.__ne__, self._purposes))
 
     def _left_over(self, found: RuleFindings, subjects: Sequence[Subject]) -> Sequence[int]:
         """Gives the pages that have a finding about none of these subjects."""
@@ -177,7 +182,8 @@ class CauseFinder:
         urls = self._site.index.urls
         if len(ranks) == 1:
             return urls[ranks[0]].removeprefix(origin_of(urls[ranks[0]]))
-        ends = min(map(urls.__getitem__, ranks)), max(map(urls.__getitem__, ranks))
+        bounds = [(min(chunk), max(chunk)) for chunk in chunks(map(urls.__getitem__, ranks), CHUNK)]
+        ends = min(first for first, _ in bounds), max(last for _, last in bounds)
         if origin_of(ends[0]) != origin_of(ends[1]):
             return "/*"
         pairs = zip(*(path_of(url).split("/")[:-1] for url in ends), strict=False)

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple
 
@@ -43,10 +43,10 @@ class Population:
 class Sections:
     """Knows the sections of each page. The pages that are in the same ones share a cell."""
 
-    def __init__(self, urls: Sequence[str], templates: Iterable[str | None]) -> None:
-        folders, cells = _large_folders(urls), dict[tuple[Section, ...], int]()
+    def __init__(self, urls: Callable[[], Iterable[str]], templates: Iterable[str | None]) -> None:
+        folders, cells = _large_folders(urls()), dict[tuple[Section, ...], int]()
         self.cells = array("i")
-        for url, template in zip(urls, templates, strict=True):
+        for url, template in zip(urls(), templates, strict=True):
             sections = [folders[path] for path in _folders_of(f"{path_of(url)}/") if path in folders]
             if "?" in url and (name := url.partition("?")[2].partition("=")[0]) and "=" in url:
                 sections.append(Section(CauseKind.PARAMETER, name))

@@ -1,18 +1,20 @@
 """The indexable pages of one language that share a title, a description, an H1 or their text."""
 
 from array import array
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import compress, groupby
+from itertools import compress
 
 from arpent.audits.context.page_index import PageIndex, some_pages
 from arpent.audits.context.side_pages import is_side_page
+from arpent.core.columns import ByteColumn
 from arpent.core.urls import url_key
 from arpent.html.fingerprints import BANDS, FINGERPRINT_BYTES, band_of, shared_percent
 from arpent.sites.facts import Facts
 
 _FEWEST_WORDS = 20  # below that, pages are alike for being empty
 _NEIGHBOURS = 2  # compared with each page of a band, so that a large band costs no more for each page
-_NO_SKETCH = bytes(FINGERPRINT_BYTES)
+_BUCKETS = 256
 
 
 class Duplicates:
@@ -24,7 +26,7 @@ class Duplicates:
         self._sharing: dict[str, tuple[array[int], array[int]]] = {}
         self._audiences = array("q")
         self._words = array("i")
-        self._sketches = bytearray()
+        self._sketches = ByteColumn()
         self._nearest = array("i")
         self._leaders = array("i")  # each page's way to the first of its near copies
         self._percents = bytearray()
@@ -42,7 +44,7 @@ class Duplicates:
         sketch = mark if mark and len(mark) == FINGERPRINT_BYTES else None
         self._audiences.append(audience)
         self._words.append(words if sketch else 0)
-        self._sketches += sketch or _NO_SKETCH
+        self._sketches.append(sketch or b"")
 
     def compare(self, least_percent: int) -> None:
         size = len(self._words)
@@ -60,7 +62,7 @@ class Duplicates:
                 self._words[position] = 0  # the first of its exact copies stands for it
         for band in range(BANDS):
             self._compare_band(band, least_percent)
-        self._sketches = bytearray()
+        self._sketches, self._audiences = ByteColumn(), array("q")
 
     def sharing(self, page: Facts, field: str) -> str | None:
         counts, others = self._sharing[field]
@@ -95,27 +97,30 @@ class Duplicates:
         return position
 
     def _compare_band(self, band: int, least_percent: int) -> None:
-        words, percents, sketches = self._words, self._percents, memoryview(self._sketches)
-
-        def sketch(position: int) -> memoryview:
-            return sketches[position * FINGERPRINT_BYTES : (position + 1) * FINGERPRINT_BYTES]
-
-        bands = (count and self._audiences[at] ^ band_of(sketch(at), band) for at, count in enumerate(words))
-        for group in _groups(array("q", bands)):
-            group.sort(key=words.__getitem__)
+        words, percents, sketches = self._words, self._percents, self._sketches
+        pages = zip(words, self._audiences, sketches, strict=True)
+        bands = (count and audience ^ band_of(sketch, band) for count, audience, sketch in pages)
+        for alike in _groups(array("q", bands)):
+            group = array("i", sorted(alike, key=words.__getitem__))
             for rank, longer in enumerate(group):
                 for shorter in group[max(0, rank - _NEIGHBOURS) : rank]:
                     if (percents[longer] and percents[shorter]) or 100 * words[shorter] < least_percent * words[longer]:
                         continue
-                    if (percent := shared_percent(sketch(shorter), sketch(longer))) >= least_percent:
+                    if (percent := shared_percent(sketches[shorter], sketches[longer])) >= least_percent:
                         for one, other in ((shorter, longer), (longer, shorter)):
                             percents[one], self._nearest[one] = percent, other
                         first, second = sorted(map(self._leader_of, (shorter, longer)))
                         self._leaders[second] = first
 
 
-def _groups(hashes: Sequence[int]) -> Iterator[list[int]]:
-    """The positions of each hash that comes more than once, in order."""
-    ordered = sorted(compress(range(len(hashes)), hashes), key=hashes.__getitem__)
-    groups = (list(group) for _, group in groupby(ordered, hashes.__getitem__))
-    return (group for group in groups if len(group) > 1)
+def _groups(hashes: Sequence[int]) -> Iterator[Sequence[int]]:
+    """Gives the positions of each hash that comes more than once, in order. Buckets keep the memory small."""
+    buckets = [array("i") for _ in range(_BUCKETS)]
+    for at in compress(range(len(hashes)), hashes):
+        buckets[hashes[at] % _BUCKETS].append(at)
+    for bucket in filter(None, buckets):
+        repeated = {value: array("i") for value, count in Counter(map(hashes.__getitem__, bucket)).items() if count > 1}
+        for at in bucket if repeated else ():
+            if hashes[at] in repeated:
+                repeated[hashes[at]].append(at)
+        yield from repeated.values()

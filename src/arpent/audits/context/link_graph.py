@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from itertools import repeat
+from itertools import chain, count, repeat
 
 from arpent.audits.context.page_index import PageIndex, some_pages
 from arpent.core.urls import site_key, url_key
@@ -74,21 +74,23 @@ class LinkGraph:
 
         It stops at the first level that has a page that was not read, through which a shorter path may lie.
         """
-        positions = self._index.positions
-        self._depths = array("i", [-1]) * len(self._index.urls)
-        unreached = set(positions)
-        found, depth, has_gap = unreached.intersection(map(url_key, homes)), 0, False
-        while found:
-            unreached -= found
-            found |= unreached.intersection(map(self._redirects.get, found))
-            unreached -= found
-            level = sorted(map(positions.__getitem__, found))
-            for position in level:
-                self._depths[position] = depth
-            found, depth = set(), depth + 1
-            for _, keys in read_links(level) if unreached and not has_gap else ():
-                found |= unreached.intersection(keys)
-                has_gap = has_gap or not (saw_every_page or all(map(positions.__contains__, keys)))
+        positions, unreached = self._index.positions, len(self._index.urls)
+        depths = self._depths = array("i", [-1]) * unreached
+        linked: Iterable[Iterable[int]] = [map(url_key, homes)]
+        for depth in count():
+            level, has_gap = array("i"), False
+            for key in chain.from_iterable(linked):
+                if (position := positions.get(key)) is None:
+                    has_gap = depth > 0 and not saw_every_page
+                elif depths[position] < 0:
+                    for at in (position, positions.get(self._redirects.get(key, key), position)):
+                        if depths[at] < 0:
+                            depths[at] = depth
+                            level.append(at)
+            unreached -= len(level)
+            if has_gap or not (level and unreached):
+                return
+            linked = (keys for _, keys in read_links(array("i", sorted(level))))
 
     def depth(self, page: Facts) -> int:
         """Clicks from the home page; 0 also when no path is known."""
@@ -98,7 +100,7 @@ class LinkGraph:
         """Gives each page's depth and the number of pages that link to it, where they are known."""
         if not self._depths:
             return repeat((None, None), len(self._counts))
-        return ((None if depth < 0 else depth, count) for depth, count in zip(self._depths, self._counts, strict=True))
+        return ((None if depth < 0 else depth, pages) for depth, pages in zip(self._depths, self._counts, strict=True))
 
     def final_key(self, key: int) -> int:
         """Gives the key of the address at which an address's redirects end."""
@@ -107,8 +109,8 @@ class LinkGraph:
     def linking_to(self, page: Facts) -> str | None:
         """The other pages that link to it, or to an address that redirects to it."""
         position = self._index.position(page)
-        count = self._counts[position]
-        return some_pages(count, self._index.urls[self._first_linker[position]]) if count else None
+        pages = self._counts[position]
+        return some_pages(pages, self._index.urls[self._first_linker[position]]) if pages else None
 
     def is_never_followed(self, page: Facts) -> bool:
         return self._nofollow_counts.get(self._index.key(page), 0) >= self._counts[self._index.position(page)] > 0

@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+from arpent.core.columns import TextColumn
 from arpent.core.messages import Message, Plural
 from arpent.core.responses import Failure
 from arpent.core.urls import url_key
@@ -39,7 +40,7 @@ class PageIndex:
     def __init__(self, *, robots_read: bool = True) -> None:
         """Without `robots_read`, what is forbidden to arpent is taken as forbidden to Googlebot."""
         self._robots_read = robots_read
-        self.urls: list[str] = []
+        self.urls = TextColumn()
         self.positions: dict[int, int] = {}  # by key
         self.errors: dict[int, str] = {}  # by key
         self._statuses = bytearray()

@@ -12,7 +12,7 @@ from arpent.audits.crawl.extraction import Extraction
 from arpent.audits.crawl.lookups import known_failures, look_up
 from arpent.audits.crawl.probes import probe_site
 from arpent.audits.crawl.render import renderer_for
-from arpent.audits.crawl.seeds import add_control_pages, add_ranking_pages, find_seeds, new_frontier
+from arpent.audits.crawl.seeds import add_control_pages, add_ranking_pages, find_seeds, open_frontier
 from arpent.audits.crawl.visits import AuditVisitor
 from arpent.audits.extractors.page import read_page
 from arpent.audits.extractors.registry import current_sets
@@ -45,6 +45,7 @@ from arpent.core.progress import OnProgress, Progress
 from arpent.core.responses import Response
 from arpent.core.settings import Settings
 from arpent.core.sites import Site, TypedSite
+from arpent.crawler.frontier import Frontier
 from arpent.crawler.loop import crawl as crawl_frontier
 from arpent.crawler.parsers import Parsers
 from arpent.db.database import Database, retry_on_disconnect
@@ -81,7 +82,11 @@ async def audit_site(
                 Fetcher(config, lambda notice: on_progress(Progress("", notice=notice))) as fetcher,
                 renderer_for(fetcher, settings.browser, screen) if options.render else nullcontext() as renderer,
             ):
-                outcome = await _crawl_site(lease, fetcher, parsers, renderer, site, typed, options, on_progress)
+                with open_frontier(options) as frontier:
+                    outcome = await _crawl_site(
+                        lease, frontier, fetcher, parsers, renderer, site, typed, options, on_progress
+                    )
+                del frontier  # the rules need its memory
         except InputError:
             await run_shielded(note_answer, lease, site, None)  # or a bad header or proxy would leave a site listed
             raise
@@ -124,6 +129,7 @@ async def _measure_too(
 
 async def _crawl_site(
     lease: Lease,
+    frontier: Frontier,
     fetcher: Fetcher,
     parsers: Parsers,
     renderer: Renderer | None,
@@ -141,7 +147,6 @@ async def _crawl_site(
     if robots.delay >= 1 and not options.ignore_robots:
         notice = Message("robots.txt asks for {seconds} s between requests.", seconds=f"{robots.delay:g}")
         on_progress(Progress("discover", notice=notice))
-    frontier = new_frontier(options)
     fetched: dict[str, Response] = {}
     crawl = await run_shielded(latest_crawl, lease.database, site.id)
     known = await run_shielded(shown_crawl, lease.database, site.id)

@@ -1,5 +1,7 @@
 """The audit's `discover` phase: the sitemaps' pages first, then the home page, then the pages that rank."""
 
+from collections.abc import Iterator, MutableMapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -15,12 +17,14 @@ from arpent.core import limits
 from arpent.core.messages import Flag, Message, Plural, sentences
 from arpent.core.responses import Failure, Response
 from arpent.core.sites import Site, TypedSite
+from arpent.core.spill_store import IN_MEMORY
 from arpent.core.url_patterns import UrlFilter
 from arpent.core.urls import origin_of, site_key, url_key, without_tracking
 from arpent.crawler.frontier import Frontier
 from arpent.crawler.sitemaps.reader import USUAL_PATHS
 from arpent.crawler.sitemaps.walk import SitemapWalk
 from arpent.db.database import Database
+from arpent.db.spill_store import DiskSpillStore
 from arpent.http.fetcher import Fetcher
 from arpent.http.opening import Opening
 from arpent.http.transport import Request
@@ -31,6 +35,7 @@ from arpent.sites.stored_facts import read_facts, read_state
 PAGE = Request(
     longest_refresh=limits.REFRESH_SECONDS, html_only=True, is_enough=has_image_size
 )  # an image that is linked to is then not asked for again
+_PAGES_IN_MEMORY = 50_000
 _CONTROL_PAGES = 3
 _LINKS_OF_A_NOTICE = 20
 _FOLLOW_LINKS = Message("Run without {option} to follow links.", option=Flag("sitemap_only"))
@@ -39,10 +44,10 @@ _FOLLOW_LINKS = Message("Run without {option} to follow links.", option=Flag("si
 @dataclass(slots=True)
 class Seeds:
     home: str
+    listings: MutableMapping[int, str]  # what else the sitemaps say of their pages
     sitemap: SitemapState = SitemapState.NONE
     warnings: list[str] = field(default_factory=list)
     fetched: dict[str, Response] = field(default_factory=dict)  # so that the crawl does not ask for them again
-    listings: dict[int, str] = field(default_factory=dict)  # what else the sitemaps say of their pages
     gave_up: Response | None = None
     learnt: dict[SiteFact, Any] = field(default_factory=dict)
 
@@ -67,18 +72,22 @@ class _Listed:
         return wanted
 
 
-def new_frontier(options: AuditOptions) -> Frontier:
+@contextmanager
+def open_frontier(options: AuditOptions) -> Iterator[Frontier]:
     """The home page passes any filter, since its links lead to the rest."""
     allows = UrlFilter(options.include, options.exclude).allows
-    return Frontier(
-        options.max_pages, lambda url: allows(url) or (not options.sitemap_only and url == f"{origin_of(url)}/")
-    )
+
+    def wants(url: str) -> bool:
+        return allows(url) or (not options.sitemap_only and url == f"{origin_of(url)}/")
+
+    with DiskSpillStore() if options.max_pages > _PAGES_IN_MEMORY else nullcontext(IN_MEMORY) as spill:
+        yield Frontier(options.max_pages, wants, spill, keys=set())
 
 
 async def find_seeds(
     fetcher: Fetcher, frontier: Frontier, site: TypedSite, opening: Opening, *, sitemap_only: bool, had_sitemap: bool
 ) -> Seeds:
-    seeds = Seeds(f"{opening.origin}/")
+    seeds = Seeds(f"{opening.origin}/", frontier.spill.mapping())
     landing = None if sitemap_only else await _settle_home(fetcher, site, seeds)
     origin = origin_of(seeds.home)
     robots = opening.robots if origin == opening.origin else await fetcher.robots(origin)

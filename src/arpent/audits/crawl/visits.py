@@ -159,7 +159,7 @@ class AuditVisitor:
             truncated=self._frontier.truncated,
             unchanged=self._taken_unchanged,
         )
-        places = list(self._frontier.changes())
+        places = self._frontier.changes()
         await run_shielded(save_batch, self._lease, self.crawl, places, visited, texts, references, answers)
         self._on_progress(Progress("crawl", self.crawl.pages, self._frontier.admitted))
 

@@ -41,7 +41,8 @@ class Group(Generic[Item]):
 
     def __init__(self, stored: Sequence[Any], kind: type[Item]) -> None:
         """Takes its position, and then its columns. Any but the first may be the one value of all its rows."""
-        self.position, self._columns, self._kind = Position(stored[0]), stored[1:], kind
+        self.position, self._columns = Position(stored[0]), stored[1:]
+        self._kind: type[Item] = kind
         self._items: list[Item] | None = None
         self._results: dict[object, Any] = {}
 

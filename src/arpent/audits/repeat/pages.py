@@ -147,7 +147,7 @@ def _link_urls(page: ParsedPage) -> Iterator[str]:
     if references := page.references:
         for part in unpack_groups(references.links, Link):
             group = read_group(references.shared[part], Link) if isinstance(part, int) else part
-            yield from (link.url for link in group.items if link.url)
+            yield from filter(None, group.column("url"))
 
 
 def _answer(file: Facts, head: Response) -> Answer:

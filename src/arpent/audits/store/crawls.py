@@ -4,7 +4,7 @@ Beside its pages, it holds what the sitemaps say of them (listings), and how oth
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -86,7 +86,7 @@ def current_crawls(database: Database, site_id: int) -> list[Crawl]:
 def save_batch(
     lease: Lease,
     crawl: Crawl,
-    places: Sequence[Place],
+    places: Collection[Place],
     visited: Sequence[tuple[Facts, bytes]],
     texts: Mapping[int, bytes],
     references: Sequence[PackedReferences | None] = (),
@@ -99,10 +99,10 @@ def save_batch(
     numbered = list(enumerate(visited, crawl.pages - len(visited)))
     link_rows = [{"crawl_id": crawl.id, "position": at, "targets": keys} for at, (_, keys) in numbered if keys]
     with lease.write() as connection:
-        for start in range(0, len(places), CHUNK):
+        for chunk in chunks(places, CHUNK):
             rows = [
                 {"crawl_id": crawl.id, "found": p.found, "url": p.url, "listed": p.listed, "position": p.position}
-                for p in places[start : start + CHUNK]
+                for p in chunk
             ]
             upsert(connection, frontier, rows, ["position"])
         listed = with_listings(connection, crawl.id, [page for page, _ in visited])

@@ -1,12 +1,12 @@
 """Reads known pages back, in the form in which a parser gave them."""
 
-import zlib
 from collections.abc import Collection
 
 from sqlalchemy import and_, select
 
 from arpent.audits.extractors.page import ParsedPage
 from arpent.audits.links.references import PackedReferences
+from arpent.core.compression import decompress
 from arpent.core.paging import CHUNK, chunks
 from arpent.db.database import Database
 from arpent.db.schema.audit import links, pages
@@ -37,7 +37,7 @@ def read_stamped(database: Database, site_id: int, keys: Collection[int]) -> dic
             of_crawl = select(reference_groups.c.key, reference_groups.c.packed).filter_by(crawl_id=crawl_id)
             for chunk in chunks(wanted, CHUNK):
                 packed = connection.execute(of_crawl.where(reference_groups.c.key.in_(chunk)))
-                groups.update((key, zlib.decompress(text)) for key, text in packed)
+                groups.update((key, decompress(text)) for key, text in packed)
     for key, _, _, targets, own_links, count, resources, ids, shared, *values in rows:
         if (facts := from_row(values)).notes.stamp:
             named = {each: groups[each] for each in unpack_keys(shared or b"")}

@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -52,7 +52,7 @@ class FileListings:
             add_listing(self.by_key, url_key(url), SitemapEntry(named, doubtful).to_json())
 
 
-def add_listing(by_key: dict[int, str], key: int, entry: str) -> None:
+def add_listing(by_key: MutableMapping[int, str], key: int, entry: str) -> None:
     """Adds a page's entry to any that it has: it may be listed again, often in a file that is only for hreflang."""
     if key in by_key:
         old, new = SitemapEntry.from_json(by_key[key]), SitemapEntry.from_json(entry)

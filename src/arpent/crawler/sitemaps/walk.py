@@ -1,7 +1,7 @@
 """Reads a site's sitemaps and their indexes, several files at once but in their own order."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, MutableMapping, Sequence
 from datetime import UTC, datetime
 
 from arpent.core import limits
@@ -30,7 +30,7 @@ class SitemapWalk:
         frontier: Frontier,
         keeps: Callable[[str], bool],
         choose_children: Callable[[list[str]], list[str]] = list,
-        listings: dict[int, str] | None = None,
+        listings: MutableMapping[int, str] | None = None,
     ) -> None:
         """`listings` is filled with what else the sitemaps say of the pages, as JSON by key."""
         self.files: list[str] = []  # those that were sitemaps
@@ -139,7 +139,9 @@ class SitemapWalk:
         else:
             await self.read(children, depth + 1)
 
-    def _keep_listings(self, kept: dict[int, str], listings: FileListings, sitemap: str, pages: Iterable[str]) -> None:
+    def _keep_listings(
+        self, kept: MutableMapping[int, str], listings: FileListings, sitemap: str, pages: Iterable[str]
+    ) -> None:
         if not self._frontier.room:
             listings.by_key = {key: text for key, text in listings.by_key.items() if key in self._frontier.keys}
         for key, text in listings.by_key.items():
