@@ -1,4 +1,4 @@
-"""Every figure of docs/benchmarks.md, which takes about an hour: `run.py [NAME...]`."""
+"""Every figure of docs/benchmarks.md, which takes about two hours: `run.py [NAME...]`."""
 
 import subprocess
 import sys
@@ -10,6 +10,7 @@ BENCHMARKS = {
     "harvest": (),
     "latency": (),
     "size": (),
+    "millions": (),
     "mapping": (),
     "keyword_import": ("export", "distinct", "xlsx", "inline"),
     "workers": (),
