@@ -2,7 +2,7 @@
 
 With `--coverage KEYWORDS PAGES`, it times the search for likely pages and gaps, by words, and gives its memory. With
 `--meaning` too, it adds the index and the search by meaning. Vectors then come from the words' hashes, since the model
-would take most of an hour, so that run measures everything but the model.
+would take most of an hour. The larger model is loaded and tried all the same, so that its memory counts.
 """
 
 import random
@@ -75,9 +75,10 @@ class HashedEncoder:
     def __init__(self) -> None:
         import numpy as np
 
-        from arpent.search.meaning.choice import ENGLISH_MODEL
+        from arpent.search.meaning.choice import ENGLISH_MODEL, MULTILINGUAL_MODEL, load_model
         from arpent.search.meaning.encoder import ModelCard
 
+        load_model(MULTILINGUAL_MODEL, fetch=True).encode([" ".join(SYLLABLES[: at % 60]) for at in range(512)])
         self.card = ModelCard(ENGLISH_MODEL, "hashed", (), 256, pools_first_token=False)
         self._table = np.random.default_rng(1).standard_normal((4096, self.dimensions), np.float32)
 
@@ -94,7 +95,7 @@ class HashedEncoder:
 
 
 def measure_coverage(keyword_count: int, page_count: int, *, meaning: bool) -> None:
-    """Each page has 300 words under three headings. No keyword has a target, which is the worst case."""
+    """Each page has 300 words under three headings. Every keyword is then taken to have no target, the worst case."""
     keywords, pages = make_site(keyword_count, page_count)
     texts, words = [keyword.text for keyword in keywords], [word for page in pages for word in page.h1.lower().split()]
     chance = random.Random(2)
@@ -105,6 +106,7 @@ def measure_coverage(keyword_count: int, page_count: int, *, meaning: bool) -> N
     packed = {key: pack_text("\n\n".join(section() for _ in range(3)))[1] for key in range(page_count)}
     described = (TextPage(key, page.url, page.title, page.h1, "", page.lang, key) for key, page in enumerate(pages))
     start = time.process_time()
+    measure(keywords, pages)
     site = SiteText(described, lambda keys: ((key, packed[key]) for key in keys))
     with TemporaryDirectory() as home, open_workspace(home=home) as workspace:
         by_meaning = None

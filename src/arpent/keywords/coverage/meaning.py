@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
 from statistics import median
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from arpent.search.meaning.passages import Passage
 
 _NEAREST = 24  # passages for each query
 _SAMPLE, _FEWEST_PAGES = 64, 8  # that show how close a query is to the whole site; in fewer, most may really fit it
+_OPENING_SHARE = 0.3  # of a page's overall closeness
 _VERSION = 2  # raise it when pages are cut into other passages
 _QUICK_PAGES = 25  # that are embedded while someone waits, in a few seconds at most
 
@@ -66,6 +67,7 @@ def _revision(stored: StoredSite) -> str:
 class Nearness(NamedTuple):
     closeness: float  # of the page's nearest passage, on the scale of `Scale`
     whole: float  # of its name and opening, which speak for all of it
+    overall: float  # of all its passages taken as one, and of its opening
     part: int
 
 
@@ -112,12 +114,15 @@ class SiteMeaning:
         if not spans:
             return {}
         positions = np.array([at for span in spans.values() for at in span])
-        cosines = (self._index.vectors(positions) @ vector).tolist()
-        found, start = {}, 0
-        for page, span in spans.items():
-            own, start = cosines[start : start + len(span)], start + len(span)
+        vectors, starts = self._index.vectors(positions), [0, *accumulate(map(len, spans.values()))][:-1]
+        cosines, centres = (vectors @ vector).tolist(), (normalised(np.add.reduceat(vectors, starts)) @ vector).tolist()
+        found = {}
+        for (page, span), start, centre in zip(spans.items(), starts, centres, strict=True):
+            own = cosines[start : start + len(span)]
+            overall = _OPENING_SHARE * own[:2][-1] + (1 - _OPENING_SHARE) * centre
             part = int(self._index.entries["part"][span[own.index(max(own))]])
-            found[page] = Nearness(self.scale.closeness(max(own)), self.scale.closeness(max(own[:2])), part)
+            closeness, whole, overall = map(self.scale.closeness, (max(own), max(own[:2]), overall))
+            found[page] = Nearness(closeness, whole, overall, part)
         return found
 
     def closeness_among(self, texts: Sequence[str]) -> Callable[[int, int], float]:

@@ -28,6 +28,13 @@ _NAMED, _ANNOUNCED = 0.2, 0.1
 _LEAD_LENGTH = 300  # characters
 _SHORTEST_PART, _SHORTEST_REST, _LONGEST_COMPOUND = 4, 3, 40  # letters
 _STEPS = 255 / (1 + _NAMED)  # so that a weight fits in a byte
+_MENTIONS_FADING = 0.5  # with the page's length
+_FEW_MENTIONS = 2  # added to the most that any page has, since the one page to name a word in passing is not about it
+
+
+class Score(NamedTuple):
+    words: float  # how fully the page has the query's words, from 0 to about 1
+    focus: float  # how often it uses them, where 1 is as often as the page that uses each most
 
 
 class Query(NamedTuple):
@@ -36,13 +43,27 @@ class Query(NamedTuple):
 
 
 class _Postings:
-    """The pages that have a term, in order, and its weight in each."""
+    """The pages that have a term, in order, with its weight and its mentions in each."""
 
-    __slots__ = ("champions", "pages", "weights")
+    __slots__ = ("champions", "mentions", "most_mentions", "pages", "weights")
 
     def __init__(self) -> None:
         self.pages, self.weights = array("i"), bytearray()
+        self.mentions, self.most_mentions = array("f"), 0.0
         self.champions: Sequence[int] = ()
+
+    def add(self, page: int, weight: float, mentions: float) -> None:
+        self.pages.append(page)
+        self.weights.append(int(_STEPS * weight))
+        self.mentions.append(mentions)
+        self.most_mentions = max(self.most_mentions, mentions)
+
+    def places(self, pages: Collection[int]) -> Iterable[tuple[int, int]]:
+        """Gives the place in the arrays of each of these pages that has the term, and the page."""
+        own, last = self.pages, len(self.pages) - 1
+        if last < len(pages):
+            return [(at, page) for at, page in enumerate(own) if page in pages]
+        return [(at, page) for page in pages if own[at := bisect_left(own, page, 0, last)] == page]
 
     def best_pages(self) -> Sequence[int]:
         if len(self.pages) <= _CHAMPIONS:
@@ -62,6 +83,7 @@ class WordIndex:
         self._wanted = {term for query in map(self.query, texts) for term in (*query.stems, *query.pairs)}
         self._postings: dict[int, _Postings] = {}
         self._in_names: Counter[int] = Counter()
+        self._in_home_name = self._language.page_stems(split_words(f"{site.pages[0].title} {site.pages[0].h1}"))
         for number, sections in site.sections(at for at, each in enumerate(site.languages) if each == code):
             self._add(number, sections)
 
@@ -75,38 +97,35 @@ class WordIndex:
         return log(1 + (self._pages - pages + 0.5) / (max(pages, 1) + 0.5))
 
     def is_usual(self, word: str) -> bool:
-        """Tells whether a word of a query is the site's trade: in much of its text, and in the names of some pages."""
-        return any(
-            self._in_names[stem] >= max(_FEWEST_NAMES, _USUAL_IN_NAMES * self._pages)
-            and len(self._postings[stem].pages) > _USUAL_IN_PAGES * self._pages
-            for stem in self._language.page_stems([word])
-        )
+        """Tells whether a word is the site's brand or trade: in much of its text, and in its name or its pages'."""
+        for stem in self._language.page_stems([word]) & self._postings.keys():
+            is_in_names = self._in_names[stem] >= max(_FEWEST_NAMES, _USUAL_IN_NAMES * self._pages)
+            is_common = len(self._postings[stem].pages) >= max(_FEWEST_NAMES, _USUAL_IN_PAGES * self._pages)
+            if is_common and (is_in_names or stem in self._in_home_name):
+                return True
+        return False
 
     def unknown_share(self, query: Query) -> float:
         """Gives the share of a query, by rarity, that is in no page at all."""
         whole = sum(map(self.rarity, query.stems))
         return sum(self.rarity(stem) for stem in query.stems if stem not in self._postings) / whole if whole else 1
 
-    def scores(self, query: Query, also: Collection[int] = ()) -> dict[int, float]:
-        """Scores the pages that are best for any of its terms, and those in `also`, from 0 to about 1."""
+    def scores(self, query: Query, also: Collection[int] = ()) -> dict[int, Score]:
+        """Scores the pages that are best for any of its terms, and those in `also`."""
         rarities = list(map(self.rarity, query.stems))
         whole = sum(rarities) / (1 - _PAIR_SHARE * bool(query.pairs))
         shares = [(stem, rarity / whole) for stem, rarity in zip(query.stems, rarities, strict=True)]
         shares += [(pair, _PAIR_SHARE / len(query.pairs)) for pair in query.pairs]
-        known = [(self._postings[term], share / _STEPS) for term, share in shares if term in self._postings]
-        scores = dict.fromkeys(set(also).union(*(postings.best_pages() for postings, _ in known)), 0.0)
+        known = [(self._postings[term], share) for term, share in shares if term in self._postings]
+        words = dict.fromkeys(set(also).union(*(postings.best_pages() for postings, _ in known)), 0.0)
+        focus = dict(words)
         for postings, share in known:
-            pages, weights = postings.pages, postings.weights
-            if len(pages) <= len(scores):
-                for page, weight in zip(pages, weights, strict=True):
-                    if page in scores:
-                        scores[page] += share * weight
-                continue
-            last = len(pages) - 1
-            for page in scores:
-                if pages[at := bisect_left(pages, page, 0, last)] == page:
-                    scores[page] += share * weights[at]
-        return scores
+            for_weight, for_mention = share / _STEPS, share / (postings.most_mentions + _FEW_MENTIONS)
+            weights, mentions = postings.weights, postings.mentions
+            for at, page in postings.places(words):
+                words[page] += for_weight * weights[at]
+                focus[page] += for_mention * mentions[at]
+        return dict(zip(words, map(Score, words.values(), focus.values()), strict=True))
 
     def _add(self, number: int, sections: Sequence[Section]) -> None:
         site, page = self._site, self._site.pages[number]
@@ -138,13 +157,12 @@ class WordIndex:
         for term, count in counts.items():
             if (postings := self._postings.get(term)) is None:
                 postings = self._postings[term] = _Postings()
-            postings.pages.append(number)
             if term in are_pairs:
                 share = count / (count + _PAIR_SATURATION)
             else:
                 share = presence + (1 - presence) * count / (count + _SATURATION)
                 share += _NAMED if term in named else _ANNOUNCED if term in announced else 0
-            postings.weights.append(int(_STEPS * share))
+            postings.add(number, share, found[term] / norm**_MENTIONS_FADING)
 
 
 def _parts(words: Iterable[str]) -> Iterator[str]:

@@ -33,7 +33,7 @@ from arpent.sites.stored_facts import FACT_COLUMNS, from_row
 
 FACT_NAMES = ("text", "volume", "rankings", "content_urls")  # columns of the pool, and of an import's keywords
 
-_VERSION = 1  # raise it when keywords are mapped or judged in another way, so that stored results are made again
+_VERSION = 2  # raise it when keywords are mapped or judged in another way, so that stored results are made again
 _WITH_CHOICES = keywords.outerjoin(
     keyword_choices, and_(keyword_choices.c.site_id == keywords.c.site_id, keyword_choices.c.key == keywords.c.key)
 )
