@@ -9,11 +9,14 @@ import random
 import resource
 import sys
 import time
+from functools import partial
 from itertools import accumulate
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from arpent.db.workspace import open_workspace
+from arpent.core.paging import CHUNK, chunks
+from arpent.core.sites import Site
+from arpent.db.workspace import Workspace, open_workspace
 from arpent.html.page_text import pack_text
 from arpent.keywords.coverage.site_text import SiteText, TextPage
 from arpent.keywords.coverage.verdicts import judge_keywords
@@ -22,6 +25,7 @@ from arpent.keywords.mapping.targets import map_keywords
 from arpent.keywords.models.keywords import Keyword, MappablePage, Ranking
 from arpent.keywords.store.site_text import StoredSite
 from arpent.sites.store import ensure_site
+from arpent.sites.texts import read_texts, save_texts
 
 SIZES = ((10_000, 5_000), (100_000, 50_000))
 ALLOWED_RATIO = 12
@@ -94,26 +98,31 @@ class HashedEncoder:
         return normalised(np.array([self._table[each].sum(axis=0) for each in rows]))
 
 
-def measure_coverage(keyword_count: int, page_count: int, *, meaning: bool) -> None:
-    """Each page has 300 words under three headings. Every keyword is then taken to have no target, the worst case."""
+def store_site(workspace: Workspace, site: Site, keyword_count: int, page_count: int) -> tuple[list[str], SiteText]:
+    """Maps the keywords once, and stores a text of 300 words under three headings for each page."""
     keywords, pages = make_site(keyword_count, page_count)
-    texts, words = [keyword.text for keyword in keywords], [word for page in pages for word in page.h1.lower().split()]
-    chance = random.Random(2)
+    measure(keywords, pages)
+    chance, words = random.Random(2), [word for page in pages for word in page.h1.lower().split()]
 
     def section() -> str:
         return f"\0\0{' '.join(chance.choices(words, k=3))}\n\n{' '.join(chance.choices(words, k=100))}"
 
-    packed = {key: pack_text("\n\n".join(section() for _ in range(3)))[1] for key in range(page_count)}
+    for keys in chunks(range(page_count), CHUNK):
+        with workspace.database.write() as connection:
+            save_texts(connection, site.id, {key: pack_text("\n\n".join(section() for _ in "abc"))[1] for key in keys})
     described = (TextPage(key, page.url, page.title, page.h1, "", page.lang, key) for key, page in enumerate(pages))
-    start = time.process_time()
-    measure(keywords, pages)
-    site = SiteText(described, lambda keys: ((key, packed[key]) for key in keys))
+    return [keyword.text for keyword in keywords], SiteText(described, partial(read_texts, workspace.database, site.id))
+
+
+def measure_coverage(keyword_count: int, page_count: int, *, meaning: bool) -> None:
+    """Every keyword is taken to have no target, which is the worst case."""
     with TemporaryDirectory() as home, open_workspace(home=home) as workspace:
-        by_meaning = None
+        stored = ensure_site(workspace.database, workspace.organisation, "shop.example", "https://shop.example/")
+        texts, site = store_site(workspace, stored, keyword_count, page_count)
+        start, by_meaning = time.process_time(), None
         if meaning:
             from arpent.keywords.coverage.meaning import SiteMeaning, index_pages
 
-            stored = ensure_site(workspace.database, workspace.organisation, "shop.example", "https://shop.example/")
             encoder = HashedEncoder()
             index = index_pages(workspace, stored, StoredSite(site, "", ""), encoder, lambda progress: None)
             by_meaning = SiteMeaning(workspace.database, site, encoder, index, keyword_count)

@@ -131,6 +131,28 @@ def test_the_page_on_a_subject_beats_one_that_often_mentions_it(name, lead):
     assert verdict.likely_url == "https://a.test/1"
 
 
+def test_the_page_that_uses_a_word_most_beats_a_short_one_that_mentions_it():
+    texts = [
+        f"Today.\n\n{'We oiled a chain. ' * 4}",
+        f"Today.\n\n{'Wipe the chain, then oil it. Turn it round. ' * 150}",
+    ]
+    pages = [
+        TextPage(at, f"https://a.test/{at}", each, each, "", "en", at) for at, each in enumerate(["Diary", "Care"])
+    ]
+    site = SiteText(pages, lambda keys: ((key, pack_text(texts[key])[1]) for key in keys))
+    (verdict,) = judge_keywords(site, ["oil chain"], None, was_read=True)
+    assert verdict.likely_url == "https://a.test/1"
+
+
+def test_a_template_is_no_part_of_a_pages_name_or_opening_and_a_menu_makes_no_list():
+    names = [f"Tool number {at}: a guide to {at}" for at in range(6)]
+    titles = [f"Acme – Manual: {name}" for name in names]
+    pages = [TextPage(at, f"https://a.test/{at}", title, "", title, "en", at) for at, title in enumerate(titles)]
+    site = SiteText(pages, lambda keys: ((key, pack_text("\n\n".join([*names, f"Cut {key}."]))[1]) for key in keys))
+    passages = [each.text for each in site.passages(lambda language: True) if each.source == 0]
+    assert passages == [names[0], f"{names[0]}. Cut 0."] and not site.lists
+
+
 def test_a_brand_that_every_page_names_does_not_cover_a_subject(journal, encoder):
     for verb in ["open", "close", "clean", "fold", "store", "carry", "repair", "paint", "oil", "dry", "lock", "lift"]:
         journal.article(f"/{verb}", f"Zorblax{verb}", f"Zorblax: {verb} your Zorblax.")

@@ -24,7 +24,7 @@ from arpent.search.meaning.passages import Passage
 _NEAREST = 24  # passages for each query
 _SAMPLE, _FEWEST_PAGES = 64, 8  # that show how close a query is to the whole site; in fewer, most may really fit it
 _OPENING_SHARE = 0.3  # of a page's overall closeness
-_VERSION = 2  # raise it when pages are cut into other passages
+_VERSION = 3  # raise it when pages are cut into other passages
 _QUICK_PAGES = 25  # that are embedded while someone waits, in a few seconds at most
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
 from arpent.core.paging import CHUNK, chunks
@@ -28,7 +28,7 @@ _SAMPLE = 300  # pages, in which repeated text is looked for
 _LANGUAGE_SAMPLE = 15  # pages
 _FEWEST_REPEATS, _REPEATED_SHARE = 4, 0.1
 _TEASER_WORDS = 3  # a shorter heading, such as "Installation", may equal another page's name by chance
-_SEPARATOR = re.compile(r"\s+[|·•»–—:-]+\s+")
+_SEPARATOR = re.compile(r"(\s+[|·•»–—:-]+\s+|:\s+)")
 _ORNAMENTS = re.compile(r"^(?:[A-Z]|\d+)(?:\.\d+)*\.\s+|[\s¶#§]+$")
 
 
@@ -58,7 +58,7 @@ class SiteText:
         self.wordings = {code: Wording(code) for code, _ in Counter(self.languages).most_common()}
         for page, code in zip(self.pages, self.languages, strict=True):
             self.wordings[code].add_title(self.wordings[code].language.page_stems(split_words(page.title)))
-        parts = Counter(part for page in self.pages for part in {*_SEPARATOR.split(page.title), page.h1})
+        parts = Counter(part for page in self.pages for part in {*_SEPARATOR.split(page.title)[::2], page.h1})
         self._common = _repeated(parts, len(self.pages))
         self.names = [self.name_of(page) for page in self.pages]
         self._every_name = set(self.names)
@@ -73,10 +73,13 @@ class SiteText:
         return _plain("" if page.h1 in self._common else page.h1) or self.own_title(page)
 
     def own_title(self, page: TextPage) -> str:
-        return _plain(" - ".join(part for part in _SEPARATOR.split(page.title) if part not in self._common))
+        pieces = ["", *_SEPARATOR.split(page.title)]
+        own = [pair for pair in zip(pieces[::2], pieces[1::2], strict=True) if pair[1] not in self._common]
+        return _plain("".join(list(chain.from_iterable(own))[1:]))
 
     def own_description(self, page: TextPage) -> str:
-        return "" if page.description in self._furniture else page.description[:_SECTION_LENGTH]
+        says_nothing = page.description in self._furniture or page.description == page.title
+        return "" if says_nothing else page.description[:_SECTION_LENGTH]
 
     def sections(self, numbers: Iterable[int] | None = None) -> Iterator[tuple[int, list[Section]]]:
         """Reads these pages, or all, in that order."""
@@ -132,7 +135,8 @@ class SiteText:
             names_another = plain != name and plain in self._every_name and plain.count(" ") >= _TEASER_WORDS - 1
             is_teaser = names_another if level else is_teaser
             if is_teaser or names_another:
-                borrowed += len(text)
+                is_in_menu = not is_teaser and text in self._furniture
+                borrowed += 0 if is_in_menu else len(text)
                 continue
             if plain == name:
                 continue

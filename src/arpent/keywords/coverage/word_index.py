@@ -28,6 +28,7 @@ _NAMED, _ANNOUNCED = 0.2, 0.1
 _LEAD_LENGTH = 300  # characters
 _SHORTEST_PART, _SHORTEST_REST, _LONGEST_COMPOUND = 4, 3, 40  # letters
 _STEPS = 255 / (1 + _NAMED)  # so that a weight fits in a byte
+_STRESSED_MENTIONS = 3  # times those two, which is the share by which a mention then counts for more
 _MENTIONS_FADING = 0.5  # with the page's length
 _FEW_MENTIONS = 2  # added to the most that any page has, since the one page to name a word in passing is not about it
 
@@ -43,20 +44,21 @@ class Query(NamedTuple):
 
 
 class _Postings:
-    """The pages that have a term, in order, with its weight and its mentions in each."""
+    """The pages that have a term, in order, with its weight in each and its mentions, counted in halves."""
 
     __slots__ = ("champions", "mentions", "most_mentions", "pages", "weights")
 
     def __init__(self) -> None:
         self.pages, self.weights = array("i"), bytearray()
-        self.mentions, self.most_mentions = array("f"), 0.0
+        self.mentions, self.most_mentions = bytearray(), 0
         self.champions: Sequence[int] = ()
 
     def add(self, page: int, weight: float, mentions: float) -> None:
         self.pages.append(page)
         self.weights.append(int(_STEPS * weight))
-        self.mentions.append(mentions)
-        self.most_mentions = max(self.most_mentions, mentions)
+        self.mentions.append(halves := min(round(2 * mentions), 255))
+        if halves > self.most_mentions:
+            self.most_mentions = halves
 
     def places(self, pages: Collection[int]) -> Iterable[tuple[int, int]]:
         """Gives the place in the arrays of each of these pages that has the term, and the page."""
@@ -120,7 +122,7 @@ class WordIndex:
         words = dict.fromkeys(set(also).union(*(postings.best_pages() for postings, _ in known)), 0.0)
         focus = dict(words)
         for postings, share in known:
-            for_weight, for_mention = share / _STEPS, share / (postings.most_mentions + _FEW_MENTIONS)
+            for_weight, for_mention = share / _STEPS, share / (postings.most_mentions + 2 * _FEW_MENTIONS)
             weights, mentions = postings.weights, postings.mentions
             for at, page in postings.places(words):
                 words[page] += for_weight * weights[at]
@@ -157,12 +159,12 @@ class WordIndex:
         for term, count in counts.items():
             if (postings := self._postings.get(term)) is None:
                 postings = self._postings[term] = _Postings()
+            stress = _NAMED if term in named else _ANNOUNCED if term in announced else 0
             if term in are_pairs:
                 share = count / (count + _PAIR_SATURATION)
             else:
-                share = presence + (1 - presence) * count / (count + _SATURATION)
-                share += _NAMED if term in named else _ANNOUNCED if term in announced else 0
-            postings.add(number, share, found[term] / norm**_MENTIONS_FADING)
+                share = presence + (1 - presence) * count / (count + _SATURATION) + stress
+            postings.add(number, share, found[term] * (1 + _STRESSED_MENTIONS * stress) / norm**_MENTIONS_FADING)
 
 
 def _parts(words: Iterable[str]) -> Iterator[str]:
