@@ -1,6 +1,6 @@
 """Ranks a site's pages for short texts, by words and meaning together.
 
-Two questions are kept apart: whether a page covers a subject, which one passage may do, and which page is most about it.
+Two questions are kept apart: whether a page covers a subject, as one passage may, and which page is most about it.
 Scores are fused, and not ranks, since a rank cannot say that even the first page is no fit.
 """
 
