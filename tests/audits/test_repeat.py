@@ -259,8 +259,8 @@ def answered(**headers):
     [
         answered(),
         answered(last_modified=NOON),
-        answered(last_modified=LATER, etag='"1"'),
-        answered(last_modified=formatdate(2**32, usegmt=True), etag='"1"', date=""),
+        answered(last_modified=LATER, content_length="9"),
+        answered(last_modified=formatdate(2**32, usegmt=True), content_length="9", date=""),
         answered(last_modified="yesterday", content_length="9"),
         answered(etag='"1"\n"2"'),
         replace(answered(etag='"1"'), status=404),
@@ -277,6 +277,12 @@ def test_a_date_stands_for_a_version_only_with_its_length():
     assert has_stamp(answered(last_modified=NOON, content_length="9"), "", stamp)
     assert not has_stamp(answered(last_modified=NOON, content_length="8"), "", stamp)
     assert not has_stamp(answered(last_modified=NOON, content_length="9", content_encoding="br"), "", stamp)
+
+
+def test_an_etag_outlasts_a_date_of_now_but_a_file_read_in_its_first_second_is_read_again():
+    stamp = stamp_of(answered(last_modified=NOON, date=NOON, etag='"1"'), "")
+    assert has_stamp(answered(last_modified=LATER, date=LATER, etag='"1"'), "", stamp)
+    assert not has_stamp(answered(last_modified=NOON, date=LATER, etag='"1"'), "", stamp)
 
 
 def test_the_tag_that_apache_gives_a_compressed_file_is_also_sent_as_it_knows_it():

@@ -17,7 +17,7 @@ from arpent.http.transport import Request
 _ABOUT_THE_CONDITION = (304, 412)
 _NO_SUCH_METHOD = (405, 501)
 _LEAD, _MOST_LEAD = 3, 12  # of unchanged answers over changed ones, from which a HEAD comes first
-_IN_VAIN = 20  # HEADs that spared nothing, beyond those that did, after which no more are sent
+_IN_VAIN = 50  # HEADs that spared nothing, beyond those that did, after which no more are sent
 
 
 class Revalidator:
@@ -63,7 +63,8 @@ class Revalidator:
             self._credit += 1 if is_unchanged else -1
             if is_unchanged:
                 return head, True
-            if self._credit <= 0 or head.status in _NO_SUCH_METHOD:
+            refuses_head = head.status in _NO_SUCH_METHOD and self._credit < _IN_VAIN  # and not only at one address
+            if self._credit <= 0 or refuses_head:
                 self.stop()
         return await self._fetcher.get(url, request), False
 

@@ -9,11 +9,9 @@ from arpent.core.responses import Response
 from arpent.http.etags import if_none_match
 from arpent.http.headers import is_sendable
 
-# The validators, and each header from which a fact of a page is read. The home page has more, and is always read.
-STAMPED_HEADERS = (
-    *("etag", "last-modified", "vary"),
-    *("content-type", "x-robots-tag", "link", "refresh", "content-security-policy"),
-)
+# Each header from which a page's facts are read; the home page has more, and is always read. `Vary` shows that a
+# server has started to compress, even if it does not say so to a HEAD.
+STAMPED_HEADERS = ("content-type", "x-robots-tag", "link", "refresh", "content-security-policy", "vary")
 _ETAG, _DATE = "e", "d"  # open a stamp's validator
 _VALIDATOR_LENGTH = 200
 
@@ -27,17 +25,20 @@ def stamp_of(response: Response, scope: str) -> str:
     etag, date = headers.get("etag"), headers.get("last-modified")
     if not (etag or date) or response.status != 200 or not response.media_type:
         return ""
+    if date and _is_too_recent(date, headers.get("date")):
+        date = None  # so a file that was read in its first second has another digest later, and is read again
     length = headers.get("content-length", "")
     length = length if length.isdecimal() else ""
     # A program that builds a page often gives the date of its article, which a new menu leaves as it is.
-    is_vague = not (etag or length)
+    is_vague = not (etag or (date and length))
     validator = f"{_ETAG}{etag}" if etag else f"{_DATE}{date}"
     is_usable = len(validator) <= _VALIDATOR_LENGTH and is_sendable("ETag", validator)
-    if is_vague or not is_usable or (date and _may_change_unseen(date, headers.get("date"))):
+    if is_vague or not is_usable:
         return ""
     if any(hop.status < 300 for hop in response.redirects):  # a refresh, which only a body shows
         return ""
-    parts = scope, response.final_url, response.redirects, response.is_compressed, *map(headers.get, STAMPED_HEADERS)
+    way = response.final_url, response.redirects, response.is_compressed
+    parts = scope, etag, date, *way, *map(headers.get, STAMPED_HEADERS)
     return f"{blake2b(ascii(parts).encode(), digest_size=8).hexdigest()} {length} {validator}"
 
 
@@ -56,7 +57,7 @@ def condition_of(stamp: str) -> dict[str, str]:
     return {"If-None-Match": if_none_match(value)} if kind == _ETAG else {"If-Modified-Since": value}
 
 
-def _may_change_unseen(modified: str, sent: str | None) -> bool:
+def _is_too_recent(modified: str, sent: str | None) -> bool:
     """Tells whether a second change could have the same date, and so the same ETag on a server such as nginx."""
     moment = _moment(modified)
     return moment is None or moment >= ((sent and _moment(sent)) or int(time.time()))
