@@ -2,7 +2,7 @@ from selectolax.lexbor import LexborHTMLParser
 from support.audits import assert_refused
 from support.keywords import PAIRS, Shop
 from support.walking import not_for_a_french_reader
-from support.web import HANG_UP, redirect
+from support.web import HANG_UP, redirect, text
 
 MARKUP = "<img src=x onerror=alert(1)><script>{{7*7}}</script>"
 
@@ -61,8 +61,12 @@ def test_the_report_says_what_is_at_stake_in_either_language(arpent, site, tmp_p
 def test_the_report_shows_no_code_and_no_flag(arpent, site, tmp_path):
     site["/"] = '<a href="/loop">Loop</a> <img src="/loop.png"> <link rel="canonical" href="/loop">'
     site["/loop"], site["/loop.png"] = redirect("/loop"), redirect("/loop.png")
+    site["/robots.txt"] = text("User-agent: *\nNoindex: /a")
     arpent("audit", site.url)
-    assert "A link leads to /loop, which redirects for ever" in report_of(arpent, site, tmp_path).text()
+    causes = texts(report_of(arpent, site, tmp_path), "#fix :is(h3, td > b)")
+    assert {"A link leads to /loop, which redirects for ever", "robots.txt has lines that do nothing"} <= {
+        each.lstrip("0123456789") for each in causes
+    }
     french = report_of(arpent, site, tmp_path, "--lang", "fr")
     french.css_first("style").decompose()
     assert not_for_a_french_reader(french) == [] and "/loop.png (redirections sans fin)" in french.text()

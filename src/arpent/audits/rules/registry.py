@@ -31,6 +31,7 @@ def find_rules() -> list[Rule]:
 RULES = find_rules()
 ISSUES = {rule.issue.id: rule.issue for rule in RULES}
 ADVICE = frozenset(rule.issue.id for rule in RULES if rule.scope is PageScope.FOR_SEARCH)
+SITE_WIDE = frozenset(rule.issue.id for rule in RULES if Need.HOME in rule.needs)  # they are filed under the home page
 
 
 def needing(needs: Collection[Need | str]) -> list[str]:

@@ -13,9 +13,10 @@ from arpent.audits.causes.follow_up import CausePages
 from arpent.audits.causes.wording import with_example
 from arpent.audits.models.causes import EXAMPLES, Cause, CauseKind
 from arpent.audits.models.crawls import Crawl
-from arpent.audits.rules.registry import ISSUES
+from arpent.audits.rules.registry import ISSUES, SITE_WIDE
 from arpent.audits.store.crawls import current_crawls
 from arpent.audits.store.marks import with_marks
+from arpent.core.messages import Label
 from arpent.core.paging import CHUNK, chunks
 from arpent.core.urls import url_key
 from arpent.db.database import Database
@@ -149,7 +150,10 @@ def _cause(row: Row[Any]) -> Cause:
 
 
 def _worded(cause: Cause) -> Cause:
-    return replace(cause, summary=with_example(ISSUES[cause.issue], cause)) if cause.kind is CauseKind.REST else cause
+    if cause.kind is not CauseKind.REST:
+        return cause
+    issue = ISSUES[cause.issue]
+    return replace(cause, summary=Label(issue.summary) if issue.id in SITE_WIDE else with_example(issue, cause))
 
 
 def _joined(one: Cause, other: Cause) -> Cause:
