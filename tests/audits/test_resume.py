@@ -50,6 +50,20 @@ def test_an_interrupted_crawl_goes_on_to_the_same_rows(arpent, shop, processes, 
     assert timeless(rows_of(arpent, shop)) == timeless(rows)
 
 
+def test_a_crawl_that_overflows_to_disk_goes_on_to_the_same_rows(arpent, shop, monkeypatch):
+    plain = arpent("audit", shop.url, "--json").json
+    rows = timeless(rows_of(arpent, shop))
+    monkeypatch.setattr("arpent.db.spill_store._HELD", 1)
+    monkeypatch.setattr("arpent.core.columns._HELD_BYTES", 50)
+    shop["/3"] = in_turn(Answer(status=429, headers={"Retry-After": 3600}), shop["/3"])
+    assert arpent("audit", shop.url, "--max-pages", 2_000_000, "--fresh").code == 1
+
+    resumed = arpent("audit", shop.url, "--max-pages", 2_000_000, "--json")
+
+    assert "Resuming" in resumed.err and resumed.json == plain | {"crawl": 2}
+    assert timeless(rows_of(arpent, shop)) == rows
+
+
 @pytest.mark.parametrize(("options", "resumes"), [((), True), (("--fresh",), False), (("--max-pages", 99), False)])
 def test_a_long_wait_ends_the_run_and_the_same_command_goes_on(arpent, shop, options, resumes):
     shop["/1"] = in_turn(Answer(status=429, headers={"Retry-After": 3600}), shop["/1"])

@@ -35,7 +35,6 @@ class SitemapWalk:
         """`listings` is filled with what else the sitemaps say of the pages, as JSON by key."""
         self.files: list[str] = []  # those that were sitemaps
         self.whole = True  # no file that may exist was left unread
-        self.broke_off = False  # a file was read only in part
         self.gave_up: Response | None = None
         self.malformed: dict[str, str] = {}  # the first flaw of each file, with `listings`
         self.gone: dict[str, str] = {}  # the files that the site names and does not have
@@ -118,7 +117,6 @@ class SitemapWalk:
         self.files.append(response.url)
         self._asked.add(response.final_url)
         if fault := (reader.fault if response.ok else response.outcome):
-            self.broke_off = True
             self._fault(Message("Only part of the sitemap {url} was read: {fault}.", url=response.url, fault=fault))
         if reader.flaw:
             self.malformed[response.url] = reader.flaw
