@@ -13,7 +13,14 @@ from harness import ARPENT, free_port, generated_site, measure, serving
 
 MOST_MEBIBYTES = 1024
 EXPORTS = (["causes"], ["tree"], ["pages"], ["links", "--broken"])
-SCREENS = ("", "/pages", "/pages?issue=description-duplicate&sort=path&page=500", "/pages?q=topic+7", "/tree", "/causes")
+SCREENS = (
+    "",
+    "/pages",
+    "/pages?issue=description-duplicate&sort=path&page=500",
+    "/pages?q=topic+7",
+    "/tree",
+    "/causes",
+)
 
 
 def screens(home: Path) -> float:
