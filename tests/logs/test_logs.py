@@ -14,9 +14,11 @@ from support.web import Answer
 
 from arpent.audits.actions.audit import audit
 from arpent.audits.options import AuditOptions
+from arpent.db.workspace import open_workspace
 from arpent.logs.actions import list_logged_pages, remove_logs, upload_log
 from arpent.logs.crawlers import crawler_named
 from arpent.logs.files import LogFile
+from arpent.logs.formats import moment_of
 from arpent.logs.models import LoggedPageFilters
 from arpent.logs.ownership import target_of
 from arpent.sites.actions import add_site
@@ -79,15 +81,20 @@ FIELDS = "date time c-ip cs-uri-stem cs-uri-query cs(User-Agent) sc-status"
     ],
 )
 def test_every_format_gives_the_same_request(text):
-    for data in (text.encode(), gzip.compress(text.encode())):
-        ((entry, moment),) = LogFile(io.BytesIO(data), "log").entries()
-        found = entry[1], moment, target_of(entry[3]), entry[4], crawler_named(entry[6])
+    for data in (text.encode(), gzip.compress(text.encode()), text.lstrip("\ufeff").encode("utf-16")):
+        ((entry,),) = LogFile(io.BytesIO(data), "log").entries()
+        found = entry[1], moment_of(entry[2]), target_of(entry[3]), entry[4], crawler_named(entry[6])
         assert found == ("66.249.66.1", START.timestamp(), "/a?x=1", "200", "googlebot")
 
 
 def test_a_target_is_spelled_as_the_inventory_spells_it_and_a_name_is_not_borrowed():
     assert {target_of(each) for each in ("/th\\xc3\\xa9", "/th%c3%a9", "/thé", "/th\\xC3\\xA9#x")} == {"/th%C3%A9"}
-    assert (target_of("//a.test/b"), target_of("*")) == ("//a.test/b", None)
+    assert list(map(target_of, ("//a.test/b", "*", "/a/../b.c/./d"))) == ["//a.test/b", None, "/b.c/d"]
+    apache, nginx = line(r"/a\"b\\c", referrer=r"x\\", second=59), line(r"/a\x22b\x5Cc", second=59)
+    (entries,) = LogFile(io.BytesIO((apache + nginx).encode()), "log").entries()
+    assert [(target_of(each[3]), moment_of(each[2])) for each in entries] == [
+        ("/a%22b%5Cc", START.timestamp() + 59)
+    ] * 2
     agents = ("Googlebot-Image/1.0", GPT, "FeedBot (like Googlebot)", "NotGooglebot/1", PERSON)
     assert list(map(crawler_named, agents)) == ["googlebot-image", "gptbot", None, None, None]
 
@@ -132,6 +139,8 @@ def test_lines_that_cannot_be_read_are_counted_and_shown_without_addresses(impor
     result = imported([line(), probe, "198.51.100.77 broken /x?key=secret\n", line().replace("Mar", "Xyz")])
     assert (result.json[0]["unreadable"], result.json[0]["unreadable_examples"][0]) == (2, "3: … broken /x?…")
     assert "2 lines could not be read" in result.err
+    (report,) = imported([line(agent=PERSON) * 1500, "\n# a comment\nbroken\n"]).json
+    assert (report["lines"], report["unreadable_examples"]) == (1501, ["1503: broken"])
 
 
 @pytest.mark.parametrize(
@@ -152,6 +161,17 @@ def test_a_wrong_file_is_refused_and_its_neighbours_with_it(imported, arpent, sh
     assert (imported(content, options=["--force"]).code == 0) == ("another site" in result.err)
 
 
+def test_another_sites_log_is_refused_before_any_audit(arpent, tmp_path):
+    with open_workspace() as workspace:
+        add_site(workspace, "https://a.test")
+    (tmp_path / "theirs").write_text(line(host="other.test "))
+    (tmp_path / "ours").write_text("".join(line(f"/{n}") for n in range(6)))
+    assert "are for other.test" in arpent("logs", "import", "a.test", tmp_path / "theirs").err
+    assert arpent("logs", "import", "a.test", tmp_path / "ours", "--json").json[0]["hits"] == 6
+    for unreadable in (tmp_path, tmp_path / "none", tmp_path / ("x" * 300)):
+        assert "cannot be read" in arpent("logs", "import", "a.test", unreadable).err
+
+
 def test_impostors_are_told_by_the_published_addresses(imported, arpent, shop, web, monkeypatch):
     lists = web.direct()
     lists["/googlebot.json"] = Answer(
@@ -169,6 +189,8 @@ def test_impostors_are_told_by_the_published_addresses(imported, arpent, shop, w
     google = arpent("logs", "summary", shop.url, "--json").json["crawlers"][0]
     assert (google["hits"], google["verified"], google["impostors"]) == (5, 4, 1)
     assert hits(arpent, shop)["/b"] == {"gptbot": 1}
+    passed_on = line(address="104.16.0.1", second=31).replace("\n", ' "66.249.66.3"\n')
+    assert imported([line(second=30), passed_on]).json[0]["hits"] == 2
 
 
 def test_the_findings_and_what_cannot_be_told(imported, arpent, shop):

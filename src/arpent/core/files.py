@@ -25,6 +25,18 @@ def expanded(path: Path) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
+def open_given(path: Path) -> BinaryIO:
+    """Opens a file that a user names."""
+    with _refusing(path):
+        return expanded(path).open("rb")
+
+
+def read_start(path: Path, size: int) -> bytes:
+    """Reads at most so many bytes of a file that a user names."""
+    with open_given(path) as file, _refusing(path):
+        return file.read(size)
+
+
 def read_given(path: Path) -> bytes:
     """Reads a file that a user names. One past the limit is refused before it is read."""
     too_large = InputError(
@@ -32,16 +44,20 @@ def read_given(path: Path) -> bytes:
             "{path} is over {size} MB, which is the limit. Split it.", path=str(path), size=IMPORT_BYTES // 1_000_000
         )
     )
-    try:
+    with _refusing(path):
         if expanded(path).stat().st_size > IMPORT_BYTES:
             raise too_large
-        with expanded(path).open("rb") as file:
-            data = file.read(IMPORT_BYTES + 1)  # a pipe has no size
-    except OSError as error:
-        raise InputError(Message("{path} cannot be read: {cause}.", path=str(path), cause=error.strerror)) from None
-    if len(data) > IMPORT_BYTES:
+    if len(data := read_start(path, IMPORT_BYTES + 1)) > IMPORT_BYTES:  # a pipe has no size
         raise too_large
     return data
+
+
+@contextmanager
+def _refusing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(Message("{path} cannot be read: {cause}.", path=str(path), cause=error.strerror)) from None
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Import a site's server logs, read what they show, and forget them."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -16,7 +17,7 @@ from arpent.audits.models.views import PageQuery
 from arpent.audits.store.crawls import shown_crawl
 from arpent.core import background
 from arpent.core.errors import InputError
-from arpent.core.files import expanded
+from arpent.core.files import expanded, open_given
 from arpent.core.messages import CommandHint, Message, Plural, sentences
 from arpent.core.paging import Rows
 from arpent.core.progress import OnProgress
@@ -61,15 +62,10 @@ def import_files(
     with ExitStack() as pipes:
 
         def opened(path: Path, stack: ExitStack) -> LogFile:
-            try:
-                return LogFile(stack.enter_context(expanded(path).open("rb")), str(path))
-            except OSError as error:
-                raise InputError(
-                    Message("{path} cannot be read: {cause}.", path=str(path), cause=error.strerror)
-                ) from None
+            return LogFile(stack.enter_context(open_given(path)), str(path))
 
         # A pipe cannot be read twice. A file is opened again, since a year of them would not fit in memory.
-        held = {path: opened(path, pipes) for path in paths if not expanded(path).is_file()}
+        held = {path: opened(path, pipes) for path in paths if not os.path.isfile(expanded(path))}  # noqa: PTH113 (it never raises)
         hosts, reports = {}, []
         for path in paths:
             with ExitStack() as stack:
@@ -203,11 +199,14 @@ def _checker(workspace: Workspace, site: Site, force: bool) -> Callable[[LogFile
     """Makes the function that refuses another site's log, and gives the host to keep to in a log of several."""
     host, inventory = bare_host(site.url), _inventory(workspace, site)
 
+    def is_known(target: str) -> bool:
+        return inventory.get(target) is not None
+
     def check(log: LogFile) -> str | None:
         if names_the_site(log.sample, host):
             return host
-        why = why_foreign(log.sample, host, lambda target: bool(inventory.get(target)), inventory.has_every_link)
-        if why and len(inventory) and not force:
+        why = why_foreign(log.sample, host, is_known if len(inventory) else None, inventory.has_every_link)
+        if why and not force:
             fault = Message("{file} seems to be another site's log: {why}.", file=log.report.file, why=why)
             way_out = CommandHint("If it is that of {site}, add --force.", site=site.key)
             raise InputError(sentences(fault, Message("Nothing was imported."), way_out))

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from arpent.sites.crawlers import CRAWLERS
@@ -16,6 +16,7 @@ _NAMED = re.compile(rf"(?<![\w/.-])(?<!like )({'|'.join(map(re.escape, _NAMES))}
 _WITH_PORT = re.compile(r"\[(.+)\](?::\d+)?|([\d.]+):\d+")
 
 RANGES = {each.name.lower(): each.ranges for each in CRAWLERS if each.ranges}
+KNOWN_BY_ADDRESS = ("googlebot", "bingbot", "gptbot", "oai-searchbot", "claudebot", "perplexitybot", "applebot")
 
 
 class Origin(IntEnum):
@@ -59,27 +60,41 @@ class Verifier:
     def __init__(self, fetch: Callable[[str], bytes]) -> None:
         self._list_at = lru_cache(None)(lambda url: read_ranges(fetch(url)))
         self.origin = lru_cache(65_536)(self._origin)
+        self.crawler_at = lru_cache(65_536)(self._crawler_at)
 
     def has_list(self, crawler: str) -> bool:
         return crawler in RANGES and self._list_at(RANGES[crawler]) is not None
 
     def _origin(self, crawler: str, address: str, forwarded: str) -> Origin:
         ranges = self._list_at(RANGES[crawler]) if crawler in RANGES else None
-        # Behind the site's own proxy, the client is the last public address that the proxies passed on.
-        client = next(filter(None, map(_public, [address, *reversed(forwarded.split(","))])), None)
-        if ranges is None or client is None:
+        if ranges is None:
             return Origin.UNCHECKED
-        return Origin.VERIFIED if client in ranges else Origin.IMPOSTOR
+        # Behind the site's own proxy, the client is the last public address that the proxies passed on.
+        passed = filter(None, map(_address, [address, *reversed(forwarded.split(","))]))
+        are_its_own = [_number(each) in ranges for each in passed if each.is_global]
+        if are_its_own and are_its_own[0]:
+            return Origin.VERIFIED
+        # One that a public address passed on may come from a CDN, or be forged.
+        return Origin.IMPOSTOR if are_its_own and not any(are_its_own) else Origin.UNCHECKED
+
+    def _crawler_at(self, written: str) -> str | None:
+        if not (self._by_address and (address := _address(written))):
+            return None
+        number = _number(address)
+        return next((name for name, ranges in self._by_address if number in ranges), None)
+
+    @cached_property
+    def _by_address(self) -> list[tuple[str, AddressRanges]]:
+        return [(name, ranges) for name in KNOWN_BY_ADDRESS if (ranges := self._list_at(RANGES[name]))]
 
 
-def _public(written: str) -> int | None:
-    found = _WITH_PORT.fullmatch(written := written.strip(" +"))
+def _address(written: str) -> IPv4Address | IPv6Address | None:
+    found = _WITH_PORT.fullmatch(written := written.strip(" +,"))
     try:
         address = ip_address(found[1] or found[2] if found else written)
     except ValueError:
         return None
-    address = getattr(address, "ipv4_mapped", None) or address
-    return _number(address) if address.is_global else None
+    return getattr(address, "ipv4_mapped", None) or address
 
 
 def _number(address: IPv4Address | IPv6Address) -> int:

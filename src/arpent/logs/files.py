@@ -4,20 +4,22 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterator
-from itertools import chain, islice
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain, count, filterfalse, islice
 from typing import BinaryIO, cast
 
 from arpent.core.errors import InputError
 from arpent.core.messages import Message, sentences
 from arpent.core.text import one_line
-from arpent.logs.formats import FORMATS, Entry, Format, W3c, moment_of
+from arpent.logs.formats import FORMATS, Entry, Format, moment_of
 from arpent.logs.models import LogImport
 
 MAX_LINES = 500_000_000
 LINE_LENGTH = 32_768
 SAMPLE_LINES = 20_000
-_TRIED_LINES = 200
+_BLOCK_LINES, _TRIED_LINES = 1000, 200
 _EXAMPLES, _EXAMPLE_LENGTH = 5, 160
 _ADDRESS = re.compile(r"\b\d{1,3}(?:\.\d{1,3}){3}\b|(?<![\w/:])(?:[0-9a-f]{0,4}:){2,7}[0-9a-f]{1,4}\b", re.IGNORECASE)
 _QUERY = re.compile(r"\?[^\s\"]+")
@@ -28,11 +30,12 @@ class LogFile:
 
     def __init__(self, file: BinaryIO, name: str) -> None:
         self.report = LogImport(name, "")
-        self._rest = self._lines(file)
-        self._first = list(islice(self._rest, SAMPLE_LINES))
-        tried = [line for _, line in self._first[:_TRIED_LINES]]
+        self._rest = self._blocks(file)
+        self._first = list(islice(self._rest, SAMPLE_LINES // _BLOCK_LINES))
+        first = list(filter(None, chain(*self._first)))
+        tried = first[:_TRIED_LINES]
         self._format = max(FORMATS, key=lambda format: len(_readable(format(), tried)))
-        self.sample = _readable(self._format(), [line for _, line in self._first])
+        self.sample = _readable(self._format(), first)
         if not self.sample and any(not line.startswith("#") for line in tried):
             unknown = Message("{file} is in no format that arpent reads.", file=name)
             known = Message("It reads the common and combined formats of Apache and nginx, JSON lines and W3C logs.")
@@ -43,49 +46,59 @@ class LogFile:
         format = self._format().name
         self.report.format = "common" if format == "combined" and not self.has_agents else format
 
-    def entries(self) -> Iterator[tuple[Entry, int]]:
-        """Gives each line that can be read, with its time. The others are counted."""
-        format, report = self._format(), self.report
-        read = format.read
-        for number, line in chain(self._first, self._rest):
-            if line[0] == "#":
-                if isinstance(format, W3c):
-                    format.direct(line)
-                continue
-            report.lines += 1
-            if (entry := read(line)) and (moment := moment_of(entry[2])):
-                yield entry, moment
-            else:
+    def entries(self) -> Iterator[list[Entry]]:
+        """Gives the lines that can be read, a block at a time, which spares each line several calls."""
+        format, before = self._format(), 0
+        for lines in chain(self._first, self._rest):
+            read = format.read(lines)
+            entries = _timed(read)
+            self.report.lines += len(entries)
+            if len(entries) < len(lines):
+                self._count_unreadable(zip(count(before + 1), lines, read), set(map(id, entries)))
+            before += len(lines)
+            yield entries
+
+    def _count_unreadable(self, lines: Iterable[tuple[int, str, Entry | None]], readable: set[int]) -> None:
+        report = self.report
+        for number, line, entry in lines:
+            if id(entry) not in readable and line and not line.startswith("#"):
+                report.lines += 1
                 report.unreadable += 1
                 if report.unreadable <= _EXAMPLES:
                     report.unreadable_examples.append(f"{number}: {_shown(line)}")
 
-    def _lines(self, file: BinaryIO) -> Iterator[tuple[int, str]]:
-        """Numbers the lines that are not blank."""
+    def _blocks(self, file: BinaryIO) -> Iterator[list[str]]:
         buffered = io.BufferedReader(cast(io.RawIOBase, file))
         stream = gzip.GzipFile(fileobj=buffered) if buffered.peek(2).startswith(b"\x1f\x8b") else buffered
-        readline = io.TextIOWrapper(stream, "utf-8-sig", errors="replace").readline
+        # Windows PowerShell saves what it filters as UTF-16.
+        encoding = "utf-16" if buffered.peek(2).startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig"
+        text = io.TextIOWrapper(stream, encoding, errors="replace")
+        lines = map(str.strip, iter(partial(text.readline, LINE_LENGTH), ""))
+        block: list[str] = []
         try:
-            for number in range(1, MAX_LINES + 1):
-                if not (line := readline(LINE_LENGTH)):
+            for _ in range(MAX_LINES // _BLOCK_LINES):
+                block.extend(islice(lines, _BLOCK_LINES))  # which keeps what came before a fault
+                if not block:
                     return
-                if line := line.strip():
-                    yield number, line
+                yield block
+                block = []
             fault = Message("Only the first {count} lines were read, which is the limit.", count=MAX_LINES)
         except (EOFError, OSError, zlib.error):
             fault = Message("The file is damaged or cut short. Import a whole copy to add the rest.")
         self.report.whole = False
         self.report.warnings.append(fault)
+        yield block
 
 
 def _readable(format: Format, lines: list[str]) -> list[Entry]:
-    entries = []
-    for line in lines:
-        if line.startswith("#") and isinstance(format, W3c):
-            format.direct(line)
-        elif (entry := format.read(line)) and moment_of(entry[2]):
-            entries.append(entry)
-    return entries
+    return _timed(format.read(lines))
+
+
+def _timed(read: list[Entry | None]) -> list[Entry]:
+    """Keeps the entries whose time can be read."""
+    entries = list(filter(None, read))
+    wrong = set(filterfalse(moment_of, {entry[2] for entry in entries}))
+    return [entry for entry in entries if entry[2] not in wrong] if wrong else entries
 
 
 def _shown(line: str) -> str:

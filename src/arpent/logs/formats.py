@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from functools import lru_cache
 from operator import itemgetter
@@ -12,13 +12,13 @@ from urllib.parse import unquote
 # Host, client's address, time, target, status, referrer, user agent, forwarded addresses. Any may be empty.
 Entry = tuple[str, str, str, str, str, str, str, str]
 
-_QUOTED = r'[^"\\]*+(?:\\.[^"\\]*+)*+'
+# A class that leaves out one character alone is several times as quick to match as any other.
 _NCSA = re.compile(
-    r"(?:([\w.-]*[A-Za-z][\w.-]*(?::\d++)?) (?=[\da-fA-F]*+[.:]))?([^ ]++) [^\[]*+\[([^\]]++)\] "
-    rf'"(?:[A-Z]++ ([^ "\\]*+(?:\\.[^ "\\]*+)*+))?{_QUOTED}" (\d\d\d) [^ ]++'
-    rf'(?: "({_QUOTED})" "({_QUOTED})"(?: "([\w.:, ]++)")?.*| [^"]*+|)'
+    r"(?!#)(?:([0-9_.-]*+[A-Za-z][\w.-]*+(?::\d++)?) (?=[\da-fA-F]*+[.:]))?([^ ]++) [^\[]*+\[([^\]]++)\] "
+    r'"(?:[A-Z]++ ([^ "]*+))?[^"]*+" (\d\d\d) [^ ]++(?: "([^"]*+)" "([^"]*+)"(?: "([\w.:, ]++)")?.*| [^"]*+|)'
 )
 _MONTHS = {name: f"{at:02}" for at, name in enumerate(re.findall("...", "JanFebMarAprMayJunJulAugSepOctNovDec"), 1)}
+_SECONDS = {f":{second:02}": second for second in range(60)}
 _NCSA_TIME = re.compile(r"\[?(\d\d)/(\w{3})/(\d{4}):(\d\d:\d\d:\d\d)\S* ([+-]\d{4})\]?")
 
 # For each field of an entry, its names in JSON logs, in lower case and without punctuation, the surest first.
@@ -44,8 +44,8 @@ _W3C_NAMES = (
 class Format(Protocol):
     name: str
 
-    def read(self, line: str) -> Entry | None:
-        """Gives a line's fields, or None if it is not a line of this format."""
+    def read(self, lines: Iterable[str]) -> list[Entry | None]:
+        """Gives each line's fields, or None for one that is not of this format."""
 
 
 class Ncsa:
@@ -53,21 +53,24 @@ class Ncsa:
 
     name = "combined"
 
-    def read(self, line: str) -> Entry | None:
-        found = _NCSA.fullmatch(line)
-        return found and found.groups("")  # type: ignore[return-value]
+    def read(self, lines: Iterable[str]) -> list[Entry | None]:
+        # Apache's two escapes are spelled as nginx spells them, so that every quote ends a field.
+        plain = [line.replace(r"\\", r"\x5C").replace(r"\"", r"\x22") if "\\" in line else line for line in lines]
+        return [found and found.groups("") for found in map(_NCSA.fullmatch, plain)]  # type: ignore[misc]
 
 
 class JsonLines:
     name = "json"
 
-    def read(self, line: str) -> Entry | None:
+    def read(self, lines: Iterable[str]) -> list[Entry | None]:
+        return list(map(self._entry, lines))
+
+    def _entry(self, line: str) -> Entry | None:
         try:
-            record = json.loads(line)
-            flat = dict(_flattened(record))
+            flat = _flattened(json.loads(line), "", {}) if line.startswith("{") else {}
         except (ValueError, RecursionError):
             return None
-        host, address, time, target, status, *rest = (flat.get(key, "") for key in _json_keys(tuple(flat)))
+        host, address, time, target, status, *rest = [str(flat.get(key, "")) for key in _json_keys(tuple(flat))]
         if " " in target and not target.startswith("/"):  # the whole request line
             target = target.split(" ")[1]
         if not (time and target and len(status) == 3 and status.isascii() and status.isdigit()):
@@ -83,13 +86,16 @@ class W3c:
     def __init__(self) -> None:
         self._count, self._pick = -1, itemgetter(0, 0)
 
-    def direct(self, line: str) -> None:
+    def read(self, lines: Iterable[str]) -> list[Entry | None]:
+        return [self._direct(line) if line.startswith("#") else self._entry(line) for line in lines]
+
+    def _direct(self, line: str) -> None:
         if line.lower().startswith("#fields:"):
             names = line.lower()[8:].split()
             places = (next((names.index(n) for n in known.split() if n in names), -1) for known in _W3C_NAMES)
             self._count, self._pick = len(names), itemgetter(*places)
 
-    def read(self, line: str) -> Entry | None:
+    def _entry(self, line: str) -> Entry | None:
         cells = line.split("\t" if "\t" in line else None)
         if len(cells) != self._count:
             return None
@@ -103,9 +109,17 @@ class W3c:
 FORMATS: tuple[Callable[[], Format], ...] = (Ncsa, JsonLines, W3c)
 
 
-@lru_cache(maxsize=4096)
 def moment_of(written: str) -> int | None:
     """Reads a time as any of these formats writes it, into seconds since 1970. One with no zone is in UTC."""
+    # A minute of `01/Mar/2026:10:00:00 +0000` is read once for all its seconds.
+    if written[11:12] == ":" and (second := _SECONDS.get(written[17:20])) is not None:
+        minute = _moment(f"{written[:17]}:00{written[20:]}")
+        return minute and minute + second
+    return _moment(written)
+
+
+@lru_cache(maxsize=4096)
+def _moment(written: str) -> int | None:
     try:
         if found := _NCSA_TIME.fullmatch(written):
             day, month, year, time, zone = found.groups()
@@ -119,12 +133,13 @@ def moment_of(written: str) -> int | None:
     return int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()) if is_plausible else None
 
 
-def _flattened(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
-    if isinstance(value, Mapping):
-        for name, inner in value.items():
-            yield from _flattened(inner, path + name)
-    elif value is not None and value != []:
-        yield path, str(value[0] if isinstance(value, list) else value)
+def _flattened(record: dict[str, Any], path: str, flat: dict[str, Any]) -> dict[str, Any]:
+    for name, value in record.items():
+        if type(value) is dict:
+            _flattened(value, path + name, flat)
+        elif value is not None and value != []:
+            flat[path + name] = value[0] if type(value) is list else value
+    return flat
 
 
 @lru_cache(maxsize=256)

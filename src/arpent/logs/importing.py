@@ -3,21 +3,23 @@
 from collections import Counter
 from collections.abc import Iterator
 from hashlib import blake2b
+from itertools import compress
+from operator import itemgetter
 
 from arpent.core.messages import Message, joined
 from arpent.core.paging import chunks
 from arpent.core.progress import OnProgress, Progress
 from arpent.db.database import Database
-from arpent.logs.crawlers import RANGES, Origin, Verifier, crawler_named
+from arpent.logs.crawlers import KNOWN_BY_ADDRESS, RANGES, Origin, Verifier, crawler_named
 from arpent.logs.files import LogFile
-from arpent.logs.formats import Entry
+from arpent.logs.formats import Entry, moment_of
 from arpent.logs.models import LogImport
 from arpent.logs.ownership import bare_host, target_of
 from arpent.logs.store import DIGEST_BYTES, Hit, add_hits, day_of
 
 _BATCH = 100_000  # hits
 _DISORDER_SECONDS = 600  # a slow request is written late. A longer step back is the start of another, joined file
-_KNOWN_BY_ADDRESS = ("googlebot", "bingbot", "gptbot", "oai-searchbot", "claudebot", "perplexitybot", "applebot")
+_CRAWLER, _ORIGIN = 3, 5  # in a hit
 
 
 def import_log(
@@ -25,26 +27,23 @@ def import_log(
 ) -> LogImport:
     """Adds the hits that are not yet known. With a `host`, lines that name another are left out."""
     report, has_verified = log.report, False
-    crawlers: set[str] = set()
-    unchecked = 0
+    doubted: set[str] = set()  # the crawlers that have an unchecked hit
     for batch in chunks(_hits(log, host, verifier), _BATCH):
+        origins = Counter(map(itemgetter(_CRAWLER, _ORIGIN), batch))
         # If no address at all is a crawler's, the log holds a CDN's, and they prove nothing.
-        has_verified = has_verified or any(hit.origin == Origin.VERIFIED for hit in batch)
-        hits = (
-            batch if has_verified else [hit._replace(origin=Origin.UNCHECKED) if hit.origin else hit for hit in batch]
-        )
-        added = add_hits(database, site_id, hits)
+        has_verified = has_verified or any(origin == Origin.VERIFIED for _, origin in origins)
+        if not has_verified and any(origin for _, origin in origins):
+            batch[:] = [(*hit[:_ORIGIN], Origin.UNCHECKED) for hit in batch]
+        added = add_hits(database, site_id, batch)
         report.impostors += added[Origin.IMPOSTOR]
         report.hits += added.total() - added[Origin.IMPOSTOR]
-        report.already_known += len(hits) - added.total()
-        moments = [hit.moment for hit in hits]
+        report.already_known += len(batch) - added.total()
+        moments = [hit[1] for hit in batch]
         report.first_day = min(filter(None, (report.first_day, day_of(min(moments)))))
         report.last_day = max(filter(None, (report.last_day, day_of(max(moments)))))
-        doubted = Counter(hit.crawler for hit in hits if not hit.origin)
-        crawlers |= doubted.keys()
-        unchecked += sum(count for name, count in doubted.items() if verifier.has_list(name))
+        doubted |= {name for name, origin in origins if not (origin and has_verified)}
         on_progress(Progress("lines", report.lines))
-    report.warnings += _warnings(log, verifier, sorted(crawlers), unchecked)
+    report.warnings += _warnings(log, verifier, sorted(doubted))
     return report
 
 
@@ -52,14 +51,10 @@ def _hits(log: LogFile, host: str | None, verifier: Verifier) -> Iterator[Hit]:
     """Gives each hit a digest that the same request has in any file. Requests that are alike are numbered."""
     alike: dict[str, int] = {}
     latest = 0
-    for entry, moment in log.entries():
-        named, address, _, written, status, _, agent, forwarded = entry
-        if host and named and bare_host(named) not in (host, ""):
-            log.report.other_hosts += 1
+    for (_, address, time, written, status, _, _, forwarded), crawler in _of_crawlers(log, host, verifier):
+        if (target := target_of(written)) is None:
             continue
-        crawler = crawler_named(agent) if log.has_agents else _crawler_at(entry, verifier)
-        if crawler is None or (target := target_of(written)) is None:
-            continue
+        moment = moment_of(time) or 0
         if moment > latest:
             if len(alike) > _BATCH:
                 alike.clear()
@@ -70,23 +65,29 @@ def _hits(log: LogFile, host: str | None, verifier: Verifier) -> Iterator[Hit]:
         request = f"{moment} {address} {status} {crawler} {target}"
         number = alike[request] = alike.get(request, 0) + 1
         digest = blake2b(f"{number} {request}".encode(errors="replace"), digest_size=DIGEST_BYTES).digest()
-        yield Hit(digest, moment, target, crawler, int(status), verifier.origin(crawler, address, forwarded))
+        yield digest, moment, target, crawler, int(status), verifier.origin(crawler, address, forwarded)
 
 
-def _crawler_at(entry: Entry, verifier: Verifier) -> str | None:
-    return next((name for name in _KNOWN_BY_ADDRESS if verifier.origin(name, entry[1], "") == Origin.VERIFIED), None)
+def _of_crawlers(log: LogFile, host: str | None, verifier: Verifier) -> Iterator[tuple[Entry, str]]:
+    named, field = (crawler_named, itemgetter(6)) if log.has_agents else (verifier.crawler_at, itemgetter(1))
+    for entries in log.entries():
+        own = [entry for entry in entries if bare_host(entry[0]) in (host, "")] if host else entries
+        log.report.other_hosts += len(entries) - len(own)
+        crawlers = list(map(named, map(field, own)))
+        yield from zip(compress(own, crawlers), filter(None, crawlers), strict=True)
 
 
-def _warnings(log: LogFile, verifier: Verifier, crawlers: list[str], unchecked: int) -> Iterator[str]:
+def _warnings(log: LogFile, verifier: Verifier, crawlers: list[str]) -> Iterator[str]:
+    is_proxied = any(map(verifier.has_list, crawlers))
     if not log.sample:
         yield Message("The file has no request.")
     elif not log.has_agents:
         yield Message("The log has no user agents, so crawlers are known by their address alone.")
-        crawlers = list(_KNOWN_BY_ADDRESS)
+        crawlers = list(KNOWN_BY_ADDRESS)
     if unlisted := [name for name in crawlers if name in RANGES and not verifier.has_list(name)]:
         yield Message(
             "The published addresses of {names} could not be fetched, so their requests are not verified.",
             names=joined(unlisted),
         )
-    if unchecked:
+    if is_proxied:
         yield Message("The log seems to hold the addresses of a proxy, so some requests could not be verified.")

@@ -11,6 +11,7 @@ from arpent.core.urls import fold_escapes, host_of, is_address, normalise, origi
 from arpent.logs.formats import Entry
 
 _ESCAPED_BYTE = re.compile(r"\\x([0-9a-fA-F]{2})")
+_PLAIN_PATH, _PLAIN_LENGTH = re.compile(r"(?:/[\w-][\w.-]*+)++/?", re.ASCII), 1000  # nothing in it is respelt
 _FILE = re.compile(r"\.(?!(?:x?html?|php|aspx?|jsp)$)\w{1,11}$|^/\.well-known/", re.IGNORECASE)
 _ENOUGH = 5  # pages or referrals, below which a log proves nothing
 _KNOWN_SHARE = 0.1
@@ -19,7 +20,9 @@ _KNOWN_SHARE = 0.1
 @lru_cache(maxsize=65_536)
 def target_of(written: str) -> str | None:
     """Gives a request's path and query as the inventory spells them, without any token."""
-    written = _ESCAPED_BYTE.sub(r"%\1", written.replace('\\"', '"'))
+    if len(written) < _PLAIN_LENGTH and _PLAIN_PATH.fullmatch(written):
+        return written
+    written = _ESCAPED_BYTE.sub(r"%\1", written)
     url = normalise(f"http://host{written}" if written.startswith("/") else written)
     return url and fold_escapes(split_tokens(url)[0]).removeprefix(origin_of(url))
 
@@ -40,8 +43,13 @@ def names_the_site(sample: Sequence[Entry], site: str) -> bool:
     return any(bare_host(entry[0]) == site for entry in sample)
 
 
-def why_foreign(sample: Sequence[Entry], site: str, is_known: Callable[[str], bool], knows_all: bool) -> str | None:
-    """Gives the evidence that a log which never names the site is another's. `site` is a `bare_host`."""
+def why_foreign(
+    sample: Sequence[Entry], site: str, is_known: Callable[[str], bool] | None, knows_all: bool
+) -> str | None:
+    """Gives the evidence that a log which never names the site is another's.
+
+    `site` is a `bare_host`. A site that was not audited has no `is_known`.
+    """
     # `localhost`, or an IP address, is how a proxy may name any site.
     named = Counter(host for entry in sample if "." in (host := bare_host(entry[0])) and not is_address(host))
     if named:
@@ -53,10 +61,10 @@ def why_foreign(sample: Sequence[Entry], site: str, is_known: Callable[[str], bo
     hosts = Counter(bare_host(referrer) for referrer in referrers if target_of(referrer) in pages)
     if hosts[site] > hosts.total() * _KNOWN_SHARE:
         return None
-    known = sum(map(is_known, pages))
+    known = sum(map(is_known, pages)) if is_known else 0
     is_mostly_known = known > len(pages) / 2
     if hosts.total() >= _ENOUGH and not is_mostly_known:
         return Message("its pages link to one another on {host}", host=hosts.most_common(1)[0][0])
-    if len(pages) >= _ENOUGH and known <= knows_all * _KNOWN_SHARE * len(pages):
+    if is_known and len(pages) >= _ENOUGH and known <= knows_all * _KNOWN_SHARE * len(pages):
         return Message("the audit knows {known} of the {count} pages that it serves", known=known, count=len(pages))
     return None

@@ -4,13 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Any, NamedTuple
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, select
 
 from arpent.core.errors import NotFoundError
 from arpent.core.messages import Message
-from arpent.core.paging import CHUNK, chunks
+from arpent.core.paging import CHUNK
 from arpent.core.urls import url_key
 from arpent.db.database import Database, execute_many, insert_into, upsert
 from arpent.db.schema.audit import sites
@@ -24,66 +26,70 @@ _DAY_SECONDS = 86_400
 _HITS = func.sum(log_hits.c.hits)
 
 
-class Hit(NamedTuple):
-    digest: bytes
-    moment: int
-    target: str
-    crawler: str
-    status: int
-    origin: Origin
+# Digest, moment, target, crawler, status and origin. A named tuple would take longer to make than to store.
+Hit = tuple[bytes, int, str, str, int, Origin]
 
 
 def add_hits(database: Database, site_id: int, hits: Sequence[Hit]) -> Counter[int]:
     """Adds the hits whose digests are new, all or none, and counts them by origin."""
     by_slot: defaultdict[int, list[Hit]] = defaultdict(list)
     for hit in hits:
-        by_slot[hit.moment // _SLOT_SECONDS].append(hit)
-    totals: dict[tuple[int, str, str, int, int], list[int]] = {}
+        by_slot[hit[1] // _SLOT_SECONDS].append(hit)
+    added: Counter[int] = Counter()
     with database.write() as connection:
         # The lock makes two imports of one site take turns.
         if not connection.scalar(select(sites.c.id).where(sites.c.id == site_id).with_for_update(key_share=True)):
             raise NotFoundError(Message("The site was removed."))
-        for _, moment, target, crawler, status, origin in _unknown(connection, site_id, by_slot):
-            if total := totals.get(key := (moment // _DAY_SECONDS, target, crawler, status, origin)):
-                total[0] += 1
-                total[1] = max(total[1], moment)
-            else:
-                totals[key] = [1, moment]
-        _add_totals(connection, site_id, totals)
-    added: Counter[int] = Counter()
-    for (*_, origin_), (count, _) in totals.items():
-        added[origin_] += count
+        for _, slots in groupby(sorted(by_slot), lambda slot: slot * _SLOT_SECONDS // _DAY_SECONDS):
+            if new := _unknown(connection, site_id, {slot: by_slot[slot] for slot in slots}):
+                _add_day(connection, site_id, new)
+                added.update(hit[5] for hit in new)
     return added
 
 
-def _unknown(connection: Connection, site_id: int, by_slot: dict[int, list[Hit]]) -> Iterator[Hit]:
+def _unknown(connection: Connection, site_id: int, by_slot: dict[int, list[Hit]]) -> list[Hit]:
     """Gives the hits that are not yet known, and notes their digests."""
-    for slots in chunks(by_slot, CHUNK):
-        query = select(log_digests.c.slot, log_digests.c.digests).where(log_digests.c.site_id == site_id)
-        stored = {row.slot: row.digests for row in connection.execute(query.where(log_digests.c.slot.in_(slots)))}
-        rows = []
-        for slot in slots:
-            packed = stored.get(slot, b"")
-            known = {packed[at : at + DIGEST_BYTES] for at in range(0, len(packed), DIGEST_BYTES)}
-            if new := {hit.digest: hit for hit in by_slot[slot] if hit.digest not in known}:
-                rows.append({"site_id": site_id, "slot": slot, "digests": packed + b"".join(new)})
-                yield from new.values()
-        upsert(connection, log_digests, rows, ["digests"])
+    query = select(log_digests.c.slot, log_digests.c.digests).where(log_digests.c.site_id == site_id)
+    stored = {row.slot: row.digests for row in connection.execute(query.where(log_digests.c.slot.in_(by_slot)))}
+    rows, unknown = [], list[Hit]()
+    for slot, hits in by_slot.items():
+        packed = stored.get(slot, b"")
+        known = {packed[at : at + DIGEST_BYTES] for at in range(0, len(packed), DIGEST_BYTES)}
+        if new := {hit[0]: hit for hit in hits if hit[0] not in known}:
+            rows.append({"site_id": site_id, "slot": slot, "digests": packed + b"".join(new)})
+            unknown += new.values()
+    upsert(connection, log_digests, rows, ["digests"])
+    return unknown
 
 
-def _add_totals(connection: Connection, site_id: int, totals: dict[Any, list[int]]) -> None:
-    names = ("site_id", "day", "key", "crawler", "status", "origin", "target", "hits", "last_at")
-    # In the order of the primary key, which is the quickest to write.
-    values = sorted(
-        (site_id, day_of(day * _DAY_SECONDS), target_key(target), crawler, status, int(origin), target, *total)
-        for (day, target, crawler, status, origin), total in totals.items()
-    )
+def _add_day(connection: Connection, site_id: int, hits: list[Hit]) -> None:
+    """Adds hits of one day to its totals."""
+    hits.sort(key=itemgetter(1))
+    alike = [hit[2:] for hit in hits]
+    last_at, day = dict(zip(alike, map(itemgetter(1), hits), strict=True)), day_of(hits[0][1])
+    rows = [
+        {
+            "site_id": site_id,
+            "day": day,
+            "key": target_key(target),
+            "crawler": crawler,
+            "status": status,
+            "origin": int(origin),
+            "target": target,
+            "hits": count,
+            "last_at": moment,
+        }
+        # Both are in the order in which each kind of hit first came.
+        for ((target, crawler, status, origin), count), moment in zip(
+            Counter(alike).items(), last_at.values(), strict=True
+        )
+    ]
+    rows.sort(key=itemgetter("key"))  # as the table is, which is the quickest to write
     statement = insert_into(connection, log_hits)
     old, new = log_hits.c, statement.excluded
     summed = {"hits": old.hits + new.hits, "last_at": case((old.last_at > new.last_at, old.last_at), else_=new.last_at)}
     statement = statement.on_conflict_do_update(index_elements=log_hits.primary_key.columns, set_=summed)
-    for some in chunks(values, 20 * CHUNK):
-        execute_many(connection, log_hits, statement, [dict(zip(names, row, strict=True)) for row in some])
+    execute_many(connection, log_hits, statement, rows)
 
 
 def delete_hits(database: Database, site_id: int) -> int:

@@ -9,7 +9,7 @@ import typer
 from arpent.audits.models.brands import DEFAULT_DAYS, LOGO_BYTES
 from arpent.audits.models.causes import CauseState
 from arpent.core.errors import InputError
-from arpent.core.files import expanded
+from arpent.core.files import read_start
 from arpent.tabular.export.json import to_json
 from arpent.tabular.export.tables import Table
 from arpent.ui.cli.groups import DefaultAddGroup
@@ -55,19 +55,12 @@ def brand(
 
     if logo and no_logo:
         raise InputError("Give --logo or --no-logo, and not both.")
+    image = read_start(logo, LOGO_BYTES + 1) if logo else None
     with open_workspace() as workspace:
-        found = update_brand(workspace, name=name, colour=colour, logo=_read(logo) if logo else None, no_logo=no_logo)
+        found = update_brand(workspace, name=name, colour=colour, logo=image, no_logo=no_logo)
     shown = replace(found, logo=found.logo and found.logo.removeprefix("data:").partition(";")[0])
     lines = f"Name: {shown.name or 'none'}\nColour: {shown.colour or 'the default'}\nLogo: {shown.logo or 'none'}"
     typer.echo(to_json(found, indent=2) if as_json else lines)
-
-
-def _read(path: Path) -> bytes:
-    try:
-        with expanded(path).open("rb") as file:
-            return file.read(LOGO_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
 
 
 def cause(
