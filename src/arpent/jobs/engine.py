@@ -33,11 +33,11 @@ def start(
     attempt: Callable[[int], bool],
     close: Callable[[int], None],
     on_tick: Callable[[str, float], None],
-) -> Callable[[], None]:
-    """Launches DBOS, which then takes jobs and fires schedules on its own threads. A process has one.
+) -> Callable[[bool], None]:
+    """Launches DBOS, which runs jobs and fires schedules on its own threads. A process has one.
 
     `attempt` runs a job once and says whether it succeeded; after an exception DBOS calls it again. `close` is called
-    when a job has ended. Gives a function that makes DBOS take no more.
+    when a job has ended. Gives a function that makes DBOS begin or cease to take them.
     """
     retried = DBOS.step(name="attempt", retries_allowed=True, max_attempts=MAX_CRASHES, interval_seconds=_POLL_SECONDS)
     run = retried(lambda job_id: attempt(job_id))  # DBOS sets attributes, which a bound method refuses
@@ -81,17 +81,18 @@ def start(
             }
         )
         # `DBOS.register_queue` stores one limit for all workers, and each has its own `--jobs`.
-        queues = [
-            dbos._registry._register_internal_queue(name, worker_concurrency=limit, polling_interval_sec=_POLL_SECONDS)
-            for name, limit in ((JOB_QUEUE, worker.jobs), (TICK_QUEUE, _TICKS_AT_ONCE))
-        ]
+        limits = {JOB_QUEUE: worker.jobs, TICK_QUEUE: _TICKS_AT_ONCE}
+        queues = {
+            name: dbos._registry._register_internal_queue(name, polling_interval_sec=_POLL_SECONDS) for name in limits
+        }
+
+        def set_taking(is_taking: bool) -> None:
+            for name, queue in queues.items():
+                queue._worker_concurrency = limits[name] if is_taking else 0
+
+        set_taking(False)
         DBOS.launch()
-
-    def stop_taking() -> None:
-        for queue in queues:
-            queue._worker_concurrency = 0
-
-    return stop_taking
+    return set_taking
 
 
 def stop() -> None:

@@ -53,7 +53,7 @@ class _WorkerThreads:
         self._runner, self._settings = JobRunner(database, settings), settings
         self._attempts = Attempts(database, self._runner, worker.name, say)
         self._stopping = self._attempts.stopping
-        self._stop_taking: Callable[[], None] = lambda: None
+        self._set_taking: Callable[[bool], None] = lambda is_taking: None
         self._fault_at: float | None = None
         self._beaten_at = self._steady_since = time.monotonic()
         self._threads: list[threading.Thread] = []
@@ -63,7 +63,10 @@ class _WorkerThreads:
         # A thread for each duty: DBOS blocks while its database is away, and the heart must not wait for it.
         self._every(_BEAT_SECONDS, self._beat)
         close = partial(self._attempts.close, conclude=partial(raise_alert, self._database, self._settings))
-        self._stop_taking = engine.start(self._database, self._worker, self._attempts.attempt, close, self._fire)
+        self._set_taking = engine.start(self._database, self._worker, self._attempts.attempt, close, self._fire)
+        with self._reported():
+            self._take_over()  # first, so that the jobs which a worker left keep their place in the queue
+        self._set_taking(True)
         self._every(_ALERT_SECONDS, lambda: self._send_alerts(translate))
         self._every(_BEAT_SECONDS, self._take_over)
         self._every(_CATCH_UP_SECONDS, lambda: engine.catch_up(self._database))
@@ -71,7 +74,7 @@ class _WorkerThreads:
 
     def end(self) -> None:
         deadline = time.monotonic() + _STOP_SECONDS
-        self._stop_taking()
+        self._set_taking(False)
         self._attempts.hand_back_all(_STOP_SECONDS)
         for thread in self._threads:
             thread.join(max(0.0, deadline - time.monotonic()))
