@@ -6,25 +6,20 @@ import os
 import pickle
 import signal
 import socket
-import sqlite3
-from contextlib import closing
 from functools import cache
 
 import pytest
 import typer
 from hypothesis import settings
-from sqlalchemy import create_engine
+from sqlalchemy import Engine, create_engine
 from sqlalchemy.util import LRUCache
 from support.command import Command
-from support.environment import make_safe
+from support.environment import make_safe, quickest_browser
 from support.jobs import Processes
-from support.postgres import Postgres
+from support.postgres import TEMPLATE, Postgres
 from support.web import Web
 
-from arpent.db.database import Database
-from arpent.db.migrate import migrate
 from arpent.db.workspace import open_workspace
-from arpent.http.browser.chromium import Chromium
 from arpent.search.meaning.choice import ENGLISH_MODEL, NoModel, load_model
 
 settings.register_profile("seeded", derandomize=True, deadline=None)
@@ -45,6 +40,20 @@ def pytest_configure():
     gc.set_threshold(20_000)  # as the command does
     # A suite that is started in the background ignores Ctrl-C, and so would the commands that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_modifyitems(items):
+    """Starts with the folders whose files take longest, so that no worker is left alone with one at the end."""
+    slowest = (
+        "tests/ui/web",
+        "tests/jobs",
+        "tests/ui",
+        "tests/http",
+        "tests/keywords",
+        "tests/audits",
+        "tests/harvests",
+    )
+    items.sort(key=lambda item: [not item.nodeid.startswith(folder) for folder in slowest])
 
 
 def pytest_collection_finish():
@@ -70,14 +79,21 @@ class _Statements(LRUCache):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def statements_compiled_once():
-    """Each command has a new engine, which would compile the same statements again."""
-    statements = _Statements(2000)
+def shared_by_engines():
+    """Each command has a new engine, which would compile the same statements again, and connect again."""
+    statements, kept = _Statements(5000), {}
 
-    def sharing(*arguments, **options):
-        engine = create_engine(*arguments, **options)
-        engine.update_execution_options(compiled_cache=statements)
-        return engine
+    def sharing(url, **options):
+        if url not in kept:
+            engine = create_engine(url, **options)
+            engine.update_execution_options(compiled_cache=statements)
+            if url.get_backend_name() == "sqlite" or url.database == TEMPLATE:
+                return engine
+            # A new connection to PostgreSQL costs more than most commands, so a test's commands share theirs.
+            while kept:
+                Engine.dispose(kept.popitem()[1])
+            kept[url], engine.dispose = engine, lambda: None
+        return kept[url]
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("arpent.db.database.create_engine", sharing)
@@ -90,28 +106,6 @@ def commands_built_once():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("typer.main.get_command", cache(typer.main.get_command))
         yield
-
-
-@pytest.fixture(scope="session", autouse=True)
-def migrated_once(tmp_path_factory):
-    """A new SQLite database is copied from one that was migrated, which saves each test a tenth of a second."""
-    first = Database(tmp_path_factory.mktemp("migrated"))
-    migrate(first)
-
-    def copy_or_migrate(database):
-        with database.read() as connection:
-            is_new = (
-                connection.dialect.name == "sqlite" and not connection.exec_driver_sql("PRAGMA schema_version").scalar()
-            )
-        if is_new:
-            with first.read() as source, closing(sqlite3.connect(connection.engine.url.database)) as target:
-                source.connection.driver_connection.backup(target)
-        migrate(database)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("arpent.db.workspace.migrate", copy_or_migrate)
-        yield
-    first.close()
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -143,10 +137,14 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def browser(home, monkeypatch):
     """Turns the real browser on."""
-    monkeypatch.delenv("ARPENT_BROWSER")
+    monkeypatch.setenv("ARPENT_BROWSER", quickest_browser())
     monkeypatch.setattr("arpent.core.limits.BROWSER_EMPTY_SECONDS", 1.5)
-    if lack := Chromium(None).lack:
-        pytest.skip(f"There is no browser: {lack}")
+
+
+@pytest.fixture
+def whole_browser(browser, monkeypatch):
+    """The browser that a user has, for the tests of what it may reach."""
+    monkeypatch.delenv("ARPENT_BROWSER")
 
 
 @pytest.fixture
@@ -198,7 +196,6 @@ def either_database(request, home, monkeypatch):
 @pytest.fixture
 def empty_database(either_database, request, monkeypatch):
     """Either database, before any migration."""
-    monkeypatch.setattr("arpent.db.workspace.migrate", migrate)
     if either_database == "postgresql":
         monkeypatch.setenv("ARPENT_DATABASE_URL", request.getfixturevalue("postgres").new_database())
 

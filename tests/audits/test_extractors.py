@@ -26,7 +26,7 @@ from arpent.db.migrate import migrate
 from arpent.db.schema.audit import facts
 from arpent.db.workspace import open_workspace
 from arpent.sites.stored_facts import read_facts
-from arpent.ui.i18n import translator
+from arpent.ui.advice import app_translator
 
 FACT = """
 from arpent.audits.extractors.extractor import extractor
@@ -105,7 +105,7 @@ def test_the_api_and_the_sheet_show_it(arpent, shop, install, home, monkeypatch)
     shop.page("/a", head='<link rel="alternate" hreflang="en" href="/a">', body='<img src="<b>.png">')
     arpent("audit", shop.url)
     install()
-    monkeypatch.setitem(translator("fr").catalogue, "Forms here", "Formulaires ici")
+    monkeypatch.setitem(app_translator("fr").catalogue, "Forms here", "Formulaires ici")
     id = rows_of(arpent, shop)["/a"]["id"]
     with Server(home) as server:
 

@@ -117,10 +117,12 @@ def test_a_flood_on_the_home_page_leaves_room_for_the_pages_behind_its_menu():
 
 @pytest.mark.parametrize("branches", [1, 3])
 def test_a_large_index_takes_turns_with_an_endless_calendar(branches):
+    links = {"/": ["/index", "/day/0"], "/index": [f"/item/{n}" for n in range(6000)]}
+
     def links_of(path):
         if path.startswith("/day/"):
             return [f"/day/{int(path[5:]) * branches + n + 1}" for n in range(branches)]
-        return {"/": ["/index", "/day/0"], "/index": [f"/item/{n}" for n in range(6000)]}.get(path, [])
+        return links.get(path, [])
 
     assert sum(path.startswith("/item/") for path in walk(seeded(5000), links_of)) >= 500
 

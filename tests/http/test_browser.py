@@ -14,7 +14,7 @@ from arpent.http.browser.chromium import CannotStart, Chromium
 from arpent.http.browser.renderer import Renderer
 from arpent.http.fetcher import FetchConfig, Fetcher
 
-pytestmark = pytest.mark.usefixtures("browser")
+pytestmark = pytest.mark.usefixtures("whole_browser")
 
 
 class SharedBrowser:

@@ -27,7 +27,7 @@ def speeds(arpent, site, paths, *options):
     return arpent("speed", site.url, "--runs", 1, "--json", *urls, *options).json
 
 
-def test_a_phone_is_throttled_through_the_users_proxy_and_each_request_is_vetted(arpent, browser, proxied, web):
+def test_a_phone_is_throttled_through_the_users_proxy_and_each_request_is_vetted(arpent, whole_browser, proxied, web):
     site, other, private = proxied.host("shop.test"), proxied.host("cdn.test"), web.direct()
     site["/robots.txt"] = other["/robots.txt"] = text("User-agent: *\nDisallow: /closed")
     site["/a.css"], site["/hop"] = text("p { color: #333 }", "text/css"), redirect(f"{other.url}/closed/hop")

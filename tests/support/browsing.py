@@ -4,6 +4,7 @@ from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
+from support.environment import quickest_browser
 
 from arpent.http.browser.chromium import FEATURES_OFF
 
@@ -13,8 +14,8 @@ expect.set_options(timeout=PATIENCE)
 
 
 @contextmanager
-def launched(chromium):
-    options = {"executable_path": chromium._program, "args": [FEATURES_OFF]}
+def launched():
+    options = {"executable_path": quickest_browser(), "args": [FEATURES_OFF, "--disable-gpu"]}
     with sync_playwright() as playwright, playwright.chromium.launch(**options) as browser:
         yield browser
 

@@ -1,6 +1,12 @@
 """The environment that keeps a test or a fixture on loopback and out of the user's own data."""
 
 import os
+import shutil
+
+import pytest
+
+from arpent.http.browser.chromium import Chromium
+from arpent.http.browser.programs import find_browser
 
 _NOWHERE = "http://127.0.0.1:9"
 _SAFE = {
@@ -22,3 +28,10 @@ def make_safe(patch, home):
             patch.delenv(name)
     for name, value in {**_SAFE, "ARPENT_HOME": str(home)}.items():
         patch.setenv(name, value)
+
+
+def quickest_browser():
+    """Chromium's headless shell, which takes a third of the CPU, or else the usual browser."""
+    if lack := Chromium(None).lack:
+        pytest.skip(f"There is no browser: {lack}")
+    return shutil.which("chromium-headless-shell") or find_browser(None)

@@ -16,6 +16,7 @@ from arpent.db.database import Database
 from arpent.db.migrate import migrate
 from arpent.db.queue import create_queue_tables
 
+TEMPLATE = "migrated"
 _KEPT = 4  # databases, of which no test uses more
 # A test that stops the server at once needs the write-ahead log, but no more of it than that.
 _SETTINGS = "fsync=off autovacuum=off jit=off full_page_writes=off wal_level=minimal max_wal_senders=0 max_wal_size=64"
@@ -66,11 +67,11 @@ class Postgres:
 
     @cached_property
     def _migrated(self):
-        self._create("migrated", "template1")
-        with closing(Database(self._folder, self._url("migrated"))) as database:
+        self._create(TEMPLATE, "template1")
+        with closing(Database(self._folder, self._url(TEMPLATE))) as database:
             migrate(database)
             create_queue_tables(database)
-        return "migrated"
+        return TEMPLATE
 
     def _create(self, name, template):
         self._execute(f"CREATE DATABASE {name} TEMPLATE {template}")

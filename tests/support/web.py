@@ -112,6 +112,7 @@ def authority():
 @cache
 def _tls(name):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.num_tickets = 0  # no client here resumes a session
     authority().issue_cert(name).configure_cert(context)
     return context
 

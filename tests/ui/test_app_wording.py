@@ -2,12 +2,10 @@
 
 import ast
 import re
-from functools import cache
-from pathlib import Path
 
 import pytest
+from support.source import SOURCE, modules
 
-import arpent
 from arpent.core.messages import CommandHint, Flag, Message, sentences
 from arpent.core.options import FrontEnd
 from arpent.harvests.models.findings import Cause
@@ -16,7 +14,6 @@ from arpent.ui.i18n import translator
 from arpent.ui.options import by_flag
 from arpent.ui.web.reasons import reason_label
 
-SOURCE = Path(arpent.__file__).parent
 FOR_A_TERMINAL = re.compile(
     r"(?<![\w-])--[a-z]|ARPENT_|SSL_CERT_FILE|TMPDIR|pip install|`arpent |same command|\{setting\}"
 )
@@ -25,15 +22,9 @@ FOR_THE_OPERATOR = {"This server does not answer to that name. To allow it, set 
 # What they say ends a command, or comes before the server has started.
 NEVER_IN_THE_APP = (
     *("ui/cli/", "ui/mcp/", "ui/server/listening.py", "ui/server/subpath.py", "core/settings.py", "db/database.py"),
-    *("db/migrate.py", "jobs/actions/database.py", "jobs/store/copying.py"),
+    *("db/migrate.py", "db/migrations/", "jobs/actions/database.py", "jobs/store/copying.py"),
 )
 SHOWN = re.compile(r"(Input|NotFound|Busy|Storage|Login|TooManyAttempts|Arpent|Option|Form)Error|HTTPException|Toast")
-
-
-@cache
-def modules():
-    paths = (path for path in sorted(SOURCE.rglob("*.py")) if "migrations" not in path.parts)
-    return [(path.relative_to(SOURCE).as_posix(), [*ast.walk(ast.parse(path.read_text("utf-8")))]) for path in paths]
 
 
 def calls(nodes, name):
@@ -71,7 +62,7 @@ def test_no_error_and_no_part_of_a_message_is_plain_english():
 def test_the_app_has_its_own_words_for_each_message_that_needs_a_terminal():
     wordings, offered, found = app_wordings(), by_flag(FrontEnd.APP), set()
     for path, nodes in modules():
-        for call in () if path.startswith(("ui/cli/", "ui/mcp/")) else calls(nodes, "Message|Plural"):
+        for call in () if path.startswith(("ui/cli/", "ui/mcp/", "db/migrations/")) else calls(nodes, "Message|Plural"):
             flags = {each.arg: flag for each in call.keywords for flag in calls([each.value], "Flag")}
             lacking = [name for name, flag in flags.items() if getattr(flag.args[0], "value", None) not in offered]
             id = call.args[0].value

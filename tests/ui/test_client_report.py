@@ -9,6 +9,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 from sqlalchemy import select, update
 from support.audits import assert_refused
+from support.environment import quickest_browser
 from support.server import Server
 
 from arpent.audits.actions.audit import audit
@@ -110,7 +111,7 @@ def test_the_report_has_the_brand_and_the_notes_and_nothing_of_what_is_left_out(
 
     monkeypatch.setenv("ARPENT_BROWSER", "off")
     assert_refused(arpent("report", site.url, "-o", tmp_path / "r.pdf"), "needs a browser", "ARPENT_BROWSER")
-    monkeypatch.delenv("ARPENT_BROWSER")
+    monkeypatch.setenv("ARPENT_BROWSER", quickest_browser())
     site.requests.clear()
     assert arpent("report", site.url, "-o", tmp_path / "r.PDF", "--lang", "fr").code == 0
     with pypdfium2.PdfDocument(tmp_path / "r.PDF") as document:

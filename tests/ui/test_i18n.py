@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from jinja2 import Environment, nodes
+from support.source import modules
 
 from arpent import ui as show
 from arpent.core.errors import InputError
@@ -16,16 +17,16 @@ FRENCH = translator("fr")
 
 def calls():
     """The text of each `_("…")`, `_.plural("…", …)` and message in code and templates, and whether it is a plural."""
-    for path in SHOW.rglob("*.py"):
-        for call in ast.walk(ast.parse(path.read_text("utf-8"))):
-            literal = isinstance(call, ast.Call) and call.args and isinstance(call.args[0], ast.Constant)
-            if literal and (name := ast.unparse(call.func)) in ("_", "_.plural"):
-                yield call.args[0].value, name != "_"
-    for path in SHOW.parent.rglob("*.py"):
-        for call in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(call, ast.Call) and (kind := ast.unparse(call.func)) in ("Message", "Plural"):
-                assert isinstance(call.args[0], ast.Constant), f"{path.name}:{call.lineno}: an id must be a literal"
-                yield call.args[0].value.partition("|")[0], kind == "Plural"
+    for path, found in modules():
+        for call in (each for each in found if isinstance(each, ast.Call)):
+            match call.func, call.args:
+                case ast.Name(id="Message" | "Plural" as kind), [first, *_]:
+                    assert isinstance(first, ast.Constant), f"{path}:{call.lineno}: an id must be a literal"
+                    yield first.value.partition("|")[0], kind == "Plural"
+                case ast.Name(id="_"), [ast.Constant(value=text), *_]:
+                    yield text, False
+                case ast.Attribute(value=ast.Name(id="_"), attr="plural"), [ast.Constant(value=text), *_]:
+                    yield text, True
     for path in SHOW.rglob("*.html"):
         for call in Environment().parse(path.read_text("utf-8")).find_all(nodes.Call):
             is_plural = isinstance(call.node, nodes.Getattr) and call.node.attr == "plural"

@@ -18,7 +18,6 @@ from arpent.audits.actions.audit import audit
 from arpent.audits.options import AuditOptions
 from arpent.core.urls import page_id, url_key
 from arpent.db.workspace import open_workspace
-from arpent.http.browser.chromium import Chromium
 from arpent.jobs.store.jobs import read_task
 from arpent.keywords.actions.uploads import upload_keywords
 from arpent.sites.actions import known_site
@@ -41,9 +40,7 @@ def titled(title, body=""):
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
-    chromium, home = Chromium(None), tmp_path_factory.mktemp("corners")
-    if chromium.lack:
-        pytest.skip(f"There is no browser: {chromium.lack}")
+    home = tmp_path_factory.mktemp("corners")
     with open_workspace(home=home, database_url="") as workspace:
         add_user(workspace, "chief", PASSWORD)
     settings = {"allow_private": True, "public_url": f"http://example.com{PREFIX}"}
@@ -67,7 +64,7 @@ def app(tmp_path_factory):
         audit(workspace, site.url, AuditOptions(check_external=True, max_pages=500))
         ranks = "".join(f"thé,{site.url}{path},10,100,5\n" for path in ITEMS[10:16])
         upload_keywords(workspace, site.url, f"Query,Page,Clicks,Impressions,Position\n{ranks}".encode(), "k.csv")
-        with launched(chromium) as browser:
+        with launched() as browser:
 
             def log_in(name, **options):
                 context = browser.new_context(base_url=f"{server.url}{PREFIX}/", reduced_motion="reduce", **options)

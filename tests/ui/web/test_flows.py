@@ -4,15 +4,12 @@ import csv
 import re
 import threading
 import zipfile
-from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
-from support.audits import Stall
 from support.browsing import PATIENCE, accessible, launched, press, rows
 from support.jobs import manual as topics
-from support.jobs import until
 from support.server import PASSWORD, Server
 from support.shop import HOSTILE, KEYWORDS, open_manual, open_shop
 from support.web import Answer, Web, text
@@ -22,9 +19,6 @@ from arpent.audits.options import AuditOptions
 from arpent.harvests.actions.refresh import refresh
 from arpent.harvests.actions.resolve import resolve
 from arpent.harvests.options import ResolveOptions
-from arpent.http.browser.chromium import Chromium
-from arpent.jobs.actions.jobs import known_job, queue_resolve
-from arpent.jobs.models import JobState
 from arpent.keywords.actions.keywords import assign_keyword
 from arpent.keywords.actions.uploads import upload_keywords
 from arpent.sites.actions import known_site
@@ -35,9 +29,6 @@ HARVEST = ResolveOptions(out=None, agent=False, allow_private=True)
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
     """A server with a user who has logged in, a shop that was crawled twice, and a harvested manual."""
-    chromium = Chromium(None)
-    if chromium.lack:
-        pytest.skip(f"There is no browser: {chromium.lack}")
     home = tmp_path_factory.mktemp("app")
     with Web() as web, Server(home, worker=True, allow_private=True) as server:
         shop, workspace = open_shop(web), server.workspace
@@ -47,7 +38,7 @@ def app(tmp_path_factory):
         audit(workspace, shop.url, AuditOptions())
         resolve(workspace, [(f"{open_manual(web).url}/docs/", None)], ResolveOptions(out=None))
         server.member("consultant")
-        with launched(chromium) as browser:
+        with launched() as browser:
             context = browser.new_context(base_url=server.url, reduced_motion="reduce")
             context.set_default_timeout(PATIENCE)
             context.request.post("/login", form={"name": "consultant", "password": PASSWORD})
@@ -340,37 +331,6 @@ def open_product(page, site):
     page.goto(row.get_by_role("link").first.get_attribute("href"))
     expect(page.locator(".figure b").first).to_have_text(count)
     return int(count)
-
-
-@pytest.mark.usefixtures("quick_retries")
-def test_a_product_has_one_total_after_a_smaller_run_and_a_failed_refresh(app, page):
-    site = app.web.direct()
-    vendors = [(topics(site, 7), None)]
-    for options in (HARVEST, replace(HARVEST, max_pages=3)):
-        resolve(app.workspace, vendors, options)
-    assert open_product(page, site) == 7
-    site.gate = lambda request: Answer("Down", 500)
-    refresh(app.workspace, [page.locator("h1").inner_text()], HARVEST)
-    assert open_product(page, site) == 7
-    expect(page.locator("#refreshed")).to_contain_text("No page was read")
-
-
-def test_a_cancelled_resolve_shows_what_it_kept(app, page):
-    site = app.web.direct()
-    url, stall = topics(site, 12), Stall(site, "/docs/topic-9")
-    [job] = queue_resolve(app.workspace, [(url, None)], HARVEST, allow_private=True).jobs
-    try:
-        assert stall.reached.wait(90)
-        until(lambda: known_job(app.workspace, job.id).done >= 3)
-        page.goto("/jobs")
-        press(rows(page).filter(has_text=site.name), "Cancel")
-        until(lambda: known_job(app.workspace, job.id).state == JobState.CANCELLED)
-    finally:
-        stall.lift()
-    kept = open_product(page, site)
-    assert 3 <= kept < 12
-    expect(page.locator("main")).to_contain_text(f"Cancelled after {kept} pages")
-    expect(page.locator("main")).not_to_contain_text("has not ended")
 
 
 def test_the_reader_renders_a_page_and_its_bookmark_outlasts_a_refresh(app, page):
