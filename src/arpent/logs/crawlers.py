@@ -59,7 +59,7 @@ class Verifier:
 
     def __init__(self, fetch: Callable[[str], bytes]) -> None:
         self._list_at = lru_cache(None)(lambda url: read_ranges(fetch(url)))
-        self.origin = lru_cache(65_536)(self._origin)
+        self.origin = lru_cache(65_536)(lambda *request: self._origin(*request).value)
         self.crawler_at = lru_cache(65_536)(self._crawler_at)
 
     def has_list(self, crawler: str) -> bool:

@@ -87,7 +87,7 @@ class W3c:
         self._count, self._pick = -1, itemgetter(0, 0)
 
     def read(self, lines: Iterable[str]) -> list[Entry | None]:
-        return [self._direct(line) if line.startswith("#") else self._entry(line) for line in lines]
+        return list(map(self._entry, lines))
 
     def _direct(self, line: str) -> None:
         if line.lower().startswith("#fields:"):
@@ -96,6 +96,9 @@ class W3c:
             self._count, self._pick = len(names), itemgetter(*places)
 
     def _entry(self, line: str) -> Entry | None:
+        if line.startswith("#"):
+            self._direct(line)
+            return None
         cells = line.split("\t" if "\t" in line else None)
         if len(cells) != self._count:
             return None

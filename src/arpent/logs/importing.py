@@ -19,7 +19,6 @@ from arpent.logs.store import DIGEST_BYTES, Hit, add_hits, day_of
 
 _BATCH = 100_000  # hits
 _DISORDER_SECONDS = 600  # a slow request is written late. A longer step back is the start of another, joined file
-_CRAWLER, _ORIGIN = 3, 5  # in a hit
 
 
 def import_log(
@@ -29,11 +28,11 @@ def import_log(
     report, has_verified = log.report, False
     doubted: set[str] = set()  # the crawlers that have an unchecked hit
     for batch in chunks(_hits(log, host, verifier), _BATCH):
-        origins = Counter(map(itemgetter(_CRAWLER, _ORIGIN), batch))
+        origins = Counter(map(itemgetter(3, 5), batch))  # by crawler and origin
         # If no address at all is a crawler's, the log holds a CDN's, and they prove nothing.
         has_verified = has_verified or any(origin == Origin.VERIFIED for _, origin in origins)
         if not has_verified and any(origin for _, origin in origins):
-            batch[:] = [(*hit[:_ORIGIN], Origin.UNCHECKED) for hit in batch]
+            batch[:] = [(*hit[:5], Origin.UNCHECKED.value) for hit in batch]
         added = add_hits(database, site_id, batch)
         report.impostors += added[Origin.IMPOSTOR]
         report.hits += added.total() - added[Origin.IMPOSTOR]
@@ -64,7 +63,7 @@ def _hits(log: LogFile, host: str | None, verifier: Verifier) -> Iterator[Hit]:
             latest = moment
         request = f"{moment} {address} {status} {crawler} {target}"
         number = alike[request] = alike.get(request, 0) + 1
-        digest = blake2b(f"{number} {request}".encode(errors="replace"), digest_size=DIGEST_BYTES).digest()
+        digest = blake2b(f"{number} {request}".encode("utf-8", "replace"), digest_size=DIGEST_BYTES).digest()
         yield digest, moment, target, crawler, int(status), verifier.origin(crawler, address, forwarded)
 
 

@@ -26,8 +26,8 @@ _DAY_SECONDS = 86_400
 _HITS = func.sum(log_hits.c.hits)
 
 
-# Digest, moment, target, crawler, status and origin. A named tuple would take longer to make than to store.
-Hit = tuple[bytes, int, str, str, int, Origin]
+# Digest, moment, target, crawler, status and origin. A plain tuple of plain values is quick to make and to collect.
+Hit = tuple[bytes, int, str, str, int, int]
 
 
 def add_hits(database: Database, site_id: int, hits: Sequence[Hit]) -> Counter[int]:
@@ -74,7 +74,7 @@ def _add_day(connection: Connection, site_id: int, hits: list[Hit]) -> None:
             "key": target_key(target),
             "crawler": crawler,
             "status": status,
-            "origin": int(origin),
+            "origin": origin,
             "target": target,
             "hits": count,
             "last_at": moment,
