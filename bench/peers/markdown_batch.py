@@ -16,11 +16,12 @@ CONFIG = crawlberg.CrawlConfig(
 
 
 async def scrape(urls):
-    return await crawlberg.batch_scrape(crawlberg.create_engine(CONFIG), urls)
+    """Gives the texts alone: `asyncio.run` takes the `repr` of its result, which for the whole batch takes seconds."""
+    batch = await crawlberg.batch_scrape(crawlberg.create_engine(CONFIG), urls)
+    return [each.result.markdown.content for each in batch.results if each.result and each.result.markdown]
 
 
-batch = asyncio.run(scrape(Path(sys.argv[1]).read_text().split()))
-pages = [each.result.markdown.content for each in batch.results if each.result and each.result.markdown]
+pages = asyncio.run(scrape(Path(sys.argv[1]).read_text().split()))
 for number, markdown in enumerate(pages):
     Path(f"{number}.md").write_text(markdown)
 print(len(pages))

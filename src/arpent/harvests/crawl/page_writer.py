@@ -1,5 +1,6 @@
 """The pages that a product's run has saved: each once, however many addresses and roots lead to it."""
 
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, MutableMapping
@@ -20,6 +21,7 @@ from arpent.harvests.store.documents import drop_documents, save_documents
 from arpent.harvests.store.products import Harvest
 
 _UNSAVED = 200  # pages
+_PDF = re.compile(r"\.[pP][dD][fF]\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,7 @@ class PageWriter:
         self.end = 0  # the position of the next page
         self.history = history
         self.asked: Keys[int] = spill.keys()  # the keys of the addresses that some root has taken on, as hashes
+        self.naming_pdfs: Queue[int] = spill.queue()  # the positions of the pages that may link to one
         self.journal = Journal(harvest)
         self.harvest = harvest
         self._identities: Keys[int] = spill.keys()
@@ -71,6 +74,8 @@ class PageWriter:
         written = WrittenPage(page.url, self.end, hashes, sys.intern(language_of(page.lang)), useful)
         self._unsaved.append((self.end, page))
         self._sources[self.end] = sources
+        if _PDF.search(page.markdown):
+            self.naming_pdfs.append(self.end)
         self.end += 1
         self.count += 1
         if self.history.size:

@@ -1,6 +1,5 @@
 """Harvests PDF files: one that is typed, and those that a manual's pages link to."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -19,7 +18,7 @@ from arpent.harvests.run.services import Services
 from arpent.harvests.run.verdicts import ENOUGH_COVERAGE, describe
 from arpent.harvests.sources.files import FilePages
 from arpent.harvests.sources.repeats import SavedText
-from arpent.harvests.store.documents import read_documents
+from arpent.harvests.store.documents import documents_at, read_documents
 from arpent.http.transport import Request
 
 if TYPE_CHECKING:
@@ -30,7 +29,6 @@ LINKED_PDFS = 500
 
 _REQUEST = Request(PDF_BYTES, 300.0, {"Accept": "application/pdf,*/*;q=0.8"})
 _FIRST_PAGE = "#page="  # ends the source of every page that comes from a PDF
-_ENDING = re.compile(r"\.pdf\b", re.I)
 
 
 def is_pdf(response: Response) -> bool:
@@ -161,8 +159,9 @@ class PdfHarvest:
 
     def _linked(self) -> Iterator[str]:
         """Gives the PDFs on the vendor's own domain that a page's content links to. Others are only cited."""
-        for page in self._pages_of(self._files.writer.harvest.id):
-            if _ENDING.search(page.markdown) and "/blob/" not in page.url and not page.url.startswith("file:"):
+        writer = self._files.writer
+        for page in documents_at(writer.harvest.lease.database, writer.harvest.id, writer.naming_pdfs):
+            if "/blob/" not in page.url and not page.url.startswith("file:"):
                 domain = registrable_domain(host_of(page.url))
                 for url in filter(None, map(normalise, sorted(link_targets(page.markdown)))):
                     if is_named_pdf(url) and registrable_domain(host_of(url)) == domain:

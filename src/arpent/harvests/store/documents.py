@@ -64,6 +64,15 @@ def read_sourced(database: Database, harvest_id: int) -> Iterator[tuple[SavedPag
         after = rows[-1].position
 
 
+def documents_at(database: Database, harvest_id: int, positions: Iterable[int]) -> Iterator[SavedPage]:
+    """Reads the pages that are still at these positions, which are in rising order."""
+    query = select(documents).where(documents.c.harvest_id == harvest_id).order_by(documents.c.position)
+    for chunk in chunks(positions, _PAGES_AT_ONCE):
+        with database.read() as connection:
+            rows = connection.execute(query.where(documents.c.position.in_(chunk))).all()
+        yield from map(page_in, rows)
+
+
 def documents_after(database: Database, harvest_id: int, position: int) -> dict[int, SavedPage]:
     """The next few, by position, exactly as stored: the search index points into that text."""
     rows = _rows_after(database, harvest_id, position)
