@@ -62,10 +62,13 @@ class Resolver:
         self._root, self._folder = f"{origin_of(base)}/", base[: base.partition("?")[0].rfind("/") + 1]
 
     def resolve(self, address: str) -> "_Target":
+        return _resolve(address, self.base_for(address))
+
+    def base_for(self, address: str) -> str:
         if address.startswith(_FROM_THE_ROOT):
-            return _resolve(address, self._root)
+            return self._root
         may_have_no_path = address < "!" or address[0] == "?" or ":" in address
-        return _resolve(address, self.base if may_have_no_path else self._folder)
+        return self.base if may_have_no_path else self._folder
 
     def url(self, address: str) -> str:
         return self.resolve(address).url

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from turbohtml import Element
@@ -124,6 +125,7 @@ def outer_heading(body: Element, inventory: Inventory, content: Element, title: 
 
 
 _METADATA = ("base", "title", "link", "meta", "script", "style", "frame", "iframe")
+_normalised = lru_cache(maxsize=2048)(normalise)  # each page repeats the links of its menus
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,8 +166,8 @@ def read_metadata(root: Element, address: str) -> PageMetadata:
                 sources.append(attribute(node, "src"))
     hrefs = [node.attr("href") or "" for node in root.select("[href]:not(link, base, use, image)")]
     written = dict.fromkeys(href.partition("#")[0] for href in [*hrefs, *sources, forward[1] if forward else ""])
-    resolver = Resolver(base, address)
-    links = dict.fromkeys(link for href in written if href and (link := resolver.url(href)))
+    base_for = Resolver(base, address).base_for
+    links = dict.fromkeys(link for href in written if href and (link := _normalised(href, base_for(href))))
     return PageMetadata(
         base=base,
         title=title,
