@@ -16,7 +16,7 @@ from arpent.crawler.sitemaps.walk import SitemapWalk
 from arpent.db.threads import run_shielded
 from arpent.harvests.fetch.access import MANIFEST
 from arpent.harvests.locate.languages import language_of, split_locale
-from arpent.harvests.locate.scope import is_under
+from arpent.harvests.locate.scope import is_loose_page, is_under
 from arpent.harvests.models.findings import Obstacle
 from arpent.harvests.models.manifests import Ask, Description, ListedPage, Listing
 from arpent.harvests.platforms.places import folder_of
@@ -64,6 +64,7 @@ class ManifestReader:
         self._was_listed = was_listed
         self._services, self._root, self._entry, self._fills_root = services, root, entry, fills_root
         self._asked: set[object] = set()
+        self._absent = services.pages.absent_lists
 
     async def gather(self, listing: Listing, origin: ManifestSource, *, host_sitemaps: bool = False) -> RootListing:
         gathered = RootListing(self._services.spill.queue())
@@ -71,7 +72,7 @@ class ManifestReader:
             asks, sitemaps = list(listing.asks), list(listing.sitemaps)
             self._take(gathered, listing, origin)
             while asks and len(self._asked) < _ASKS:
-                wave, asks = [ask for ask in asks[:_AT_ONCE] if self._is_new((ask.url, ask.body))], asks[_AT_ONCE:]
+                wave, asks = [ask for ask in asks[:_AT_ONCE] if self._is_worth_asking(ask)], asks[_AT_ONCE:]
                 listings = await together(self._ask(stage, gathered, ask) for ask in wave)
                 for ask, found in zip(wave, listings, strict=True):
                     self._take(gathered, found, ManifestSource(ask.manifest, ask.url))
@@ -85,6 +86,13 @@ class ManifestReader:
             await self._read_sitemaps(stage, gathered, sitemaps, host_sitemaps)
             stage.seeds += await run_shielded(lambda: len(self._services.spill.keys(gathered.urls())))
         return gathered
+
+    def _is_worth_asking(self, ask: Ask) -> bool:
+        return (not _is_a_try(ask) or self._may_exist(ask.url)) and self._is_new((ask.url, ask.body))
+
+    def _may_exist(self, url: str) -> bool:
+        """Another root may have found it absent, and nothing lies under a loose page."""
+        return url not in self._absent and not (is_loose_page(self._root) and url.startswith(self._root))
 
     def _is_new(self, key: object) -> bool:
         is_new = key not in self._asked
@@ -110,6 +118,8 @@ class ManifestReader:
         if response is None or response.cut:  # it was opened as a page, whose size limit is lower
             response = await self._services.access.get(ask.url, request)
         obstacle = await self._services.access.obstacle_in(response)
+        if _is_absent(response) and _is_a_try(ask):
+            self._absent.add(ask.url)
         if obstacle and obstacle.is_block:
             self.blocked.append(obstacle)
         read = await self._services.pages.read(ask.url, ask.read, response) if response.ok and not obstacle else None
@@ -137,7 +147,7 @@ class ManifestReader:
         )
         declared = (await fetcher.robots(origin)).sitemaps if with_host else ()
         down: list[str] = []
-        for url in filter(self._is_new, (*self._choose_files(list(declared)), *guesses)):
+        for url in filter(self._is_new, filter(self._may_exist, (*self._choose_files(list(declared)), *guesses))):
             before, faults = len(walk.files), len(walk.warnings)
             misses: list[Response] = await walk.guess([url])
             own = await run_shielded(self._take_sitemap, gathered, url, frontier)
@@ -145,6 +155,7 @@ class ManifestReader:
                 response = misses[0] if misses else Response(url, url, 200)
                 stage.saw(response, "absent" if misses else "found", manifest="sitemap", pages=own)
             stage.manifests += ["sitemap"] * bool(own)
+            self._absent.update(miss.url for miss in misses if _is_absent(miss))
             is_down = bool(misses) and _is_down(misses[0]) and site_key(url) == site_key(self._root)
             is_closed = bool(misses) and not (misses[0].ok or _is_absent(misses[0]))
             if (is_closed and url in declared) or (is_down and self._was_listed):
@@ -194,6 +205,11 @@ class ManifestReader:
 
 def _unread_sitemap(url: str, response: Response) -> str:
     return Message("The sitemap {url} cannot be read: {cause}.", url=url, cause=response.outcome)
+
+
+def _is_a_try(ask: Ask) -> bool:
+    """Whether it is a plain request for a list that nothing has promised."""
+    return not (ask.continues or ask.body or ask.headers)
 
 
 def _is_absent(response: Response) -> bool:

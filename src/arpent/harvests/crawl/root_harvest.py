@@ -23,7 +23,7 @@ from arpent.harvests.locate.languages import Languages
 from arpent.harvests.locate.leads import EntryPage
 from arpent.harvests.locate.review import Outside, Review
 from arpent.harvests.locate.roots import SITE_BUILDERS, Vendor, fitted_root, widest_root
-from arpent.harvests.locate.scope import RootScope, as_page, is_under
+from arpent.harvests.locate.scope import RootScope, as_page, is_loose_page, is_under
 from arpent.harvests.locate.versions import Versions
 from arpent.harvests.models.documents import Document
 from arpent.harvests.models.findings import Cause, Omission, PageCounts
@@ -167,7 +167,7 @@ class RootHarvest:
         listing = platforms.fallback_listing(self.root, self.entry.response)
         if self.entry.obstacle:  # a site that refuses is not pestered; only a help centre's API is often open
             return Listing(asks=tuple(ask for ask in listing.asks if ask.manifest == "zendesk"))
-        if self.root.endswith((".html/", ".htm/")) and not self.entry.platform:  # a loose page has no lists below it
+        if is_loose_page(self.root) and not self.entry.platform:
             return Listing(asks=tuple(ask for ask in listing.asks if ask.url in self.entry.summary.links))
         return listing if self.entry.response.is_html or not self.entry.response.ok else Listing()
 
@@ -236,7 +236,7 @@ class RootHarvest:
 
     async def _crawl(self, crawl: RootCrawl, *, check_catch_all: bool) -> None:
         async with self._services.log.stage("crawl") as stage:
-            if check_catch_all and not self.entry.obstacle:
+            if check_catch_all and not (self.entry.obstacle or is_loose_page(self.root)):
                 made_up = await visit_page(self._services, ListedPage(self.root + MADE_UP))
                 # A redirect to a real page is found out as a double of that page.
                 if made_up.read.document and not made_up.obstacle and made_up.read.document.url.endswith(MADE_UP):

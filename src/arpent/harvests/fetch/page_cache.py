@@ -28,6 +28,7 @@ class PageCache:
         self.access = access
         self.fetched = 0
         self.unreadable: list[Obstacle] = []  # the pages on which a reader raised
+        self.absent_lists: set[str] = set()  # the manifests and sitemaps that do not exist
         self._opened: dict[str, asyncio.Task[tuple[Response, PageSummary]]] = {}
 
     async def open(self, url: str) -> tuple[Response, PageSummary]:

@@ -59,6 +59,11 @@ def is_under(url: str, root: str) -> bool:
     return site_key(url) == site_key(root) and _below(url, root) is not None
 
 
+def is_loose_page(root: str) -> bool:
+    """Whether a root stands for one file, such as `/setup.html`, below which nothing lies."""
+    return root.endswith((".html/", ".htm/"))
+
+
 def _below(url: str, root: str) -> str | None:
     for path, top in ((path_of(url), path_of(root)), (split_locale(path_of(url))[1], split_locale(path_of(root))[1])):
         if f"{path}/".startswith(top):
