@@ -40,6 +40,8 @@ def test_manuals_are_found_and_bounded_by_their_structure(arpent, proxied, tmp_p
     assert counts(results["named_like_editions"]) == {"other_language": 1, "other_version": 1}
     assert results["a_few_pages_outside"]["coverage"] == 0.875
     assert results["pages_outside_two_roots"]["coverage"] == 0.875
+    asked = proxied.host("loosebesideafolder.test").paths
+    assert asked.count("/llms.txt") <= 2 and not any(".html/" in path for path in asked)
     assert results["a_section_with_only_a_menu"]["verdict_reason"] == "unsure"
 
 
@@ -101,6 +103,38 @@ def loose_beside_a_folder(vendor):
     with_code(site, paths)
     site["/"] = page("Pump", how_to(site.url) + anchors([*paths, "/docs/"]))
     vendor.pages.add(site.url + "/")
+
+
+def behind_a_cover(vendor, cover, paths, links_of):
+    """Beside a folder that is enough for `ok`, the home page links to one page, and that to the first of `paths`."""
+    site = vendor.home({"Docs": "/docs/", "API reference": cover})
+    vendor.manual(site, "/docs/")
+    vendor.write(site, [cover], linked=False, links={"Begin": paths[0]})
+    with_code(site, [cover])
+    for number, path in enumerate(paths):
+        vendor.write(site, [path], linked=False, links=links_of(number))
+
+
+@cases
+def a_chain_behind_a_cover(vendor):
+    paths = chapters("/", ".html")
+    behind_a_cover(vendor, "/cover/", paths, lambda number: {"Next": paths[(number + 1) % len(paths)]})
+
+
+@cases
+def contents_behind_a_cover(vendor):
+    paths = chapters("/cover/", ".html")
+    behind_a_cover(vendor, "/cover.html", paths, lambda number: {} if number else {path: path for path in paths})
+
+
+@cases
+def a_cover_with_a_link_to_a_story(vendor):
+    site = vendor.home({"Docs": "/docs/", "API reference": "/cover.html"})
+    vendor.manual(site, "/docs/")
+    vendor.write(site, ["/cover.html"], linked=False, links={"Towns": "/towns.html"})
+    with_code(site, ["/cover.html"])
+    for path in ("/towns.html", *chapters("/", ".html")):
+        site[path] = page(path, BLAND.replace("{}", path), ["/pricing", *chapters("/", ".html")])
 
 
 @cases

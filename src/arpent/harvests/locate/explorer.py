@@ -56,7 +56,7 @@ class Explorer:
         self._entered: set[str] = set()
         self._small: list[EntryPage] = []
         self._excluded: Obstacle | None = None  # a page of a root that the user's patterns have emptied
-        self._strays: Queue[str] = services.spill.queue()  # the links that have led out of some root
+        self._strays: Queue[str] = services.spill.queue()  # the links that some root may hold, and not have met
 
     @property
     def findings(self) -> Findings:
@@ -182,6 +182,8 @@ class Explorer:
                 onward += seeds_behind(harvest.entry.summary, seed, vendor) if may_lead_on and not seed.depth else []
             elif self._is_worth_harvesting(harvest.entry):
                 onward += await self._harvest(harvest, known=known)
+            elif seed.likelihood and self._is_covered(harvest.entry):
+                self._strays.append(harvest.entry.url)  # the root that holds it may have no link to it
             elif seed.likelihood == DocsLikelihood.NONE and seed.source == "link":
                 onward += seeds_behind(harvest.entry.summary, seed, vendor)
         return onward
@@ -192,7 +194,9 @@ class Explorer:
         for entry in small:
             is_named = entry.seed.source == "typed" or rate_address(entry.url) == DocsLikelihood.STRONG
             stands_alone = is_named and not (self.roots or self._found.closed_roots)
-            if (stands_alone or entry.summary.has_code) and not self._is_covered(entry):
+            if self._is_covered(entry):
+                self._strays.append(entry.url)
+            elif stands_alone or entry.summary.has_code:
                 await self._harvest(RootHarvest(self._services, self.writer, vendor, entry), known=True, least=1)
 
     def _new(self, seeds: Iterable[Seed]) -> list[Seed]:

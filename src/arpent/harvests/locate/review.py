@@ -8,10 +8,10 @@ from arpent.core.urls import path_of
 from arpent.harvests.fetch.page_cache import PageCache
 from arpent.harvests.locate.hints import is_company_page, is_elsewhere
 from arpent.harvests.locate.languages import language_of, split_locale
-from arpent.harvests.locate.leads import Seed
+from arpent.harvests.locate.leads import MIN_MANUAL_PAGES, Seed
 from arpent.harvests.locate.page_summary import PageSummary
-from arpent.harvests.locate.scope import LOOSE_PAGES, RootScope, page_name
-from arpent.harvests.locate.structure import CONTENTS, Evidence, is_documentation, weigh
+from arpent.harvests.locate.scope import LOOSE_PAGES, RootScope, is_file, page_name
+from arpent.harvests.locate.structure import CONTENTS, Evidence, is_documentation, may_lead_to_documentation, weigh
 from arpent.harvests.locate.survey import open_pages
 from arpent.harvests.models.findings import Omission
 from arpent.harvests.platforms.registry import recognise
@@ -33,6 +33,10 @@ class Group:
     urls: list[str] = field(default_factory=list)
     count: int = 0
 
+    def add(self, url: str) -> None:
+        self.count += 1
+        self.urls += [url] * (self.count <= _HELD)
+
 
 @dataclass(slots=True)
 class Outside:
@@ -53,14 +57,11 @@ class Review:
         """Gives the groups that a look at their pages may overrule, the largest first."""
         groups: dict[str, Group] = {}
         for cause, url in left_out:
-            is_outside = cause == Omission.OUTSIDE_ROOT
-            if is_outside and (url in self._menu or path_of(url) == "/" or is_elsewhere(url) or is_company_page(url)):
+            if cause == Omission.OUTSIDE_ROOT and self._is_the_companys(url):
                 continue
             folder = self._scope.folder_left_out(url, cause)
             if folder and (folder in groups or len(groups) < _GROUPS):
-                group = groups.setdefault(folder, Group(cause, folder))
-                group.count += 1
-                group.urls += [url] * (group.count <= _HELD)
+                groups.setdefault(folder, Group(cause, folder)).add(url)
         return sorted(groups.values(), key=lambda group: -group.count)
 
     async def misnamed(self, groups: Iterable[Group], page_names: Callable[[], Collection[str]]) -> list[str]:
@@ -81,9 +82,10 @@ class Review:
     async def outside(self, groups: Iterable[Group], saved: int) -> Outside:
         found, beyond = Outside(), [each for each in groups if each.cause == Omission.OUTSIDE_ROOT]
         for group in sorted(beyond, key=lambda group: not group.folder.endswith(LOOSE_PAGES)):
+            hub = await self._look_behind(group) if saved < MIN_MANUAL_PAGES else self._entry
             is_loose, pages = group.folder.endswith(LOOSE_PAGES), await self._sample(group)
             pages = [page for page in pages if not self._scope.holds(page.url)]
-            evidence = await self._evidence(group, pages) if pages else Evidence.NONE
+            evidence = await self._evidence(group, hub, pages) if pages else Evidence.NONE
             if evidence < Evidence.LIKELY:
                 continue
             found.folders.append(group.folder)
@@ -96,11 +98,34 @@ class Review:
                 found.seeds.append(Seed(pages[0].url, "structure", root=group.folder))
         return found
 
-    async def _evidence(self, group: Group, pages: list[PageSummary]) -> Evidence:
-        is_listed_by_entry = len(self._entry.links.keys() & group.urls) >= CONTENTS
+    def _is_the_companys(self, url: str) -> bool:
+        return url in self._menu or path_of(url) == "/" or is_elsewhere(url) or is_company_page(url)
+
+    async def _look_behind(self, group: Group) -> PageSummary:
+        """Adds to a small group the pages that its own lead to, and gives the page that links to most of it.
+
+        A root of a page or two may be only the cover of a manual, with one link to its contents or its first chapter.
+        """
+        scope, opened = self._scope, [self._entry]
+        for url in group.urls:  # which grow
+            if group.count >= _LOOSE_LEAST or self._spent >= _REQUESTS:
+                break
+            self._spent += 1
+            for page in filter(may_lead_to_documentation, await open_pages(self._pages, [url])):
+                opened.append(page)
+                for link in page.links:
+                    is_page = scope.is_reported(link) and not is_file(link) and not self._is_the_companys(link)
+                    is_beside = scope.omission(link) == group.cause
+                    is_new = is_page and is_beside and link not in group.urls
+                    if is_new and scope.folder_left_out(link, group.cause) == group.folder:
+                        group.add(link)
+        return max(opened, key=lambda page: len(page.links.keys() & group.urls))
+
+    async def _evidence(self, group: Group, hub: PageSummary, pages: list[PageSummary]) -> Evidence:
+        is_listed = len(hub.links.keys() & group.urls) >= CONTENTS
         is_manual = 2 * sum(map(is_documentation, pages)) > len(pages)
-        if is_listed_by_entry or (is_manual and group.folder.endswith(LOOSE_PAGES)):
-            return max(weigh(self._entry, pages, self._menu), Evidence.LIKELY if is_manual else Evidence.NONE)
+        if is_listed or (is_manual and group.folder.endswith(LOOSE_PAGES)):
+            return max(weigh(hub, pages, self._menu), Evidence.LIKELY if is_manual else Evidence.NONE)
         # A manual's text links to all kinds of pages, so these must show by themselves what they are.
         has_siblings = sum(url.startswith(group.folder) for url in pages[0].links) >= CONTENTS
         is_clear = pages[0].is_generated or (is_manual and has_siblings) or await self._has_platform(pages[0])

@@ -42,6 +42,11 @@ def is_documentation(page: PageSummary) -> bool:
     return page.is_generated or (has_sign and _may_be_documentation(page))
 
 
+def may_lead_to_documentation(page: PageSummary) -> bool:
+    """Whether a page is a part of a manual, or may be its table of contents."""
+    return is_documentation(page) or (_may_be_documentation(page) and (page.explains or page.is_mostly_links))
+
+
 def weigh(hub: PageSummary, pages: Sequence[PageSummary], menu: Collection[str]) -> Evidence:
     """Judges a few of the pages that `hub` leads to, and what they share with it."""
     if _most([page.is_generated for page in pages]):
