@@ -1,9 +1,10 @@
 """Anchors, API entries, and the markup that a script, a style or a picture stands for."""
 
+import re
+
 import pytest
 
 from arpent.harvests.convert.documents import document_from_html
-from arpent.harvests.convert.syntax import split_anchor
 
 
 def written(html):
@@ -11,7 +12,7 @@ def written(html):
 
 
 def outline(html):
-    return [split_anchor(line) for line in written(html).splitlines() if line.startswith("#")]
+    return re.findall(r'^(#.*?)(?: <a id="(\S+)"></a>)?$', written(html), re.M)
 
 
 @pytest.mark.parametrize(

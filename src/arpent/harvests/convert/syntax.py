@@ -16,7 +16,7 @@ _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")  # Thai, Ja
 _ASCII = bytes(range(128))
 _WORD_MARKS = bytes(ord(" " if bytes([byte]).isspace() else "w") for byte in range(256))
 _SPECIAL = re.compile(r"[\\`*\[\]<]|(?<!\w)_")
-_ANCHOR_MARK = re.compile(r' <a id="([^"\s]++)"></a>$', re.M)
+_ANCHOR_MARK = re.compile(r' <a id="[^"\s]++"></a>$', re.M)
 _IN_A_FRAGMENT = "!$%'()*+,/:;=?@[]"
 
 
@@ -79,12 +79,6 @@ def rewrite_lines(markdown: str, sign: re.Pattern[str], rewrite: Callable[[str],
 def anchor_mark(anchor: str) -> str:
     """Writes what ends a heading that has an anchor. Every Markdown viewer hides it, and can link to it."""
     return f' <a id="{quote(anchor, safe=_IN_A_FRAGMENT)}"></a>'
-
-
-def split_anchor(heading: str) -> tuple[str, str]:
-    """Gives a heading's text, and its anchor as a URL's fragment, which is empty if it has none."""
-    found = _ANCHOR_MARK.search(heading)
-    return (heading[: found.start()], found[1]) if found else (heading, "")
 
 
 def without_anchors(markdown: str) -> str:
