@@ -1,5 +1,6 @@
 """Server logs: each format, counting once, impostors, bad files, and the findings."""
 
+import bz2
 import gzip
 import io
 import json
@@ -149,11 +150,12 @@ def test_lines_that_cannot_be_read_are_counted_and_shown_without_addresses(impor
         (["keyword,volume\n", "tea,5\n"], "in no format"),
         (b"\x89PNG\x00" * 50_000, "in no format"),
         (b"\x1f\x8b\x08broken", "damaged"),
+        (bz2.compress(line().encode()), "not with gzip"),
         ([line(host="other.test:443 ")], "its requests are for other.test"),
         ([line(f"/recipes/{n}") for n in range(6)], "knows 0 of the 6 pages"),
         ([line("/x"), *[line("/x.css", referrer="https://other.test/x")] * 5], "link to one another on other.test"),
     ],
-    ids=["table", "image", "gzip", "host", "pages", "referrers"],
+    ids=["table", "image", "gzip", "bzip2", "host", "pages", "referrers"],
 )
 def test_a_wrong_file_is_refused_and_its_neighbours_with_it(imported, arpent, shop, content, cause):
     result = imported([line()], content)

@@ -22,6 +22,7 @@ SAMPLE_LINES = 20_000
 _BLOCK_LINES, _TRIED_LINES = 1000, 200
 _EXAMPLES, _EXAMPLE_LENGTH = 5, 160
 _ADDRESS = re.compile(r"\b\d{1,3}(?:\.\d{1,3}){3}\b|(?<![\w/:])(?:[0-9a-f]{0,4}:){2,7}[0-9a-f]{1,4}\b", re.IGNORECASE)
+_PACKED = re.compile("PK\x03\x04|BZh\\d1AY|.?7zXZ|[(]\ufffd/\ufffd")  # zip, bzip2, xz and Zstandard, read as text
 _QUERY = re.compile(r"\?[^\s\"]+")
 
 
@@ -37,6 +38,8 @@ class LogFile:
         self._format = max(FORMATS, key=lambda format: len(_readable(format(), tried)))
         self.sample = _readable(self._format(), first)
         if not self.sample and any(not line.startswith("#") for line in tried):
+            if _PACKED.match(tried[0]):
+                raise InputError(Message("{file} is compressed, and not with gzip. Unpack it first.", file=name))
             unknown = Message("{file} is in no format that arpent reads.", file=name)
             known = Message("It reads the common and combined formats of Apache and nginx, JSON lines and W3C logs.")
             raise InputError(sentences(unknown, known, Message("Its first line is: {line}", line=_shown(tried[0]))))
