@@ -25,7 +25,7 @@ from arpent.db.workspace import open_workspace
 from arpent.sites.stored_facts import FACT_COLUMNS, from_row
 
 PATHS = [f"/{n}" for n in range(8)]
-MENU = "<nav>" + "".join(f'<a href="{path}">The section at {path}</a>' for path in PATHS[:5]) + "</nav>"
+MENU = "<nav>" + "".join(f'<a href="{path}">The section at {path}</a>' for path in PATHS[:5] * 4) + "</nav>"
 LOADS = '<link rel="stylesheet" href="/site.css"><img src="/logo.gif" alt="Logo">'
 NOON, LATER = "Mon, 05 Jan 2026 12:00:00 GMT", "Mon, 05 Jan 2026 12:00:01 GMT"
 
@@ -84,6 +84,7 @@ def stored(crawl):
             table.name: rows(select(table).where(table.c.crawl_id == crawl).order_by(*table.primary_key))
             for table in (links, page_references, reference_groups, link_figures, issues, pages)
         }
+        assert found["reference_groups"], "the menu is too small to be stored apart"
         found["texts"] = rows(select(texts).order_by(texts.c.key))
         found["resources"] = [
             each._replace(answer=each.answer and each.answer._replace(checked_at=""))

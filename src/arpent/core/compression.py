@@ -15,4 +15,4 @@ def compress(data: bytes) -> bytes:
 
 
 def decompress(data: bytes) -> bytes:
-    return zstd.decompress(data)
+    return zstd.ZstdDecompressor().decompress(data)

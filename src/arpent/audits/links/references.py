@@ -21,7 +21,8 @@ Item = TypeVar("Item", Link, Use)
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
-_SHARED_BYTES = 200  # a smaller group costs less in each page than a row of its own
+# A smaller group costs less in each page than in a row of its own. A few links are often a page's neighbours.
+_SHARED_LINKS, _SHARED_RESOURCES = 1000, 200  # bytes
 _MOST_LINKS = 3 * limits.LINKS_PER_PAGE  # with their repeats
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -68,7 +69,8 @@ def pack_references(
     links: Mapping[Region, Sequence[LinkRow]], resources: Mapping[Region, Sequence[Use]], ids: bytes | None
 ) -> PackedReferences:
     shared: dict[int, bytes] = {}
-    return PackedReferences(_pack(links, shared), _count(links), _pack(resources, shared), ids, shared)
+    packed_links, packed_resources = _pack(links, shared, _SHARED_LINKS), _pack(resources, shared, _SHARED_RESOURCES)
+    return PackedReferences(packed_links, _count(links), packed_resources, ids, shared)
 
 
 def unpack_groups(packed: bytes | None, kind: type[Item]) -> list[Group[Item] | int]:
@@ -91,7 +93,7 @@ def with_links_of(page: PackedReferences, other: PackedReferences) -> PackedRefe
     shared = dict(page.shared)
     groups = enumerate([*((group.position, group.items) for group in own), *added])
     by_region = {Region(number, position): links for number, (position, links) in groups if links}
-    return page._replace(links=_pack(by_region, shared), link_count=_count(by_region), shared=shared)
+    return page._replace(links=_pack(by_region, shared, _SHARED_LINKS), link_count=_count(by_region), shared=shared)
 
 
 def _links(page: PackedReferences) -> list[Group[Link]]:
@@ -103,13 +105,13 @@ def _count(links: Mapping[Region, Sequence[LinkRow]]) -> int:
     return sum(min(len(items), _MOST_LINKS) for items in links.values())
 
 
-def _pack(by_region: Mapping[Region, Sequence[tuple[Any, ...]]], shared: dict[int, bytes]) -> bytes | None:
+def _pack(by_region: Mapping[Region, Sequence[tuple[Any, ...]]], shared: dict[int, bytes], least: int) -> bytes | None:
     parts = []
     for region, items in by_region.items():
         urls, *others = zip(*items[:_MOST_LINKS], strict=True)
         columns = [each[0] if each.count(each[0]) == len(each) else each for each in others]
         text = _encode((region.position, urls, *columns)).encode()
-        if region != CONTENT and len(text) >= _SHARED_BYTES:
+        if region != CONTENT and len(text) >= least:
             key = int.from_bytes(blake2b(text, digest_size=8).digest(), signed=True)
             shared[key], text = text, b"%d" % key
         parts.append(text)

@@ -16,7 +16,7 @@ from arpent.sites.facts import pack_keys, unpack_keys
 
 PAGES_AT_ONCE = 200
 _GROUPS_HELD = 32  # unpacked; a site has a few menus, and each may hold thousands of links
-_BYTES_HELD = 500_000  # packed; past that, the pages' own groups are unpacked each time
+_BYTES_HELD = 1_000_000  # packed; past that, all but a few groups are unpacked each time
 
 
 def save_references(connection: Connection, crawl_id: int, placed: Iterable[tuple[int, PackedReferences]]) -> None:
@@ -62,9 +62,11 @@ class StoredGroups(Mapping[int, list[Group[Item]]]):
         for keys in chunks({key for _, packed, shared in rows if packed for key in unpack_keys(shared)}, CHUNK):
             wanted = groups.c.crawl_id == crawl_id, groups.c.key.in_(keys)
             texts.update(connection.execute(select(groups.c.key, groups.c.packed).where(*wanted)).all())
-        self._shared: Callable[[int], Group[Item]] = lru_cache(_GROUPS_HELD)(partial(_shared_group, texts, kind))
+        size = sum(len(packed or b"") for packed in (*self._packed.values(), *texts.values()))
+        unpack = partial(_shared_group, texts, kind)
+        self._shared: Callable[[int], Group[Item]] = lru_cache(None if size <= _BYTES_HELD else _GROUPS_HELD)(unpack)
         self._parts: Callable[[bytes | None], list[Group[Item] | int]] = partial(unpack_groups, kind=kind)
-        if sum(len(packed or b"") for packed in self._packed.values()) <= _BYTES_HELD:
+        if size <= _BYTES_HELD:
             self._parts = cache(self._parts)
 
     def __getitem__(self, position: int) -> list[Group[Item]]:
