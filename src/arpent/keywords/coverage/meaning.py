@@ -125,6 +125,10 @@ class SiteMeaning:
             found[page] = Nearness(closeness, whole, overall, part)
         return found
 
+    def unload(self) -> None:
+        """Frees the passages' vectors. Texts can still be compared with one another."""
+        del self._index
+
     def closeness_among(self, texts: Sequence[str]) -> Callable[[int, int], float]:
         """Gives a function of the places of two texts."""
         vectors = np.concatenate([in_bytes(self.encoder.encode(some)) for some in chunks(texts, CHUNK)])

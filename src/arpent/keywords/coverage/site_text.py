@@ -21,7 +21,7 @@ ReadTexts = Callable[[Collection[int]], Iterable[tuple[int, bytes]]]
 
 NAME, OPENING = 0, 1  # the first two passages of a page
 PAGE_CHARACTERS = 200_000  # of a page's text; the rest is not read
-SITE_PASSAGES = 200_000  # past which each page gets fewer
+SITE_PASSAGES = 150_000  # past which each page gets fewer
 _MOST_PASSAGES, _FEWEST_PASSAGES = 16, 3  # of a page
 _SECTION_LENGTH = 300  # characters, which say what a section is about at half the cost of a whole passage
 _SAMPLE = 300  # pages, in which repeated text is looked for

@@ -38,6 +38,8 @@ def judge_keywords(
             by_page.setdefault(matches[0].page, []).append((keyword, matches[0]))
         else:
             gaps.append(keyword)
+    if meaning:
+        meaning.unload()  # so that the verdicts take the vectors' place in memory
     for page, sections in site.sections(by_page):
         quote = _quoter(site, page, sections, ranker.indexes[site.languages[page]])
         for keyword, match in by_page[page]:
