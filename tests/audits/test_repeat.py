@@ -25,7 +25,7 @@ from arpent.db.workspace import open_workspace
 from arpent.sites.stored_facts import FACT_COLUMNS, from_row
 
 PATHS = [f"/{n}" for n in range(8)]
-MENU = "<nav>" + "".join(f'<a href="{path}">The section at {path}</a>' for path in PATHS[:5] * 4) + "</nav>"
+MENU = "<nav>" + "".join(f'<a href="{path}">The section at {path}</a>' for path in PATHS[:5] * 8) + "</nav>"
 LOADS = '<link rel="stylesheet" href="/site.css"><img src="/logo.gif" alt="Logo">'
 NOON, LATER = "Mon, 05 Jan 2026 12:00:00 GMT", "Mon, 05 Jan 2026 12:00:01 GMT"
 
@@ -84,7 +84,6 @@ def stored(crawl):
             table.name: rows(select(table).where(table.c.crawl_id == crawl).order_by(*table.primary_key))
             for table in (links, page_references, reference_groups, link_figures, issues, pages)
         }
-        assert found["reference_groups"], "the menu is too small to be stored apart"
         found["texts"] = rows(select(texts).order_by(texts.c.key))
         found["resources"] = [
             each._replace(answer=each.answer and each.answer._replace(checked_at=""))
@@ -145,7 +144,7 @@ OPTIONS = [
 
 @pytest.mark.parametrize("seed", range(2))
 def test_a_repeat_audit_stores_what_a_full_one_does(server, web, seed, tmp_path, monkeypatch):
-    chance, elsewhere, unchanged = random.Random(seed), web.direct(), 0
+    chance, elsewhere, unchanged, menus = random.Random(seed), web.direct(), 0, 0
     elsewhere.page("/")
     monkeypatch.setenv("ARPENT_ALLOWED_HOSTS", elsewhere.name)
     monkeypatch.setenv("ARPENT_KEEP_CRAWLS", "2")
@@ -161,7 +160,8 @@ def test_a_repeat_audit_stores_what_a_full_one_does(server, web, seed, tmp_path,
         for name, full in results[0].items():
             assert results[1][name] == full, name
         unchanged += summary.pages_unchanged
-    assert unchanged
+        menus += len(results[0]["reference_groups"])
+    assert menus and unchanged
 
 
 def test_only_what_changed_is_downloaded_and_a_new_header_is_a_change(either_database, server, arpent):
