@@ -19,7 +19,8 @@ from arpent.logs.models import LogImport
 MAX_LINES = 500_000_000
 LINE_LENGTH = 32_768
 SAMPLE_LINES = 20_000
-_BLOCK_LINES, _TRIED_LINES = 1000, 200
+_BLOCK_LINES = 200  # so few that they stay in the processor's cache
+_TRIED_LINES = 200
 _EXAMPLES, _EXAMPLE_LENGTH = 5, 160
 _ADDRESS = re.compile(r"\b\d{1,3}(?:\.\d{1,3}){3}\b|(?<![\w/:])(?:[0-9a-f]{0,4}:){2,7}[0-9a-f]{1,4}\b", re.IGNORECASE)
 _PACKED = re.compile("PK\x03\x04|BZh\\d1AY|.?7zXZ|[(]\ufffd/\ufffd")  # zip, bzip2, xz and Zstandard, read as text
