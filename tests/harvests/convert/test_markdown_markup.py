@@ -267,3 +267,13 @@ def test_what_only_a_style_sets_apart_stays_apart(html, markdown):
 
 def test_a_paragraph_of_spaces_is_none():
     assert written("<p>One</p><div>&nbsp;&nbsp; &nbsp;</div><p>Two</p>") == "One\n\nTwo"
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [(["#a", "b", "c", "#d"], ["a\nb\nc\nd"]), (["a", "#b", "c"], ["a\nc", "a\nb\nc"]), (["#a", "#b"], ["a\nb"])],
+)
+def test_an_excerpt_stays_in_one_piece_and_its_hidden_lines_are_kept(lines, expected):
+    code = "".join(f'<span class="boring">{line[1:]}\n</span>' if line[0] == "#" else f"{line}\n" for line in lines)
+    html = f'<ul><li><pre><code class="language-rust">{code}</code></pre></li></ul>'
+    assert fences(html) == [("rust", text) for text in expected]

@@ -30,6 +30,8 @@ _GUTTER = re.compile(rf"(?:^|\s)(?:{_GUTTER_NAMES})(?:\s|$)", re.I)
 _NOT_PLAIN = re.compile(
     r'<(?:br|div|p|li|tr|button)\b|</code><code|user-select|class="[^"]*?(?:[lL]ine|ln|gutter|copy|blob-)'
 )
+_HIDDEN_LINE = "boring"  # mdBook's class for a line that a button reveals
+_BEFORE_THE_WHOLE = "\n\n**With hidden lines**\n\n"
 _UNSELECTABLE = re.compile(r"user-select:\s*none")
 _LANGUAGE_CLASS = re.compile(
     r"(?:^|\s)(?:language-|lang-|highlight-source-|highlight-|brush:\s*|sourceCode\s+(?!numberSource)|src-|hljs\s+"
@@ -75,9 +77,17 @@ def _set_aside_all(holders: list[Element], placeholders: Placeholders) -> int:
         if not text or _is_gutter(holder, text):
             holder.extract()
         else:
-            placeholders.put(holder, fenced(text, _language(holder, text, coloured="<span class=" in html)))
+            language = _language(holder, text, coloured="<span class=" in html)
+            versions = _with_excerpt(holder, text) if f'class="{_HIDDEN_LINE}"' in html else [text]
+            placeholders.put(holder, _BEFORE_THE_WHOLE.join(fenced(each, language) for each in versions))
             count += 1
     return count
+
+
+def _with_excerpt(holder: Element, whole: str) -> list[str]:
+    """Adds the lines that a reader is shown, when hidden ones break them up: the prose speaks of that excerpt."""
+    excerpt = _without_blank_ends(RESERVED.sub("", holder.remove(f".{_HIDDEN_LINE}").text))
+    return [whole] if excerpt in whole else [excerpt, whole]
 
 
 def _without_blank_ends(text: str) -> str:
