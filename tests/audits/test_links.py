@@ -108,6 +108,15 @@ def test_a_development_host_is_told_from_a_public_one(host, site, kind):
     assert dev_host(host, site) is kind
 
 
+def test_links_are_listed_alike_when_their_targets_are_too_many_to_hold(arpent, site, either_database, monkeypatch):
+    shop(site)
+    arpent("audit", site.url)
+    held = links(arpent, site)
+    monkeypatch.setattr("arpent.audits.links.listing._TARGETS_HELD", 0)
+    monkeypatch.setattr("arpent.audits.links.listing.CHUNK", 2)
+    assert links(arpent, site) == held and {row["status"] for _, _, row in held} == {200, 301, 404, None}
+
+
 def test_an_audit_lists_every_link_and_asks_once_for_each_resource(arpent, site, either_database):
     shop(site)
     summary = arpent("audit", site.url, "--json").json

@@ -1,5 +1,6 @@
 """Streams a site's links, each with how its target answered."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from arpent.audits.models.links import SiteLink
 from arpent.audits.models.views import LinkIn
 from arpent.audits.store.crawls import current_crawls
 from arpent.audits.store.history import links_at
-from arpent.audits.store.links import Source, Target, keys_leading_to, read_sources, read_targets
+from arpent.audits.store.links import Source, Target, keys_leading_to, read_sources, read_targets, sound_keys
 from arpent.audits.store.pages import pages_by_key
 from arpent.audits.store.references import PAGES_AT_ONCE, StoredGroups
 from arpent.core.paging import CHUNK, Paged, Window, chunks
@@ -85,11 +86,18 @@ class LinkListing:
             yield found
 
     def _answered(self, found: Iterable[_Found]) -> Iterator[SiteLink]:
+        """On a site with more targets than can be held, only those that are not plain pages are looked up."""
         known: dict[str, Target] = {}
+        sound: Sequence[int] | None = None
         for chunk in chunks(found, CHUNK):
             if len(known) > _TARGETS_HELD:
                 known.clear()
+                sound = sound_keys(self._database, self._crawls[-1]) if sound is None else sound
             keys = {url: url_key(url) for url in set(map(_address, chunk)) if url not in known}
+            for url in [url for url, key in keys.items() if _is_among(key, sound)] if sound else ():
+                if "%" not in url:  # or its page may be spelled in another way
+                    known[url] = Target(url, 200, url, 200, None)
+                    del keys[url]
             read = read_targets(self._database, self._crawls[-1], keys.values())
             known |= {url: read.get(key, _NOT_ASKED) for url, key in keys.items()}
             yield from (_row(each, known[_address(each)]) for each in chunk)
@@ -122,6 +130,11 @@ def linking_pages(database: Database, site_id: int, url: str, limit: int) -> lis
 
 def _leading_to(group: Group[Link], targets: Collection[int]) -> list[Link]:
     return group.once(_leading_to, lambda: [link for link in group.items if url_key(link.url) in targets])
+
+
+def _is_among(key: int, ordered: Sequence[int]) -> bool:
+    at = bisect_left(ordered, key)
+    return at < len(ordered) and ordered[at] == key
 
 
 def _address(found: _Found) -> str:

@@ -1,7 +1,8 @@
 """Finds the pages that have certain links, and how the links' targets answered."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator
+from array import array
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, LargeBinary, and_, delete, func, literal, or_, select
@@ -82,6 +83,14 @@ def read_targets(database: Database, crawl: Crawl, keys: Iterable[int]) -> dict[
             found |= dict(_looked_up(connection, crawl, lookups.c.key.in_(chunk)))
             found |= dict(_crawled(connection, crawl, pages.c.key.in_(chunk)))
     return found
+
+
+def sound_keys(database: Database, crawl: Crawl) -> Sequence[int]:
+    """Gives, in order, the keys of the site's pages that answer 200 at their own address."""
+    plain = facts.c.status == 200, facts.c.final_url.is_(None), facts.c.redirects.is_(None), facts.c.failure.is_(None)
+    query = select(pages.c.key).select_from(WITH_FACTS).where(pages.c.site_id == crawl.site_id, pages.c.seen, *plain)
+    with database.read() as connection:
+        return array("q", connection.scalars(query.order_by(pages.c.key).execution_options(yield_per=CHUNK)))
 
 
 def failing_keys(database: Database, crawl: Crawl) -> tuple[set[int], set[int]]:
