@@ -18,7 +18,7 @@ from arpent.audits.options import AuditOptions
 from arpent.db.workspace import open_workspace
 from arpent.logs.actions import list_logged_pages, remove_logs, upload_log
 from arpent.logs.crawlers import crawler_named
-from arpent.logs.files import LogFile
+from arpent.logs.files import SAMPLE_LINES, LogFile
 from arpent.logs.formats import moment_of
 from arpent.logs.models import LoggedPageFilters
 from arpent.logs.ownership import target_of
@@ -172,6 +172,21 @@ def test_another_sites_log_is_refused_before_any_audit(arpent, tmp_path):
     assert arpent("logs", "import", "a.test", tmp_path / "ours", "--json").json[0]["hits"] == 6
     for unreadable in (tmp_path, tmp_path / "none", tmp_path / ("x" * 300)):
         assert "cannot be read" in arpent("logs", "import", "a.test", unreadable).err
+
+
+@pytest.mark.parametrize(
+    ("first", "kept"),
+    [(["one.test", "two.test"], {"/a"}), ([*["old.test"] * 19, "scan.test"], {"/a", "/old.test"})],
+    ids=["shared server", "former domain"],
+)
+def test_a_forced_log_brings_none_of_the_neighbours_hits(arpent, tmp_path, first, kept):
+    with open_workspace() as workspace:
+        add_site(workspace, "https://a.test")
+    others = [line(f"/{host}", host=f"{host} ") for host in first] * (SAMPLE_LINES // len(first))
+    (tmp_path / "log").write_text("".join([*others, line("/a", host="a.test ")]))
+    assert arpent("logs", "import", "a.test", tmp_path / "log", "--force").code == 0
+    rows = arpent("logs", "pages", "a.test", "--json").json
+    assert {row["url"].removeprefix("https://a.test") for row in rows} == kept
 
 
 def test_impostors_are_told_by_the_published_addresses(imported, arpent, shop, web, monkeypatch):

@@ -39,7 +39,7 @@ from arpent.logs.models import (
     LogSummary,
     Period,
 )
-from arpent.logs.ownership import bare_host, names_the_site, why_foreign
+from arpent.logs.ownership import bare_host, names_the_site, own_hosts, why_foreign
 from arpent.logs.store import delete_hits, hits_by_day, hits_by_target
 from arpent.sites.actions import known_site
 from arpent.tabular.tables import upload_name
@@ -79,8 +79,8 @@ def import_files(
 
 def upload_log(workspace: Workspace, site: str, file: BinaryIO, name: str, *, force: bool = False) -> LogImport:
     found, log = known_site(workspace, site), LogFile(file, upload_name(name))
-    host, verifier = _checker(workspace, found, force)(log), Verifier(partial(_fetch, workspace.settings))
-    return import_log(workspace.database, found.id, log, host, verifier, lambda progress: None)
+    hosts, verifier = _checker(workspace, found, force)(log), Verifier(partial(_fetch, workspace.settings))
+    return import_log(workspace.database, found.id, log, hosts, verifier, lambda progress: None)
 
 
 def remove_logs(workspace: Workspace, site: str) -> int:
@@ -195,22 +195,21 @@ def _inventory(workspace: Workspace, site: Site) -> Inventory:
     return Inventory(origin_of(site.url), list_pages(workspace, site.key, PageQuery()), has_every_link=has_every_link)
 
 
-def _checker(workspace: Workspace, site: Site, force: bool) -> Callable[[LogFile], str | None]:
-    """Makes the function that refuses another site's log, and gives the host to keep to in a log of several."""
+def _checker(workspace: Workspace, site: Site, force: bool) -> Callable[[LogFile], frozenset[str]]:
+    """Makes the function that refuses another site's log, and gives the hosts whose lines count."""
     host, inventory = bare_host(site.url), _inventory(workspace, site)
 
     def is_known(target: str) -> bool:
         return inventory.get(target) is not None
 
-    def check(log: LogFile) -> str | None:
-        if names_the_site(log.sample, host):
-            return host
-        why = why_foreign(log.sample, host, is_known if len(inventory) else None, inventory.has_every_link)
-        if why and not force:
+    def check(log: LogFile) -> frozenset[str]:
+        if force or names_the_site(log.sample, host):
+            return own_hosts(log.sample, host)
+        if why := why_foreign(log.sample, host, is_known if len(inventory) else None, inventory.has_every_link):
             fault = Message("{file} seems to be another site's log: {why}.", file=log.report.file, why=why)
             way_out = CommandHint("If it is that of {site}, add --force.", site=site.key)
             raise InputError(sentences(fault, Message("Nothing was imported."), way_out))
-        return None
+        return frozenset()
 
     return check
 

@@ -22,12 +22,12 @@ _DISORDER_SECONDS = 600  # a slow request is written late. A longer step back is
 
 
 def import_log(
-    database: Database, site_id: int, log: LogFile, host: str | None, verifier: Verifier, on_progress: OnProgress
+    database: Database, site_id: int, log: LogFile, hosts: frozenset[str], verifier: Verifier, on_progress: OnProgress
 ) -> LogImport:
-    """Adds the hits that are not yet known. With a `host`, lines that name another are left out."""
+    """Adds the hits that are not yet known. With `hosts`, lines that name another are left out."""
     report, has_verified = log.report, False
     doubted: set[str] = set()  # the crawlers that have an unchecked hit
-    for batch in chunks(_hits(log, host, verifier), _BATCH):
+    for batch in chunks(_hits(log, hosts, verifier), _BATCH):
         origins = Counter(map(itemgetter(3, 5), batch))  # by crawler and origin
         # If no address at all is a crawler's, the log holds a CDN's, and they prove nothing.
         has_verified = has_verified or any(origin == Origin.VERIFIED for _, origin in origins)
@@ -46,11 +46,11 @@ def import_log(
     return report
 
 
-def _hits(log: LogFile, host: str | None, verifier: Verifier) -> Iterator[Hit]:
+def _hits(log: LogFile, hosts: frozenset[str], verifier: Verifier) -> Iterator[Hit]:
     """Gives each hit a digest that the same request has in any file. Requests that are alike are numbered."""
     alike: dict[str, int] = {}
     latest = 0
-    for (_, address, time, written, status, _, _, forwarded), crawler in _of_crawlers(log, host, verifier):
+    for (_, address, time, written, status, _, _, forwarded), crawler in _of_crawlers(log, hosts, verifier):
         if (target := target_of(written)) is None:
             continue
         moment = moment_of(time) or 0
@@ -67,10 +67,11 @@ def _hits(log: LogFile, host: str | None, verifier: Verifier) -> Iterator[Hit]:
         yield digest, moment, target, crawler, int(status), verifier.origin(crawler, address, forwarded)
 
 
-def _of_crawlers(log: LogFile, host: str | None, verifier: Verifier) -> Iterator[tuple[Entry, str]]:
+def _of_crawlers(log: LogFile, hosts: frozenset[str], verifier: Verifier) -> Iterator[tuple[Entry, str]]:
     named, field = (crawler_named, itemgetter(6)) if log.has_agents else (verifier.crawler_at, itemgetter(1))
+    kept = hosts | {""}
     for entries in log.entries():
-        own = [entry for entry in entries if bare_host(entry[0]) in (host, "")] if host else entries
+        own = [entry for entry in entries if bare_host(entry[0]) in kept] if hosts else entries
         log.report.other_hosts += len(entries) - len(own)
         crawlers = list(map(named, map(field, own)))
         yield from zip(compress(own, crawlers), filter(None, crawlers), strict=True)

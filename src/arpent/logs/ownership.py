@@ -15,6 +15,7 @@ _PLAIN_PATH, _PLAIN_LENGTH = re.compile(r"(?:/[\w-][\w.-]*+)++/?", re.ASCII), 10
 _FILE = re.compile(r"\.(?!(?:x?html?|php|aspx?|jsp)$)\w{1,11}$|^/\.well-known/", re.IGNORECASE)
 _ENOUGH = 5  # pages or referrals, below which a log proves nothing
 _KNOWN_SHARE = 0.1
+_MAIN_HOST_SHARE = 0.9  # the rest may be scanners, which send any host
 
 
 @lru_cache(maxsize=65_536)
@@ -43,6 +44,19 @@ def names_the_site(sample: Sequence[Entry], site: str) -> bool:
     return any(bare_host(entry[0]) == site for entry in sample)
 
 
+def own_hosts(sample: Sequence[Entry], site: str) -> frozenset[str]:
+    """Gives the hosts whose lines count in a log that is taken as the site's. Empty if the log names none.
+
+    A log that is nearly all one other host's is that of a former domain. In a shared server's, the site may come late.
+    """
+    if names_the_site(sample, site):
+        return frozenset({site})
+    if not (named := _domains(sample)):
+        return frozenset()
+    main, count = named.most_common(1)[0]
+    return frozenset({site, main} if count >= _MAIN_HOST_SHARE * named.total() else {site})
+
+
 def why_foreign(
     sample: Sequence[Entry], site: str, is_known: Callable[[str], bool] | None, knows_all: bool
 ) -> str | None:
@@ -50,9 +64,7 @@ def why_foreign(
 
     `site` is a `bare_host`. A site that was not audited has no `is_known`.
     """
-    # `localhost`, or an IP address, is how a proxy may name any site.
-    named = Counter(host for entry in sample if "." in (host := bare_host(entry[0])) and not is_address(host))
-    if named:
+    if named := _domains(sample):
         return Message("its requests are for {host}", host=named.most_common(1)[0][0])
     served = {target for entry in sample if entry[4] == "200" and (target := target_of(entry[3]))}
     pages = {target for target in served if is_page(target) and "?" not in target} - {"/"}
@@ -68,3 +80,8 @@ def why_foreign(
     if is_known and len(pages) >= _ENOUGH and known <= knows_all * _KNOWN_SHARE * len(pages):
         return Message("the audit knows {known} of the {count} pages that it serves", known=known, count=len(pages))
     return None
+
+
+def _domains(sample: Sequence[Entry]) -> Counter[str]:
+    # `localhost`, or an IP address, is how a proxy may name any site.
+    return Counter(host for entry in sample if "." in (host := bare_host(entry[0])) and not is_address(host))
