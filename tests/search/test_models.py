@@ -73,7 +73,8 @@ def folder(tmp_path, monkeypatch):
     return folder
 
 
-def test_weights_alone_are_converted_and_give_what_bert_gives(folder):
+def test_weights_alone_are_converted_and_give_what_bert_gives(folder, monkeypatch):
+    monkeypatch.setattr("arpent.search.meaning.bert._ROWS", 3)
     encoder = load_model(str(folder), fetch=False)
     short, long = encoder.encode(["water", "a kettle boils water"])
     assert long @ bert_by_the_paper(random_weights(0), [1, 2, 3, 4]) > 0.999 > long @ short

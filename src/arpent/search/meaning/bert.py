@@ -11,7 +11,9 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper, save_model
 from safetensors import safe_open
 
 _RUNTIME = "com.microsoft"  # ONNX Runtime's own fused operators
+_ROWS = 8192  # of the table of words, read at once; whole, a multilingual one takes over 1 GiB to round
 _Weights = Callable[[str], NDArray[np.float32]]
+_Rounded = tuple[NDArray[np.int8], NDArray[np.float32]]
 
 
 def can_convert(config: Mapping[str, Any]) -> bool:
@@ -21,9 +23,10 @@ def can_convert(config: Mapping[str, Any]) -> bool:
 
 def convert(config: Mapping[str, Any], weights: Path, target: Path) -> None:
     """Writes a model that takes `input_ids`, with no padding, and gives a vector for each token."""
+    words = _word_table(weights)
     with safe_open(weights, framework="numpy") as file:
         graph = _Graph(config, lambda name: file.get_tensor(name).astype(np.float32, copy=False))
-        states = graph.embeddings()
+        states = graph.embeddings(*words)
         for layer in range(config["num_hidden_layers"]):
             states = graph.layer(states, f"encoder.layer.{layer}.")
     ids = helper.make_tensor_value_info("input_ids", TensorProto.INT64, ["texts", "tokens"])
@@ -42,8 +45,7 @@ class _Graph:
         self.constants: list[TensorProto] = []
         self._names = (f"t{number}" for number in count())
 
-    def embeddings(self) -> str:
-        table, scales = _in_bytes(self._weights("embeddings.word_embeddings.weight"), axis=1, most=127)
+    def embeddings(self, table: NDArray[np.int8], scales: NDArray[np.float32]) -> str:
         rows = self._node("Cast", self._node("Gather", table, "input_ids"), to=TensorProto.FLOAT)
         words = self._node("Mul", rows, self._node("Gather", scales, "input_ids"))
         first_segment = self._weights("embeddings.token_type_embeddings.weight")[0]
@@ -80,7 +82,19 @@ class _Graph:
         return name
 
 
-def _in_bytes(matrix: NDArray[np.float32], axis: int, most: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+def _word_table(weights: Path) -> _Rounded:
+    name = "embeddings.word_embeddings.weight"
+    with safe_open(weights, framework="numpy") as file:
+        words = file.get_slice(name)
+        rows, columns = words.get_shape()
+        table, scales = np.empty((rows, columns), np.int8), np.empty((rows, 1), np.float32)
+        for start in range(0, rows, _ROWS):
+            band = slice(start, min(start + _ROWS, rows))
+            table[band], scales[band] = _in_bytes(words[band].astype(np.float32, copy=False), axis=1, most=127)
+    return table, scales
+
+
+def _in_bytes(matrix: NDArray[np.float32], axis: int, most: int) -> _Rounded:
     """Rounds a matrix to small integers, and gives the scale that restores each of its rows or columns."""
     largest = np.maximum(matrix.max(axis, keepdims=True), -matrix.min(axis, keepdims=True))
     scales = (np.maximum(largest, 1e-12) / most).astype(np.float32)
