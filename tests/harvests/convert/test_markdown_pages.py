@@ -150,6 +150,11 @@ def test_a_shell_needs_scripts(body, expected):
     assert read(body).needs_scripts is expected
 
 
+def test_a_framed_picture_is_an_image_and_no_page_to_fetch():
+    page = read('<main><h1>Graph</h1><iframe src="/calls.svg" title="Calls [2]"></iframe></main>')
+    assert (page.markdown, page.frames) == (f"# Graph\n\n![Calls \\[2\\]](<{SITE}/calls.svg>)\n", ())
+
+
 def test_frames_of_the_same_site_are_put_in_their_place():
     page = read(
         '<main><h1>Install</h1><ul><li><iframe src="/a"></iframe></ul><iframe src="/b" title="B [2]"></iframe>'

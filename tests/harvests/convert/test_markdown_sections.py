@@ -167,3 +167,31 @@ def masked(address):
 )
 def test_markup(html, markdown):
     assert written(html) == markdown
+
+
+@pytest.mark.parametrize(
+    "loader",
+    [
+        '<script async src="/MathJax.js?config=TeX"></script>',
+        '<link rel="stylesheet" href="/katex.min.css">',
+        "<script>load('/mathjax/tex-chtml.js')</script>",
+    ],
+)
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        (r"<p>So \(a_1 * b\) and <b>\(\{c\}\)</b>.</p>", r"So $`a_1 * b`$ and **$`\{c\}`$**."),
+        (r"<p>So \[a \\[2pt] b_1\] holds.</p>", "So\n\n$$\na \\\\[2pt] b_1\n$$\n\nholds."),
+        ("<ul><li>So $$x &lt; y_1$$</ul>", "- So\n\n  $$\n  x < y_1\n  $$"),
+        (r"<p>\begin{align*}a &amp;= b\end{align*}</p>", "$$\n\\begin{align*}a &= b\\end{align*}\n$$"),
+        ("<p>So <span>$x_1$</span> holds.</p>", "So $`x_1`$ holds."),
+        (r'<p>So <span class="math">\(x\)</span> holds.</p>', "So $`x`$ holds."),
+        (r"<p>Type <code>\(a\)</code> for $5 or $6.</p>", r"Type `\(a\)` for $5 or $6."),
+    ],
+)
+def test_bare_tex_is_a_formula_where_a_script_would_typeset_it(loader, html, expected):
+    assert written(loader + html) == expected
+
+
+def test_the_same_signs_are_text_on_any_other_page():
+    assert written(r"<p>Group with \(a\).</p>") == r"Group with \\(a\\)."

@@ -10,6 +10,7 @@ from turbohtml import Element
 from arpent.core.limits import FACT_LENGTH, LINKS_PER_PAGE
 from arpent.core.urls import normalise
 from arpent.harvests.convert.clutter import drop_controls, drop_widgets
+from arpent.harvests.convert.formulas import loads_typesetter
 from arpent.harvests.convert.icons import write_icons
 from arpent.harvests.convert.inventory import Inventory
 from arpent.harvests.convert.lines import read_styles
@@ -138,6 +139,7 @@ class PageMetadata:
     links: tuple[str, ...]
     has_scripts: bool
     has_empty_mount: bool
+    has_typesetter: bool  # MathJax or KaTeX, which find the TeX in its text
     frameset: list[Element]
     styles: dict[str, str]
     inventory: Inventory
@@ -177,6 +179,7 @@ def read_metadata(root: Element, address: str) -> PageMetadata:
         links=tuple(in_reading_order(links)[:LINKS_PER_PAGE]),
         has_scripts=scripted and forward is None,
         has_empty_mount=scripted and len(hrefs) < 100 and has_empty_mount(root),
+        has_typesetter=any(map(loads_typesetter, nodes)),
         frameset=[node for node in nodes if node.tag == "frame" and node.closest("frameset")],
         styles=read_styles([node for node in nodes if node.tag == "style" and "media" not in node.attrs]),
         inventory=Inventory(root),

@@ -22,7 +22,7 @@ from arpent.harvests.convert.content import (
     rewrite_title,
     selected_content,
 )
-from arpent.harvests.convert.formulas import set_aside_formulas
+from arpent.harvests.convert.formulas import set_aside_bare_formulas, set_aside_formulas
 from arpent.harvests.convert.frames import read_frameset, set_aside_frames
 from arpent.harvests.convert.icons import drop_notes_to_models, write_icons
 from arpent.harvests.convert.inventory import Inventory
@@ -173,6 +173,8 @@ def _convert(url: str, page: PageMetadata, root: Element) -> Document:
     open_entries(root)
     code_blocks = set_aside_code(root, inventory, placeholders)
     set_aside_formulas(root, inventory, placeholders)
+    if page.has_typesetter:
+        set_aside_bare_formulas(root, placeholders)
     frames = set_aside_frames(root, inventory, page.base, placeholders)
     keep_lines(root, inventory, page.styles)
     rewrite_blocks(root, inventory)

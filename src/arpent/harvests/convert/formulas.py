@@ -1,8 +1,9 @@
 """Formulas: each comes out once, as TeX, whether the page holds TeX, MathML or a picture that quotes its source."""
 
 import re
+from typing import cast
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from arpent.harvests.convert.inventory import Inventory
 from arpent.harvests.convert.placeholders import OPEN, Placeholders
@@ -19,6 +20,18 @@ _TEX = 'annotation[encoding*="tex" i]:not([encoding^="text" i]), script[type^="m
 _DELIMITED = re.compile(r"\\\((.*)\\\)|\\\[(.*)\\\]|\$\$(.*)\$\$|\$(.*)\$", re.S)
 _DISPLAYED = re.compile("display|block|true|Dsp")
 _DEEPEST = 60
+# Each kind ends at its next opening too, so that a text full of unclosed ones is still read once.
+_BARE = re.compile(
+    r"(?<!\\)(?:\\\((?P<inline>(?:[^\\]|\\[^()])++)\\\)|\\\[(?P<display>(?:[^\\]|\\[^\[\]])++)\\\]"
+    r"|\$\$(?P<dollars>(?:[^\\$]|\\.)++)\$\$"
+    r"|(?P<environment>\\begin(?P<name>\{(?:equation|align|gather|multline|eqnarray)\*?\})"
+    r"(?:(?!\\(?:begin|end)(?P=name)).)++\\end(?P=name)))",
+    re.S,
+)
+_ONE_SPAN = re.compile(r"\$([^$]+)\$")
+_MAY_HOLD_TEX = r'descendant-or-self::*[text()[contains(., "\") or contains(., "$")]]'
+_NOT_TYPESET = "code, tt, kbd, samp, .tex2jax_ignore, .mathjax_ignore"
+_SCRIPT_OPENING = 1000  # characters
 
 _SHAPES = {
     "mfrac": r"\frac{{{0}}}{{{1}}}",
@@ -55,10 +68,40 @@ def set_aside_formulas(root: Element, inventory: Inventory, placeholders: Placeh
         if delimited := _DELIMITED.fullmatch(tex):
             tex = next(part for part in delimited.groups() if part is not None).strip()
         hints = " ".join(attribute(node, name) for name in ("class", "type", "display"))
-        if tex and (node.tag == "div" or _DISPLAYED.search(hints) or node.select_one("math[display=block]")):
-            placeholders.put(node, f"$$\n{tex}\n$$")
-        elif tex:
-            replace(node, element("span", "$", element("code", " ".join(tex.split())), "$"))
+        is_block = bool(node.tag == "div" or _DISPLAYED.search(hints) or node.select_one("math[display=block]"))
+        _write(node, tex, placeholders, is_block=is_block)
+
+
+def loads_typesetter(node: Element) -> bool:
+    if node.tag not in ("script", "link"):
+        return False
+    source = (attribute(node, "src") or attribute(node, "href") or node.text[:_SCRIPT_OPENING]).lower()
+    return "mathjax" in source or "katex" in source
+
+
+def set_aside_bare_formulas(root: Element, placeholders: Placeholders) -> None:
+    """Does the same for the TeX that stands in the text itself, where only its delimiters mark it."""
+    for node in cast(list[Element], root.xpath(_MAY_HOLD_TEX)):
+        if node.closest(_NOT_TYPESET):
+            continue
+        if node.tag == "span" and not children(node) and (whole := _ONE_SPAN.fullmatch(node.text)):
+            _write(node, whole[1].strip(), placeholders, is_block=False)
+            continue
+        for text in [child for child in node if isinstance(child, Text)]:
+            data, done = text.data, 0
+            for found in _BARE.finditer(data):
+                text.insert_before(Text(data[done : found.start()]), place := element("span"))
+                tex = found["inline"] or found["display"] or found["dollars"] or found["environment"]
+                _write(place, tex.strip(), placeholders, is_block=not found["inline"])
+                done = found.end()
+            text.data = data[done:]
+
+
+def _write(node: Element, tex: str, placeholders: Placeholders, *, is_block: bool) -> None:
+    if tex and is_block:
+        placeholders.put(node, f"$$\n{tex}\n$$")
+    elif tex:
+        replace(node, element("span", "$", element("code", " ".join(tex.split())), "$"))
 
 
 def _source(node: Element) -> str:

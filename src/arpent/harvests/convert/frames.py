@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from turbohtml import Element
 
-from arpent.core.urls import site_key
+from arpent.core.urls import path_of, site_key
 from arpent.harvests.convert.inventory import Inventory
 from arpent.harvests.convert.placeholders import Placeholders, put_blocks
 from arpent.harvests.convert.syntax import escaped
@@ -15,18 +15,22 @@ from arpent.html.elements import attribute
 from arpent.html.furniture import frame_address
 
 _FRAME_LINK = re.compile(r"\[Embedded page(?:: (?:[^\\\[\]\n]|\\.)*+)?\]\(<(https?://[^\s<>]+)>\)")
+_PICTURE = re.compile(r"\.(?:svgz?|png|jpe?g|gif|webp|avif)$", re.I)
 _MENU = re.compile("nav|menu|toc|contents|index|list|tree|left|side|top|head|banner|foot|bottom|search|toolbar", re.I)
 _CONTENT = re.compile("main|content(?!s)|body|topic|right|text|classframe|basefrm", re.I)
 
 
 def set_aside_frames(root: Element, inventory: Inventory, base: str, placeholders: Placeholders) -> tuple[str, ...]:
-    """Replaces each frame by a link, and gives the addresses of those of the same site."""
+    """Replaces each frame by a link or its picture, and gives the addresses of the framed pages of the same site."""
     own: dict[str, None] = {}
     for frame in inventory.select(root, 'iframe, object[type="text/html"], embed[type="text/html"]'):
         address = frame_address(frame, base)
         unseen = {attribute(frame, "width"), attribute(frame, "height")} & {"0", "1"}
         if address is None or unseen or re.search(r"display:\s*none", attribute(frame, "style")):
             frame.extract()
+            continue
+        if _PICTURE.search(path_of(address)):  # Doxygen frames its graphs
+            placeholders.put(frame, f"![{escaped(attribute(frame, 'title'))}](<{address}>)")
             continue
         placeholders.put(frame, _frame_link(address, attribute(frame, "title")))
         if site_key(address) == site_key(base):
