@@ -150,6 +150,15 @@ def in_frames_behind_lists_of_parts(vendor):
 
 
 @cases
+def a_second_manual_behind_one_link(vendor):
+    site = vendor.home({"Docs": "/docs/"})
+    vendor.manual(site, "/docs/", links={"More": "/bonnet/", "Towns": "/towns/"})
+    vendor.manual(site, "/bonnet/", head='<link rel="next" href="keys">')
+    for path in ["/towns/", *chapters("/towns/")]:
+        site[path] = page(path, BLAND.replace("{}", path), ["/pricing", *chapters("/towns/")])
+
+
+@cases
 def a_few_pages_outside(vendor):
     vendor.verdict, site = "partial", vendor.home({"Docs": "/docs/"})
     vendor.manual(site, "/docs/", links={"Tuning": "/notes/tuning"})

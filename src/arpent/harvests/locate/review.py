@@ -10,10 +10,18 @@ from arpent.harvests.locate.hints import is_company_page, is_elsewhere
 from arpent.harvests.locate.languages import language_of, split_locale
 from arpent.harvests.locate.leads import MIN_MANUAL_PAGES, Seed
 from arpent.harvests.locate.page_summary import PageSummary
-from arpent.harvests.locate.scope import LOOSE_PAGES, RootScope, is_file, page_name
-from arpent.harvests.locate.structure import CONTENTS, Evidence, is_documentation, may_lead_to_documentation, weigh
+from arpent.harvests.locate.scope import LOOSE_PAGES, RootScope, is_file, is_under, page_name
+from arpent.harvests.locate.structure import (
+    CONTENTS,
+    Evidence,
+    contents_of,
+    is_documentation,
+    may_lead_to_documentation,
+    weigh,
+)
 from arpent.harvests.locate.survey import open_pages
 from arpent.harvests.models.findings import Omission
+from arpent.harvests.platforms.places import as_folder
 from arpent.harvests.platforms.registry import recognise
 
 _REQUESTS = 40  # for one root
@@ -85,6 +93,7 @@ class Review:
             hub = await self._look_behind(group) if saved < MIN_MANUAL_PAGES else self._entry
             is_loose, pages = group.folder.endswith(LOOSE_PAGES), await self._sample(group)
             pages = [page for page in pages if not self._scope.holds(page.url)]
+            found.seeds += await self._manuals_opened_by(pages) if is_loose else []
             evidence = await self._evidence(group, hub, pages) if pages else Evidence.NONE
             if evidence < Evidence.LIKELY:
                 continue
@@ -120,6 +129,18 @@ class Review:
                     if is_new and scope.folder_left_out(link, group.cause) == group.folder:
                         group.add(link)
         return max(opened, key=lambda page: len(page.links.keys() & group.urls))
+
+    async def _manuals_opened_by(self, pages: Iterable[PageSummary]) -> list[Seed]:
+        """Gives the folders whose index is among these pages. By its address alone, `/faq/` is one loose page."""
+        seeds = []
+        for page in pages:
+            folder = as_folder(page.url)
+            inside = [url for url in contents_of(page, self._menu) if url.startswith(folder)]
+            if len(inside) >= CONTENTS and not is_under(self._scope.root, folder):
+                sample = await self._sample(Group(Omission.OUTSIDE_ROOT, folder, inside))
+                if weigh(page, sample, self._menu) == Evidence.CLEAR:
+                    seeds.append(Seed(page.url, "structure", root=folder))
+        return seeds
 
     async def _evidence(self, group: Group, hub: PageSummary, pages: list[PageSummary]) -> Evidence:
         is_listed = len(hub.links.keys() & group.urls) >= CONTENTS
