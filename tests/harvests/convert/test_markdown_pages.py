@@ -48,6 +48,14 @@ def test_only_the_content_is_kept(frame):
     assert (document.title, document.markdown) == ("Install", MARKDOWN)
 
 
+@pytest.mark.parametrize("line", ["<h1>Pump.Valve</h1>", '<p class="caption">Pump.Valve</p>'])
+def test_a_header_that_holds_the_pages_title_stays_with_the_text_after_it(line):
+    body = f'<div id="module-header">{line}</div><div><p>Opens it.</p></div><div><h1>Members</h1><p>{TEXT}</p></div>'
+    document = read(body, head="<title>Pump.Valve</title>")
+    assert document.title == "Pump.Valve"
+    assert document.markdown.startswith("# Pump.Valve\n\nOpens it.\n\n# Members\n")
+
+
 @pytest.mark.parametrize("frame", ["<main>{}</main>", "{}", "<div><div>{}</div></div>", "<article>{}</article>"])
 @pytest.mark.parametrize(
     "part",

@@ -118,8 +118,10 @@ class _ClutterClassifier:
     def _heading(self) -> Element | None:
         """Finds the page's own heading: a site's name is a link, or stands in the banner before it."""
         headings = [heading for heading in self._root.select("h1")[:10] if not weigh(heading).is_links]
-        framed = [heading for heading in headings[:1] if any(map(self._is_banner, ancestors(heading, 3)))]
-        free = headings[len(framed) :] or headings
+        banner = next(filter(self._is_banner, ancestors(headings[0], 3)), None) if headings else None
+        # A page's own header may be named like the site's. It holds the whole title, and leads nowhere.
+        is_the_sites = banner is not None and (text_of(headings[0]) != self._title or find(banner, "a[href]"))
+        free = headings[bool(is_the_sites) :] or headings
         return (
             next((heading for heading in free if self._title.startswith(text_of(heading).rstrip("¶#"))), free[0])
             if free

@@ -121,7 +121,8 @@ def _holds_the_heading(part: Element, core: Element, title: str) -> bool:
     heading = find(part, "h1") or find(part, HEADINGS)
     if heading is None or weigh(heading).is_links or not (heading.tag == "h1" or text_of(heading) in title):
         return False
-    return part.tag in HEADING_TAGS or core.select_one("h1") is None
+    is_the_title = text_of(heading) == title and not weigh(part).is_links
+    return is_the_title or part.tag in HEADING_TAGS or core.select_one("h1") is None
 
 
 def trim_edges(node: Element, marked: bool) -> None:
