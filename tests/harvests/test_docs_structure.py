@@ -105,6 +105,17 @@ def loose_beside_a_folder(vendor):
     vendor.pages.add(site.url + "/")
 
 
+@cases
+def loose_among_as_many_other_pages(vendor):
+    site, paths, others = vendor.home(), chapters("/", ".html"), chapters("/on-", ".html")
+    vendor.manual(site, "/docs/")
+    vendor.write(site, paths, linked=False, links={"Docs": "/docs/"})
+    with_code(site, paths)
+    for path in ("/", *others):
+        site[path] = page(path, BLAND.replace("{}", path), ["/docs/", *paths, *others])
+        vendor.pages.add(site.url + path)
+
+
 def behind_a_cover(vendor, cover, paths, links_of):
     """Beside a folder that is enough for `ok`, the home page links to one page, and that to the first of `paths`."""
     site = vendor.home({"Docs": "/docs/", "API reference": cover})

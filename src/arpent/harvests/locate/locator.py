@@ -121,7 +121,7 @@ class Locator:
         survey = await self._survey(summary)
         # The folders that were harvested may be only the annexes of a manual that lies loose beside the home page.
         may_be_flat = explorer.has_lone_page(folder_of(summary.url)) and not summary.has_sales_links
-        if may_be_flat or not explorer.roots:
+        if may_be_flat or survey.has_loose_manual(summary) or not explorer.roots:
             await self._explore(survey.whole_site(summary))
         if not self._has_manual:
             await self._explore([*survey.seeds(Evidence.LIKELY), *survey.onward_seeds(self.vendor)])

@@ -18,6 +18,7 @@ from arpent.harvests.platforms.places import folder_of
 from arpent.harvests.platforms.registry import recognise
 
 _SAMPLES = 3
+_LOOSE_LEAST = 5  # pages
 _EDITIONS = 8  # links; a page with more is a table of contents, and no list of versions or manuals
 _HIDING = (Cause.SERVER_ERROR, Cause.NO_ANSWER, Cause.RATE_LIMITED, Cause.CHALLENGED)
 
@@ -44,11 +45,18 @@ class Survey:
         return [seed for seed in linked if seed.url not in vendor.menu]
 
     def whole_site(self, home: PageSummary) -> list[Seed]:
-        """Gives the home page, if most of the pages beside it are those of a manual."""
+        """Gives the home page, if the pages beside it are those of a manual."""
         own = [home, *(page for page in self.pages if site_key(page.url) == site_key(home.url))]
-        if 2 * sum(page.has_code or page.is_manual or is_documentation(page) for page in own) > len(own):
+        is_mostly_manual = 2 * sum(page.has_code or page.is_manual or is_documentation(page) for page in own) > len(own)
+        if is_mostly_manual or self.has_loose_manual(home):
             return [Seed(home.url, "typed", root=folder_of(home.url))]
         return []
+
+    def has_loose_manual(self, home: PageSummary) -> bool:
+        """Whether a manual's worth of pages lie in the home page's own folder, among a project's other pages."""
+        loose = [page for page in self.pages if folder_of(page.url) == folder_of(home.url)]
+        count = sum(map(is_documentation, loose))
+        return not home.has_sales_links and count >= _LOOSE_LEAST and 3 * count >= len(loose)
 
 
 def home_links(home: PageSummary, vendor: Vendor) -> list[str]:
