@@ -1,4 +1,4 @@
-"""The whole process's peak memory for `arpent keywords import` of a million rows, mapping included.
+"""The whole process's peak memory for `arpent keywords import` of a million rows, with mapping by words.
 
     python bench/keyword_import.py [export] [distinct] [xlsx] [inline] [--rows N]
 
@@ -84,7 +84,7 @@ def store_inventory(workspace: Workspace) -> None:
         titles = {url(page): " ".join(SUBJECTS[page]) for page in range(start, start + 1000)}
         facts = [Facts(at, at, 200, html=True, title=text, h1=text, lang="fr") for at, text in titles.items()]
         crawl = replace(crawl, pages=start + 1000)
-        save_batch(claim, crawl, [], [(page, b"") for page in facts])
+        save_batch(claim, crawl, [], [(page, b"") for page in facts], {})
     finish_crawl(claim, crawl)
     claim.release()
 
@@ -96,7 +96,8 @@ def measure(kind: str, count: int) -> float:
         store_inventory(workspace)
         command = [sys.executable, "-m", "arpent", "keywords", "import", SITE, str(file), "--json"]
         start = time.monotonic()
-        with subprocess.Popen(command, env=os.environ | {"ARPENT_HOME": folder}, stdout=subprocess.PIPE) as child:
+        environment = os.environ | {"ARPENT_HOME": folder, "ARPENT_EMBEDDINGS": "off"}
+        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as child:
             printed = child.stdout.read()
             usage = os.wait4(child.pid, 0)[2]
         seconds, report = time.monotonic() - start, json.loads(printed)

@@ -38,6 +38,7 @@ def map_keywords(keywords: Iterable[Keyword], inventory: Inventory) -> Iterator[
                 or _no_target(keyword, ranked, inventory, match)
             )
             yield _mapped(keyword, choice, ranked, inventory)
+        batch.clear()  # or it would be held while the next is read
 
 
 def _manual(keyword: Keyword, inventory: Inventory) -> _Choice | None:
