@@ -48,6 +48,18 @@ def test_modifiers_and_the_sites_own_words_are_set_aside(keyword, path):
     assert mapped.target_url == (path and f"https://a.test{path}")
 
 
+@pytest.mark.parametrize(
+    ("keyword", "path"),
+    [("best kettle", "/kettles-under-50"), ("what is espresso", "/espresso"), ("top kettle", "/fix-kettle")],
+)
+def test_a_page_with_the_whole_keyword_yields_only_to_one_on_its_very_subject(keyword, path):
+    names = {"/fix-kettle": "Fixing a kettle", "/kettles-under-50": "Best kettles under 50", "/espresso": "Espresso"}
+    names["/espresso-crema"] = "What is espresso crema?"
+    pages = [MappablePage(f"https://a.test{at}", title=name, h1=name) for at, name in names.items()]
+    (mapped,) = map_keywords([Keyword(keyword)], Inventory(pages))
+    assert mapped.target_url == f"https://a.test{path}"
+
+
 def test_only_a_gap_is_called_a_gap(journal, either_database, tmp_path):
     listed = "keyword,volume\nkettles,5\nremove limescale,70\nyoga mat,30\nbest yoga mats,30\ncar insurance,50\n"
     summary = journal.audit("--keywords", journal.file(listed))

@@ -161,6 +161,8 @@ class _Pages:
         for at, node in enumerate(ends):
             short = short_ends.get(at, 0)
             is_better = _SCORES[trie.fields[short]] > _SCORES[trie.fields[node]]
+            if is_better and _SCORES[trie.fields[node]] >= NEEDED_SCORE and trie.ranks[short] != trie.ranks[node]:
+                is_better = self._names_only(trie.ranks[short], wholes[at])
             if is_better and self._has_all(trie.ranks[short], filter(self._wording.is_site_wide, wholes[at])):
                 node = short
             yield trie.fields[node], trie.ranks[node]
@@ -178,6 +180,12 @@ class _Pages:
         """Tells whether a page has them. In a shop that is mostly for `femme`, the other pages are not."""
         at = bisect_left(self._ranks, rank)
         return set(stems).issubset(self._stems[self._bounds[at] : self._bounds[at + 1]])
+
+    def _names_only(self, rank: int, stems: Sequence[int]) -> bool:
+        """Tells whether a page's H1 has no other subject: "Descaling a kettle" is no answer to `best kettle`."""
+        at = bisect_left(self._ranks, rank)
+        heading = (self._stems[n] for n in range(self._bounds[at], self._bounds[at + 1]) if self._fields[n] & _H1)
+        return all(stem in stems or self._wording.is_site_wide(stem) for stem in heading)
 
 
 def _sort_key(found: tuple[int, int]) -> tuple[int, int]:
