@@ -108,7 +108,7 @@ def test_add_a_site_upload_keywords_and_crawl(app, page):
     expect(page.get_by_role("progressbar")).to_be_visible()
     expect(page.get_by_role("button", name="Crawl the site")).to_be_disabled()
     released.set()
-    expect(page.locator("#toasts")).to_contain_text("5 pages crawled · 1 in error · 1 keyword mapped · 1 gap")
+    expect(page.locator("#toasts")).to_contain_text("5 pages crawled · 1 failing · 1 keyword mapped · 1 gap")
     expect(rows(page)).to_have_count(5)
     expect(page.get_by_role("progressbar")).to_have_count(0)
 

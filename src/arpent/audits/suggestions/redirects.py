@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from arpent.audits.suggestions.likeness import SignatureIndex, Vocabulary
 from arpent.audits.suggestions.wording import page_stems, slug_of
-from arpent.core.messages import Message, joined
+from arpent.core.messages import Message, both, joined
 from arpent.keywords.coverage.site_text import SiteText
 from arpent.search.meaning.passages import cut
 from arpent.search.words import language_code, split_words
@@ -69,7 +69,8 @@ class RedirectFinder:
         if len(ranked) > 2 and fit(ranked[2]) == fit(ranked[0]):
             return None, Message("Several pages are as close as each other.")
         best = signs[ranked[0]]
-        why = joined(sorted(best, key=best.__getitem__, reverse=True))
+        *stronger, weakest = sorted(best, key=best.__getitem__, reverse=True)
+        why = both(joined(stronger), weakest)
         return self._site.pages[ranked[0]].url, Message("It is the closest page by {signs}.", signs=why)
 
     def _signs(self, dead: DeadPage) -> Iterator[tuple[str, dict[int, float]]]:

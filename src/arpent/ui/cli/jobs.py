@@ -124,5 +124,5 @@ def _outcome(job: Job) -> str | None:
         return str(job.result["message"])
     pages = counted(job.result["pages"], "page")
     if job.kind == JobKind.AUDIT:
-        return f"{pages}, {job.result['errors']:,} in error"
+        return f"{pages}, {job.result['errors']:,} failing"
     return f"{job.result['verdict']}, {pages}"

@@ -45,7 +45,7 @@ def _lines(summary: AuditSummary) -> list[str]:
         counts.append(f"{summary.pages_unchanged:,} unchanged")
     if summary.pages_kept:
         counts.append(f"{summary.pages_kept:,} more as last known")
-    counts += [f"{summary.indexable:,} indexable", f"{summary.errors:,} in error"]
+    counts += [f"{summary.indexable:,} indexable", f"{summary.errors:,} failing"]
     if summary.not_seen:
         counts.append(f"{summary.not_seen:,} earlier ones not seen")
     if summary.ignored:

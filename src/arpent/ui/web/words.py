@@ -122,7 +122,7 @@ class Words:
             return Toast([self.message(result["message"])])
         counts = [
             _.plural("{count} page crawled", "{count} pages crawled", result["pages"]),
-            _("{count} in error", count=result["errors"]),
+            _("{count} failing", count=result["errors"]),
             *map(self.message, count_phrases(KeywordCounts.of_result(result))),
             *([_("cut short by the page limit")] if result["truncated"] else []),
         ]
