@@ -59,6 +59,20 @@ def beside_a_help_centre(vendor):
 
 
 @cases
+def behind_a_readme_with_dead_links(vendor):
+    site, dead = vendor.home({"Every method": "/lib/"}), [f"/lib/examples/{number}" for number in range(30)]
+    vendor.manual(site, "/lib/")
+    with_code(site, ["/lib/", *chapters("/lib/")])
+    site["/lib/"] = site["/lib/"].replace("<body>", f"<body><p>{anchors(dead)}</p>")
+
+
+@cases
+def a_page_of_code_whose_links_are_all_dead(vendor):
+    vendor.verdict, site = "inconclusive", vendor.home({"Every method": "/lib/"})
+    site["/lib/"] = page("Pump", how_to("pump") + CODE + anchors(chapters("/lib/")))
+
+
+@cases
 def behind_a_list_of_manuals(vendor):
     site = vendor.home({"Shelf": "/shelf"})
     site["/shelf"] = page("Shelf", anchors(["/pump/", "/valve/"]))

@@ -112,7 +112,9 @@ class Surveyor:
         if is_forum_or_blog or hub.sells or not contents:
             return []
         is_short_list = look_behind and len(contents) <= _EDITIONS and hub.is_mostly_links
-        behind = await open_pages(self._pages, contents, _EDITIONS if is_short_list else _SAMPLES)
+        behind = await self._open_contents(hub, contents, _EDITIONS if is_short_list else _SAMPLES)
+        if not behind:
+            return [(hub.url, Evidence.UNSURE)] if is_documentation(hub) and len(contents) >= CONTENTS else []
         covers = [page for page in behind if is_short_list and self._has_own_contents(page, hub)]
         listed = await together(self._manuals_at(page, look_behind=False) for page in covers)
         manuals = [each for found in listed for each in found if each[1] >= Evidence.LIKELY]
@@ -126,6 +128,16 @@ class Surveyor:
             texts = await together(self._past_contents(page, hub) for page in behind)
             evidence = max(evidence, weigh(hub, texts, self._vendor.menu))
         return [(hub.url, evidence)]
+
+    async def _open_contents(self, hub: PageSummary, contents: Sequence[str], count: int) -> list[PageSummary]:
+        """Opens a few of the hub's links. If most are dead, as in a copied README, it tries its menu or the rest."""
+        opened = await open_pages(self._pages, contents, count)
+        if 2 * len(opened) > min(count, len(contents)):
+            return opened
+        untried = [url for url in contents if not self._pages.opened(url)]
+        return opened + await open_pages(
+            self._pages, [url for url in untried if url in hub.menu_links] or untried[::-1]
+        )
 
     async def _past_contents(self, page: PageSummary, hub: PageSummary) -> PageSummary:
         """Gives a page that this one lists, if it is only the table of contents of a part."""
