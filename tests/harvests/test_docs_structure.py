@@ -73,6 +73,13 @@ def a_page_of_code_whose_links_are_all_dead(vendor):
 
 
 @cases
+def behind_a_page_that_is_only_a_menu(vendor):
+    site, paths = vendor.home({"Docs": "/docs/"}), [*chapters("/docs/"), *chapters("/docs/more-")]
+    site["/docs/"] = f'<title>Modules</title><nav>{anchors(paths)}</nav><main></main><script src="/find.js"></script>'
+    vendor.write(site, paths, linked=False)
+
+
+@cases
 def behind_a_list_of_manuals(vendor):
     site = vendor.home({"Shelf": "/shelf"})
     site["/shelf"] = page("Shelf", anchors(["/pump/", "/valve/"]))
@@ -324,6 +331,11 @@ def test_every_text_of_a_link_counts():
 
 def test_a_page_that_is_only_an_example_is_no_listing():
     assert not read_response(response(page("hello.c", "<pre>int main()\n{\n}</pre>")), "https://acme.test/").is_source
+
+
+def test_code_whose_lines_a_script_numbers_is_a_listing():
+    html = page("Source: pump.js", '<pre class="prettyprint source linenums">pump()\nstop()</pre>')
+    assert read_response(response(html), "https://acme.test/").is_source
 
 
 def test_a_long_page_that_quotes_others_is_no_compilation():

@@ -40,6 +40,7 @@ def read(body, head="<title>Install | Acme</title>", kind="text/html", path="/gu
         '<div class="has-sidebar"><div class="sidebar-layout">{article}</div></div>',
         '<div class="menu-bar"><h1>Acme</h1><a href="/print">Print</a></div><div>{article}</div>',
         "<main></main><div hidden>{article}</div>",
+        '<div class="book-body"><section class="markdown-section">{article}</section><h1>No results</h1></div>',
         "<form><nav>{menu}</nav>{article}</form>",
     ],
 )

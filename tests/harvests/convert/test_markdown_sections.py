@@ -70,6 +70,7 @@ def test_entries_stand_under_their_parents():
         '<div id="v-{0}"><div class="head"><span class="name">{0}</span>(x)</div><p>Text.</p></div>',
         '<pre><span id="v-{0}">{0}</span>(x)</pre><div>Text.</div>',
         '<div><span id="v-{0}"><a href="#v-{0}"></a><code>{0}(x)</code></span><div>Text.</div></div>',
+        '<a name="m.{0}"></a><a name="v-{0}"></a><div><b>{0}</b>(x) <a href="#v-{0}">¶</a></div><div>Text.</div>',
         '<ul><li id="v-{0}"><p><code>{0}(x)</code></p><p>Text.</p></li></ul>',
     ],
 )

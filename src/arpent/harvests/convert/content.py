@@ -37,6 +37,7 @@ _GENERATED = (
     "div.article-body, article.article-body",  # Zendesk, Freshdesk
     "#main-content.wiki-content",  # Confluence
     "#yui-main",  # Django
+    "div.book-body section.markdown-section",  # HonKit, and GitBook before it was hosted
 )
 _LANDMARKS = "main, [role=main]"
 _LABEL_CHARACTERS = 60  # characters: a container with fewer holds a title or a placeholder at most

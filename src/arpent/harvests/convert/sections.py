@@ -10,7 +10,17 @@ from turbohtml import Axis, Element, Node, Text
 
 from arpent.harvests.convert.placeholders import Placeholders
 from arpent.html.elements import attribute, find, find_all, text_of
-from arpent.html.nodes import HEADING_TAGS, HEADINGS, ancestors, children, element, own_text_length, parent_of, rename
+from arpent.html.nodes import (
+    HEADING_TAGS,
+    HEADINGS,
+    ancestors,
+    children,
+    element,
+    following,
+    own_text_length,
+    parent_of,
+    rename,
+)
 
 _ANCHOR = "data-arpent-anchor"
 _ENTRY = "data-arpent-entry"
@@ -125,6 +135,8 @@ def _line_at(mark: Element) -> Element | None:
     """Finds the first line of text at an anchor, if that is a block of its own and no heading."""
     if mark.tag == "span" and _is_linked_line(mark):
         return mark
+    if mark.tag == "a" and (after := following(mark)) is not None and _has_permalink_to(after, mark):
+        return after
     if mark.tag in ("a", "span"):
         holder = mark.closest(f"{_BLOCKS}, li, dt, dd, td, {HEADINGS}")
         if holder is None or holder.tag not in ("p", "div", "pre") or len(holder) > _MOST_PARTS:
@@ -135,6 +147,13 @@ def _line_at(mark: Element) -> Element | None:
         first = next((node for node in line if _shows_text(node) and _NAME.search(node.text)), None)
         line = first if isinstance(first, Element) and first.tag in ("p", "div", "pre") else None
     return line if line is not None and line.tag != "li" else None
+
+
+def _has_permalink_to(line: Element, mark: Element) -> bool:
+    """Says whether a line offers the empty anchor before it as its own. A decorator may stand above its name."""
+    if line.tag != "div" or _shows_text(mark) or line.select_one(f"p, pre, ul, ol, dl, table, {HEADINGS}"):
+        return False
+    return _permalink(line, {_name_of(mark)}) != ""
 
 
 def _is_linked_line(span: Element) -> bool:

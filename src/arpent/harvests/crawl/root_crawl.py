@@ -204,6 +204,8 @@ class RootCrawl:
         gives_up = self._losses.is_shut_out(obstacle) or result.gave_up
         if obstacle:
             self._take_obstacle(place, obstacle)
+            if document and place.url == self._entry:  # a first page that is only a menu passes for a shell
+                self.add_links(document.links)
             if gives_up:
                 self._losses.give_up(obstacle, self._frontier.admitted - self._done)
             return not gives_up
