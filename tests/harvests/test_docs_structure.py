@@ -1,7 +1,7 @@
 """Documentation is told by how it is built, and the result says what was left out."""
 
 import pytest
-from support.manuals import Cases, Vendor, chapters, check, how_to, page, resolve, saved
+from support.manuals import Cases, Vendor, chapters, check, generator, how_to, page, resolve, saved
 from support.web import anchors, text
 
 from arpent.core.errors import InputError
@@ -77,6 +77,20 @@ def behind_a_page_that_is_only_a_menu(vendor):
     site, paths = vendor.home({"Docs": "/docs/"}), [*chapters("/docs/"), *chapters("/docs/more-")]
     site["/docs/"] = f'<title>Modules</title><nav>{anchors(paths)}</nav><main></main><script src="/find.js"></script>'
     vendor.write(site, paths, linked=False)
+
+
+@cases
+def all_on_one_page(vendor):
+    vendor.verdict, site = "partial", vendor.home({"The language": "/tongue.html"})
+    sections = "".join(f'<h2 id="s{n}">Part {n}</h2>{how_to(str(n))}{CODE}' for n in range(12))
+    site["/tongue.html"] = page("Tongue", anchors({f"Part {n}": f"#s{n}" for n in range(12)}) + sections)
+    vendor.pages.add(site.url + "/tongue.html")
+
+
+@cases
+def one_generated_page_with_no_code(vendor):
+    vendor.verdict, site = "partial", vendor.home({"New here?": "/first.html"})
+    vendor.write(site, ["/first.html"], head=generator("Asciidoctor 2.0"))
 
 
 @cases
@@ -334,8 +348,9 @@ def test_a_page_that_is_only_an_example_is_no_listing():
 
 
 def test_code_whose_lines_a_script_numbers_is_a_listing():
-    html = page("Source: pump.js", '<pre class="prettyprint source linenums">pump()\nstop()</pre>')
-    assert read_response(response(html), "https://acme.test/").is_source
+    html = page("Pump", '<pre class="prettyprint linenums">pump()\nstop()</pre>')
+    assert read_response(response(html), "https://acme.test/pump.js.html").is_source
+    assert not read_response(response(html), "https://acme.test/example.html").is_source
 
 
 def test_a_long_page_that_quotes_others_is_no_compilation():

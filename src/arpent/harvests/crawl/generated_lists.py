@@ -13,7 +13,8 @@ from arpent.html.elements import parse, spaced_text
 _FENCED = re.compile(r"^[ >]*(`{3,})[^\n]*\n.*?^[ >]*\1$", re.MULTILINE | re.DOTALL)
 _LINE_ANCHOR = re.compile(rb"""\b(?:id|name)=["']?(?:l|line[-._]?)?0*([23])["' >]""", re.IGNORECASE)
 _SOURCE_TITLE = re.compile(r"\bsource (?:file|code for)\b", re.IGNORECASE)
-_NUMBERED_BY_SCRIPT = re.compile(rb'<pre class="[^"]*\bsource linenums\b')  # which gives each line its anchor
+_NUMBERED_BY_SCRIPT = re.compile(rb'<pre class="[^"]{0,200}\b(?:linenums|line-number)\b')
+_NAMED_AFTER_A_FILE = re.compile(r"\.[a-z]{1,4}\.html$")
 _SUFFIX = re.compile(r"[-_][a-z]+(?=\.html?$)")
 _CAPTION_WORDS = 25  # beside the code of a listing
 _ROWS_SHARE = 0.6
@@ -27,8 +28,9 @@ def is_source_listing(document: Document, response: Response) -> bool:
     prose = without_link_targets(_FENCED.sub("", document.markdown))
     if len(prose.split()) > max(_CAPTION_WORDS, len(document.markdown.split()) // 10):
         return False
-    has_line_anchors = len(set(_LINE_ANCHOR.findall(response.body))) == 2 or _NUMBERED_BY_SCRIPT.search(response.body)
-    return bool(has_line_anchors) or _SOURCE_TITLE.search(document.title) is not None
+    if _NAMED_AFTER_A_FILE.search(document.url) and _NUMBERED_BY_SCRIPT.search(response.body):
+        return True  # a script gives its lines their anchors
+    return len(set(_LINE_ANCHOR.findall(response.body))) == 2 or _SOURCE_TITLE.search(document.title) is not None
 
 
 def usage_mark(document: Document, response: Response) -> str:

@@ -192,8 +192,8 @@ class Explorer:
         """Harvests the places of a page or two, if nothing suggests that the real manual lies behind them."""
         small, self._small = self._small, []
         for entry in small:
-            is_named = entry.seed.source == "typed" or rate_address(entry.url) == DocsLikelihood.STRONG
-            stands_alone = is_named and not (self.roots or self._found.closed_roots)
+            is_sure = entry.seed.source in ("typed", "structure") or rate_address(entry.url) == DocsLikelihood.STRONG
+            stands_alone = is_sure and not (self.roots or self._found.closed_roots)
             if self._is_covered(entry):
                 self._strays.append(entry.url)
             elif stands_alone or entry.summary.has_code:

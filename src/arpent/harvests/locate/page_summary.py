@@ -39,6 +39,7 @@ _MENUS = ":is(nav, header, footer, [role=navigation], [role=contentinfo]) a[href
 _TEXTS = 5  # for one address
 _WORDS_FOR_A_LINK = 30
 _BUTTONS = 200
+_MANY_PARTS = 10
 _SAME = 0.9
 
 
@@ -63,6 +64,7 @@ class PageSummary:
     has_reference: bool  # a block of code, or code in a table or a list of definitions
     is_dated: bool  # as a post is
     is_mostly_links: bool
+    has_many_parts: bool  # blocks of code, or sections that it links to itself
     explains: bool
     sells: bool
 
@@ -116,6 +118,7 @@ def summarise_page(response: Response) -> PageSummary:
     menu_links = frozenset(page.urls(_MENUS))
     labelled = (url for url in links if any(map(_STEP_LABEL.fullmatch, (links[url], *other_texts.get(url, ())))))
     steps = (url for url in (*page.urls(_SEQUENCE), *labelled) if url != page.url)  # a carousel's arrows lead nowhere
+    sections = {node.attr("href") for node in page.select('a[href^="#"]') if any(map(str.isalpha, node.text))}
     return PageSummary(
         url=page.url,
         links=links,
@@ -136,6 +139,7 @@ def summarise_page(response: Response) -> PageSummary:
         has_reference=page.has(_REFERENCE),
         is_dated=page.has(_DATED) or '"BlogPosting"' in page.html,
         is_mostly_links=page.main_text.count(" ") < _WORDS_FOR_A_LINK * max(len(links.keys() - menu_links), 2),
+        has_many_parts=max(len(sections), len(page.select("pre"))) >= _MANY_PARTS,
         explains=explains(page.main_text),
         sells=is_marketing(page.main_text),
     )

@@ -47,6 +47,11 @@ def may_lead_to_documentation(page: PageSummary) -> bool:
     return is_documentation(page) or (_may_be_documentation(page) and (page.explains or page.is_mostly_links))
 
 
+def is_whole_manual(page: PageSummary) -> bool:
+    """Whether a manual stands on this one page."""
+    return page.has_many_parts and is_documentation(page) and not is_company_page(page.url)
+
+
 def weigh(hub: PageSummary, pages: Sequence[PageSummary], menu: Collection[str]) -> Evidence:
     """Judges a few of the pages that `hub` leads to, and what they share with it."""
     if _most([page.is_generated for page in pages]):

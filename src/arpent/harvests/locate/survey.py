@@ -12,7 +12,7 @@ from arpent.harvests.locate.leads import Seed, linked_seeds
 from arpent.harvests.locate.page_summary import PageSummary
 from arpent.harvests.locate.roots import SITE_BUILDERS, Vendor
 from arpent.harvests.locate.scope import is_file
-from arpent.harvests.locate.structure import CONTENTS, Evidence, contents_of, is_documentation, weigh
+from arpent.harvests.locate.structure import CONTENTS, Evidence, contents_of, is_documentation, is_whole_manual, weigh
 from arpent.harvests.models.findings import Cause, Obstacle
 from arpent.harvests.platforms.places import folder_of
 from arpent.harvests.platforms.registry import recognise
@@ -98,7 +98,10 @@ class Surveyor:
         home = self._vendor.home
         if not (response.ok and response.is_html) or self._is_known(page.url) or (home and page.resembles(home)):
             return None, [], None
-        return page, await self._manuals_at(page, look_behind=True), None
+        manuals = await self._manuals_at(page, look_behind=True)
+        if is_whole_manual(page) and all(evidence < Evidence.LIKELY for _, evidence in manuals):
+            manuals = [(page.url, Evidence.LIKELY)]
+        return page, manuals, None
 
     async def _manuals_at(self, hub: PageSummary, *, look_behind: bool) -> list[tuple[str, Evidence]]:
         """Gives the page if it opens a manual, or else those that it lists."""
