@@ -12,7 +12,7 @@ from arpent.keywords.mapping.inventory import Inventory, redirects
 from arpent.keywords.mapping.text_matches import NEEDED_SCORE, TextMatch, TextMatcher
 from arpent.keywords.models.keywords import Coverage, Keyword, MappablePage, MappedKeyword, Ranking, RankingPage, Source
 
-_BATCH = 100_000  # keywords held at once
+_BATCH = 50_000  # keywords held at once
 _NO_TEXT = Message("No indexable page has the keyword's words in two of its path, H1 and title")
 
 
