@@ -3,6 +3,7 @@
 import asyncio
 import socket
 import ssl
+import threading
 import time
 from base64 import b64encode
 
@@ -11,6 +12,7 @@ from support.web import Answer, authority, redirect, text
 
 from arpent.core import background
 from arpent.http.browser.gateway import Gateway
+from arpent.http.browser.timed_tab import TimedTab
 from arpent.http.fetcher import FetchConfig
 
 PROSE = "<p>A kettle boils sooner when it holds only the water that is needed.</p>" * 20
@@ -27,12 +29,25 @@ def speeds(arpent, site, paths, *options):
     return arpent("speed", site.url, "--runs", 1, "--json", *urls, *options).json
 
 
-def test_a_phone_is_throttled_through_the_users_proxy_and_each_request_is_vetted(arpent, whole_browser, proxied, web):
+def test_a_phone_is_throttled_through_the_users_proxy_and_each_request_is_vetted(
+    arpent, whole_browser, proxied, web, monkeypatch
+):
+    looks, is_still, worked = [], TimedTab._is_still, threading.Event()
+    monkeypatch.setattr(TimedTab, "_is_still", lambda *given: looks.append(is_still(*given)) or looks[-1])
+
+    def hold_an_image_for_the_worker(seen):
+        if seen.path == "/worked":
+            worked.set()
+        elif seen.path == "/held":
+            worked.wait(30)
+
     site, other, private = proxied.host("shop.test"), proxied.host("cdn.test"), web.direct()
     site["/robots.txt"] = other["/robots.txt"] = text("User-agent: *\nDisallow: /closed")
     site["/a.css"], site["/hop"] = text("p { color: #333 }", "text/css"), redirect(f"{other.url}/closed/hop")
     other["/frame"] = f'<img src="/closed/framed"><img src="/open"><img src="{private.url}/framed">'
-    site["/worker.js"] = text(f"fetch('/closed/worker'); fetch('{private.url}/worker')", "text/javascript")
+    asks = f"fetch('/closed/worker'), fetch('{private.url}/worker')"
+    site["/worker.js"] = text(f"Promise.allSettled([{asks}]).then(() => fetch('/worked'))", "text/javascript")
+    site.gate = hold_an_image_for_the_worker
     site["/busy.js"] = text(
         "new Worker('/worker.js'); new PerformanceObserver(() => setTimeout(() => {"
         "for (const end = Date.now() + 300; Date.now() < end; ); top_box.style.height = '400px' }))"
@@ -42,10 +57,11 @@ def test_a_phone_is_throttled_through_the_users_proxy_and_each_request_is_vetted
     site["/"] = (
         f'{PHONE}<link rel="stylesheet" href="/a.css"><script defer src="/busy.js"></script>'
         f'<div id="top_box"></div>{PROSE}'
-        f'<img src="/hop"><img src="{private.url}/x"><iframe src="{other.url}/frame"></iframe>'
+        f'<img src="/held"><img src="/hop"><img src="{private.url}/x"><iframe src="{other.url}/frame"></iframe>'
         f"<script>new WebSocket('ws://{private.name}/'); navigator.sendBeacon('/closed/beacon')</script>"
     )
     (row,) = speeds(arpent, site, ["/"], "--header", "X-Key: 1", "--header", "Cookie: stage=1")
+    assert worked.is_set() and looks[-1], "a worker must not keep the page from being still"
     assert row["ttfb_ms"] >= 550 and row["lcp_ms"] >= row["fcp_ms"] >= 1100 and row["bytes"] > len(PROSE)
     assert row["cls"] > 0.25 and row["tbt_ms"] >= 250 and row["lcp_element"] == "body > p"
     assert {f"{site.url}/a.css", f"{site.url}/busy.js"} <= {cause["object"] for cause in row["causes"]}

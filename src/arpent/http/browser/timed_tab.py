@@ -150,11 +150,11 @@ class TimedTab:
             else:
                 self._document = _Document(id, url, at, at)
                 self._open.clear()
-        elif kind == "Document":
-            kind = "Frame"  # another site's ends in a process that this session does not hear of
         self._requests += 1
         self._urls[id] = url
-        if kind != "Frame":
+        # A worker's script, which has no loader, and another site's frame end where this session does not hear of it.
+        is_frame = kind == "Document" and event.get("frameId") != self._frame
+        if event.get("loaderId") and not is_frame:
             self._open[id] = url, kind
 
     def _on_response(self, event: Event) -> None:
