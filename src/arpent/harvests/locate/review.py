@@ -13,6 +13,7 @@ from arpent.harvests.locate.page_summary import PageSummary
 from arpent.harvests.locate.scope import LOOSE_PAGES, RootScope, is_file, is_under, page_name
 from arpent.harvests.locate.structure import (
     CONTENTS,
+    MIN_LOOSE_PAGES,
     Evidence,
     contents_of,
     is_documentation,
@@ -29,7 +30,6 @@ _GROUPS = 500
 _HELD = 200  # addresses of a group
 _MIRROR_SHARE = 5  # an old edition still has a fifth of its pages in the kept one
 _SMALL_SHARE = 10  # pages that come to under a tenth of a root are only reported
-_LOOSE_LEAST = 5
 
 
 @dataclass(slots=True)
@@ -98,7 +98,7 @@ class Review:
             if evidence < Evidence.LIKELY:
                 continue
             found.folders.append(group.folder)
-            is_large = group.count >= (_LOOSE_LEAST if is_loose else CONTENTS) and group.count * _SMALL_SHARE > saved
+            is_large = group.count >= (MIN_LOOSE_PAGES if is_loose else CONTENTS) and group.count * _SMALL_SHARE > saved
             if is_loose and is_large and not (self._scope.platform and self._scope.platform.root):
                 return Outside(wider_root=group.folder.removesuffix(LOOSE_PAGES))
             if pages[0].is_generated or await self._has_platform(pages[0]):
@@ -117,7 +117,7 @@ class Review:
         """
         scope, opened = self._scope, [self._entry]
         for url in group.urls:  # which grow
-            if group.count >= _LOOSE_LEAST or self._spent >= _REQUESTS:
+            if group.count >= MIN_LOOSE_PAGES or self._spent >= _REQUESTS:
                 break
             self._spent += 1
             for page in filter(may_lead_to_documentation, await open_pages(self._pages, [url])):

@@ -11,6 +11,7 @@ from arpent.harvests.locate.scope import is_file
 from arpent.harvests.platforms.places import folder_of
 
 CONTENTS = 3  # links; fewer are no table of contents
+MIN_LOOSE_PAGES = 5  # in a folder that they share with others; fewer are no manual
 
 _DATED_ADDRESS = re.compile(r"/(?:19|20)\d\d[-/](?:\d\d\b|[a-z])")
 

@@ -12,13 +12,20 @@ from arpent.harvests.locate.leads import Seed, linked_seeds
 from arpent.harvests.locate.page_summary import PageSummary
 from arpent.harvests.locate.roots import SITE_BUILDERS, Vendor
 from arpent.harvests.locate.scope import is_file
-from arpent.harvests.locate.structure import CONTENTS, Evidence, contents_of, is_documentation, is_whole_manual, weigh
+from arpent.harvests.locate.structure import (
+    CONTENTS,
+    MIN_LOOSE_PAGES,
+    Evidence,
+    contents_of,
+    is_documentation,
+    is_whole_manual,
+    weigh,
+)
 from arpent.harvests.models.findings import Cause, Obstacle
 from arpent.harvests.platforms.places import folder_of
 from arpent.harvests.platforms.registry import recognise
 
 _SAMPLES = 3
-_LOOSE_LEAST = 5  # pages
 _EDITIONS = 8  # links; a page with more is a table of contents, and no list of versions or manuals
 _HIDING = (Cause.SERVER_ERROR, Cause.NO_ANSWER, Cause.RATE_LIMITED, Cause.CHALLENGED)
 
@@ -56,7 +63,7 @@ class Survey:
         """Whether a manual's worth of pages lie in the home page's own folder, among a project's other pages."""
         loose = [page for page in self.pages if folder_of(page.url) == folder_of(home.url)]
         count = sum(map(is_documentation, loose))
-        return not home.has_sales_links and count >= _LOOSE_LEAST and 3 * count >= len(loose)
+        return not home.has_sales_links and count >= MIN_LOOSE_PAGES and 3 * count >= len(loose)
 
 
 def home_links(home: PageSummary, vendor: Vendor) -> list[str]:
