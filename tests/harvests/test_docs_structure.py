@@ -2,7 +2,7 @@
 
 import pytest
 from support.manuals import Cases, Vendor, chapters, check, generator, how_to, page, resolve, saved
-from support.web import anchors, text
+from support.web import Answer, anchors, text
 
 from arpent.core.errors import InputError
 from arpent.core.responses import Response
@@ -70,6 +70,13 @@ def behind_a_readme_with_dead_links(vendor):
 def a_page_of_code_whose_links_are_all_dead(vendor):
     vendor.verdict, site = "inconclusive", vendor.home({"Every method": "/lib/"})
     site["/lib/"] = page("Pump", how_to("pump") + CODE + anchors(chapters("/lib/")))
+
+
+@cases
+def contents_whose_chapters_are_down(vendor):
+    vendor.verdict, site = "inconclusive", vendor.home({"The long read": "/tome/"})
+    site["/tome/"] = page("Contents", anchors(chapters("/tome/")))
+    site.update(dict.fromkeys(chapters("/tome/"), Answer(status=500)))
 
 
 @cases

@@ -124,7 +124,8 @@ class Surveyor:
         is_short_list = look_behind and len(contents) <= _EDITIONS and hub.is_mostly_links
         behind = await self._open_contents(hub, contents, _EDITIONS if is_short_list else _SAMPLES)
         if not behind:
-            return [(hub.url, Evidence.UNSURE)] if is_documentation(hub) and len(contents) >= CONTENTS else []
+            may_be_manual = len(contents) >= CONTENTS and (is_documentation(hub) or await self._is_any_hidden(contents))
+            return [(hub.url, Evidence.UNSURE)] if may_be_manual else []
         covers = [page for page in behind if is_short_list and self._has_own_contents(page, hub)]
         listed = await together(self._manuals_at(page, look_behind=False) for page in covers)
         manuals = [each for found in listed for each in found if each[1] >= Evidence.LIKELY]
@@ -148,6 +149,11 @@ class Surveyor:
         return opened + await open_pages(
             self._pages, [url for url in untried if url in hub.menu_links] or untried[::-1]
         )
+
+    async def _is_any_hidden(self, urls: Iterable[str]) -> bool:
+        """Whether an outage or a firewall kept one of these from being seen, among those that were asked for."""
+        obstacles = await together(map(self._pages.access.obstacle_in, filter(None, map(self._pages.opened, urls))))
+        return any(each and each.cause in _HIDING for each in obstacles)
 
     async def _past_contents(self, page: PageSummary, hub: PageSummary) -> PageSummary:
         """Gives a page that this one lists, if it is only the table of contents of a part."""
